@@ -49,7 +49,7 @@ def calibrate_maturity(
 @with_options(ESTIMATE)
 def estimate_maturity(
     log: TableInput,
-    curve: Calibration | Curve | FilePath,
+    curve: Calibration | Curve | FilePath | None = None,
     *,
     verification: TableInput | None = None,
     download: Sequence[TableInput] | TableInput | None = None,
@@ -57,9 +57,10 @@ def estimate_maturity(
 ) -> Estimate:
     """Strength and its lower bound for each sensor of `log` and, with `target=`, the release decision.
 
-    `curve` is what `calibrate_maturity` returned, or the path of a saved curve. The result's `history` holds
-    each row and sensor, `sensors` each at the log's end, `findings` the log's faults, and `verification`
-    each of this pour's breaks beside its bound.
+    `curve` is what `calibrate_maturity` returned, or the path of a saved curve. With none, the result has the
+    temperature-time factor above `datum=` and no strength, and a target is a maturity, such as "1600 C-h".
+    The result's `history` holds each row and sensor, `sensors` each at the log's end, `findings` the log's
+    faults, and `verification` each of this pour's breaks beside its bound.
     """
     return ESTIMATE.call(log, curve, verification, download, **options)
 

@@ -1,5 +1,7 @@
 """The estimate's command. It stands apart from the others because a site's notes are estimates too."""
 
+from dataclasses import replace
+
 from situcrete.jobs.job import Input, Job
 from situcrete.maturity.columns import LOG_COLUMNS, VERIFICATION_COLUMNS
 from situcrete.maturity.settings import EstimateSettings
@@ -16,11 +18,11 @@ CURVE = Input("curve", "The mix's curve, from maturity calibrate.", "saved", exa
 ESTIMATE = Job(
     "maturity estimate",
     "May the forms come off?",
-    "Estimate strength from a temperature log, and say whether the target is reached.",
+    "Estimate maturity and strength from a temperature log, and say whether the target is reached.",
     EstimateSettings,
     (
         LOG,
-        CURVE,
+        replace(CURVE, help=f"{CURVE.help} Without one, maturity is given and no strength.", required=False),
         Input(
             "verification",
             "Breaks cured with this pour: age and strength.",

@@ -16,10 +16,17 @@ from situcrete.files.disk import FilePath
 from situcrete.files.sheet import TableInput
 from situcrete.files.table import TidyTable
 from situcrete.maturity.log_faults import fault_table
+from situcrete.maturity.model.criterion import Criterion, Forecast, forecast
 from situcrete.maturity.model.curve import Curve
-from situcrete.maturity.model.growth import Forecast, forecast
 from situcrete.maturity.plausible import POSSIBLE
-from situcrete.maturity.pour_tables import Extreme, extremes, good_readings, history_table, sensor_table
+from situcrete.maturity.pour_tables import (
+    STRENGTHS,
+    Extreme,
+    extremes,
+    good_readings,
+    history_table,
+    sensor_table,
+)
 from situcrete.maturity.questions import settle
 from situcrete.maturity.read.downloads import Downloads
 from situcrete.maturity.read.strengths import read_verification
@@ -44,7 +51,7 @@ class Estimate(Result):
     sensors: pd.DataFrame
     findings: pd.DataFrame
     verification: pd.DataFrame
-    curve: Curve
+    criterion: Criterion
     log: Log
     readings: Floats
     """The log's readings, less those that were rejected."""
@@ -52,12 +59,35 @@ class Estimate(Result):
     extremes: tuple[Extreme, ...]
     forecast: Forecast | None
     trace: Mapping[str, Floats]
-    """The weakest sensor's age, strength, lower and c1074 at every step, however sparse the log."""
+    """The weakest sensor's age, maturity, strength, lower and c1074 at every step, however sparse the log."""
+    lower_without_breaks: float | None
+    """The lowest bound at the log's end as the curve alone gives it, if field breaks have moved it."""
 
     def __post_init__(self) -> None:
         # A workbook holds the joined log whole, so its downloads are recorded and not asked for again.
         files = {**self.other_files, "download": "", "joined_from": self.log.joined_from}
         object.__setattr__(self, "other_files", {name: file for name, file in files.items() if file})
+
+    @property
+    def curve(self) -> Curve | None:
+        return self.criterion.curve
+
+    @property
+    def lowest(self) -> "pd.Series[Any]":
+        """The row of `sensors` that is furthest behind. Another may have been last to the target."""
+        progress = self.sensors["lower" if self.criterion.by_strength else "maturity"]
+        return self.sensors.iloc[int(progress.to_numpy().argmin())]
+
+    @property
+    def depends_on_breaks(self) -> bool:
+        """Whether the pour is released, and would not be without its field breaks."""
+        without = self.lower_without_breaks
+        return (
+            self.released
+            and self.criterion.by_strength
+            and without is not None
+            and without < self.criterion.needed
+        )
 
     @property
     def released(self) -> bool:
@@ -69,12 +99,15 @@ class Estimate(Result):
 
     def units(self) -> Mapping[str, str]:
         return {
-            **dict.fromkeys(("strength", "estimate", "lower", "c1074", "target"), "MPa"),
+            **dict.fromkeys(
+                ("strength", "estimate", "lower", "c1074", "target", "lower_without_breaks"), "MPa"
+            ),
             **dict.fromkeys(("age", "equivalent_age", "reached_age", "forecast_age", "start", "end"), "days"),
             **dict.fromkeys(("estimate_age", "bound_age"), "days"),
             **dict.fromkeys(("temperature", "peak", "peak_temperature"), "°C"),
             "core_to_surface_difference": "Δ°C",
-            "maturity": self.curve.plain.function.unit,
+            "maturity": self.criterion.function.unit,
+            "target_maturity": "°C·h",
         }
 
     def facts(self) -> Mapping[str, Any]:
@@ -84,6 +117,9 @@ class Estimate(Result):
             "status": self.decision.status,
             "released": self.released,
             "target": self.settings.target,
+            "target_maturity": self.settings.target_maturity,
+            "lower_without_breaks": self.lower_without_breaks,
+            "depends_on_breaks": self.depends_on_breaks,
             "weakest_sensor": self.log.sensors[self.decision.weakest],
             "reasons": list(self.decision.reasons),
             **{f"{name}_age": age if np.isfinite(age) else None for name, age in ages.items()},
@@ -95,22 +131,22 @@ class Estimate(Result):
 
 def run_estimate(
     table: TableInput,
-    saved: "Calibration | Curve | FilePath",
+    saved: "Calibration | Curve | FilePath | None",
     verification: TableInput | None,
     downloads: Sequence[TableInput] | None,
     settings: EstimateSettings,
 ) -> Estimate:
-    curve = open_curve(saved, settings)
-    mix = settings.mix or curve.mix
+    curve = None if saved is None else open_curve(saved, settings)
+    mix = settings.mix or (curve.mix if curve else "")
     log = Downloads.of([table, *(downloads or ())], settings).read(settings, mix)
     breaks = None if verification is None else read_verification(verification, settings, mix, log.cast)
-    return estimate_pour(judge_pour(log, curve, breaks, settings), curve, settings, breaks)
+    return estimate_pour(judge_pour(log, curve, breaks, settings), settings, breaks)
 
 
-def estimate_pour(pour: Pour, curve: Curve, settings: EstimateSettings, breaks: TidyTable | None) -> Estimate:
+def estimate_pour(pour: Pour, settings: EstimateSettings, breaks: TidyTable | None) -> Estimate:
     """One pour's estimate. Raises InputError with every question that its verdict depends on."""
-    log = pour.log
-    notices, decision = settle(pour, curve, breaks, settings), pour.decision
+    log, criterion = pour.log, pour.criterion
+    notices, decision = settle(pour, criterion.curve, breaks, settings), pour.decision
     readings = good_readings(pour)
     peaks = extremes(log, readings, settings)
     if over := [each.name for each in peaks if each.exceeded]:
@@ -118,30 +154,30 @@ def estimate_pour(pour: Pour, curve: Curve, settings: EstimateSettings, breaks: 
         notices.append(Notice("over-limit", "warning", text))
     ahead = None
     # Before the history is built, so that the two never hold their memory at once.
-    if settings.target is not None and decision.status == "not yet":
+    if decision.status == "not yet":
         daily = settings.forecast or (coldest_known(log, readings),)
         if not settings.forecast and (air := _recent_air(log).min(initial=0)) < 0:
             text = f"The air fell to {settings.show(air, '°C')} in the last day. Protect the concrete."
             notices.append(Notice("frost-ahead", "warning", text))
-        ahead = forecast(curve, pour.intervals.of_sensors(np.isnan(pour.reached)), daily, settings.target)
-    traced = {
-        name: getattr(pour.growth, name)[decision.weakest].copy() for name in ("strength", "lower", "c1074")
-    }
+        ahead = forecast(criterion, pour.intervals.of_sensors(np.isnan(pour.reached)), daily)
+    traced = {name: getattr(pour.growth, name)[decision.weakest].copy() for name in ("maturity", *STRENGTHS)}
+    without = pour.verification.lower_without
     return Estimate(
         settings=settings,
         sources=(log.source,) if breaks is None else (log.source, breaks.source),
         notices=tuple(notices),
-        history=history_table(curve, pour),
+        history=history_table(pour),
         sensors=sensor_table(pour, readings, settings),
         findings=fault_table(log, pour.faults),
         verification=pour.verification.table,
-        curve=curve,
+        criterion=criterion,
         log=log,
         readings=readings,
         decision=decision,
         extremes=peaks,
         forecast=ahead,
         trace={"age": pour.intervals.ages, **traced},
+        lower_without_breaks=None if without is None else float(without.min()),
     )
 
 
@@ -171,4 +207,8 @@ def open_curve(saved: "Calibration | Curve | FilePath", settings: TargetSettings
             raise InputError(f'The curve\'s {name} is "{own}", not "{asked}"', mend)
     if settings.basis and not curve.basis:
         raise InputError("The curve does not say which specimens were broken", "Calibrate again with `basis`")
+    # Concrete is several times stronger in compression, so such a target is far above any beam.
+    if curve.basis == "flexural" and not settings.basis and (settings.target or 0) > curve.posterior.scale:
+        cause = f"The curve is of flexural strength, and {settings.target_amount} is above every beam"
+        raise InputError(cause, "A compressive target needs a curve from cylinders or cubes")
     return curve

@@ -58,7 +58,7 @@ _WORDING = {
         f"Correct the readings, or {BY_TEST}",
     ),
     "too hot": (
-        "passed the peak limit at {start}, beyond the temperatures that support the curve",
+        "passed the peak limit at {start}, where maturity may overstate the strength",
         f"Calibrate with breaks cured as hot, or {BY_TEST}",
     ),
     "step": (
@@ -76,7 +76,9 @@ def flat_subject(sensor: str) -> str:
     return f"flat {sensor}"
 
 
-def sensor_histories(log: Log, settings: LogSettings, as_read: bool = False) -> list[SensorHistory]:
+def sensor_histories(
+    log: Log, settings: LogSettings, as_read: bool = False, as_meter: bool = False
+) -> list[SensorHistory]:
     """`as_read`: flat stretches and unseen nights are counted in full."""
     holes, longest_gap = find_holes(log.ages), settings.longest_gap * HOUR
     filled = zip(log.readings, np.isfinite(log.readings), strict=True)
@@ -85,7 +87,9 @@ def sensor_histories(log: Log, settings: LogSettings, as_read: bool = False) -> 
     real = [all_real or settings.confirms(flat_subject(name)) for name in log.sensors]
     sensors = track(zip(log.readings, real, strict=True), "Checking sensors", len(log.sensors))
     return [
-        sensor_history(log.ages, readings, holes, longest_gap, measured=measured, flat_is_real=is_real)
+        sensor_history(
+            log.ages, readings, holes, longest_gap, measured=measured, flat_is_real=is_real, as_meter=as_meter
+        )
         for readings, is_real in sensors
     ]
 

@@ -25,6 +25,8 @@ MARKS = (
     "frozen",
     "no reading",
 )
+STRENGTHS = ("strength", "lower", "c1074")
+"""The columns that need a curve."""
 
 
 def good_readings(pour: Pour) -> Floats:
@@ -33,9 +35,9 @@ def good_readings(pour: Pour) -> Floats:
     return whole if all(np.may_share_memory(each, whole) for each in rows) else as_table(rows)
 
 
-def history_table(curve: Curve, pour: Pour) -> pd.DataFrame:
+def history_table(pour: Pour) -> pd.DataFrame:
     """A row for each of the log's rows and sensors."""
-    log, intervals, growth = pour.log, pour.intervals, pour.growth
+    log, intervals, growth, curve = pour.log, pour.intervals, pour.growth, pour.criterion.curve
 
     # Where the log's rows are all the intervals, the table shares the growth's memory.
     rows = slice(None) if len(intervals.logged) == len(intervals.ages) else intervals.logged
@@ -55,9 +57,7 @@ def history_table(curve: Curve, pour: Pour) -> pd.DataFrame:
             **({} if log.times is None else {"time": np.tile(log.times, count)}),
             "age": as_table([log.ages] * count).ravel(),
             "temperature": log.readings.ravel(),
-            "strength": logged(growth.strength),
-            "lower": logged(growth.lower),
-            "c1074": logged(growth.c1074),
+            **{name: logged(getattr(growth, name)) for name in (STRENGTHS if curve else ())},
             "maturity": logged(growth.maturity),
             "equivalent_age": equivalent_age.ravel(),
             "mark": pd.Categorical.from_codes(marks, pd.Index(MARKS)),
@@ -66,19 +66,18 @@ def history_table(curve: Curve, pour: Pour) -> pd.DataFrame:
     )
 
 
-def _marks(curve: Curve, sensor: SensorHistory, equivalent_age: Floats) -> np.ndarray:
-    coldest, warmest = curve.temperatures
-    readings = sensor.readings
-    conditions = (
-        (readings < coldest - TEMPERATURE_REACH) | (readings > warmest + TEMPERATURE_REACH),
-        equivalent_age < curve.posterior.youngest * (1 - 1e-6),
-        equivalent_age > curve.posterior.oldest * (1 + 1e-6),
-        readings > curve.hottest_supported,
-        sensor.frozen,
-        np.isnan(readings),
-    )
+def _marks(curve: Curve | None, sensor: SensorHistory, equivalent_age: Floats) -> np.ndarray:
+    readings, conditions = sensor.readings, [sensor.frozen, np.isnan(sensor.readings)]
+    if curve:
+        coldest, warmest = curve.temperatures
+        conditions[:0] = [
+            (readings < coldest - TEMPERATURE_REACH) | (readings > warmest + TEMPERATURE_REACH),
+            equivalent_age < curve.posterior.youngest * (1 - 1e-6),
+            equivalent_age > curve.posterior.oldest * (1 + 1e-6),
+            readings > curve.hottest_supported,
+        ]
     marks = np.zeros(len(readings), dtype=np.int8)
-    for code, condition in enumerate(conditions, start=1):
+    for code, condition in enumerate(conditions, start=len(MARKS) - len(conditions)):
         marks[condition] = code
     return marks
 
@@ -93,15 +92,14 @@ def sensor_table(pour: Pour, readings: Floats, settings: EstimateSettings) -> pd
             raise InputError(f'`position` cannot be "{pair}"', 'Write it as "TC1=mid-depth, grid C4"')
         for index in choose(log.sensors, log.sensors, [name.strip()], log.source.name):
             positions[index] = place.strip()
-    last = {
-        name: getattr(growth, name)[:, -1].astype(float)
-        for name in ("equivalent_age", "maturity", "c1074", "strength", "lower")
-    }
+    columns = ("equivalent_age", "maturity", "c1074", "strength", "lower")
+    last = {name: getattr(growth, name)[:, -1].astype(float) for name in columns}
     peaks = np.fmax.reduce(readings, axis=1)
-    return pd.DataFrame(
+    table = pd.DataFrame(
         {"sensor": log.sensors, "position": positions, "peak": peaks, **last, "reached_age": pour.reached}
         | growth.last._asdict()
     )
+    return table if pour.criterion.curve else table.drop(columns=[*STRENGTHS, *growth.last._fields])
 
 
 class Extreme(NamedTuple):

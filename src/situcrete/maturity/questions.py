@@ -24,10 +24,12 @@ _MOST_REASONS = 4
 _SAME_CAST = timedelta(hours=1)
 
 
-def settle(pour: Pour, curve: Curve, breaks: TidyTable | None, settings: EstimateSettings) -> list[Notice]:
+def settle(
+    pour: Pour, curve: Curve | None, breaks: TidyTable | None, settings: EstimateSettings
+) -> list[Notice]:
     """Raise every question that the verdict depends on. Otherwise, return the estimate's own notices."""
     log = pour.log
-    mixes = _mixes_to_confirm(log, curve, settings)
+    mixes = _mixes_to_confirm(log, curve, settings) if curve else []
     subjects = [
         "target",
         "cast",
@@ -44,7 +46,7 @@ def settle(pour: Pour, curve: Curve, breaks: TidyTable | None, settings: Estimat
     flat_notices = sensor_reasons(log, flats, settings)
     # The reading that would release, if the user's answers allow.
     hoped, hopeful = pour, settings
-    if flat_notices and settings.target is not None and not pour.released:
+    if flat_notices and settings.any_target and not pour.released:
         hopeful = replace(settings, confirm=(*settings.confirm, flat_subject("log")))
         hoped = judge_pour(log, curve, breaks, hopeful)
         # A program that types its own constant log keeps its strengths, and is refused only the release.
@@ -58,7 +60,7 @@ def settle(pour: Pour, curve: Curve, breaks: TidyTable | None, settings: Estimat
     def compare(other: EstimateSettings) -> str:
         if not hoped.released:
             return ""
-        mix = other.mix or curve.mix
+        mix = other.mix or (curve.mix if curve else "")
         reread = ended(read_log(log.source, other, mix), other)
         again = breaks and read_verification(breaks.source, other, mix, reread.cast)
         return _loss(judge_pour(reread, curve, again, other))
@@ -75,7 +77,7 @@ def settle(pour: Pour, curve: Curve, breaks: TidyTable | None, settings: Estimat
         notices += [each for each in flat_notices if each.code not in barred]
     if log.cast_question:
         notices.append(replace(log.cast_question, severity="warning"))
-    return notices if barred else notices + floor_notices(curve, settings)
+    return notices if barred or curve is None else notices + floor_notices(curve, settings)
 
 
 def _later_cast(pour: Pour, settings: EstimateSettings) -> list[Notice]:

@@ -72,7 +72,9 @@ _OWN = (
         help="The date, where the time of day has its own column.",
     ),
     _text(
-        "curve", "curve file, mix curve, calibration", "The file that maturity calibrate saved for its mix."
+        "curve",
+        "curve file, mix curve, calibration",
+        "The file that maturity calibrate saved. Empty if the mix finds it, or if no target is a strength.",
     ),
     _text(
         "log",
@@ -86,7 +88,7 @@ _OWN = (
         resistencia objetivo, resistencia requerida, resistência alvo, resistência necessária, objectif,
         résistance visée, résistance requise, Ziel, Zielfestigkeit, Sollfestigkeit, hedef, hedef dayanım,
         目标强度, 要求强度""",
-        'Such as 15, or "side forms: 8; soffit: 70 %". Or a column for each, as "target soffit (MPa)".',
+        'Such as 15, "1600 C-h" or "side forms: 8; soffit: 70 %". Each may have its own column.',
     ),
     _text(
         "specified_strength",
@@ -95,7 +97,7 @@ _OWN = (
         résistance spécifiée, Nennfestigkeit, karakteristik dayanım, 设计强度""",
         'The strength of which a target such as "70 %" is a share.',
     ),
-    replace(MIX, help="Optional. It must be the curve's."),
+    replace(MIX, help="It finds the pour's curve, or must be that curve's."),
     _text(
         "verification",
         "breaks, verification breaks, field breaks, field cubes, field cylinders",
@@ -104,6 +106,7 @@ _OWN = (
     _text("log_pour", "pour in log", "The pour's name in the log's own pour column, if that differs."),
 )
 _OPTIONS = (
+    *("datum", "instrument"),
     *("element", "basis", "position", "forecast", "peak_limit", "difference_limit", "confirm", "longest_gap"),
     *("log_start", "log_end", "log_unit", "date_order", "column", "empty", "sheet", "encoding"),
 )

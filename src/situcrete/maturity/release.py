@@ -6,20 +6,25 @@ from typing import Literal
 import numpy as np
 
 from situcrete.core.arrays import Floats
+from situcrete.core.errors import InputError
 from situcrete.core.notices import Notice, name_settings
 from situcrete.files.table import TidyTable
 from situcrete.maturity.examples import is_example_log
 from situcrete.maturity.log_faults import sensor_histories, sensor_reasons
+from situcrete.maturity.model.criterion import Criterion
 from situcrete.maturity.model.curve import Curve
 from situcrete.maturity.model.faults import LogFault, SensorHistory
-from situcrete.maturity.model.growth import Growth, grow
+from situcrete.maturity.model.functions import MaturityFunction
+from situcrete.maturity.model.growth import Growth
 from situcrete.maturity.model.intervals import Intervals, intervals_of
 from situcrete.maturity.model.probes import covering
 from situcrete.maturity.read.temperatures import Log
-from situcrete.maturity.settings import EstimateSettings
+from situcrete.maturity.settings import EstimateSettings, TargetSettings
 from situcrete.maturity.verification import Verification, verify
+from situcrete.standards.astm_c1074 import DATUM_TEMPERATURE
 
 Status = Literal["reached", "not yet", "withheld", "no target"]
+_SAME_DATUM = 0.1  # K, so that a datum may be typed as it is printed
 
 
 @dataclass(frozen=True)
@@ -34,7 +39,7 @@ class Decision:
 
     @property
     def reasons(self) -> tuple[str, ...]:
-        return tuple(name_settings(each.text) for each in self.bars)
+        return tuple(name_settings(bar.text) for bar in self.bars)
 
 
 @dataclass(frozen=True)
@@ -42,11 +47,12 @@ class Pour:
     """One reading of a log, worked through to its decision."""
 
     log: Log
+    criterion: Criterion
     histories: list[SensorHistory]
     intervals: Intervals
     growth: Growth
     reached: Floats
-    """The age at which each sensor's lower bound reached the strength needed; NaN if it has not."""
+    """The age at which each sensor reached the target; NaN if it has not."""
     faults: list[list[LogFault]]
     verification: Verification
     decision: Decision
@@ -56,36 +62,62 @@ class Pour:
         return self.decision.status == "reached"
 
 
+def criterion_of(curve: Curve | None, settings: TargetSettings) -> Criterion:
+    """Maturity is the curve's own, unless a temperature-time factor is asked for and the curve has none."""
+    datum = DATUM_TEMPERATURE if settings.datum is None else settings.datum
+    function = MaturityFunction("nurse-saul", datum)
+    if curve is None and settings.target is not None:
+        mend = 'Give the mix\'s `curve`, or a target in maturity, such as "1600 C-h"'
+        raise InputError(f"A target of {settings.target_amount} needs a strength curve", mend)
+    if curve and settings.datum is None:
+        if curve.plain.function.unit == "°C·h" or not settings.target_maturity:
+            function = curve.plain.function
+    elif curve and curve.plain.function.name == "nurse-saul":
+        function = curve.plain.function
+        if abs(function.constant - datum) > _SAME_DATUM:
+            own, given = (settings.show(value, "°C") for value in (function.constant, datum))
+            cause = f"The curve's datum is {own}, not {given}"
+            raise InputError(cause, "Leave `datum` out, or calibrate again with it")
+    return Criterion(curve, function, settings.target, settings.target_maturity)
+
+
 def judge_pour(
-    log: Log, curve: Curve, breaks: TidyTable | None, settings: EstimateSettings, grown: Pour | None = None
+    log: Log,
+    curve: Curve | None,
+    breaks: TidyTable | None,
+    settings: EstimateSettings,
+    grown: Pour | None = None,
 ) -> Pour:
-    """`grown`: the same pour, as judged for another target."""
-    histories = grown.histories if grown else sensor_histories(log, settings)
+    """`grown`: the same pour, as judged for another target of the same kind."""
+    criterion = criterion_of(curve, settings)
+    histories = grown.histories if grown else sensor_histories(log, settings, as_meter=curve is None)
     faults = [[*sensor.faults, *_hot_or_covered(log, sensor, curve, settings)] for sensor in histories]
     # A step may be the real pour, so no time before it counts towards a target.
-    steps = [each.start for own in faults for each in own if each.kind == "step"]
-    start = max(steps) if steps and settings.target is not None else 0.0
+    steps = [fault.start for own in faults for fault in own if fault.kind == "step"]
+    start = max(steps) if steps and settings.any_target else 0.0
     checked = (
         grown.verification
         if grown
         else verify(curve, log, intervals_of(log.ages, histories).counted_from(start), breaks, settings)
     )
     intervals = checked.intervals
-    growth = grown.growth if grown else grow(curve, intervals)
-    reached = growth.first_at(curve.needed_for(settings.target), intervals.ages)
+    growth = grown.growth if grown else criterion.grow(intervals)
+    reached = criterion.first_at(growth, intervals.ages)
     done = bool(np.isfinite(reached).all())
-    # The last to reach the target or, while some have not, the one with the lowest bound.
-    weakest = int(reached.argmax() if done else growth.lower[:, -1].argmin())
-    if settings.target is None:
+    # The last to reach the target or, while some have not, the one that is furthest behind.
+    weakest = int(reached.argmax() if done else criterion.progress(growth)[:, -1].argmin())
+    if settings.any_target is None:
         decision = Decision("no target", weakest, np.nan)
     else:
         barring = [
-            [each for each in own if _bars(each, age, done)] for own, age in zip(faults, reached, strict=True)
+            [fault for fault in own if _bars(fault, age, done)]
+            for own, age in zip(faults, reached, strict=True)
         ]
-        bars = (*_curve_reasons(curve, log, settings), *checked.bars, *sensor_reasons(log, barring, settings))
+        of_curve = _curve_reasons(curve, log, settings) if curve else []
+        bars = (*of_curve, *checked.bars, *sensor_reasons(log, barring, settings))
         status: Status = "withheld" if bars else "reached" if done else "not yet"
         decision = Decision(status, weakest, np.nan if bars else float(reached.max()), bars)
-    return Pour(log, histories, intervals, growth, reached, faults, checked, decision)
+    return Pour(log, criterion, histories, intervals, growth, reached, faults, checked, decision)
 
 
 def _bars(fault: LogFault, reached: float, all_reached: bool) -> bool:
@@ -98,16 +130,18 @@ def _bars(fault: LogFault, reached: float, all_reached: bool) -> bool:
 
 
 def _hot_or_covered(
-    log: Log, sensor: SensorHistory, curve: Curve, settings: EstimateSettings
+    log: Log, sensor: SensorHistory, curve: Curve | None, settings: EstimateSettings
 ) -> list[LogFault]:
     """The faults that depend on the curve, or on where age 0 came from."""
+    supported = curve.hottest_supported if curve else settings.peak_limit
     found = []
     for kind, limit, withholds in (
-        ("hot", curve.hottest_supported, False),
-        ("too hot", max(curve.hottest_supported, settings.peak_limit), True),
+        ("hot", supported, False),
+        ("too hot", max(supported, settings.peak_limit), True),
     ):
         if len(ages := log.ages[sensor.readings > limit]):
-            found.append(LogFault(kind, ages[0], ages[-1], "credited cautiously", withholds))
+            treatment = "counted cautiously" if curve else "counted as read"
+            found.append(LogFault(kind, ages[0], ages[-1], treatment, withholds))
     good = np.isfinite(sensor.readings)
     if log.cast_assumed and (step := covering(log.ages[good], sensor.readings[good])) is not None:
         found.append(LogFault("step", step, step, "no time before it counts to a target", withholds=True))

@@ -5,16 +5,18 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, Self
 
+from situcrete.core.cells import split_number
 from situcrete.core.errors import InputError
 from situcrete.core.glossary import key
 from situcrete.core.notices import Answer
 from situcrete.core.settings import DateOrder, Settings, option
+from situcrete.core.units import find_unit
 from situcrete.maturity.columns import ACTIVATION, HYDRATION_HEAT
 
 Method = Literal["surface", "c1074"]
 FunctionName = Literal["arrhenius", "nurse-saul", "hansen-pedersen", "nen5970", "en1992"]
 Shape = Literal["hyperbolic", "exponential", "logarithmic"]
-Basis = Literal["cylinder", "cube", "core", "mortar"]
+Basis = Literal["cylinder", "cube", "core", "mortar", "flexural"]
 FIRST_ROW = "first-row"
 # "70 %", "70 % of 30", "75% f'c", and "%70" as Turkish writes it.
 _SHARE = re.compile(
@@ -55,7 +57,7 @@ class LogSettings(Settings):
 @dataclass(frozen=True, kw_only=True)
 class CalibrateSettings(LogSettings):
     mix: str = option("", "The mix's name. It chooses the rows if the table holds several mixes.")
-    basis: Basis | None = option(None, "The specimens that were broken.")
+    basis: Basis | None = option(None, "The specimens that were broken. Beams are flexural.")
     curing_temperature: float | None = option(
         None, "The curing temperature of breaks that give none.", unit="°C", within=(0, 100)
     )
@@ -107,18 +109,38 @@ class _Limits(Settings):
 @dataclass(frozen=True, kw_only=True)
 class _Target(Settings):
     target: float | None = option(
-        None, 'The strength needed, such as 15, "2500 psi" or "70 %".', unit="MPa", within=(0.1, 300)
+        None,
+        'What is needed: a strength such as 15, "2500 psi" or "70 %", or a maturity such as "1600 C-h".',
+        unit="MPa",
+        within=(0.1, 300),
+    )
+    target_maturity: float | None = option(
+        None,
+        "The temperature-time factor needed, in place of a strength.",
+        unit="°C·h",
+        within=(50, 100_000),
+        advanced=True,
+    )
+    datum: float | None = option(
+        None,
+        "The datum of the temperature-time factor. Otherwise the curve's, or 0 °C.",
+        unit="°C",
+        within=(-30, 15),
     )
     basis: Basis | None = option(None, "The specimens that the target refers to. It must be the curve's.")
     mix: str = option("", "The concrete's mix. It must be the curve's.")
     element: str = option("", "The element, for the report.")
+    reference: str = option("", "The pour's reference, for the report.", advanced=True)
 
 
 @dataclass(frozen=True, kw_only=True)
 class TargetSettings(_Outlook, _Target, LogSettings):
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> Self:
-        """A target that is typed as a share becomes the strength that it stands for."""
+        """A target typed as a share becomes the strength that it stands for. One in °C·h is a maturity."""
+        _, unit = split_number(str(given.get("target", "")).strip()) or ("", "")
+        if find_unit(unit, "°C·h"):
+            given = {**given, "target": None, "target_maturity": given["target"]}
         share = _SHARE.fullmatch(str(given.get("target", "")).strip())
         if share and share["whole"]:
             given = {**given, "specified_strength": share["whole"]}
@@ -138,30 +160,58 @@ class TargetSettings(_Outlook, _Target, LogSettings):
         return super().of({**given, "target": round(percent * specified / 100, 12)})
 
     def __post_init__(self) -> None:
+        if self.target and self.target_maturity:
+            raise InputError("There are two targets", "Give `target` or `target_maturity`")
         for name in ("forecast", "specified_strength"):
-            if getattr(self, name) and self.target is None:
+            if getattr(self, name) and self.any_target is None:
                 raise InputError(f"`{name}` serves a target, and there is none", "Give `target`")
+
+    @property
+    def any_target(self) -> float | None:
+        """The strength or the maturity that is needed, in `target_unit`."""
+        return self.target_maturity or self.target
+
+    @property
+    def target_unit(self) -> str:
+        return "°C·h" if self.target_maturity else "MPa"
+
+    @property
+    def target_amount(self) -> str:
+        """Such as "21.0 MPa" or "1600 °C·h". Empty if there is no target."""
+        return self.show(self.any_target, self.target_unit) if self.any_target else ""
 
     @property
     def target_text(self) -> str:
         """Such as "21.0 MPa (70 % of the specified 30.0 MPa)"."""
-        assert self.target is not None
-        text, whole = self.show(self.target, "MPa"), self.specified_strength
-        if whole is None:
-            return text
-        return f"{text} ({100 * self.target / whole:.3g} % of the specified {self.show(whole, 'MPa')})"
+        if self.target is None or self.specified_strength is None:
+            return self.target_amount
+        share, whole = self.target / self.specified_strength, self.show(self.specified_strength, "MPa")
+        return f"{self.target_amount} ({100 * share:.3g} % of the specified {whole})"
 
 
 @dataclass(frozen=True, kw_only=True)
 class EstimateSettings(_Limits, TargetSettings):
     position: tuple[str, ...] = option((), 'Where a sensor is: "TC1=mid-depth, grid C4".', separator="\n")
     log_end: str = option("", "When the logger left this pour. Later rows are not used.", advanced=True)
+    working: bool = option(False, "Add the working of the lower bound, for a checker.", advanced=True)
 
 
 @dataclass(frozen=True, kw_only=True)
 class SiteSettings(_Limits, _Outlook):
     now: str = option(
         "", "This morning's date and time, to tell a silent logger by. Otherwise the site's latest reading."
+    )
+    since: str = option("", "When the last table was made. Targets reached after it are marked as new.")
+    curves: str = option(
+        "",
+        "The folder in which each mix finds its curve. Otherwise the register's, or curves/ beside it.",
+        local=True,
+    )
+    datum: float | None = option(
+        None,
+        "The datum of the temperature-time factor. Otherwise each curve's, or 0 °C.",
+        unit="°C",
+        within=(-30, 15),
     )
     date_order: DateOrder | None = option(None, "Order of day, month and year, where a file cannot show it.")
     for_pour: tuple[str, ...] = option(

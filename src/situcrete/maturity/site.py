@@ -46,12 +46,15 @@ class Morning(Result):
     @property
     def exit_code(self) -> int:
         statuses = set(self.pours["status"])
-        return QUESTIONED if STOPPED in statuses else 0 if statuses == {"reached"} else NOT_REACHED
+        return (
+            QUESTIONED if STOPPED in statuses else 0 if statuses <= {"reached", "no target"} else NOT_REACHED
+        )
 
     def units(self) -> Mapping[str, str]:
         return {
             **dict.fromkeys(("target", "lower", "strength"), "MPa"),
             **dict.fromkeys(("age", "reached_age", "forecast_age"), "days"),
+            **dict.fromkeys(("maturity", "target_maturity"), "°C·h"),
             "peak": "°C",
             "difference": "Δ°C",
         }
@@ -92,6 +95,7 @@ def run_site(table: TableInput, settings: SiteSettings) -> Morning:
     register, entries = read_register(table, settings)
     files = SiteFiles(settled(register, settings), entries, settings)
     now = typed_datetime("now", settings.now, settings.date_order) if settings.now else None
+    since = typed_datetime("since", settings.since, settings.date_order) if settings.since else None
     pours = [files.follow(each) for each in track(entries, "Following pours", len(entries))]
     shared = list(part_sensors(pours, files))
     judged = [each for each in pours if each.judged]
@@ -105,6 +109,8 @@ def run_site(table: TableInput, settings: SiteSettings) -> Morning:
     warned = [(notice, each.entry) for each in pours for notice in each.warnings]
     reasons = {each.entry.name: " ".join(_told(own, register) for own in each.questions) for each in pours}
     targets = target_table(reasons, estimates, now)
+    if since:
+        targets["new"] = targets["reached"] > since
     return Morning(
         settings=settings,
         sources=(register,),
@@ -119,7 +125,9 @@ def run_site(table: TableInput, settings: SiteSettings) -> Morning:
 def _stale(pours: Sequence[Followed], latest: datetime | None, now: datetime | None) -> list[Notice]:
     """Where every logger is behind, none stands out. Unless `now` is given, the computer's clock tells."""
     waiting = [each.highest for each in pours if not each.highest.released]
-    if latest is None or all(each.curve.example or each.settings.log_end for each in waiting):
+    if latest is None or all(
+        (note.curve and note.curve.example) or note.settings.log_end for note in waiting
+    ):
         return []
     if (late := (now or datetime.now()) - latest) <= _STALE:
         return []

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +12,13 @@ from situcrete.core.errors import InputError
 from situcrete.core.glossary import key
 from situcrete.core.notices import Answer, Notice
 from situcrete.core.wording import listed
-from situcrete.files.disk import identify
+from situcrete.files.disk import identify, linked_path
 from situcrete.files.sheet import open_table
 from situcrete.files.source import Source
 from situcrete.files.stamps import EXAMPLE
 from situcrete.maturity.columns import POUR, VERIFICATION_COLUMNS
 from situcrete.maturity.estimation import Estimate, estimate_pour, open_curve
+from situcrete.maturity.model.curve import Curve
 from situcrete.maturity.read import groups
 from situcrete.maturity.read.casting import AFTER_THE_LOG
 from situcrete.maturity.read.downloads import Downloads
@@ -65,8 +66,8 @@ class SiteFiles:
             with suppress(InputError):  # it is told when the pour is followed
                 for path in self.paths(entry, "log"):
                     self.pours_in[path].append(entry)
-                path = self.paths(entry, "curve")[0]
-                mixes[entry.name] = path, self.curve(path).mix
+                for path in self._curve_files(entry):
+                    mixes[entry.name] = path, self.curve(path).mix
         self.mix_questions = register_questions(
             register,
             settings,
@@ -77,6 +78,39 @@ class SiteFiles:
         if (cell := (column, entry.cells.get(column, ""))) not in self.found:
             self.found[cell] = entry.paths(self.register, column)
         return self.found[cell]
+
+    @cached_property
+    def curves_in_folder(self) -> dict[Path, Curve]:
+        """Other JSON files may lie among them, and are passed over."""
+        names = [self.settings.curves] if self.settings.curves else []
+        folders = list(map(Path, names)) or [
+            linked_path(self.register.path, name).parent for name in ("*", "curves/*")
+        ]
+        curves = {}
+        for path in sorted({path for folder in folders for path in folder.glob("*.json")}):
+            with suppress(InputError):
+                curves[path] = self.curve(path)
+        return curves
+
+    def _curve_files(self, entry: Registered) -> list[Path]:
+        """The curve that the row names, or else that of its mix. Empty if it has neither."""
+        if "curve" in entry.cells or not (mix := entry.cells.get("mix")):
+            return self.paths(entry, "curve")
+        of_mix = {path: curve for path, curve in self.curves_in_folder.items() if key(curve.mix) == key(mix)}
+        # A mix may have a curve for its beams beside that for its cylinders.
+        same_kind = [
+            path for path, curve in of_mix.items() if (curve.basis == "flexural") == entry.is_flexural
+        ]
+        found = same_kind or list(of_mix)
+        if len(found) > 1:
+            cause = f'Mix "{mix}" has several curves: {listed(path.name for path in found)}'
+            raise InputError(cause, "Keep one in the folder, or name one in a curve column")
+        if not found and any(settings.target for settings in entry.settings(self.settings, "cube").values()):
+            known = listed(curve.mix for curve in self.curves_in_folder.values() if curve.mix) or "none"
+            mend = f"Calibrate it with `mix`, or give the folder as `curves`. Mixes found: {known}"
+            raise InputError(f'There is no curve of mix "{mix}"', mend)
+        self.register.linked_files.extend(found)
+        return found
 
     def follow(self, entry: Registered) -> Followed:
         try:
@@ -96,17 +130,24 @@ class SiteFiles:
             return Followed(entry, questions=list(error.notices))
 
     def _judged(self, entry: Registered) -> Followed:
-        logs, (saved,), tested = (self.paths(entry, each) for each in ("log", "curve", "verification"))
-        targets = entry.settings(self.settings, self.curve(saved).basis)
+        logs, tested, saved = (
+            self.paths(entry, "log"),
+            self.paths(entry, "verification"),
+            self._curve_files(entry),
+        )
+        curve = self.curve(saved[0]) if saved else None
+        targets = entry.settings(self.settings, curve.basis if curve else "")
+        if curve:
+            for settings in targets.values():
+                open_curve(curve, settings)
         first = next(iter(targets.values()))
-        curve = open_curve(self.curve(saved), first)
         downloads, names_pours = self._downloads(logs, first)
         changes: dict[str, Any] = {
             "confirm": tuple(each for each in first.confirm if key(each) not in map(key, (SHARED, OWN_CURVE)))
         }
         if names_pours and not first.pour:
             changes["pour"] = entry.name
-        first, mix = replace(first, **changes), first.mix or curve.mix
+        first, mix = replace(first, **changes), first.mix or (curve.mix if curve else "")
         log = downloads.read(first, mix)
         questions = [*entry.questions]
         if not entry.confirms(OWN_CURVE):
@@ -117,7 +158,7 @@ class SiteFiles:
             raise InputError.asking(questions)
         tested = [each for each in tested if not self._of_others(each, entry, first)]
         breaks = read_verification(tested[0], first, mix, log.cast) if tested else None
-        files = {"curve": [saved], "verification": tested}
+        files = {"curve": saved, "verification": tested}
         record: dict[str, Any] = {
             "other_files": {name: "; ".join(map(self.identify, own)) for name, own in files.items() if own},
             "input_names": {
@@ -128,10 +169,10 @@ class SiteFiles:
         followed, pour = Followed(entry, logs), None
         for stage, settings in targets.items():
             settings = replace(settings, **changes)
-            if stage != settings.show(settings.target or 0.0, "MPa"):
+            if stage != settings.target_amount:
                 settings = replace(settings, element=f"{settings.element}, {stage}")
             pour = judge_pour(log, curve, breaks, settings, pour)
-            followed.estimates[stage] = replace(estimate_pour(pour, curve, settings, breaks), **record)
+            followed.estimates[stage] = replace(estimate_pour(pour, settings, breaks), **record)
         return followed
 
     def _of_others(self, breaks: Path, entry: Registered, settings: EstimateSettings) -> bool:

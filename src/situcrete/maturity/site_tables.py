@@ -13,7 +13,7 @@ STOPPED, NO_LOG = "stopped", "no log"
 _TIME, _NUMBER = "datetime64[s]", "float"
 _COLUMNS = {
     **dict.fromkeys(("pour", "status", "stage"), "str"),
-    **dict.fromkeys(("target", "lower", "strength"), _NUMBER),
+    **dict.fromkeys(("target", "lower", "strength", "target_maturity", "maturity"), _NUMBER),
     **dict.fromkeys(("reached", "forecast", "cast", "last_reading"), _TIME),
     **dict.fromkeys(("reached_age", "forecast_age", "age", "peak", "difference"), _NUMBER),
     **dict.fromkeys(("frost", "over_limit", "silent"), "bool"),
@@ -54,14 +54,15 @@ def target_table(
 
 
 def _row(estimate: Estimate, now: datetime | None) -> dict[str, Any]:
-    log, decision, sensors = estimate.log, estimate.decision, estimate.sensors
-    lowest = int(sensors["lower"].to_numpy().argmin())
+    log, decision, lowest = estimate.log, estimate.decision, estimate.lowest
     ahead = estimate.forecast.reached if estimate.forecast else np.nan
     return {
         "status": decision.status,
         "target": estimate.settings.target,
-        "lower": sensors["lower"].iloc[lowest],
-        "strength": sensors["strength"].iloc[lowest],
+        "lower": lowest.get("lower"),
+        "strength": lowest.get("strength"),
+        "target_maturity": estimate.settings.target_maturity,
+        "maturity": lowest["maturity"] if estimate.criterion.function.unit == "°C·h" else None,
         "reached": log.time_at(decision.age),
         "forecast": log.time_at(ahead),
         "cast": log.cast,
@@ -73,6 +74,6 @@ def _row(estimate: Estimate, now: datetime | None) -> dict[str, Any]:
         "frost": bool((estimate.readings < 0).any()),
         "over_limit": any(each.exceeded for each in estimate.extremes),
         "silent": bool(silent_sensors(estimate, now)),
-        "sensor": log.sensors[lowest],
+        "sensor": lowest["sensor"],
         "reason": " ".join(decision.reasons),
     }

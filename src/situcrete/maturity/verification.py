@@ -40,6 +40,8 @@ class Verification(NamedTuple):
     notices: tuple[Notice, ...] = ()
     subjects: tuple[str, ...] = ()
     """What a user may confirm."""
+    lower_without: Floats | None = None
+    """Each sensor's bound at the log's end as the curve alone gives it, if breaks have moved it."""
 
 
 class _LowBreak(NamedTuple):
@@ -58,11 +60,15 @@ class _LowBreak(NamedTuple):
 
 
 def verify(
-    curve: Curve, log: Log, intervals: Intervals, breaks: TidyTable | None, settings: EstimateSettings
+    curve: Curve | None, log: Log, intervals: Intervals, breaks: TidyTable | None, settings: EstimateSettings
 ) -> Verification:
     """A break that names no sensor is low only if under the weakest, and high only if over the strongest."""
     if breaks is None:
         return Verification(intervals, _NO_BREAKS.copy())
+    if curve is None:
+        raise breaks.source.error(
+            "Field breaks are compared with a strength curve, and there is none", "Give the mix's `curve`"
+        )
     posterior, ages, show = curve.posterior, intervals.ages, settings.show
     growth, rows, low, notices = grow(curve, intervals), [], [], []
     sets: dict[tuple[float, int], list[FieldBreak]] = {}
@@ -122,6 +128,7 @@ def verify(
         tuple(bars[:1]),
         tuple({each.code: each for each in reversed(notices)}.values()),
         tuple(map(_subject, breaks.frame.index)),
+        growth.lower[:, -1].astype(float) if tests else None,
     )
 
 

@@ -76,7 +76,14 @@ def find_holes(ages: Floats) -> Bools:
 
 
 def sensor_history(
-    ages: Floats, raw: Floats, holes: Bools, longest_gap: float, *, measured: bool, flat_is_real: bool
+    ages: Floats,
+    raw: Floats,
+    holes: Bools,
+    longest_gap: float,
+    *,
+    measured: bool,
+    flat_is_real: bool,
+    as_meter: bool = False,
 ) -> SensorHistory:
     """Judge one sensor's readings.
 
@@ -87,6 +94,7 @@ def sensor_history(
     holes : as `find_holes` gives them.
     measured : false for a typed schedule, which is counted as read, but whose faults withhold.
     flat_is_real : whether a flat stretch is known to be no stuck probe.
+    as_meter : count as a maturity meter does: the mean of readings up to 8.5 h apart, in frost too.
     """
     readings = raw.copy()
     faults: list[LogFault] = []
@@ -112,11 +120,9 @@ def sensor_history(
     if (unread := spans > _GAP.longest_uneven_step).any():
         # Equal ends mean a constant temperature only in a typed log. In a measured one they are chance.
         gaps |= unread & ((np.diff(values) != 0) | is_varied(values[None]))
-    between = np.where(
-        gaps | (spans > _GAP.longest_averaged + ROUNDING), colder, (values[:-1] + values[1:]) / 2
-    )
-
-    counted = ~(gaps & wide) & (colder >= 0)
+    longest_averaged = _GAP.shows_the_night if as_meter else _GAP.longest_averaged
+    between = np.where(gaps | (spans > longest_averaged + ROUNDING), colder, (values[:-1] + values[1:]) / 2)
+    counted = ~(gaps & wide) & ((colder >= 0) | as_meter)
 
     unseen = wide & counted & (spans > _GAP.longest_averaged + ROUNDING)
     held = np.zeros_like(unseen) if measured else unseen & (np.diff(values) == 0)

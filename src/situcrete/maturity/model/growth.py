@@ -16,7 +16,6 @@ from situcrete.maturity.model.probes import ROUNDING
 from situcrete.maturity.model.stepping import STEP_DAYS, follow
 
 FORECAST_DAYS = 90.0
-_FORECAST_SENSORS = 4  # at a time, since only their lowest bound is kept
 
 
 @dataclass(frozen=True)
@@ -100,26 +99,3 @@ def _bounded(
         lower[start:] = np.maximum.accumulate(base * factor * posterior.lower_share(bound))[start:]
     # For the same reason, a break that lowers the bound shows that it was too high just before.
     return strength, np.minimum.accumulate(lower[::-1])[::-1], bound
-
-
-@dataclass(frozen=True)
-class Forecast:
-    """The lowest bound among the sensors from the log's end on, under one run of temperatures."""
-
-    daily: tuple[float, ...]
-    ages: Floats
-    lower: Floats
-    reached: float
-    """The age at the target; NaN if that is more than `FORECAST_DAYS` away."""
-
-
-def forecast(curve: Curve, intervals: Intervals, daily: tuple[float, ...], target: float) -> Forecast:
-    """Carry `intervals` on at a temperature in °C for each day, until the bound supports `target` in MPa."""
-    needed = curve.needed_for(target)
-    future, lowest = slice(len(intervals.ages) - 1, None), []
-    for first in range(0, len(intervals.temperature), _FORECAST_SENSORS):
-        some = list(range(len(intervals.temperature))[first : first + _FORECAST_SENSORS])
-        ahead = intervals.of_sensors(some).extended(np.array(daily), FORECAST_DAYS)
-        lowest.append(grow(curve, ahead).lower[:, future].min(axis=0))
-    ages, lower = ahead.ages[future], np.min(lowest, axis=0)
-    return Forecast(daily, ages, lower, float(np.append(ages, np.nan)[np.searchsorted(lower, needed)]))

@@ -38,7 +38,7 @@ _BETWEEN_SENSORS = re.compile(r"[,;\n，；、]| [&+] ")
 _NAMED_TARGET = re.compile(r"(?:(?P<name>.*[^\s:=])\s*[:=]\s*|(?P<word>[^\d.,+-]+)\s+)?(?P<amount>.*)")
 _MIDNIGHT = " 00:00:00"
 _FROM_THE_SITE = (
-    *("units", "specified_strength", "forecast", "peak_limit", "difference_limit"),
+    *("units", "specified_strength", "forecast", "peak_limit", "difference_limit", "datum"),
     *("project", "client", "job_number", "revision", "issue_date", "instrument", "author", "checker"),
 )
 
@@ -78,27 +78,42 @@ class Registered:
         return False
 
     @property
+    def is_flexural(self) -> bool:
+        """By its basis, or by a target that is named so, as in "flexural: 500 psi"."""
+        return any("flex" in key(name) for name in (self.cells.get("basis", ""), *dict(self.targets)))
+
+    @property
     def title(self) -> str:
         return f"Pour {self.name}" if self.name.isdigit() else self.name
 
     def settings(self, site: SiteSettings, basis: str) -> dict[str, EstimateSettings]:
-        """For each target, by name, from the lowest to the highest. `basis` is that of the curve."""
-        if not 0 < len(self.targets) <= MOST_TARGETS:
+        """For each target, by name, from the lowest to the highest. `basis` is that of the curve.
+
+        A pour with no curve needs no target: its temperatures are followed, under the name "".
+        """
+        if len(self.targets) > MOST_TARGETS or ("curve" in self.cells and not self.targets):
             raise InputError(f"The pour has {len(self.targets) or 'no'} targets", f"Give 1 to {MOST_TARGETS}")
-        options = {name: getattr(site, name) for name in _FROM_THE_SITE} | {"element": self.name}
+        options = {name: getattr(site, name) for name in _FROM_THE_SITE}
+        options |= {"element": self.name, "reference": self.name}
         options |= {name.replace("log_pour", "pour"): text for name, text in self.cells.items()}
         options = {name: value for name, value in options.items() if name not in _FILES}
         if STRENGTH_CLASS.fullmatch(self.cells.get("specified_strength", "")):
             options = {"basis": basis, **options}
             if not any("%" in amount for _, amount in self.targets):
                 del options["specified_strength"]
+        if not self.targets:
+            options |= {"specified_strength": None, "forecast": None}
+        if self.is_flexural:
+            options = {"basis": "flexural", **options}
         found: dict[str, EstimateSettings] = {}
-        for name, amount in self.targets:
+        for name, amount in self.targets or [("", "")]:
             settings = EstimateSettings.of({**options, "target": amount})
-            label = name or settings.show(settings.target or 0.0, "MPa")
-            if found.setdefault(label, settings).target != settings.target:
+            label = name or settings.target_amount
+            if found.setdefault(label, settings).any_target != settings.any_target:
                 raise InputError(f'Two targets are called "{label}"', "Give each its own name")
-        return dict(sorted(found.items(), key=lambda pair: pair[1].target or 0.0))
+        if len({settings.target_unit for settings in found.values()}) > 1:
+            raise InputError("The pour's targets mix strengths and maturities", "Give them all as one kind")
+        return dict(sorted(found.items(), key=lambda pair: pair[1].any_target or 0.0))
 
     def paths(self, register: Source, column: str) -> list[Path]:
         """The files that a cell names, one by one or by a pattern."""
@@ -122,7 +137,7 @@ class Registered:
         paths, most = list(dict.fromkeys(paths)), MOST_DOWNLOADS if column == "log" else 1
         if len(paths) > most:
             raise InputError(f"The {column} is {len(paths)} files", f"Give at most {most}")
-        if not paths and column != "verification":
+        if not paths and column == "log":
             raise InputError(f"The pour has no {column}", "Give its file's name")
         return paths
 

@@ -61,7 +61,7 @@ def register_layout(source: Source, settings: SiteSettings) -> RegisterLayout:
         + [ColumnReading(header, "target") for header in targets]
     )
     read = TidyTable(pd.DataFrame(columns=[each.meaning for each in source.readings]), source)
-    for name in ("pour", "curve", "log", "target"):
+    for name in ("pour", "log", "target") if "curve" in fields else ("pour", "log"):
         read.require(name)
     doubts = list(_unread_columns(source, settings, unread))
     source = source.with_notices(*(each for each in doubts if each.severity != "question"))
@@ -105,7 +105,9 @@ def _target_column(source: Source, header: str) -> tuple[str, str] | None:
 def _holds_strengths(source: Source, header: str) -> bool:
     """By the unit in its header or its cells. A percentage is a share of the specified strength."""
     unit = split_header(header)[1] or source.unit_in_cells(header)
-    return bool(find_unit(unit, "MPa")) or "%" in unit + "".join(source.text(header))
+    return bool(find_unit(unit, "MPa") or find_unit(unit, "°C·h")) or "%" in unit + "".join(
+        source.text(header)
+    )
 
 
 def _unread_columns(source: Source, settings: SiteSettings, headers: Sequence[str]) -> Iterator[Notice]:

@@ -153,7 +153,7 @@ def rows_of_pours(source: Source, pours: Collection[str]) -> np.ndarray:
 
 def _one_pour(read: TidyTable, settings: TargetSettings) -> TidyTable:
     """A site's note gives its element as "Slab 2, soffit"."""
-    names = (settings.pour, settings.element, settings.element.rpartition(", ")[0])
+    names = (settings.pour, settings.reference, settings.element, settings.element.rpartition(", ")[0])
     own = read.frame.index.isin(rows_of_pours(read.source, names))
     if own.all() or not own.any():
         return read

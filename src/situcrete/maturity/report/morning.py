@@ -30,7 +30,8 @@ _BASIS = (
 
 def morning_report(result: Morning) -> Report:
     waiting = [name for name, own in result.estimates.items() if not all(e.released for e in own.values())]
-    drawn = (waiting + [name for name in result.estimates if name not in waiting])[:_MOST_DRAWN]
+    ordered = waiting + [name for name in result.estimates if name not in waiting]
+    drawn = result.pours.set_index("pour")["target"][ordered].dropna().index.tolist()[:_MOST_DRAWN]
     blocks: list[Block] = [*_headlines(result), _morning_table(result)]
     if drawn:
         chart = partial(_draw_bounds, result, drawn)
@@ -82,13 +83,30 @@ def _watch(row: Any) -> str:
 def _morning_table(result: Morning) -> Table:
     rows: list[Any] = list(result.targets.itertuples())
     show = result.settings.show
-    stages = ["" if row.stage == show(row.target, "MPa") else row.stage for row in rows]
+    stages = [
+        "" if row.stage in (show(row.target, "MPa"), show(row.target_maturity, "°C·h")) else row.stage
+        for row in rows
+    ]
     frame = result.targets.assign(
         stage=stages, when=[_when(row, result.now) for row in rows], watch=list(map(_watch, rows))
     )
-    columns = ["pour", "stage", "status", "target", "lower", "when", "peak", "difference", "watch"]
-    shown = [name for name in columns if name not in ("stage", "watch") or (frame[name] != "").any()]
-    labels = {"stage": "For", "lower": "Lower bound", "difference": "Diff."}
+    columns = [
+        "pour",
+        "stage",
+        "status",
+        "target",
+        "lower",
+        "target_maturity",
+        "maturity",
+        "when",
+        "peak",
+        "difference",
+        "watch",
+    ]
+    if frame["lower"].notna().all() and frame["target_maturity"].isna().all():
+        columns.remove("maturity")
+    shown = [name for name in columns if (frame[name].dropna() != "").any()]
+    labels = {"stage": "For", "lower": "Lower bound", "target_maturity": "Target", "difference": "Diff."}
     caption = (
         "Strip or load only where the status is reached, and on that pour's note. A forecast is no release."
     )
@@ -101,7 +119,7 @@ def _files_table(result: Morning) -> Table:
         log, names = note.log, note.input_names
         more = f" and {counted(len(names['download']), 'more file')}" if names["download"] else ""
         times = (log.when(age) for age in (0.0, float(log.ages[-1])))
-        rows.append((pour, *times, listed(log.sensors), names["log"][0] + more, names["curve"][0]))
+        rows.append((pour, *times, listed(log.sensors), names["log"][0] + more, ", ".join(names["curve"])))
     frame = pd.DataFrame(rows, columns=["pour", "cast", "log_ends", "sensors", "log", "curve"])
     return Table("Pours that were judged", frame, caption="Each pour's note has the SHA-256 of its files.")
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 from itertools import cycle
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ from situcrete.maturity.model.growth import FORECAST_DAYS
 from situcrete.maturity.model.posterior import Bound
 from situcrete.maturity.pour_tables import Extreme
 from situcrete.maturity.report.bound import bound_working, function_title
-from situcrete.report.blocks import Block, Facts, Figure, Headline, Note, Report, Signature, Table
+from situcrete.report.blocks import Block, Facts, Figure, Heading, Headline, Note, Report, Signature, Table
 from situcrete.report.style import BLUE, GREEN, GREY, RED, RULE, SERIES
 
 if TYPE_CHECKING:
@@ -26,24 +26,57 @@ _MOST_POINTS = 2000
 
 
 def release_note(result: Estimate) -> Report:
-    settings, show = result.settings, result.settings.show
-    weakest, governing = _lowest(result), result.log.sensors[result.decision.weakest]
-    ended = _when(result, float(result.log.ages[-1]))
-    estimate = f"Estimate {show(weakest['strength'], 'MPa')}; {weakest['sensor']} at {ended}"
-    warnings = sum(each.severity != "note" for each in result.all_notices())
+    settings, governing = result.settings, result.log.sensors[result.decision.weakest]
+    warnings = sum(notice.severity != "note" for notice in result.all_notices())
     height = _figure_height(result, warnings)
+    followed, draw = (
+        ("Strength", _draw_strength) if result.criterion.by_strength else ("Maturity", _draw_maturity)
+    )
     blocks: list[Block] = [
         *_verdict(result),
-        Headline("Lower bound", show(weakest["lower"], "MPa"), estimate),
+        _present_state(result),
+        *_effect_of_breaks(result),
         Facts(_facts(result), brief=True),
-        Figure(f"Strength at {governing}, which governs", partial(_draw_strength, result), height=height),
+        Figure(f"{followed} at {governing}, which governs", partial(draw, result), height=height),
         Figure("Temperature", partial(_draw_temperatures, result), height=height),
         _sensor_table(result, _MOST_SENSORS - min(warnings, 4)),
         *_footnote(result),
-        *bound_working(result.curve, weakest, show),
         Signature(("Released by", "Checked by") if result.released else ("Prepared by", "Checked by")),
     ]
-    return Report("Strength from maturity" if settings.target is None else "Release note", blocks)
+    if settings.working and result.curve:
+        blocks.append(Heading("Working of the lower bound", appendix=True))
+        blocks += bound_working(result.curve, result.lowest, settings.show)
+    title = "Strength from maturity" if result.curve else "Temperature and maturity"
+    if settings.any_target:
+        title = "Release note" if result.released else f"{title}: not released"
+    return Report(title, blocks)
+
+
+def _present_state(result: Estimate) -> Headline:
+    show, lowest = result.settings.show, result.lowest
+    where = f"{lowest['sensor']} at {_when(result, float(result.log.ages[-1]))}"
+    if result.criterion.by_strength:
+        return Headline(
+            "Lower bound",
+            show(lowest["lower"], "MPa"),
+            f"Estimate {show(lowest['strength'], 'MPa')}; {where}",
+        )
+    function = function_title(result.criterion.function, show)
+    return Headline("Temperature-time factor", show(lowest["maturity"], "°C·h"), f"{function}; {where}")
+
+
+def _effect_of_breaks(result: Estimate) -> list[Note]:
+    if (without := result.lower_without_breaks) is None:
+        return []
+    show, lower = result.settings.show, result.sensors["lower"].min()
+    breaks = "field breaks" if result.verification["used"].sum() > 1 else "field break"
+    text = (
+        f"The {breaks} {'raised' if lower >= without else 'lowered'} the lower bound by "
+        f"{show(abs(lower - without), 'MPa')}, from {show(without, 'MPa')} to {show(lower, 'MPa')}."
+    )
+    if result.depends_on_breaks:
+        text = f"This release depends on the {breaks}: the curve alone has not reached the target. {text}"
+    return [Note(text, "warning" if result.depends_on_breaks else "plain", brief=True)]
 
 
 def _figure_height(result: Estimate, warnings: int) -> float:
@@ -54,11 +87,6 @@ def _figure_height(result: Estimate, warnings: int) -> float:
     return max(2.1 - 0.25 * warnings - 0.15 * heading - 0.03 * files, 1.3)
 
 
-def _lowest(result: Estimate) -> "pd.Series[Any]":
-    """The sensor with the lowest bound at the log's end. Another may have been last to the target."""
-    return result.sensors.iloc[int(result.sensors["lower"].to_numpy().argmin())]
-
-
 def _when(result: Estimate, age: float) -> str:
     time, days = result.log.time_at(age), result.settings.show(age, "days")
     return f"{time:%Y-%m-%d %H:%M} ({days})" if time else days
@@ -66,11 +94,13 @@ def _when(result: Estimate, age: float) -> str:
 
 def _verdict(result: Estimate) -> list[Block]:
     decision, forecast, show = result.decision, result.forecast, result.settings.show
-    if result.settings.target is None:
+    if result.settings.any_target is None:
         return []
-    target = f"Target {show(result.settings.target, 'MPa')}"
+    flexural = result.settings.target and result.curve and result.curve.basis == "flexural"
+    target = f"{'Flexural target' if flexural else 'Target'} {result.settings.target_amount}"
     if result.released:
-        reached = f"By every sensor's lower bound, at {_when(result, decision.age)}"
+        measure = "lower bound" if result.criterion.by_strength else "maturity"
+        reached = f"By every sensor's {measure}, at {_when(result, decision.age)}"
         return [Headline(target, "Reached", reached, "good")]
     if forecast is None:
         return [Headline(target, "Release withheld", "Do not strip or load on this log.", "bad")]
@@ -89,16 +119,20 @@ def _verdict(result: Estimate) -> list[Block]:
 def _facts(result: Estimate) -> list[tuple[str, str]]:
     settings, curve, log, show = result.settings, result.curve, result.log, result.settings.show
     cast = f"{log.cast:%Y-%m-%d %H:%M}" if log.cast else "age 0 of the log"
-    basis = f"{curve.basis} strength" if curve.basis else "as calibrated"
-    method = "age and temperature" if curve.method == "surface" else "plain ASTM C1074"
-    return [
-        ("Element", settings.element or "not stated"),
-        ("Mix", settings.mix or curve.mix or "not stated"),
-        ("Cast", cast + (" (first row)" if log.cast_assumed else "")),
-        ("Curve", f"{curve.date}, {method}, {len(curve.breaks)} breaks"),
-        *([] if settings.target is None else [("Target", f"{settings.target_text}, {basis}")]),
-        *((each.name.capitalize(), _against_limit(each, show)) for each in result.extremes),
-    ]
+    facts = {
+        "Pour": settings.reference or settings.pour,
+        "Element": settings.element if settings.element != settings.reference else "",
+        "Mix": settings.mix or (curve and curve.mix) or "not stated",
+        "Cast": cast + (" (first row)" if log.cast_assumed else ""),
+        "Target": settings.target_text,
+    }
+    if curve:
+        method = "age and temperature" if curve.method == "surface" else "plain ASTM C1074"
+        facts["Curve"] = f"{curve.date}, {method}, {len(curve.breaks)} breaks"
+        if settings.target:
+            facts["Target"] += f", {curve.basis} strength" if curve.basis else ", as calibrated"
+    facts |= {extreme.name.capitalize(): _against_limit(extreme, show) for extreme in result.extremes}
+    return [(label, value) for label, value in facts.items() if value]
 
 
 def _against_limit(extreme: Extreme, show: Display) -> str:
@@ -108,18 +142,22 @@ def _against_limit(extreme: Extreme, show: Display) -> str:
 
 def _sensor_table(result: Estimate, most: int) -> Table:
     sensors = result.sensors.sort_values(
-        ["reached_age", "lower"], ascending=[False, True], na_position="first"
+        ["reached_age", "lower" if result.criterion.by_strength else "maturity"],
+        ascending=[False, True],
+        na_position="first",
     )
     filled = {
         "position": sensors["position"] != "",
         "reached_age": sensors["reached_age"].notna() & (not result.decision.reasons),
     }
     unused = [name for name, rows in filled.items() if not rows.any()]
-    caption = (
-        "One new test in twenty is expected under the lower bound, which includes the error of carrying the "
-        "curve to other temperatures. Maturity and plain C1074: "
-        f"{function_title(result.curve.plain.function, result.settings.show)}."
-    )
+    function = result.criterion.function
+    caption = f"Maturity: {function_title(function, result.settings.show)}."
+    if result.curve:
+        caption = f"One new test in twenty is expected under the lower bound. {caption}"
+    # The plain curve is left out where it is the estimate, or counts another maturity than that shown.
+    if result.curve and (result.curve.method == "c1074" or function != result.curve.plain.function):
+        unused.append("c1074")
     if len(sensors) > most:
         caption += f" The weakest {most} of {len(sensors)} sensors; the workbook has all."
     labels = {
@@ -127,9 +165,10 @@ def _sensor_table(result: Estimate, most: int) -> Table:
         "strength": "Estimate",
         "lower": "Lower bound",
         "reached_age": "Reached at",
+        "maturity": "Equivalent age" if function.unit == "days" else "Maturity",
     }
-    shown = sensors.drop(columns=[*unused, "equivalent_age", *Bound._fields]).head(most)
-    decimals = {"maturity": 2 if result.curve.plain.function.unit == "days" else 0}
+    shown = sensors.drop(columns=[*unused, "equivalent_age", *Bound._fields], errors="ignore").head(most)
+    decimals = {"maturity": 2 if function.unit == "days" else 0}
     return Table("Sensors at the log's end", shown, result.units(), decimals, labels, caption, brief=True)
 
 
@@ -166,29 +205,40 @@ def _thinned(count: int) -> np.ndarray:
     return np.unique(np.linspace(0, count - 1, _MOST_POINTS).astype(int))
 
 
+def _draw_maturity(result: Estimate, axes: "Axes") -> None:
+    rows = _thinned(len(result.trace["age"]))
+    maturity = result.settings.show.values(result.trace["maturity"][rows], "°C·h")
+    axes.plot(result.trace["age"][rows], maturity, color=BLUE, lw=2.2, label="Maturity")
+    _draw_outlook(result, axes, "Maturity", "°C·h")
+
+
 def _draw_strength(result: Estimate, axes: "Axes") -> None:
-    show, forecast, target = result.settings.show, result.forecast, result.settings.target
+    show = result.settings.show
     trace = pd.DataFrame(result.trace).iloc[_thinned(len(result.trace["age"]))]
     strengths = show.values(trace[["strength", "lower", "c1074"]], "MPa")
     axes.plot(trace["age"], strengths["strength"], color=BLUE, lw=1, label="Estimate")
     axes.plot(trace["age"], strengths["lower"], color=BLUE, lw=2.2, label="Lower bound")
     axes.fill_between(trace["age"], strengths["lower"], strengths["strength"], color=BLUE, alpha=0.12, lw=0)
-    if result.curve.method == "surface":
+    if result.curve and result.curve.method == "surface":
         axes.plot(trace["age"], strengths["c1074"], "--", color=GREY, lw=1, label="Plain C1074")
+    if len(breaks := result.verification):
+        axes.plot(breaks["age"], show.values(breaks["strength"], "MPa"), "ko", ms=4, label="Breaks")
+    _draw_outlook(result, axes, "Strength", "MPa")
+
+
+def _draw_outlook(result: Estimate, axes: "Axes", name: str, unit: str) -> None:
+    """The forecast, the target and the moment of release."""
+    show, forecast, target = result.settings.show, result.forecast, result.settings.any_target
     if forecast:
         near = forecast.ages <= np.fmin(1.1 * forecast.reached, forecast.ages[0] + 28)
         axes.plot(
-            forecast.ages[near], show.values(forecast.lower[near], "MPa"), ":", color=BLUE, label="Forecast"
+            forecast.ages[near], show.values(forecast.lower[near], unit), ":", color=BLUE, label="Forecast"
         )
-    if target is not None:
-        axes.axhline(
-            show.values(target, "MPa"), color=GREEN if result.released else RED, lw=1, label="Target"
-        )
+    if target:
+        axes.axhline(show.values(target, unit), color=GREEN if result.released else RED, lw=1, label="Target")
     if result.released:
         axes.axvline(result.decision.age, color=GREEN, lw=1)
-    if len(breaks := result.verification):
-        axes.plot(breaks["age"], show.values(breaks["strength"], "MPa"), "ko", ms=4, label="Breaks")
-    axes.set(xlabel="Age (days)", ylabel=show.label("Strength", "MPa"), xlim=0, ylim=0)
+    axes.set(xlabel="Age (days)", ylabel=show.label(name, unit), xlim=0, ylim=0)
     axes.legend(loc="lower right", fontsize="x-small", ncols=2)
 
 

@@ -1,0 +1,69 @@
+"""The temperature-time factor as an output, a target and a column of breaks; and beams."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from situcrete import InputError, calibrate_maturity, estimate_maturity, follow_pours
+
+# Over a datum of -10 °C the means of the intervals are 22, 26, 27, 24, 21 and 19, for 6 hours each.
+SLAB = pd.DataFrame({"age (h)": np.arange(0, 37, 6), "slab (C)": [10, 14, 18, 16, 12, 10, 8]})
+
+
+def test_the_temperature_time_factor_needs_no_curve():
+    result = estimate_maturity(SLAB, datum=-10)
+    assert list(result.history["maturity"]) == pytest.approx([0, 132, 288, 450, 594, 720, 834])
+    assert (result.decision.status, result.exit_code) == ("no target", 0)
+    assert "strength" not in result.history and "lower" not in result.sensors
+    assert estimate_maturity(SLAB).sensors["maturity"][0] == pytest.approx(834 - 10 * 36)
+
+
+@pytest.mark.parametrize("target", ["522 C-h", "522 °C·h", "522 C-hr", "939.6 F-h"])
+def test_a_target_in_maturity_is_timed_within_its_interval(target):
+    result = estimate_maturity(SLAB, datum=-10, target=target)
+    assert result.released
+    assert 24 * result.decision.age == pytest.approx(18 + (522 - 450) / 24)
+
+
+def test_the_coldest_sensor_governs_a_target_in_maturity():
+    log = SLAB.assign(**{"edge (C)": SLAB["slab (C)"] - 3})
+    result = estimate_maturity(log, datum=-10, target="800 C-h", forecast=[10])
+    assert (result.decision.status, result.facts()["weakest_sensor"]) == ("not yet", "edge")
+    assert 24 * result.facts()["forecast_age"] == pytest.approx(36 + (800 - 726) / 20, abs=1)
+
+
+def test_frost_counts_as_a_meter_counts_it_and_withholds_the_release():
+    log = pd.DataFrame({"age (h)": [0, 4, 8, 12, 16, 20], "slab (C)": [8, 3, -2, 3, 8, 12]})
+    result = estimate_maturity(log, datum=-10, target="250 C-h")
+    assert result.sensors["maturity"][0] == pytest.approx(4 * (15.5 + 10.5 + 10.5 + 15.5 + 20))
+    assert result.decision.status == "withheld"
+
+
+def test_strength_needs_a_curve(breaks):
+    with pytest.raises(InputError, match="needs a strength curve"):
+        estimate_maturity(SLAB, target=15)
+    with pytest.raises(InputError, match="strength curve, and there is none"):
+        estimate_maturity(SLAB, verification=breaks[["age (days)", "strength"]][:1])
+
+
+def test_a_curve_adds_strength_to_a_target_in_maturity(pour, curve, breaks):
+    alone, beside = (estimate_maturity(pour, given, target="1600 C-h") for given in (None, curve))
+    assert beside.decision.age == pytest.approx(alone.decision.age)
+    assert beside.sensors["lower"].equals(estimate_maturity(pour, curve).sensors["lower"])
+    own = calibrate_maturity(breaks, function="nurse-saul", datum=-10)
+    assert estimate_maturity(pour, own, target="1600 C-h").decision.age < alone.decision.age
+    with pytest.raises(InputError, match=r"datum is -10\.0 °C, not 0\.0"):
+        estimate_maturity(pour, own, datum=0)
+
+
+def test_a_register_needs_no_curve(tmp_path):
+    SLAB.to_csv(tmp_path / "slab.csv", index=False)
+    SLAB.to_csv(tmp_path / "raft.csv", index=False)
+    rows = "pour,log,target,datum\nLane 1,slab.csv,522 C-h,-10\nRaft,raft.csv,,\n"
+    (tmp_path / "register.csv").write_text(rows, encoding="utf-8")
+    result = follow_pours(tmp_path / "register.csv")
+    assert list(result.pours["status"]) == ["reached", "no target"]
+    assert list(result.pours["maturity"]) == pytest.approx([834, 474])
+    assert result.exit_code == 0
+    result.report(tmp_path / "morning.html")
+    assert len(result.save_notes(tmp_path / "notes", ".html")) == 2
