@@ -16,13 +16,15 @@ __all__ = ["fit_equation", "use_equations"]
 
 
 @with_options(EQUATIONS)
-def use_equations(table: TableInput | None = None, **options: object) -> EquationUse:
+def use_equations(
+    table: TableInput | None = None, *, core_results: TableInput | None = None, **options: object
+) -> EquationUse:
     """List the published equations, evaluate them on `table` or on `value`, and rank them against cores.
 
     `catalogue` describes each equation, `values` holds its results, and `ranking` its errors on the cores.
     For example, `use_equations(name="aci318", value={"fc": 30})`.
     """
-    return EQUATIONS.call(table, **options)
+    return EQUATIONS.call(table, core_results, **options)
 
 
 @with_options(FIT_EQUATION)

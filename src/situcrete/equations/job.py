@@ -3,6 +3,7 @@
 from situcrete.equations.settings import EquationFitSettings, EquationSettings
 from situcrete.jobs.job import Input, Job
 from situcrete.standards.published.columns import QUANTITIES
+from situcrete.survey.job import LABORATORY_SHEET
 
 EQUATIONS = Job(
     command="equations",
@@ -23,6 +24,7 @@ EQUATIONS = Job(
                 ("core strength (MPa)", 26.4),
             ),
         ),
+        LABORATORY_SHEET,
     ),
     run="situcrete.equations.use:run_equations",
     report="situcrete.equations.report.use:equations_report",

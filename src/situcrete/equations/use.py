@@ -47,9 +47,11 @@ class EquationUse(Result):
         return {**_UNITS, **results, **dict.fromkeys((*_ERRORS, "measured"), "MPa")}
 
 
-def run_equations(table: TableInput | None, settings: EquationSettings) -> EquationUse:
+def run_equations(
+    table: TableInput | None, core_results: TableInput | None, settings: EquationSettings
+) -> EquationUse:
     named = tuple(dict.fromkeys(find(name) for name in settings.name))
-    read = read_inputs(table, settings, named)
+    read = read_inputs(table, core_results, settings, named)
     if table is None and not settings.value:
         listed = named or tuple(CATALOGUE.values())
         return EquationUse(

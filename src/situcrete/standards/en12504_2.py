@@ -10,6 +10,8 @@ from situcrete.standards.impacts import Reduced, count, median
 
 LEAST_IMPACTS = 9
 STRAY_SHARE = 0.20
+ANVIL_TOLERANCE = 3.0
+"""How far a hammer may read from the nominal value of its steel anvil."""
 
 
 def reduce_2021(impacts: Floats) -> Reduced:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from situcrete.core.arrays import Floats, Ints
+from situcrete.core.arrays import Bools, Floats, Ints
 
 
 def floats(values: ArrayLike) -> Floats:
@@ -48,6 +48,10 @@ class Samples:
     def single(cls, values: ArrayLike) -> "Samples":
         array = floats(values)
         return cls.of(array, np.zeros(len(array), dtype=np.intp), 1)
+
+    def where(self, kept: Bools) -> "Samples":
+        """The same groups, with only some of the values."""
+        return Samples(self.values[kept], self.groups[kept], self.size)
 
     def total(self, values: Floats) -> Floats:
         """Each group's sum of an array that is aligned with the values."""

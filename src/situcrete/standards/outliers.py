@@ -41,10 +41,22 @@ def grubbs(samples: Samples, level: float = 0.01) -> OutlierTest:
     if not first.flagged.any():
         return first
     rest = ~first.flagged
-    second = _test_extreme(Samples(samples.values[rest], samples.groups[rest], samples.size), level)
+    second = _test_extreme(samples.where(rest), level)
     statistic, limit = first.statistic.copy(), first.limit.copy()
     statistic[rest], limit[rest] = second.statistic, second.limit
     return OutlierTest(statistic, limit)
+
+
+def extreme_deviates(samples: Samples, level: float) -> Bools:
+    """Rosner's generalised extreme studentised deviate test, for up to two outliers in each group.
+
+    It is Grubbs's test made twice, where a second outlier also condemns the first, which it may have masked.
+    """
+    first = _test_extreme(samples, level)
+    extreme, outliers = ~np.isnan(first.statistic), first.flagged
+    second = _test_extreme(samples.where(~extreme), level).flagged
+    outliers[~extreme] = second
+    return outliers | (extreme & np.isin(samples.groups, samples.groups[~extreme][second]))
 
 
 def _test_extreme(samples: Samples, level: float) -> OutlierTest:

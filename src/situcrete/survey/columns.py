@@ -85,6 +85,12 @@ _IN_ENGLISH = (
         help="Of the hammer: horizontal, up, down, or degrees from -90 (down) to 90 (up).",
     ),
     Quantity("hammer", ("hammer type",), "text", help="N, or another type such as L."),
+    Quantity(
+        "anvil",
+        ("anvil reading", "anvil check", "anvil value", "anvil rebound", "anvil test", "test anvil"),
+        possible=(50, 100),
+        help="The hammer's mean reading on its steel anvil. It holds for the rows below, until the next.",
+    ),
     VELOCITY,
     replace(
         VELOCITY,
@@ -172,6 +178,13 @@ _IN_ENGLISH = (
         upper_limits=True,
         help="Depth of carbonation under the hammer.",
     ),
+    Quantity(
+        "cover",
+        ("cover depth", "concrete cover", "rebar cover", *survey_names.COVERS),
+        unit="mm",
+        possible=(0, 1000),
+        help="Cover to the reinforcement, to set against the depth of carbonation.",
+    ),
     Quantity("carbonated", kind="flag", help="Yes, where carbonation is over 5 mm."),
     Quantity("damage", ("damaged", "surface damage"), "text", help="Fire, frost or none."),
     Quantity("fire_damage", ("fire", "fire damaged"), "flag", help="Yes, after a fire."),
@@ -223,13 +236,10 @@ CORE_RESULTS = tuple(
     each
     for each in QUANTITIES
     if each.name.startswith(("core_", "exclude", "carbonat", "specified"))
-    or each.name in ("location", "region", "mix", "bar_factor", "remarks")
+    or each.name in ("location", "region", "mix", "bar_factor", "cover", "remarks")
 )
 """Of the laboratory's sheet."""
-NOT_USED = (
-    CORE_NAME,
-    Quantity("cover", ("cover depth", "concrete cover", "rebar cover", *survey_names.COVERS), unit="mm"),
-)
+NOT_USED = (CORE_NAME, next(quantity for quantity in QUANTITIES if quantity.name == "cover"))
 """Columns that look like ones that matter, and are known not to."""
 
 SERIES = {

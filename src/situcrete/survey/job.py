@@ -39,7 +39,7 @@ _STUDIES = Input(
         ("strength (MPa)", 22.5),
     ),
 )
-_CORE_RESULTS = Input(
+LABORATORY_SHEET = Input(
     "core_results",
     "The laboratory's sheet: a row for each core, which is joined to the survey by its location.",
     required=False,
@@ -52,7 +52,7 @@ ASSESS = Job(
     question="How strong is the concrete in this structure?",
     summary="Strength by location and region, from rebound, pulse velocity and a few cores.",
     settings=AssessSettings,
-    inputs=(_SURVEY, _PRIOR, _CORE_RESULTS),
+    inputs=(_SURVEY, _PRIOR, LABORATORY_SHEET),
     run="situcrete.survey.assessment:run_assessment",
     report="situcrete.survey.report.assessment:assessment_report",
 )
@@ -61,7 +61,7 @@ PLAN = Job(
     question="Where should I drill the cores?",
     summary="The best locations to core, in order, and what each core will buy.",
     settings=PlanSettings,
-    inputs=(_SURVEY, _PRIOR, _CORE_RESULTS),
+    inputs=(_SURVEY, _PRIOR, LABORATORY_SHEET),
     run="situcrete.survey.planning:run_plan",
     report="situcrete.survey.report.plan:plan_report",
 )

@@ -20,7 +20,15 @@ STATEMENTS = (NARROW_CORES, ONE_PLACEMENT, UNTESTED_CORES, SKIPPED, BY_HEADINGS,
 REGION_FACTS = ("volume", "elements", "specified_strength", "floor_area")
 """Each is a column, and a setting for the regions that have none in the file."""
 
-ReboundRule = Literal["en12504-2", "en12504-2-2012", "en12504-2-2001", "astm-c805", "jgj-t23", "median"]
+FAMILY_DEFAULTS: dict[str | None, dict[str, str]] = {
+    "aci": {"rebound_rule": "astm-c805", "core_correction": "astm-c42"},
+    "is": {"rebound_rule": "is516", "basis": "cube"},
+}
+"""The options that a family of standards sets, unless the user does. The others keep the European ones."""
+
+ReboundRule = Literal[
+    "en12504-2", "en12504-2-2012", "en12504-2-2001", "astm-c805", "is516", "jgj-t23", "median"
+]
 RouteName = Literal[
     "en13791-8.1",
     "en13791-8.1-small",
@@ -60,6 +68,15 @@ class ReadingSettings(Settings):
     )
     core_correction: Literal["en13791", "astm-c42", "aci214.4r", "dolce-masi"] = option(
         "en13791", "How cores are corrected for the estimate. Each route uses its own.", advanced=True
+    )
+    anvil: float | None = option(
+        None,
+        "The hammer's mean reading on its steel anvil, if the file has none.",
+        within=(50, 100),
+        advanced=True,
+    )
+    anvil_nominal: float = option(
+        80.0, "What the hammer should read on that anvil.", within=(50, 100), advanced=True
     )
 
     def __post_init__(self) -> None:
@@ -131,6 +148,11 @@ class SurveySettings(ReadingSettings):
             raise InputError("`specified_class` and `specified_strength` are both given", "Give one")
         if self.testing_rules and not self.knowledge_level:
             raise InputError("`testing_rules` has no level to count for", "Give `knowledge_level` too")
+
+    def departs_from_default(self, name: str) -> bool:
+        """Whether this option differs from its default under the chosen family of standards."""
+        default = FAMILY_DEFAULTS.get(self.standard, {}).get(name, getattr(SurveySettings, name))
+        return bool(getattr(self, name) != default)
 
     @property
     def grading(self) -> str | None:

@@ -21,10 +21,9 @@ from situcrete.standards.published.catalogue import CONVERSIONS
 from situcrete.standards.published.columns import QUANTITIES
 from situcrete.standards.published.equation import Equation
 from situcrete.survey.core_size import SIZE_ANSWERS
-from situcrete.survey.read.columns import FOR_FINDING_THE_HEADER, has_readings, survey_columns
+from situcrete.survey.read.columns import FOR_FINDING_THE_HEADER, has_readings
 from situcrete.survey.read.cores import Cores
-from situcrete.survey.read.options import refuse_unknown_subjects
-from situcrete.survey.read.reading import reduce_survey
+from situcrete.survey.read.reading import read_survey
 from situcrete.survey.read.survey import Survey
 from situcrete.survey.routes.published import survey_inputs
 from situcrete.survey.settings import ReadingSettings, SurveySettings
@@ -44,11 +43,14 @@ class CatalogueInputs:
 
 
 def read_inputs(
-    table: TableInput | None, settings: EquationSettings, named: tuple[Equation, ...]
+    table: TableInput | None,
+    core_results: TableInput | None,
+    settings: EquationSettings,
+    named: tuple[Equation, ...],
 ) -> CatalogueInputs:
-    read = CatalogueInputs() if table is None else _read(table, settings, named)
+    read = CatalogueInputs() if table is None else _read(table, core_results, settings, named)
     if read.survey is None:
-        _refuse_survey_options(settings)
+        _refuse_survey_options(settings, core_results)
     typed, guesses = _typed_values(settings.value)
     if twice := sorted(typed.keys() & read.values.keys()):
         raise InputError(
@@ -59,13 +61,20 @@ def read_inputs(
     return replace(read, values=values, notices=(*read.notices, *guesses))
 
 
-def _refuse_survey_options(settings: EquationSettings) -> None:
-    for name in ("core_size", "core_correction", "rebound_rule", "confirm"):
-        if getattr(settings, name) != getattr(ReadingSettings(), name):
+def _refuse_survey_options(settings: EquationSettings, core_results: TableInput | None) -> None:
+    options = ("core_size", "core_correction", "rebound_rule", "anvil", "confirm")
+    given = {name: getattr(settings, name) != getattr(ReadingSettings, name) for name in options}
+    for name, is_given in (given | {"core_results": core_results is not None}).items():
+        if is_given:
             raise InputError(f"`{name}` is for a table with rebound numbers or velocities", "Leave it out")
 
 
-def _read(table: TableInput, settings: EquationSettings, named: tuple[Equation, ...]) -> CatalogueInputs:
+def _read(
+    table: TableInput,
+    core_results: TableInput | None,
+    settings: EquationSettings,
+    named: tuple[Equation, ...],
+) -> CatalogueInputs:
     """A file with rebound or velocity is a survey, unless equations for something else are named."""
     source = open_table(table, settings, (*QUANTITIES, *FOR_FINDING_THE_HEADER))
     converting = [each in CONVERSIONS for each in named]
@@ -80,8 +89,7 @@ def _read(table: TableInput, settings: EquationSettings, named: tuple[Equation, 
         mend = "Run those that take rebound or velocity on their own"
         raise InputError("These equations need different columns of the file", mend)
     reading = SurveySettings(**{each.name: getattr(settings, each.name) for each in fields(ReadingSettings)})
-    survey = reduce_survey(survey_columns(source), reading)
-    refuse_unknown_subjects(survey, reading)
+    survey = read_survey(source, reading, core_results)
     at, notices = survey.locations, survey.notices
     if at[["indirect", "other_hammer", "lightweight", "carbonated", "damaged"]].to_numpy().any():
         text = "indirect paths, type L hammers, or lightweight, carbonated or damaged concrete"
@@ -91,7 +99,7 @@ def _read(table: TableInput, settings: EquationSettings, named: tuple[Equation, 
         notices += (Notice("core-size", "warning", text, answers=SIZE_ANSWERS),)
     cores, mix_of = at["core"].to_numpy(), pd.factorize(at["mix"])[0]
     return CatalogueInputs(
-        survey_inputs(at), list(at["location"]), cores, mix_of, (survey.source,), notices, survey
+        survey_inputs(at), list(at["location"]), cores, mix_of, survey.sources, notices, survey
     )
 
 

@@ -9,16 +9,14 @@ import pandas as pd
 from situcrete.core.errors import InputError
 from situcrete.core.notices import Notice, name_settings
 from situcrete.core.verdicts import try_other_readings
-from situcrete.survey.design import design_values
-from situcrete.survey.model.calibration import calibrate
+from situcrete.survey.evaluation import evaluate
 from situcrete.survey.prior import Prior
 from situcrete.survey.read.reading import read_another_way
 from situcrete.survey.read.survey import Survey
 from situcrete.survey.read.unread import GROUPS_ALIKE, GROUPS_DIFFER, UNREAD_CORES, is_counted_apart
 from situcrete.survey.routes.names import ROUTES
-from situcrete.survey.routes.standards import Routes, apply_routes
+from situcrete.survey.routes.standards import Routes
 from situcrete.survey.settings import AssessSettings
-from situcrete.survey.tables import Tables
 
 TOLERANCE = 0.02
 """The share by which a strength may fall, and its verdict still stand."""
@@ -97,12 +95,8 @@ def _within_the_limit(notices: Sequence[Notice]) -> Iterator[Notice]:
 
 
 def _verdicts(survey: Survey, prior: Prior, settings: AssessSettings) -> Verdicts:
-    other = read_another_way(survey, settings)
-    calibration = calibrate(other.locations, prior.pool, laboratory=settings.laboratory)
-    routes = apply_routes(other.locations, settings, calibration.unconfirmed)
-    tables = Tables(other.locations, calibration, settings)
-    regions = tables.regions()
-    return Verdicts.of(other, regions, routes, design_values(tables, regions, routes))
+    other = evaluate(read_another_way(survey, settings), prior, settings)
+    return Verdicts.of(other.survey, other.regions, other.routes, other.design)
 
 
 def _falls(taken: Verdicts, other: Verdicts, guess: Notice, settings: AssessSettings) -> Iterator[str]:

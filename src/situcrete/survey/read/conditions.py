@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from situcrete.core.arrays import Bools, Texts
+from situcrete.core.arrays import Bools, Floats, Texts
 from situcrete.core.cells import FLAGS
 from situcrete.standards.grouped import Samples
 from situcrete.survey.read.log import ReadingLog
@@ -15,7 +15,7 @@ DEEP_CARBONATION = 5.0  # mm, as in Annex B of EN 13791
 _OTHER_HAMMER = re.compile(r"\b(l[rd]?|pt?|m|q)\b|silver")
 
 
-def read_conditions(rows: Rows, region: Texts, mix: Texts, log: ReadingLog) -> dict[str, Bools]:
+def read_conditions(rows: Rows, region: Texts, mix: Texts, log: ReadingLog) -> dict[str, Bools | Floats]:
     light = rows.coded("concrete_type", lambda text: bool(re.search(r"light|\blwa?c\b", text)), "")
     hammer = rows.coded("hammer", lambda text: bool(_OTHER_HAMMER.search(text)), "")
     damage = rows.coded("damage", _is_damage, "")
@@ -24,6 +24,8 @@ def read_conditions(rows: Rows, region: Texts, mix: Texts, log: ReadingLog) -> d
         "other_hammer": rows.any(hammer == 1),
         "damaged": rows.any((damage == 1) | rows.ticked("fire_damage") | rows.ticked("frost_damage")),
         "carbonated": _carbonated(rows, region, mix, log),
+        "carbonation": rows.samples(rows.reading("carbonation")).highest,
+        "cover": rows.samples(rows.reading("cover")).lowest,
     }
 
 
@@ -37,8 +39,8 @@ def _carbonated(rows: Rows, region: Texts, mix: Texts, log: ReadingLog) -> Bools
             codes, names = pd.factorize(group)
             deep = np.where(np.isnan(deep), Samples.of(known, codes, len(names)).mean[codes], deep)
     carbonated = deep >= 0.5
-    text = "Carbonation is taken as over 5 mm at {}, as it is where it was measured."
-    log.warn("carbonation-assumed", f"{text} Write 0 where there is none.", carbonated & np.isnan(known))
+    text = "Carbonation was not measured at {}. It is taken as over 5 mm, like the depths measured elsewhere."
+    log.warn("carbonation-assumed", text, carbonated & np.isnan(known))
     return np.asarray(carbonated)
 
 

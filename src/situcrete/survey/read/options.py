@@ -20,10 +20,12 @@ def refuse_idle_reading_options(table: TidyTable, survey: Survey, settings: Surv
             known = ", ".join(each.label for each in (*QUANTITIES, MORE_CORES, SUBREGION))
             cause = f'`column` names "{header}", which this survey cannot use'
             raise table.error(cause, f"Choose from: {known}")
-    usual, mend = SurveySettings(), "Leave it out"
+    mend = "Leave it out"
     struck = any(each.code in ("rebound-rule", "void-impacts") for each in survey.notices)
-    if settings.rebound_rule != usual.rebound_rule and not struck:
+    if settings.departs_from_default("rebound_rule") and not struck:
         raise table.error("`rebound_rule` reduces a location's impacts, and the file has none", mend)
+    if settings.anvil and survey.locations["rebound"].isna().all():
+        raise table.error("`anvil` corrects rebound numbers, and the file has none", mend)
     if settings.grading and survey.locations["velocity"].isna().all():
         raise table.error("`velocity_grades` grades velocities, and the file has none", mend)
 

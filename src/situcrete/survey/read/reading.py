@@ -31,7 +31,7 @@ from situcrete.survey.read.options import (
     refuse_unknown_subjects,
 )
 from situcrete.survey.read.placements import ABOVE_ANY_HEADING, blocks, name_stems, without_headings
-from situcrete.survey.read.rebound import RULES, impacts_in_rows, read_rebound
+from situcrete.survey.read.rebound import impacts_in_rows, read_rebound
 from situcrete.survey.read.region_facts import read_region_facts
 from situcrete.survey.read.rows import Rows
 from situcrete.survey.read.survey import Survey
@@ -48,7 +48,7 @@ _MEASURED = (
 
 
 def read_survey(
-    given: TableInput, settings: SurveySettings, core_results: TableInput | None = None
+    given: TableInput | Source, settings: SurveySettings, core_results: TableInput | None = None
 ) -> Survey:
     """Read a survey and reduce its raw readings. Whatever is left out is listed in the result."""
     table, headings = _open(given, settings)
@@ -155,7 +155,7 @@ def reduce_survey(table: TidyTable, settings: SurveySettings) -> Survey:
         "row": rows.numbers[rows.first],
         "remarks": rows.joined("remarks"),
         "excluded": _log_exclusions(rows, log),
-        **read_rebound(rows, RULES[settings.rebound_rule], log),
+        **read_rebound(rows, settings, log),
         **read_velocity(rows, pulses, log),
         **read_cores(rows, settings, log),
         **read_conditions(rows, region, mix, log),

@@ -5,16 +5,18 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from situcrete.core import survey_names
 from situcrete.core.arrays import Floats
 from situcrete.core.cells import parse_number, split_number
 from situcrete.core.survey_quantities import REBOUND
-from situcrete.standards import astm_c805, en12504_2, impacts, jgj_t23
+from situcrete.standards import astm_c805, en12504_2, impacts, is516_5_4, jgj_t23
 from situcrete.standards.grouped import Samples, round_half_up
 from situcrete.standards.hammer_direction import horizontal_rebound
 from situcrete.survey.read.log import ReadingLog
 from situcrete.survey.read.rows import Rows, keyword, written
+from situcrete.survey.settings import ReadingSettings
 
 _ROWS_OF_IMPACTS = 5
 """Where most locations have this many rows, the rows are impacts and not a slip."""
@@ -49,6 +51,13 @@ RULES = {
         voids="more than two impacts differ from the mean by more than 6 units",
         drops="more than 6 units from the mean",
     ),
+    "is516": Reduction(
+        "IS 516-5-4",
+        is516_5_4.reduce,
+        "the mean, without outliers",
+        needs="at least 6",
+        drops="outliers by the generalised extreme studentised deviate test",
+    ),
     "jgj-t23": Reduction(
         "JGJ/T 23",
         jgj_t23.reduce,
@@ -79,7 +88,8 @@ def impacts_in_rows(rows: Rows) -> bool:
     )
 
 
-def read_rebound(rows: Rows, rule: Reduction, log: ReadingLog) -> dict[str, Any]:
+def read_rebound(rows: Rows, settings: ReadingSettings, log: ReadingLog) -> dict[str, Any]:
+    rule = RULES[settings.rebound_rule]
     number, from_impacts, variation = _read_scale(rows, "rebound", rule, log)
     q, q_from_impacts, q_variation = _read_scale(rows, "rebound_q", rule, log)
     is_q = np.isnan(number) & ~np.isnan(q)
@@ -89,7 +99,9 @@ def read_rebound(rows: Rows, rule: Reduction, log: ReadingLog) -> dict[str, Any]
     mend = "Write horizontal, up or down, or degrees from -90 (down) to 90 (up)"
     direction = rows.single("direction", rows.coded("direction", read_angle, mend))
     tilted = (np.nan_to_num(direction) != 0) & ~np.isnan(number)
-    rebound = np.where(is_q, q, np.where(tilted, horizontal_rebound(number, direction), number))
+    as_struck, anvil_factor = np.where(is_q, q, number), _anvil_factor(rows, settings, log)
+    rebound = as_struck * anvil_factor
+    rebound = np.where(tilted, horizontal_rebound(rebound, direction), rebound)
     text = (
         "Rebound numbers at {} are brought to a horizontal blow by Proceq's formula for type N hammers, with"
         " upward angles positive."
@@ -102,10 +114,27 @@ def read_rebound(rows: Rows, rule: Reduction, log: ReadingLog) -> dict[str, Any]
     return {
         "rebound": np.where(reduced, round_half_up(rebound, rule.decimals), rebound),
         "rebound_q": is_q,
-        "rebound_reduced": np.where(is_q, q, number),
+        "rebound_reduced": as_struck,
+        "anvil_factor": anvil_factor,
         "rebound_variation": np.where(is_q, q_variation, variation),
         "direction": np.where(tilted, direction, 0.0),
     }
+
+
+def _anvil_factor(rows: Rows, settings: ReadingSettings, log: ReadingLog) -> Floats:
+    """By location, the anvil's nominal reading over the hammer's last reading on it."""
+    given = pd.Series(rows.single("anvil")).ffill()
+    anvil = given.fillna(settings.anvil or np.nan).bfill().to_numpy()
+    nominal, checked = settings.anvil_nominal, ~np.isnan(anvil)
+    readings = written(np.unique(anvil))
+    text = f"The hammer read {readings} on an anvil of {nominal:g}, so rebound numbers are multiplied by"
+    text += f" {nominal:g} over that reading." if "," in readings else f" {nominal:g}/{readings}."
+    if (np.abs(anvil - nominal) > en12504_2.ANVIL_TOLERANCE).any():
+        text += f" It is out by more than {en12504_2.ANVIL_TOLERANCE:g}, and needs servicing."
+        log.warn("anvil", text, checked)
+    else:
+        log.note("anvil", text, checked)
+    return np.where(checked, nominal / anvil, 1.0)
 
 
 def read_angle(text: str) -> float | None:

@@ -18,7 +18,9 @@ class Survey:
     rebound_variation, velocity_variation: within the location, in per cent, where readings are repeated.
     reading_failed: there is no reading or core, and something shows that a reading was tried for.
     velocity_grade: of a direct velocity; else empty.
-    rebound_reduced: the rebound before its correction for `direction`, and before rounding.
+    rebound_reduced: the rebound before its corrections for the anvil and `direction`, and before rounding.
+    anvil_factor: the nominal anvil reading over the actual one; 1 where there is none.
+    carbonation, cover: in mm, the deepest and the least that were measured; else NaN.
     core: corrected by `core_correction`; NaN where absent, rejected or excluded.
     core_name: the core's own number, where that is not the location's name; else empty.
     core_cautious: a cautious strength of a core that a rule rejects, or whose size is odd; else NaN.
