@@ -67,3 +67,90 @@ def test_a_register_needs_no_curve(tmp_path):
     assert result.exit_code == 0
     result.report(tmp_path / "morning.html")
     assert len(result.save_notes(tmp_path / "notes", ".html")) == 2
+
+
+# 1000 psi more for each doubling of maturity, so 2500 psi lies at 1000 * sqrt(2) °C·h.
+METERED = pd.DataFrame({"TTF (C-hr)": [500, 1000, 2000, 4000], "Strength (psi)": [1000, 2000, 3000, 4000]})
+# At 20 °C over a datum of -10 °C, and 100 psi more for each doubling.
+BEAMS = pd.DataFrame(
+    {
+        "Age (h)": [18, 36, 72, 144],
+        "Temperature (C)": 20,
+        "TTF (C-hr)": [540, 1080, 2160, 4320],
+        "Flexural strength (psi)": [300, 400, 500, 600],
+    }
+)
+
+
+def codes(result):
+    return {notice.code for notice in result.all_notices()}
+
+
+def test_breaks_from_a_meter_give_the_logarithmic_curve(tmp_path):
+    result = calibrate_maturity(METERED, target="2500 psi", datum=-10)
+    assert result.target_maturity == pytest.approx(1000 * np.sqrt(2), rel=1e-4)
+    assert list(result.breaks["maturity"]) == [500, 1000, 2000, 4000]
+    result.save(tmp_path / "curve.json")
+    result.report(tmp_path / "curve.html")
+    last = estimate_maturity(SLAB, tmp_path / "curve.json").sensors.iloc[0]
+    assert last["strength"] / 0.00689476 == pytest.approx(1000 + 1000 * np.log2(last["maturity"] / 500))
+    assert 0 < last["lower"] < last["strength"]
+
+
+def test_a_meters_datum_that_nothing_shows_is_the_cautious_one():
+    result = calibrate_maturity(METERED)
+    assert result.curve.plain.function.constant == 0
+    assert {"datum", "curing-room"} <= codes(result)
+
+
+def test_ages_and_temperatures_show_the_meters_datum():
+    assert calibrate_maturity(BEAMS).curve.plain.function.constant == -10
+    with pytest.raises(InputError, match="give a datum of -10 °C, not 0 °C"):
+        calibrate_maturity(BEAMS, datum=0)
+
+
+def test_a_column_of_equivalent_ages_is_no_meter_reading(breaks, curve):
+    for header in ("maturity (days)", "maturity"):
+        result = calibrate_maturity(breaks.assign(**{header: breaks["age (days)"]}))
+        assert result.curve.plain == curve.curve.plain
+
+
+def test_a_target_beyond_the_breaks_has_no_maturity():
+    with pytest.raises(InputError, match="outside the breaks"):
+        calibrate_maturity(METERED, target="5000 psi")
+
+
+def test_beams_give_a_flexural_curve_for_flexural_targets_alone(pour, curve):
+    beams = calibrate_maturity(BEAMS, target="450 psi")
+    assert beams.curve.basis == "flexural"
+    assert beams.target_maturity == pytest.approx(1080 * np.sqrt(2), rel=1e-4)
+    assert estimate_maturity(pour, beams, target="450 psi", basis="flexural").released
+    for given, options in (
+        (beams, {"target": "450 psi", "basis": "cylinder"}),
+        (beams, {"target": "3000 psi"}),
+        (curve, {"target": "450 psi", "basis": "flexural"}),
+    ):
+        with pytest.raises(InputError, match="flexural"):
+            estimate_maturity(pour, given, **options)
+
+
+def test_breaks_of_the_other_kind_are_refused(pour, curve):
+    cylinders = BEAMS.rename(columns={"Flexural strength (psi)": "Compressive strength (psi)"})
+    loads = BEAMS.rename(columns={"Flexural strength (psi)": "Load (kN)"}).assign(**{"side (mm)": 150})
+    for table, basis in (
+        (BEAMS, "cube"),
+        (cylinders, "flexural"),
+        (METERED, "flexural"),
+        (loads, "flexural"),
+    ):
+        with pytest.raises(InputError, match="flexural"):
+            calibrate_maturity(table, basis=basis)
+    for given, table in ((curve, BEAMS), (calibrate_maturity(BEAMS), cylinders)):
+        with pytest.raises(InputError, match="flexural"):
+            estimate_maturity(pour, given, verification=table.iloc[1:2, [0, 3]])
+
+
+def test_the_basis_chooses_between_beams_and_cylinders_in_one_table():
+    both = BEAMS.assign(**{"Compressive strength (psi)": [1500, 2400, 3300, 4200]})
+    highest = [calibrate_maturity(both, basis=basis).breaks["strength"].max() for basis in (None, "flexural")]
+    assert highest == pytest.approx([28.96, 4.14], abs=0.01)

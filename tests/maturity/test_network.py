@@ -9,7 +9,9 @@ import pytest
 from situcrete import InputError, follow_maturity_network, read_heat, train_maturity_network
 from situcrete.core.formula import Formula
 from situcrete.jobs.job import EXAMPLES
+from situcrete.maturity.read.cements import read_cements
 from situcrete.maturity.saved_network import load_network, network_document
+from situcrete.maturity.settings import TrainSettings
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "maturity-network-1.json"
 CEMENT = {"heat": 250, "activation_temperature": 3800}
@@ -119,3 +121,16 @@ def test_a_network_with_damaged_ranges_is_refused(tmp_path, ages):
     (tmp_path / "network.json").write_text(json.dumps(saved), encoding="utf-8")
     with pytest.raises(InputError, match="damaged"):
         load_network(tmp_path / "network.json")
+
+
+def test_the_papers_own_headers_and_units_are_taken(cements, trained, pour):
+    typed = cements.rename(columns={"temperature (C)": "T (°C)", "age (days)": "t (days)"})
+    typed["activation temperature (K)"] = typed["activation temperature (K)"].map("{} K".format)
+    assert read_cements(typed, TrainSettings())[0].frame.equals(
+        read_cements(cements, TrainSettings())[0].frame
+    )
+    with_unit, bare = (
+        follow_maturity_network(pour, trained, heat=250, activation_temperature=given)
+        for given in ("3500 K", 3500)
+    )
+    assert with_unit.history.equals(bare.history)

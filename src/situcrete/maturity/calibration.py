@@ -14,6 +14,7 @@ from situcrete.core.wording import rows_named
 from situcrete.files.sheet import TableInput
 from situcrete.files.source import Source
 from situcrete.maturity.added_pours import add_pours, pour_subject
+from situcrete.maturity.beams import FLEXURAL, STRONGEST_BEAM, holds_beams, refuse_other_kind
 from situcrete.maturity.curing import cured_breaks, maturity_of
 from situcrete.maturity.examples import are_example_breaks
 from situcrete.maturity.log_faults import flat_subject
@@ -46,6 +47,12 @@ class Calibration(Result):
     pours: pd.DataFrame
     curve: Curve
 
+    @property
+    def target_maturity(self) -> float | None:
+        """The maturity at which the plain curve gives `target`. It has no margin."""
+        target = self.settings.target
+        return None if target is None else float(self.curve.plain.maturity_at(np.array(target)))
+
     def units(self) -> Mapping[str, str]:
         return {
             **dict.fromkeys(("strength", "surface", "lower", "c1074", "limit", "target", "estimate"), "MPa"),
@@ -53,12 +60,12 @@ class Calibration(Result):
             **dict.fromkeys(("age", "start", "likely", "safe"), "days"),
             **dict.fromkeys(("bath", "field_break"), "h"),
             "difference": "%",
-            "maturity": self.curve.plain.function.unit,
+            **dict.fromkeys(("maturity", "target_maturity"), self.curve.plain.function.unit),
             "rate_constant": "1/day",
         }
 
     def facts(self) -> Mapping[str, Any]:
-        return {"curve": self.document()}
+        return {"curve": self.document(), "target_maturity": self.target_maturity}
 
     def document(self) -> Mapping[str, Any]:
         return curve_document(self.curve)
@@ -74,6 +81,12 @@ def run_calibration(
     read = read_breaks(table, log, settings)
     frame, curings = cured_breaks(read, settings)
     finished = [] if pours is None else read_finished_pours(pours, read.mix, settings)
+    basis = settings.basis or (FLEXURAL if holds_beams(read.source) else "")
+    for table_of_breaks in (read, *(own for _, own in finished[:1])):
+        refuse_other_kind(table_of_breaks.source, basis)
+    if basis == FLEXURAL and (highest := frame["strength"].max()) > STRONGEST_BEAM:
+        cause = f"{settings.show(highest, 'MPa')} is too high for a flexural strength"
+        raise read.source.error(cause, "Check the unit, and that the specimens are beams")
     logs = [each.log for each in (read, *(own for _, own in finished)) if each.log]
     flats = [flat_subject(name) for each in logs for name in ("log", *each.sensors)]
     subjects = [*map(break_subject, frame.index), *(pour_subject(name) for name, _ in finished)]
@@ -91,11 +104,14 @@ def run_calibration(
         raise InputError(cause, "Check their ages and units, and that they are of one mix", file=file)
 
     baths = rate_constants(frame[frame["log"] == ""], only_fixed=True)
-    function = choose_function(settings, baths)
+    function = read.meter or choose_function(settings, baths)
     maturity = maturity_of(frame, curings, function)
+    if read.meter:
+        maturity = np.where(frame["maturity"].isna(), maturity, frame["maturity"])
     if len(np.unique(maturity[maturity > 0])) < 3:
         raise InputError("The breaks were cured at or under the datum", "Give a lower `datum`", file=file)
-    plain = fit_plain(function, settings.shape, maturity[maturity > 0], strength[maturity > 0])
+    shape = settings.shape or ("logarithmic" if read.meter else "hyperbolic")
+    plain = fit_plain(function, shape, maturity[maturity > 0], strength[maturity > 0])
 
     fitted, lower = breaks.predicted_by(posterior)
     frame = frame[["age", "temperature", "early_temperature", "log"]].assign(
@@ -105,16 +121,19 @@ def run_calibration(
     if doubted is not None:
         records[doubted]["doubted"] = True
     curve = Curve(
-        settings.method,
-        read.mix,
-        settings.basis or "",
-        date.today().isoformat(),
-        posterior,
-        plain,
-        (float(temperature.min()), float(temperature.max())),
-        records,
-        are_example_breaks(strength),
+        method=settings.method or ("c1074" if read.meter else "surface"),
+        mix=read.mix,
+        basis=basis,
+        date=date.today().isoformat(),
+        posterior=posterior,
+        plain=plain,
+        temperatures=(float(temperature.min()), float(temperature.max())),
+        breaks=records,
+        example=are_example_breaks(strength),
     )
+    if settings.target and not curve.lowest_break <= settings.target <= posterior.scale:
+        span = " to ".join(settings.show(end, "MPa") for end in (curve.lowest_break, posterior.scale))
+        raise InputError(f"The target lies outside the breaks, which run from {span}", "Add breaks beyond it")
     named = {each.where.row for each in notices}
     if weak := sorted(set(frame.index[:own_rows][(strength < lower)[:own_rows]]) - named):
         text = f"Check {rows_named(weak)}: a break is under the lower bound."

@@ -23,7 +23,7 @@ _TEMPERATURES = listing("temp, temperatura, Temperatur, sıcaklık, 温度, 溫�
 LOG_AGE = Quantity("age", _AGES, unit="days", possible=(-3650, 3650), help="Time since casting.")
 ELAPSED = replace(LOG_AGE, name="elapsed", spellings=_ELAPSED, help="Time since the log began.")
 # A break's days can only count from casting. A logger's count from when it was switched on.
-AGE = replace(LOG_AGE, spellings=(*_AGES, "elapsed", *_ELAPSED))
+AGE = replace(LOG_AGE, spellings=(*_AGES, "elapsed", *_ELAPSED, "t (days)", "t (d)", "t (h)"))
 TEMPERATURE = Quantity(
     "temperature",
     (
@@ -46,12 +46,27 @@ STRENGTH = as_strength(
             average strength, resistenza, resistenza a compressione, resistenza alla compressione, Rc,
             resistencia, resistencia a compresión, resistencia a la compresión, resistência à compressão,
             résistance, résistance à la compression, résistance en compression, Festigkeit, Druckfestigkeit,
-            Würfeldruckfestigkeit, dayanım, basınç dayanımı, mukavemet, basınç mukavemeti, 强度, 抗压强度"""
+            Würfeldruckfestigkeit, dayanım, basınç dayanımı, mukavemet, basınç mukavemeti, 强度, 抗压强度,
+            flexural strength, flexural, flex strength, flex, modulus of rupture, MOR, beam strength,
+            resistenza a flessione, resistencia a flexión, módulo de rotura, resistência à flexão,
+            résistance à la flexion, Biegezugfestigkeit, eğilme dayanımı, 抗折强度"""
         ),
         unit="MPa",
         possible=(0, 300),
         help="One break, or the mean of a set.",
     )
+)
+FLEXURAL_WORDS = listing("flex, rupture, MOR, beam, flessione, módulo, Biegezug, eğilme, 抗折")
+"""How words begin that mark a column of strengths as that of beams. The next are for cylinders and cubes."""
+COMPRESSIVE_WORDS = listing("compres, cub, cyl, cil, fc, Druck, Würfel, basınç, 抗压")
+MATURITY = Quantity(
+    "maturity",
+    listing(
+        "TTF, temperature-time factor, time-temperature factor, maturity index, maturità, madurez, Reife"
+    ),
+    unit="°C·h",
+    possible=(0, 1_000_000),
+    help="The temperature-time factor, as read from a meter. It can stand in for age and temperature.",
 )
 MIX = Quantity(
     "mix",
@@ -242,13 +257,14 @@ CALORIMETRY = Quantity(
 ACTIVATION = Quantity(
     "activation_temperature",
     ("activation", "E"),
+    unit="K",
     possible=(500, 15_000),
     help="Activation energy over the gas constant, in kelvin. Fitted from the strengths if absent.",
 )
 
 STAND_INS = (CAST_DATE, TEST_DATE, LOAD, DIAMETER, SIDE, SIZE, AREA)
 """Read only where a table of breaks has no age, or no strength."""
-BREAK_COLUMNS = (AGE, TEMPERATURE, STRENGTH, MIX, SENSOR, *STAND_INS)
+BREAK_COLUMNS = (AGE, TEMPERATURE, STRENGTH, MATURITY, MIX, SENSOR, *STAND_INS)
 VERIFICATION_COLUMNS = (AGE, STRENGTH, SENSOR, *STAND_INS)
 FINISHED_POUR_COLUMNS = (
     replace(POUR, help="The pour's name.", fills_down=True),

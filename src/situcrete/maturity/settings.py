@@ -18,6 +18,11 @@ FunctionName = Literal["arrhenius", "nurse-saul", "hansen-pedersen", "nen5970", 
 Shape = Literal["hyperbolic", "exponential", "logarithmic"]
 Basis = Literal["cylinder", "cube", "core", "mortar", "flexural"]
 FIRST_ROW = "first-row"
+_FUNCTION_OF: dict[str, FunctionName] = {
+    "datum": "nurse-saul",
+    "activation_energy": "arrhenius",
+    "c_value": "nen5970",
+}
 # "70 %", "70 % of 30", "75% f'c", and "%70" as Turkish writes it.
 _SHARE = re.compile(
     r"(?=.*%)%?\s*(?P<percent>\d+(?:[.,]\d+)?)\s*%?(?:\s*(?:of\s+)?f['’]?ck?|\s*of\s+(?P<whole>.*\d.*))?",
@@ -61,9 +66,18 @@ class CalibrateSettings(LogSettings):
     curing_temperature: float | None = option(
         None, "The curing temperature of breaks that give none.", unit="°C", within=(0, 100)
     )
-    method: Method = option("surface", "What estimates use: the strength surface, or the plain C1074 curve.")
-    function: FunctionName = option("arrhenius", "The plain curve's maturity function.")
-    shape: Shape = option("hyperbolic", "The plain curve's shape.")
+    method: Method | None = option(
+        None, "What estimates use: the fitted surface, or the plain C1074 curve, as for a meter's readings."
+    )
+    function: FunctionName | None = option(
+        None, "The plain curve's maturity function. Otherwise Arrhenius or, for a meter, Nurse-Saul."
+    )
+    shape: Shape | None = option(
+        None, "The plain curve's shape. Otherwise hyperbolic or, for a meter, logarithmic."
+    )
+    target: float | None = option(
+        None, "A strength, to be told its maturity on the plain curve.", unit="MPa", within=(0.1, 300)
+    )
     datum: float | None = option(
         None, "Nurse-Saul's datum temperature. Otherwise fitted, or 0 °C.", unit="°C", within=(-30, 15)
     )
@@ -72,12 +86,18 @@ class CalibrateSettings(LogSettings):
     )
     c_value: float | None = option(None, "The binder's C value, for NEN 5970.", within=(1.05, 2.5))
 
+    @property
+    def named_function(self) -> FunctionName | None:
+        """The function that is given, or else the one whose constant is."""
+        return self.function or next(
+            (name for own, name in _FUNCTION_OF.items() if getattr(self, own) is not None), None
+        )
+
     def __post_init__(self) -> None:
-        owners = {"datum": "nurse-saul", "activation_energy": "arrhenius", "c_value": "nen5970"}
-        for name, function in owners.items():
-            if getattr(self, name) is not None and self.function != function:
-                answer = Answer(f"It is for {function}", "function", function)
-                raise InputError(f"`{name}` does not apply to {self.function}", answers=[answer])
+        for constant, function in _FUNCTION_OF.items():
+            if getattr(self, constant) is not None and self.named_function != function:
+                answers = [Answer(f"It is for {function}", "function", function)] if self.function else []
+                raise InputError(f"`{constant}` does not apply to {self.named_function}", answers=answers)
         if self.function == "nen5970" and self.c_value is None:
             raise InputError("NEN 5970 needs the binder's C value", "Give `c_value`, from the cement's maker")
 
@@ -247,5 +267,5 @@ class FollowSettings(LogSettings):
         None, "The cement's heat after 48 hours.", unit="J/g", within=HYDRATION_HEAT.possible
     )
     activation_temperature: float | None = option(
-        None, "The cement's activation energy over R, in kelvin.", within=ACTIVATION.possible
+        None, "The cement's activation energy over R.", unit="K", within=ACTIVATION.possible
     )

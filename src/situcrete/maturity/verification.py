@@ -11,6 +11,7 @@ from situcrete.core.arrays import Floats
 from situcrete.core.notices import Answer, Notice
 from situcrete.files.selection import IGNORE
 from situcrete.files.table import TidyTable
+from situcrete.maturity.beams import refuse_other_kind
 from situcrete.maturity.columns import POUR
 from situcrete.maturity.log_faults import BY_TEST
 from situcrete.maturity.model.curve import Curve
@@ -69,6 +70,7 @@ def verify(
         raise breaks.source.error(
             "Field breaks are compared with a strength curve, and there is none", "Give the mix's `curve`"
         )
+    refuse_other_kind(breaks.source, curve.basis)
     posterior, ages, show = curve.posterior, intervals.ages, settings.show
     growth, rows, low, notices = grow(curve, intervals), [], [], []
     sets: dict[tuple[float, int], list[FieldBreak]] = {}

@@ -15,6 +15,8 @@ FORMULAS: dict[Shape, Formula] = {
     "exponential": Formula("Su * exp(-(tau / M)^alpha)"),
     "logarithmic": Formula("a + b * log10(M)"),
 }
+# Fine enough to invert any shape to five figures, in days or in °C·h.
+_MATURITIES = np.geomspace(1e-3, 1e6, 5000)
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,10 @@ class PlainCurve:
         if self.shape == "logarithmic":
             values["a"] -= values["b"] * float(np.log10(maturity))
         return values
+
+    def maturity_at(self, strength: Floats) -> Floats:
+        """The maturity at which the curve gives `strength` in MPa; NaN if it never does."""
+        return np.interp(strength, self.strength(_MATURITIES), _MATURITIES, right=np.nan)
 
     def strength(self, maturity: Floats) -> Floats:
         started = maturity > self.coefficients.get("M0", 0.0)

@@ -75,7 +75,7 @@ def rate_constants(breaks: pd.DataFrame, only_fixed: bool = False) -> pd.DataFra
 
 def choose_function(settings: CalibrateSettings, baths: pd.DataFrame) -> MaturityFunction:
     """The function with its constant: as given, else fitted, else the standard's."""
-    name, energy = settings.function, settings.activation_energy
+    name, energy = settings.named_function or "arrhenius", settings.activation_energy
     given = {
         "nurse-saul": settings.datum,
         "arrhenius": energy and energy * 1000 / astm_c1074.GAS_CONSTANT,

@@ -16,7 +16,9 @@ from situcrete.files.selection import IGNORE
 from situcrete.files.sheet import TableInput
 from situcrete.files.source import ColumnReading, Source
 from situcrete.files.table import TidyTable
-from situcrete.maturity.columns import AIR, BREAK_COLUMNS
+from situcrete.maturity.columns import AIR, BREAK_COLUMNS, MATURITY
+from situcrete.maturity.metered import with_ages_and_temperatures
+from situcrete.maturity.model.functions import MaturityFunction
 from situcrete.maturity.read.headers import parse_header, spells, stating
 from situcrete.maturity.read.mixes import possible_mixes, title_mixes
 from situcrete.maturity.read.strengths import (
@@ -53,6 +55,8 @@ class MixBreaks:
     source: Source
     log: Log | None
     notices: list[Notice]
+    meter: MaturityFunction | None = None
+    """How the frame's column `maturity` was counted, if the table gives one."""
 
 
 def read_breaks(
@@ -60,18 +64,24 @@ def read_breaks(
 ) -> MixBreaks:
     no_other_temperature = log is None and settings.curing_temperature is None
     written_once = ("age", "temperature") if no_other_temperature else ("age",)
-    read = _with_mix_column(read_strengths(table, BREAK_COLUMNS, settings, written_once), settings.mix)
+    metered = log is None and settings.named_function in (None, "nurse-saul", "nen5970")
+    columns = [column for column in BREAK_COLUMNS if metered or column is not MATURITY]
+    read = _with_mix_column(read_strengths(table, columns, settings, written_once), settings.mix)
     frame, mix = one_mix(read, settings.mix)
-    frame = frame.assign(temperature=frame.get("temperature", np.nan), sensor=frame.get("sensor", ""))
-    frame = frame[["age", "temperature", "strength", "sensor"]]
+    frame = frame.reindex(columns=["age", "temperature", "strength", "maturity"]).assign(
+        sensor=frame.get("sensor", "")
+    )
     _refuse_unused(read, frame, log is not None, settings)
     if settings.curing_temperature is not None:
         frame = frame.fillna({"temperature": settings.curing_temperature})
+    meter, assumed = None, list[Notice]()
+    if frame["maturity"].notna().any():
+        frame, meter, assumed = with_ages_and_temperatures(frame, settings)
     frame = frame[(frame["age"] != 0) | (frame["strength"] != 0)]  # every curve starts there
     frame, notices = with_strength(frame, read.source)
     _refuse_unfit(read, frame, has_log=log is not None)
     notices += [*_lone_temperatures(read.source, frame, settings), *_warmer_columns(read, settings)]
-    notices += _warmer_in_words(read, settings)
+    notices += [*_warmer_in_words(read, settings), *assumed]
     if "mix" not in read.frame:
         if mix and (others := title_mixes(read.source, mix)):
             raise read.error(f'`mix` is "{mix}", but the title names "{listed(others)}"', "Give one name")
@@ -87,7 +97,7 @@ def read_breaks(
             mend = "Empty the temperature of the breaks that the log belongs to"
             raise read.error(cause, mend, column="temperature")
         notices += [own_log.cast_question] if own_log.cast_question else []
-    return MixBreaks(frame, mix, unread_labels(read.source), read.source, own_log, notices)
+    return MixBreaks(frame, mix, unread_labels(read.source), read.source, own_log, notices, meter)
 
 
 def _lone_temperatures(source: Source, frame: pd.DataFrame, settings: CalibrateSettings) -> list[Notice]:

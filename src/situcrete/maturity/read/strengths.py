@@ -19,7 +19,17 @@ from situcrete.files.selection import IGNORE
 from situcrete.files.sheet import TableInput, open_table
 from situcrete.files.source import Source, labels_of
 from situcrete.files.table import TidyTable, tidy
-from situcrete.maturity.columns import AGE, MIX, POUR, REMARKS, STAND_INS, STRENGTH, VERIFICATION_COLUMNS
+from situcrete.maturity.beams import FLEXURAL, names_beams
+from situcrete.maturity.columns import (
+    AGE,
+    MATURITY,
+    MIX,
+    POUR,
+    REMARKS,
+    STAND_INS,
+    STRENGTH,
+    VERIFICATION_COLUMNS,
+)
 from situcrete.maturity.read.across import columns_across, one_to_a_row
 from situcrete.maturity.read.casting import pour_time
 from situcrete.maturity.read.headers import spells
@@ -45,28 +55,39 @@ def read_strengths(
     across = columns_across(source, quantities)
     cells = {header: source.cells[header] for header in source.headers if header not in across}
     read = tidy(
-        _as_meant(replace(source, cells=cells)), [each for each in quantities if each not in STAND_INS]
+        _as_meant(replace(source, cells=cells), getattr(settings, "basis", None) == FLEXURAL),
+        [each for each in quantities if each not in STAND_INS],
     )
     read = TidyTable(read.frame, replace(read.source, cells=source.cells))
     for name in written_once:
         read = _filled_down(read, name)
     read = one_to_a_row(read, across) if across else with_strengths(read, settings)
-    if "age" not in read.frame:
+    if "age" not in read.frame and "maturity" not in read.frame:
         read = with_ages(read, settings.date_order, poured)
-    read.require("age")
+        read.require("age")
     read.require("strength")
     return read
 
 
-def _as_meant(source: Source) -> Source:
+def _as_meant(source: Source, beams: bool) -> Source:
     """Without the columns that only share a name with the age or the strength, and with one unit of age."""
     cells = dict(source.cells)
     strengths = [header for header in source.headers if match_header(header, (STRENGTH,))]
     specified = [header for header in strengths if len(set(source.text(header)) - {""}) == 1]
     if len(specified) < len(strengths):  # f'c, beside the breaks
         cells = {header: own for header, own in cells.items() if header not in specified}
+    other_kind = [header for header in strengths if header in cells and names_beams(header) != beams]
+    if len(other_kind) < len(cells.keys() & strengths):  # beams beside cylinders
+        cells = {header: own for header, own in cells.items() if header not in other_kind}
     for header in source.headers:
-        if match := match_header(header, (AGE,)):
+        match = match_header(header, (MATURITY,))
+        if (
+            match
+            and not find_unit(match.unit_text, MATURITY.unit)
+            and any(match_header(other, (AGE,)) for other in cells)
+        ):
+            del cells[header]  # an equivalent age, for all that its header says
+        elif match := match_header(header, (AGE,)):
             if find_unit(match.unit_text, "mm"):  # "Dia (mm)" is no día
                 del cells[header]
             elif source.unit_in_cells(header):

@@ -83,9 +83,12 @@ def calibration_report(result: "Calibration") -> Report:
     errors = (show(root_mean_square(each.to_numpy()), "MPa") for each in residuals)
     misfit = "The breaks lie {} from the fitted curve and {} from that of ASTM C1074 (root mean square)."
     blocks: list[Block] = [
+        *_target_maturity(result),
         *_headlines(curve, show),
         Facts(facts, brief=True),
-        Figure("The breaks", partial(_draw_fit, result), "Solid: the fitted curve. Dashed: ASTM C1074."),
+        Figure("The breaks", partial(_draw_fit, result), "Solid: the fitted curve. Dashed: ASTM C1074.")
+        if curve.method == "surface"
+        else Figure("The breaks", partial(_draw_plain, result), "The line is the curve of ASTM C1074."),
         Figure(
             "At other constant temperatures",
             partial(_draw_temperatures, result),
@@ -109,6 +112,15 @@ def calibration_report(result: "Calibration") -> Report:
         *_plain(result),
     ]
     return Report("Strength-maturity calibration", blocks)
+
+
+def _target_maturity(result: "Calibration") -> list[Headline]:
+    if result.settings.target is None or result.target_maturity is None:
+        return []
+    show, function = result.settings.show, result.curve.plain.function
+    label = f"Maturity for {show(result.settings.target, 'MPa')}"
+    detail = f"{function_title(function, show)}. It has no margin: half of all tests will be weaker."
+    return [Headline(label, show(result.target_maturity, function.unit), detail)]
 
 
 def _headlines(curve: Curve, show: Display) -> list[Headline]:
@@ -236,7 +248,7 @@ def _plain(result: "Calibration") -> list[Block]:
     ):
         caption += " The breaks cannot fix the rate constant k: very different values fit them as well."
         del values["k"]
-    blocks: list[Block] = [Typeset("S", plain.formula, values, caption)]
+    blocks: list[Block] = [Typeset("S", plain.formula, values, caption, brief=result.curve.method == "c1074")]
     if len(baths := result.baths) > 1:
         caption = "A dash: the bath's breaks cannot fix it." if baths["rate_constant"].isna().any() else ""
         labels = {"limit": "Final strength", "start": "Setting"}
@@ -267,6 +279,16 @@ def _draw_fit(result: "Calibration", axes: "Axes") -> None:
         axes.plot(at, show.values(surface, "MPa"), color=colour)
         axes.plot(at, show.values(plain, "MPa"), "--", color=colour, lw=1)
     _finish(result, axes)
+
+
+def _draw_plain(result: "Calibration", axes: "Axes") -> None:
+    plain, show, breaks = result.curve.plain, result.settings.show, result.breaks.query("maturity > 0")
+    unit, maturity = plain.function.unit, np.geomspace(*breaks["maturity"].agg(["min", "max"]))
+    axes.plot(
+        show.values(breaks["maturity"], unit), show.values(breaks["strength"], "MPa"), "o", color=INK, ms=4
+    )
+    axes.plot(show.values(maturity, unit), show.values(plain.strength(maturity), "MPa"), color=BLUE)
+    axes.set(xlabel=show.label("Maturity", unit), ylabel=show.label("Strength", "MPa"), xlim=0, ylim=0)
 
 
 def _draw_temperatures(result: "Calibration", axes: "Axes") -> None:
