@@ -20,6 +20,7 @@ from situcrete.maturity.examples import are_example_breaks
 from situcrete.maturity.log_faults import flat_subject
 from situcrete.maturity.model.c1074_fit import choose_function, fit_plain, rate_constants
 from situcrete.maturity.model.curve import Curve
+from situcrete.maturity.model.functions import MaturityFunction
 from situcrete.maturity.model.gains import gains
 from situcrete.maturity.model.outliers import is_lower
 from situcrete.maturity.model.posterior import SurfacePosterior
@@ -104,7 +105,7 @@ def run_calibration(
         raise InputError(cause, "Check their ages and units, and that they are of one mix", file=file)
 
     baths = rate_constants(frame[frame["log"] == ""], only_fixed=True)
-    function = read.meter or choose_function(settings, baths)
+    function = MaturityFunction(*read.meter) if read.meter else choose_function(settings, baths)
     maturity = maturity_of(frame, curings, function)
     if read.meter:
         maturity = np.where(frame["maturity"].isna(), maturity, frame["maturity"])

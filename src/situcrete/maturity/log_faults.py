@@ -58,7 +58,7 @@ _WORDING = {
         f"Correct the readings, or {BY_TEST}",
     ),
     "too hot": (
-        "passed the peak limit at {start}, where maturity may overstate the strength",
+        "passed the peak limit at {start}, beyond the temperatures at which maturity is known to hold",
         f"Calibrate with breaks cured as hot, or {BY_TEST}",
     ),
     "step": (

@@ -17,8 +17,7 @@ from situcrete.files.sheet import TableInput
 from situcrete.files.source import ColumnReading, Source
 from situcrete.files.table import TidyTable
 from situcrete.maturity.columns import AIR, BREAK_COLUMNS, MATURITY
-from situcrete.maturity.metered import with_ages_and_temperatures
-from situcrete.maturity.model.functions import MaturityFunction
+from situcrete.maturity.metered import Meter, with_ages_and_temperatures
 from situcrete.maturity.read.headers import parse_header, spells, stating
 from situcrete.maturity.read.mixes import possible_mixes, title_mixes
 from situcrete.maturity.read.strengths import (
@@ -55,7 +54,7 @@ class MixBreaks:
     source: Source
     log: Log | None
     notices: list[Notice]
-    meter: MaturityFunction | None = None
+    meter: Meter | None = None
     """How the frame's column `maturity` was counted, if the table gives one."""
 
 
