@@ -95,14 +95,15 @@ def test_cores_that_contradict_the_prior_win(simulate, mean):
     assert noted(result, "contradict")
 
 
-def test_strength_may_fall_as_the_reading_rises():
+def test_strength_never_falls_as_the_reading_rises():
     rebound = np.arange(25.0, 46)
     table = pd.DataFrame(
         {"rebound": rebound, "core strength": np.where(rebound % 4 == 1, 65 - rebound, np.nan)}
     )
     result = assess(table)
-    assert list(result.locations["strength"]) == pytest.approx(65 - rebound, rel=0.12)
-    assert noted(result, "Strength falls")
+    assert result.locations["strength"].is_monotonic_increasing
+    assert list(result.locations["strength"]) == pytest.approx([30] * 21, rel=0.12)
+    assert noted(result, "the readings tell little")
 
 
 def test_a_region_with_weak_cores_does_not_borrow_strength(simulate):

@@ -149,7 +149,7 @@ def test_a_region_with_an_unconfirmed_core_has_no_class():
         "Ground": 0,
         "Second": 0,
     }
-    assert "F-A4 must be confirmed" in design["remark"]["First"]
+    assert "F-A4 must first be confirmed" in design["remark"]["First"]
 
 
 def test_a_plan_with_no_number_takes_what_the_rules_need():

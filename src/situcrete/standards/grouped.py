@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import stdtrit
 
 from situcrete.core.arrays import Bools, Floats, Ints
 
@@ -104,6 +105,25 @@ class Samples:
     @cached_property
     def _ascending(self) -> Floats:
         return np.append(self.values[np.lexsort((self.values, self.groups))], np.nan)
+
+
+def welch_margin(first: Samples, second: Samples, tail: ArrayLike) -> Floats:
+    """How far the difference of two means may be from the true one, by Welch's t.
+
+    Parameters
+    ----------
+    first, second : with the same groups, or `second` with a single one.
+    tail : the chance of an error beyond the margin on one side, such as 0.05.
+
+    Returns
+    -------
+    The margin by group, in the values' unit; NaN where either sample has under two values.
+    """
+    variances = [divide(samples.deviation**2, samples.count) for samples in (first, second)]
+    squares = divide(variances[0] ** 2, first.count - 1) + divide(variances[1] ** 2, second.count - 1)
+    total = variances[0] + variances[1]
+    margin = stdtrit(divide(total**2, squares), 1 - floats(tail)) * np.sqrt(total)
+    return np.where(total == 0, 0.0, margin)
 
 
 @dataclass(frozen=True)

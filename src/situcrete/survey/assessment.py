@@ -9,8 +9,11 @@ import pandas as pd
 
 from situcrete.files.sheet import TableInput
 from situcrete.result import Result
-from situcrete.survey.design import design_values
-from situcrete.survey.model.calibration import SurveyFit, calibrate
+from situcrete.survey.adoption import adopted_values
+from situcrete.survey.carbonation import carbonation_table
+from situcrete.survey.comparison import compare_with_reference
+from situcrete.survey.evaluation import evaluate
+from situcrete.survey.model.calibration import SurveyFit
 from situcrete.survey.notices.estimate import estimate_notices
 from situcrete.survey.notices.other_readings import Verdicts, ask_what_matters
 from situcrete.survey.notices.verdicts import route_notices
@@ -18,16 +21,18 @@ from situcrete.survey.prior import Prior, PriorInput, load_prior
 from situcrete.survey.read.reading import read_survey
 from situcrete.survey.read.survey import Survey
 from situcrete.survey.routes.conversions import Conversions, compare_conversions
-from situcrete.survey.routes.standards import Routes, apply_routes
+from situcrete.survey.routes.standards import Routes
 from situcrete.survey.settings import AssessSettings
-from situcrete.survey.tables import Tables
 
 _OF_OUR_CORRECTION = ("core-correction", "core-ratio")
 _STRENGTHS = ("strength", "lower", "upper", "measured", "mean", "characteristic", "value", "required")
 _UNITS = {
     **dict.fromkeys((*_STRENGTHS, "as_tested", "predicted", "error", "rmse"), "MPa"),
     **dict.fromkeys(("mean_lower", "mean_upper", "characteristic_lower", "characteristic_upper"), "MPa"),
-    **dict.fromkeys(("fck", "fcm", "fctm", "mean_over_cf", "acceptance.limit"), "MPa"),
+    **dict.fromkeys(("fck", "fcm", "fctm", "mean_over_cf", "limit"), "MPa"),
+    **dict.fromkeys(("fcd", "fcd_from_mean", "corrected", "converted", "lower_bound", "region_value"), "MPa"),
+    **dict.fromkeys(("depth", "cover"), "mm"),
+    "comparison.mean": "",
     "ecm": "GPa",
     "velocity": "m/s",
     "chance_short": "%",
@@ -42,7 +47,10 @@ class Assessment(Result):
     locations: strength, and `lower` and `upper`, the 5 % and 95 % points of one new test.
     regions: mean and characteristic (5 %) strength. They are estimates, and no standard's values.
     standards: each standard's route, or why it does not apply.
-    design: fck, class, fcm, fctm and Ecm (GPa), always of cylinders, with the source of each region's.
+    design: fck, class, fcd, fcm, fctm and Ecm (GPa), always of cylinders, with the source of each region's.
+    adopted: the same for each group that `adopt` names, and each region in none; `regions` lists a group's.
+    comparison: with `reference`, each region's readings against it, in their own units; otherwise None.
+    carbonation: with `structure_age`, each depth against its cover in mm, and the years left; otherwise None.
     acceptance: for new concrete in doubt, each figure against its limit. The verdict is in `standards`.
     testing: the cores and readings against the counts of EN 1998-3 and of Italy's Circolare.
     cores: each core against the estimate made without it.
@@ -56,6 +64,9 @@ class Assessment(Result):
     regions: pd.DataFrame
     standards: pd.DataFrame
     design: pd.DataFrame
+    adopted: pd.DataFrame
+    comparison: pd.DataFrame | None
+    carbonation: pd.DataFrame | None
     acceptance: pd.DataFrame
     testing: pd.DataFrame
     cores: pd.DataFrame
@@ -88,31 +99,33 @@ class Assessment(Result):
 def run_assessment(
     table: TableInput, given_prior: PriorInput, core_results: TableInput | None, settings: AssessSettings
 ) -> Assessment:
-    prior = load_prior(given_prior)
-    survey = read_survey(table, settings, core_results)
-    calibration = calibrate(survey.locations, prior.pool, laboratory=settings.laboratory)
-    tables = Tables(survey.locations, calibration, settings)
-    locations, routes = tables.locations(), apply_routes(survey.locations, settings, calibration.unconfirmed)
-    regions = tables.regions()
+    prior, as_read = load_prior(given_prior), read_survey(table, settings, core_results)
+    found = evaluate(as_read, prior, settings)
+    survey, tables, routes, calibration = found.survey, found.tables, found.routes, found.tables.calibration
+    locations = tables.locations(routes.at_locations())
+    adopted, on_groups = adopted_values(found)
     notices = (
         # A standard that leads corrects the cores by its own factors, and says so.
-        *(each for each in survey.notices if not (routes.leading and each.code in _OF_OUR_CORRECTION)),
+        *(notice for notice in survey.notices if not (routes.leading and notice.code in _OF_OUR_CORRECTION)),
         *survey.unread,
         *estimate_notices(survey, calibration, locations, settings.show),
-        *route_notices(survey, routes, calibration.unconfirmed, settings),
+        *route_notices(survey, routes, calibration.doubted, settings),
+        *on_groups,
     )
-    design = design_values(tables, regions, routes)
-    taken = partial(Verdicts.of, survey, regions, routes, design)
+    taken = partial(Verdicts.of, survey, found.regions, routes, found.design)
     ask_what_matters((*survey.file_notices, *notices), survey, taken, prior, settings)
-    compared = compare_conversions(survey.locations, settings, calibration.unconfirmed)
+    compared = compare_conversions(survey.locations, tables.settings, calibration.unconfirmed)
     return Assessment(
-        settings=settings,
+        settings=tables.settings,
         sources=survey.sources,
         notices=notices,
         locations=locations,
-        regions=regions,
+        regions=found.regions,
         standards=routes.table,
-        design=design,
+        design=found.design,
+        adopted=adopted,
+        comparison=compare_with_reference(routes, calibration.readings),
+        carbonation=carbonation_table(survey.locations, settings),
         acceptance=routes.acceptance,
         testing=routes.testing,
         cores=tables.cores(),
@@ -126,5 +139,5 @@ def run_assessment(
         survey=survey,
         calibration=calibration,
         routes=routes,
-        prior=prior,
+        prior=found.prior,
     )

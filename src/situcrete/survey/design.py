@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from situcrete.core.arrays import Bools, Floats, Texts
-from situcrete.standards import en1992_2004, en1992_2023, en1998_3_2005, en13791_2019
+from situcrete.core.arrays import Bools, Floats
+from situcrete.standards import en1992_2004, en1992_2023, en1998_3_2005
 from situcrete.standards.en206 import CLASSES, class_reached
+from situcrete.standards.en13791_2019 import CORE_LENGTH_FACTOR
 from situcrete.standards.working import Line, Working, work
 from situcrete.survey.routes.safeguards import UNCONFIRMED_CORE
 from situcrete.survey.routes.standards import Routes
@@ -16,86 +17,125 @@ from situcrete.survey.tables import Tables
 
 ESTIMATE = "estimate"
 """The source of values that are ours, and no standard's."""
+STRENGTHS = ["value", "in_situ", "mean"]
 _EDITIONS = {"2004": en1992_2004, "2023": en1992_2023}
 _CHARACTERISTIC = Line("f_ck", "characteristic cylinder strength", "MPa")
 
 
-def design_values(tables: Tables, estimates: pd.DataFrame, routes: Routes) -> pd.DataFrame:
-    """`estimates` is the table of regions. Every strength is a cylinder's, in MPa."""
-    settings = tables.settings
+def region_strengths(tables: Tables, estimates: pd.DataFrame, routes: Routes) -> pd.DataFrame:
+    """What each region's design values start from: the standard that is followed, or else the estimate.
+
+    A chosen standard that does not apply gives nothing. Our estimate does not stand in for it.
+
+    Parameters
+    ----------
+    estimates : the table of regions, from `tables`.
+
+    Returns
+    -------
+    By region: `in_situ`, the characteristic cylinder strength, and `mean`, both in MPa, with their `source`
+    and a `remark` on why there are none. `value` is ACI's equivalent specified strength if that is followed,
+    and otherwise `in_situ`.
+    """
+    strengths, lead = _estimated(tables, estimates, routes), routes.leading
+    strengths["value"] = strengths["in_situ"]
+    if lead is None or lead.route.fractile == "mean":
+        return strengths
+    if lead.route.fractile == "10 %":
+        strengths["value"] = np.nan
+        for outcome, taken in routes.followed:
+            strengths.loc[taken, "value"] = outcome.value[taken]
+        return strengths
+    unjudged = ~lead.judged
+    strengths.loc[unjudged, STRENGTHS] = np.nan
+    strengths.loc[unjudged, "source"] = lead.route.name
+    strengths.loc[unjudged, "remark"] = lead.reasons.obstacles[unjudged]
+    for outcome, taken in routes.followed:
+        factor = np.where(routes.basis(outcome.route) == "cube", CORE_LENGTH_FACTOR, 1)
+        # A working on 2:1 cores turns only its result into a cube's.
+        mean = outcome.working.values["f_m"] * (1 if outcome.route.european else factor)
+        rows, in_situ = taken & unjudged, factor * outcome.value
+        strengths.loc[rows, STRENGTHS] = np.column_stack([in_situ, in_situ, mean])[rows]
+        strengths.loc[rows, ["source", "remark"]] = outcome.route.name, ""
+    return strengths
+
+
+def _estimated(tables: Tables, estimates: pd.DataFrame, routes: Routes) -> pd.DataFrame:
+    regions, factor = routes.regions, tables.settings.basis_factor
+    in_situ, mean = (estimates[name].to_numpy() / factor for name in ("characteristic", "mean"))
     for fit in tables.calibration.other_fits:  # the mean is a design value too
-        other = replace(tables, calibration=fit).regions()["mean"]
-        estimates = estimates.assign(mean=estimates["mean"].mask(other < estimates["mean"], other))
-    source, in_situ, mean, remark = _strengths(estimates, routes, settings)
-    # A mistyped core may be the weakest. A route has refused it already.
-    held, cores = routes.regions.resting_on(None, tables.calibration.unconfirmed)
-    for region in np.flatnonzero(held & (source == ESTIMATE)).tolist():
-        in_situ[region] = mean[region] = np.nan
-        remark[region] = UNCONFIRMED_CORE.format(cores(region))
-    fck = in_situ / settings.in_situ_factor
-    light = routes.regions.stated("lightweight") > 0
-    covered = np.where(light | (fck > _EDITIONS[settings.eurocode].STRONGEST), np.nan, fck)
-    usual, high = (properties(covered, settings, high=each).values for each in (False, True))
-    factor = en1998_3_2005.CONFIDENCE_FACTORS.get(int(settings.knowledge_level or 0), np.nan)
+        other = replace(tables, calibration=fit).means / factor
+        mean = np.where(other < mean, other, mean)
+    mean[np.isnan(in_situ) & (estimates["cores"] == 0)] = np.nan
+    remark = np.where(np.isnan(in_situ), list(map(_sentence, estimates["remark"])), "").astype(object)
+    # A mistyped core may be the weakest.
+    held, cores = regions.resting_on(None, tables.calibration.unconfirmed)
+    remark[held] = [UNCONFIRMED_CORE.format(cores(region)) for region in np.flatnonzero(held).tolist()]
+    if regions.cores.unsized:
+        held[:], remark[:] = True, "Needs the core size."
+    in_situ[held] = mean[held] = np.nan
+    columns = {"region": regions.names, "source": ESTIMATE, "in_situ": in_situ, "mean": mean}
+    return pd.DataFrame({**columns, "lightweight": regions.stated("lightweight") > 0, "remark": remark})
+
+
+def _sentence(text: str) -> str:
+    return text and f"{text[0].upper()}{text[1:].rstrip('.')}."
+
+
+def design_values(strengths: pd.DataFrame, settings: AssessSettings) -> pd.DataFrame:
+    """Eurocode 2's values for each row of `region_strengths`. Strengths are in MPa, and Ecm in GPa."""
+    fck, mean = strengths["in_situ"].to_numpy() / settings.in_situ_factor, strengths["mean"].to_numpy()
+    light, too_strong = strengths["lightweight"].to_numpy(), fck > _EDITIONS[settings.eurocode].STRONGEST
+    covered = np.where(light | too_strong, np.nan, fck)
+    usual, high = (properties(covered, settings, high=above_c50).values for above_c50 in (False, True))
+    factor = confidence_factor(settings) or np.nan
     remarks: dict[str, Bools] = {
         "Lightweight concrete has classes and formulas of its own.": light,
         "It is weaker than any class of EN 206.": fck < CLASSES[0][0],
         "Eurocode 2 starts at C12/15, so its formulas are extrapolated.": covered < en1992_2004.WEAKEST,
-        "It is stronger than Eurocode 2 covers.": np.isnan(covered) & ~np.isnan(fck) & ~light,
+        "It is stronger than Eurocode 2 covers.": too_strong & ~light,
         "Eurocode 2's fcm is above the mean found, so Ecm may be overstated.": usual["f_cm"] > mean,
     }
+    remark = strengths["remark"].to_numpy(dtype=object, copy=True)
     for text, where in remarks.items():
         remark[where] += f" {text}"
     return pd.DataFrame(
         {
-            "region": routes.regions.names,
-            "source": source,
+            "region": strengths["region"],
+            "source": strengths["source"],
+            "value": strengths["value"],
             "fck": fck,
-            "strength_class": [class_reached(each) for each in np.where(light, np.nan, fck).tolist()],
+            "strength_class": list(map(class_reached, np.where(light, np.nan, fck).tolist())),
+            "fcd": usual["f_cd"],
             "fcm": usual["f_cm"],
             "ecm": usual["E_cm"],
             "fctm": np.where(fck > en1992_2004.HIGH_STRENGTH, high["f_ctm"], usual["f_ctm"]),
             "mean": mean,
             "confidence_factor": factor,
             "mean_over_cf": mean / factor,
+            "fcd_from_mean": settings.long_term_factor * mean / (factor * settings.partial_factor),
             "remark": [text.strip() for text in remark],
         }
+    )
+
+
+def confidence_factor(settings: AssessSettings) -> float | None:
+    """The stated one, or else the knowledge level's."""
+    return settings.confidence_factor or en1998_3_2005.CONFIDENCE_FACTORS.get(
+        int(settings.knowledge_level or 0)
     )
 
 
 def properties(fck: Floats, settings: AssessSettings, *, high: bool) -> Working:
     """By the chosen edition of Eurocode 2. high: with the tensile strength's formula for above C50/60."""
     edition = _EDITIONS[settings.eurocode]
+    factors = {
+        "alpha_E": en1992_2004.AGGREGATE_FACTORS[settings.aggregate],
+        "alpha_cc": settings.long_term_factor,
+        "k_tc": settings.long_term_factor,
+        "gamma_c": settings.partial_factor,
+        "CF": confidence_factor(settings) or 1,
+    }
     tensile = edition.HIGH_TENSILE if high else edition.TENSILE
-    return work(_CHARACTERISTIC, edition.MEAN, edition.MODULUS, tensile, f_ck=fck)
-
-
-def _strengths(
-    estimates: pd.DataFrame, routes: Routes, settings: AssessSettings
-) -> tuple[Texts, Floats, Floats, Texts]:
-    """Each region's source, characteristic and mean strength, and why it has none.
-
-    A chosen standard that does not apply gives nothing: our estimate does not stand in for it.
-    """
-    regions, lead = routes.regions, routes.leading
-    own = estimates.set_index("region").reindex(regions.names)
-    fck, mean = (own[name].to_numpy() / settings.basis_factor for name in ("characteristic", "mean"))
-    mean = np.where(np.isnan(fck) & (own["cores"].to_numpy() == 0), np.nan, mean)
-    source = np.full(regions.size, ESTIMATE, dtype=object)
-    why = np.where(np.isnan(fck), [_sentence(text) for text in own["remark"]], "").astype(object)
-    if regions.cores.unsized:
-        fck, mean = np.full((2, regions.size), np.nan)
-        why[:] = "Needs the core size."
-    if lead is None or lead.route.fractile != "5 %":
-        return source, fck, mean, why
-    taken, applies = ~lead.judged, lead.reasons.applies
-    as_cube = routes.basis(lead.route) == "cube"
-    factor = np.where(applies, np.where(as_cube, en13791_2019.CORE_LENGTH_FACTOR, 1), np.nan)
-    # A working on 2:1 cores turns only its result into a cube's.
-    its_mean = lead.working.values["f_m"] * (np.where(applies, 1, np.nan) if lead.route.european else factor)
-    source[taken], why[taken] = lead.route.name, np.where(applies, "", lead.reasons.obstacles)[taken]
-    return source, np.where(taken, factor * lead.value, fck), np.where(taken, its_mean, mean), why
-
-
-def _sentence(text: str) -> str:
-    return text and f"{text[0].upper()}{text[1:].rstrip('.')}."
+    given = {symbol: np.full(len(fck), factor) for symbol, factor in factors.items()}
+    return work(_CHARACTERISTIC, edition.DESIGN, edition.MEAN, edition.MODULUS, tensile, f_ck=fck, **given)

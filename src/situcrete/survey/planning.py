@@ -14,6 +14,7 @@ from situcrete.core.verdicts import try_other_readings
 from situcrete.core.wording import counted, listed
 from situcrete.files.sheet import TableInput
 from situcrete.result import Result
+from situcrete.survey.exclusions import without_excluded_cores, without_own_cores
 from situcrete.survey.model.calibration import calibrate
 from situcrete.survey.model.choice import Chooser
 from situcrete.survey.model.conversion import FEWEST_CORES
@@ -25,7 +26,7 @@ from situcrete.survey.read.reading import read_survey
 from situcrete.survey.read.survey import Survey
 from situcrete.survey.read.unread import is_counted_apart
 from situcrete.survey.routes.placing import Placing, required_cores
-from situcrete.survey.settings import MOST_PLANNED_CORES, USUAL_CORES, PlanSettings
+from situcrete.survey.settings import PlanSettings
 
 _SHOWN = ["location", "region", "mix", "x", "y", "rebound", "velocity"]
 _COUNTED_APART = "A knowledge level counts cores for each type of element on each floor."
@@ -57,20 +58,19 @@ class Plan(Result):
 def run_plan(
     table: TableInput, given_prior: PriorInput, core_results: TableInput | None, settings: PlanSettings
 ) -> Plan:
-    prior = load_prior(given_prior)
-    survey = read_survey(table, settings, core_results)
+    survey = without_excluded_cores(read_survey(table, settings, core_results), settings)
+    survey, prior = without_own_cores(survey, load_prior(given_prior), settings)
     notices = (*survey.notices, *survey.unread)
     # A plan holds no verdict, so only outright questions stop it, and groups that each need their count.
     asked = (
-        replace(each, severity="question", text=f"{each.text} {_COUNTED_APART}")
-        if settings.knowledge_level and is_counted_apart(each)
-        else each
-        for each in (*survey.file_notices, *notices)
+        replace(notice, severity="question", text=f"{notice.text} {_COUNTED_APART}")
+        if settings.knowledge_level and is_counted_apart(notice)
+        else notice
+        for notice in (*survey.file_notices, *notices)
     )
     try_other_readings(asked, settings, lambda other: "")
-    placing = required_cores(survey.locations, settings, settings.cores or MOST_PLANNED_CORES)
-    cores = settings.cores or max(USUAL_CORES, len(placing.rows))
-    free = _free_locations(survey, placing, cores)
+    placing = required_cores(survey.locations, settings)
+    cores, free = placing.cores, _free_locations(survey, placing)
     calibration = calibrate(survey.locations, prior.pool, laboratory=settings.laboratory)
     notices += tuple(high_core_notices(survey, calibration, settings.show))
     ranks = pd.factorize(survey.locations["location"], sort=True)[0]
@@ -88,10 +88,11 @@ def run_plan(
     locations["needed_for"] = rules
 
     explanations = (Notice("plan-for-standard", "warning", text) for text in placing.explanations)
+    shortfalls = () if placing.in_doubt else _shortfalls(chooser, calibration.readings)
     return Plan(
         settings=settings,
         sources=survey.sources,
-        notices=(*explanations, *_shortfalls(chooser, calibration.readings), *notices),
+        notices=(*explanations, *shortfalls, *notices),
         locations=locations,
         width_now=float(width[0]),
         survey=survey,
@@ -99,18 +100,20 @@ def run_plan(
     )
 
 
-def _free_locations(survey: Survey, placing: Placing, cores: int) -> Bools:
+def _free_locations(survey: Survey, placing: Placing) -> Bools:
     """Those that are drillable, have a reading and have not been drilled."""
     locations = survey.locations
     has_reading = locations[list(INSTRUMENTS)].notna().to_numpy().any(axis=1)
     free: Bools = has_reading & locations["drillable"].to_numpy() & locations["core_raw"].isna().to_numpy()
+    free &= not placing.in_doubt
     free[list(placing.rows)] = True
     if not has_reading.any() and not free.any():
         raise survey.source.error("There are no readings to plan from", "Add rebound numbers or velocities")
-    if (count := int(free.sum())) < cores:
+    if (count := int(free.sum())) < placing.cores:
         fewer = [Answer(f"Plan {counted(count, 'core')}", "cores", str(count))] if count else []
         raise survey.source.error(
-            f"The plan asks for {counted(cores, 'core')}, and can choose from {counted(count, 'location')}:"
+            f"The plan asks for {counted(placing.cores, 'core')}, and can choose from"
+            f" {counted(count, 'location')}:"
             " each must be drillable, have a reading and have no core yet",
             "Mark more locations as drillable",
             answers=fewer,

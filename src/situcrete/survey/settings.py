@@ -7,7 +7,7 @@ from typing import Any, Literal, Self
 from situcrete.core.errors import InputError
 from situcrete.core.settings import Settings, option
 from situcrete.survey.core_size import CoreSize, parse_core_size
-from situcrete.survey.routes.names import DOCUMENTS, Document
+from situcrete.survey.routes.names import CLAUSE_9, DOCUMENTS, ROUTES, Document
 from situcrete.survey.strength_class import CLASS_FORMS, is_class_name, parse_class
 
 USUAL_CORES, MOST_PLANNED_CORES = 4, 200
@@ -16,7 +16,17 @@ NARROW_CORES, ONE_PLACEMENT, UNTESTED_CORES = "narrow cores", "one placement", "
 BY_HEADINGS, BY_BLOCKS, BY_NAMES = "regions by headings", "regions by blocks", "regions by names"
 SKIPPED = "skipped locations"  # those with no reading were not too weak to give one
 ONE_MIX = "one mix"  # the regions of a file with no mixes are of one concrete
-STATEMENTS = (NARROW_CORES, ONE_PLACEMENT, UNTESTED_CORES, SKIPPED, BY_HEADINGS, BY_BLOCKS, BY_NAMES)
+CLAUSE_9_CHECKED = "clause 9 checked"  # its figures agree with the user's copy of EN 13791:2019
+STATEMENTS = (
+    NARROW_CORES,
+    ONE_PLACEMENT,
+    UNTESTED_CORES,
+    SKIPPED,
+    BY_HEADINGS,
+    BY_BLOCKS,
+    BY_NAMES,
+    CLAUSE_9_CHECKED,
+)
 REGION_FACTS = ("volume", "elements", "specified_strength", "floor_area")
 """Each is a column, and a setting for the regions that have none in the file."""
 
@@ -29,7 +39,11 @@ FAMILY_DEFAULTS: dict[str | None, dict[str, str]] = {
 ReboundRule = Literal[
     "en12504-2", "en12504-2-2012", "en12504-2-2001", "astm-c805", "is516", "jgj-t23", "median"
 ]
-RouteName = Literal[
+StandardName = Literal[
+    "en13791",
+    "aci",
+    "is",
+    "ntc",
     "en13791-8.1",
     "en13791-8.1-small",
     "en13791-8.2",
@@ -92,7 +106,16 @@ class SurveySettings(ReadingSettings):
     laboratory: bool = option(False, "The strengths are of cast specimens, not of a structure.")
     lightweight: bool = option(False, "All the concrete is lightweight.", advanced=True)
     basis: Literal["cylinder", "cube"] = option("cylinder", "The specimen that strengths refer to.")
-    standard: RouteName | None = option(None, "The standard that a report follows, and a plan satisfies.")
+    standard: StandardName | None = option(
+        None,
+        "The family of standards to follow: en13791, aci, is or ntc. Or one clause or method, by its code.",
+    )
+    reference: str | None = option(
+        None, "A region of accepted concrete, to compare the others' readings with."
+    )
+    exclude_core: tuple[str, ...] = option(
+        (), 'A core to leave out, and your reason: "C3=cracked in drilling".', separator="\n", advanced=True
+    )
     volume: float | None = option(
         None,
         "Volume of each region that has none in the file.",
@@ -129,7 +152,7 @@ class SurveySettings(ReadingSettings):
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> Self:
-        """A class that is typed for a strength is the `specified_class`."""
+        """A class that is typed for a strength is the `specified_class`. A family sets its defaults."""
         options = dict(given)
         for name in ("specified_strength", "required"):
             if isinstance(text := options.get(name), str) and is_class_name(text) and hasattr(cls, name):
@@ -138,7 +161,9 @@ class SurveySettings(ReadingSettings):
                 if parse_class(text) is None:
                     raise InputError(f'`{name}` cannot be "{text}"', CLASS_FORMS)
                 options |= {name: None, "specified_class": text}
-        return super().of(options)
+        family = str(given.get("standard")).strip().lower()
+        defaults = FAMILY_DEFAULTS.get(family, {})
+        return super().of(options | {name: options.get(name) or value for name, value in defaults.items()})
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -148,6 +173,11 @@ class SurveySettings(ReadingSettings):
             raise InputError("`specified_class` and `specified_strength` are both given", "Give one")
         if self.testing_rules and not self.knowledge_level:
             raise InputError("`testing_rules` has no level to count for", "Give `knowledge_level` too")
+
+    @property
+    def family(self) -> str:
+        """Of the chosen standard; empty if there is none."""
+        return ROUTES[self.standard].family if self.standard in ROUTES else self.standard or ""
 
     def departs_from_default(self, name: str) -> bool:
         """Whether this option differs from its default under the chosen family of standards."""
@@ -190,6 +220,36 @@ class AssessSettings(SurveySettings):
         within=(0.85, 1),
         advanced=True,
     )
+    adopt: tuple[str, ...] = option(
+        (),
+        'Regions that share one adopted value: "Columns=C1,C2", with * for any text. Or "all".',
+        separator="\n",
+    )
+    partial_factor: float = option(
+        1.5, "The partial factor for concrete, γc, for fcd.", within=(1, 3), advanced=True
+    )
+    confidence_factor: float | None = option(
+        None, "It divides fcd. By default that of the knowledge level, or 1.", within=(1, 2), advanced=True
+    )
+    long_term_factor: float = option(
+        1.0,
+        "αcc, or ktc in the 2023 edition, for fcd. See your national annex.",
+        within=(0.7, 1),
+        advanced=True,
+    )
+    aggregate: Literal["quartzite", "limestone", "sandstone", "basalt"] = option(
+        "quartzite", "The coarse aggregate, for Ecm.", advanced=True
+    )
+    structure_age: float | None = option(
+        None, "In years. Sets the depth of carbonation against the cover.", within=(0.1, 500)
+    )
+    cover: float | None = option(
+        None,
+        "The cover at each location that has none in the file.",
+        unit="mm",
+        within=(1, 1000),
+        advanced=True,
+    )
     method: tuple[str, ...] = option(
         (),
         "Other conversions to compare: line, power, bi-objective, an equation's name, NAME-shifted, or all.",
@@ -216,6 +276,13 @@ class AssessSettings(SurveySettings):
         super().__post_init__()
         if self.required_basis and self.required is None:
             raise InputError("`required_basis` has no strength to refer to", "Give `required` too")
+        if self.cover and not self.structure_age:
+            raise InputError("`cover` is used to forecast carbonation", "Give `structure_age` too")
+        if self.in_situ_factor < 1 and self.partial_factor < AssessSettings.partial_factor:
+            raise InputError(
+                "`in_situ_factor` and a reduced `partial_factor` make the same allowance twice",
+                "Give one of them",
+            )
         if self.laboratory and (self.aci_confidence or self.aci_construction != "many-members"):
             raise InputError("ACI 214.4R is for drilled cores", "Leave out its options, or `laboratory`")
         if bool(self.checked_by) != bool(self.checked_edition):
@@ -224,14 +291,16 @@ class AssessSettings(SurveySettings):
                 "A check is recorded with who made it, and which edition", f"Give `{lacking}` too"
             )
         for edition in self.checked_edition:
-            if not any(each.named_in(edition) for each in DOCUMENTS):
-                examples = ", ".join(each.example for each in DOCUMENTS)
+            if not any(document.named_in(edition) for document in DOCUMENTS):
+                examples = ", ".join(document.example for document in DOCUMENTS)
                 mend = f"Name the standard and its edition, as in: {examples}"
                 raise InputError(f'`checked_edition` cannot be "{edition}"', mend)
 
     def checked(self, document: Document) -> str:
         """The user's record of checking this standard's figures; empty if there is none."""
         edition = next(filter(document.named_in, self.checked_edition), "")
+        if not edition and document is CLAUSE_9 and self.confirms(CLAUSE_9_CHECKED):
+            return f"Checked against {document.example}, by {self.author or 'the author of this report'}"
         return edition and f"Checked against {edition} by {self.checked_by}"
 
     @property

@@ -1,7 +1,9 @@
 """The tables of an assessment, on the basis that the user chose."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,6 +18,8 @@ from situcrete.survey.model.forecast import Predictive
 from situcrete.survey.model.intervals import characteristic_interval, mean_interval
 from situcrete.survey.settings import AssessSettings
 
+_LEAST_GAP = np.array([[0], [0.25], [0.25]])
+"""The least gap from each bound of the mean to that of the fractile, as a share of their estimates' gap."""
 _COEFFICIENTS = ("R0", "V0", "a", "b", "c", "d", "e", "r_cap", "v_cap", "sigma", "k_lower", "k_upper")
 
 
@@ -27,7 +31,8 @@ class Tables:
     calibration: SurveyFit
     settings: AssessSettings
 
-    def locations(self) -> pd.DataFrame:
+    def locations(self, by_standard: Mapping[str, Any] | None = None) -> pd.DataFrame:
+        """by_standard: the leading standard's own columns, which stand beside the cores."""
         forecast, factor = self.calibration.forecast, self.settings.basis_factor
         cores = self.calibration.readings.cores
         lower = np.where(self._estimated, np.fmin(forecast.lower, self._other.lower), np.nan)
@@ -36,11 +41,12 @@ class Tables:
         return pd.DataFrame(
             {
                 **self._given("location", "region"),
-                "strength": factor * self._strength,
+                "strength": factor * self.strength,
                 "lower": factor * lower,
                 "upper": factor * upper,
                 **({} if self._chance_short is None else {"chance_short": self._chance_short}),
                 "measured": factor * self.surveyed["core"].to_numpy(),
+                **(by_standard or {}),
                 **self._given("mix", "x", "y", "rebound", "velocity", "velocity_grade"),
                 "conversion": self.calibration.conversion_of + 1,
                 "u": forecast.root,
@@ -66,7 +72,7 @@ class Tables:
         fewest = np.full(len(readings.regions), FEWEST_CORES)
         np.minimum.at(fewest, readings.region_of[self._estimated], calibration.cores_behind[self._estimated])
         supported = (fewest >= FEWEST_CORES) & (held_back == 0) & (uncored == 0)
-        mean = self._mean(self._strength)
+        mean = self._mean(self.strength)
         means, characteristics = self._region_values(calibration, mean, supported)
         for other in calibration.other_fits:
             other_means, others = self._region_values(other, self._mean(other.forecast.strength), supported)
@@ -75,7 +81,13 @@ class Tables:
             characteristics[:2] = np.fmin(characteristics[:2], others[:2])
             characteristics[2] = np.fmax(characteristics[2], others[2])
             means[:, np.isnan(mean)] = characteristics[:, np.isnan(mean)] = np.nan
-        states = zip(*(each.tolist() for each in (*counts.values(), held_back, uncored, fewest)), strict=True)
+        # The two intervals are found apart, but a 5 % fractile always lies under the mean.
+        characteristics = np.minimum(
+            characteristics, means - np.maximum(means[0] - characteristics[0], 0) * _LEAST_GAP
+        )
+        states = zip(
+            *(values.tolist() for values in (*counts.values(), held_back, uncored, fewest)), strict=True
+        )
         return pd.DataFrame(
             {
                 "region": readings.regions,
@@ -90,6 +102,11 @@ class Tables:
                 "characteristic_upper": factor * characteristics[2],
             }
         )
+
+    @property
+    def means(self) -> Floats:
+        """Each region's mean strength."""
+        return self.settings.basis_factor * self._mean(self.strength)
 
     @staticmethod
     def _region_values(fit: SurveyFit, mean: Floats, supported: Bools) -> tuple[Floats, Floats]:
@@ -156,7 +173,7 @@ class Tables:
         return np.isin(self.calibration.conversion_of, bare)
 
     @cached_property
-    def _strength(self) -> Floats:
+    def strength(self) -> Floats:
         calibration = self.calibration
         by_core = self._measured | calibration.weak_core
         return np.where(by_core, calibration.readings.cores, calibration.forecast.strength)
@@ -224,7 +241,13 @@ def _region_remark(
     if behind < FEWEST_CORES:
         remarks.append(f"a characteristic value needs {counted(FEWEST_CORES - behind, 'more core')}")
     if behind and uncored:
-        where = "each of its mixes" if mixes_named else "this region, which may be another concrete"
+        where = (
+            "each of its mixes, for each kind of reading"
+            if mixes_named
+            else "this region, which may be another concrete"
+        )
+        if cores and not mixes_named:
+            where = "this region for each kind of reading"
         remarks.append(f"a characteristic value needs a core in {where}")
     elif behind and not cores:
         remarks.append("no core of its own")

@@ -108,7 +108,7 @@ def test_refusals(read, text, message):
 
 
 def test_the_options_offer_what_exists():
-    assert get_args(settings.RouteName) == tuple(ROUTES)
+    assert get_args(settings.StandardName) == ("en13791", "aci", "is", "ntc", *ROUTES)
     assert get_args(settings.ReboundRule) == tuple(RULES)
     assert get_args(settings.Construction) == tuple(aci214_4r.CONSTRUCTION)
 

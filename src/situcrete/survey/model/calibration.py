@@ -53,6 +53,11 @@ class SurveyFit:
         return [each for each in (self.with_every_core, self.without_high) if each is not None]
 
     @property
+    def doubted(self) -> Bools:
+        """The high cores of either degree. No standard's value may rest on one."""
+        return self.unconfirmed | self.high
+
+    @property
     def cores_behind(self) -> Ints:
         """By location, the cores that its regression rests on; for cores alone, those of its mix."""
         readings = self.readings

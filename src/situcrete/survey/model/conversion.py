@@ -12,6 +12,7 @@ from situcrete.survey.model.forecast import Predictive, Tails, tails_for
 from situcrete.survey.model.pooling import Pool
 from situcrete.survey.model.posterior import CoreRows, Posterior
 from situcrete.survey.model.readings import COVERED, Kinds, Readings, columns_of, split
+from situcrete.survey.model.rising import LEAST_SLOPE, rising
 from situcrete.survey.model.site_prior import SitePrior, site_prior
 from situcrete.survey.model.terms import INSTRUMENTS, Scale, readings_name, typical_spreads
 from situcrete.survey.model.weak_tail import update_with_weak_tail
@@ -85,8 +86,21 @@ class Regression:
     @cached_property
     def coefficients(self) -> Floats:
         """Of `Scale.terms`, by group."""
-        found: Floats = np.einsum("gij,gj->gi", self.groups.folds, self.posterior.mean)
-        return found
+        return rising(self._as_fitted, self.covariances, self.scale, self._least_slopes)
+
+    @cached_property
+    def flat(self) -> Bools:
+        """By group, whether the cores would have strength fall, or stay level, as the readings rise."""
+        slopes = self._as_fitted[:, 1 : 1 + len(self.instruments)]
+        return np.asarray((slopes - self._least_slopes) @ self.scale.spread < 0)
+
+    @cached_property
+    def _as_fitted(self) -> Floats:
+        return np.asarray(np.einsum("gij,gj->gi", self.groups.folds, self.posterior.mean))
+
+    @property
+    def _least_slopes(self) -> Floats:
+        return LEAST_SLOPE * np.abs(self.prior.mean[1 : 1 + len(self.instruments)])
 
     @cached_property
     def covariances(self) -> Floats:
@@ -166,6 +180,10 @@ class Conversion:
     @property
     def coefficients(self) -> Floats:
         return np.asarray(self.regression.coefficients[self.group])
+
+    @property
+    def is_flat(self) -> bool:
+        return bool(self.regression.flat[self.group])
 
     @property
     def covariance(self) -> Floats:

@@ -6,6 +6,7 @@ import numpy as np
 
 from situcrete.core.arrays import Bools, Floats
 from situcrete.survey.model.calibration import SurveyFit
+from situcrete.survey.model.pooling import STORED_ROUNDING
 from situcrete.survey.model.readings import ABSENT, Readings, split
 from situcrete.survey.model.terms import INSTRUMENTS, typical_spreads
 
@@ -23,7 +24,6 @@ class _Disagreement:
 
 _LIMITS = _Disagreement()
 _MAD_TO_DEVIATION = 1.4826
-_ROUNDING = 1e-4  # of the prior's stored limits
 
 
 def diagnose(calibration: SurveyFit) -> dict[str, Bools]:
@@ -47,7 +47,9 @@ def diagnose(calibration: SurveyFit) -> dict[str, Bools]:
 
 
 def _outside(values: Floats, lowest: Floats, highest: Floats) -> Bools:
-    return np.asarray(((values < lowest - _ROUNDING) | (values > highest + _ROUNDING)).any(axis=1))
+    return np.asarray(
+        ((values < lowest - STORED_ROUNDING) | (values > highest + STORED_ROUNDING)).any(axis=1)
+    )
 
 
 def _disagreeing(readings: Readings) -> Bools:

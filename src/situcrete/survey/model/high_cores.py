@@ -53,10 +53,11 @@ def excess(readings: Readings, regressions: Iterable[Regression], *, to_hold: bo
             residual = (np.cbrt(cores) - each.posterior.left_out) / each.posterior.left_out_spread
             if to_hold:
                 residual /= np.where(cores > _LIMITS.plausible_ratio * expected, 1, _LIMITS.plausible_excess)
-            level = _LIMITS.significance_to_hold if to_hold else _LIMITS.significance_to_name
+            level = _LIMITS.significance_to_hold
             judged |= unread[rows]
         else:
             (expected, residual), level = _among_others(cores), _LIMITS.significance_alone
+        level = level if to_hold else _LIMITS.significance_to_name
         far = judged & (cores > _LIMITS.least_ratio * expected)
         np.maximum.at(found, rows[far], residual[far] / -ndtri(level / len(rows)))
     return found

@@ -17,6 +17,7 @@ def characteristic_interval(fit: SurveyFit, characteristic: Floats) -> tuple[Flo
     """The same for the strength that 5 % of tests fall under, by the delta method.
 
     The estimate `characteristic` already allows for the conversion's error, so it lies below the middle.
+    A fractile of few locations is unsure both for their readings and for their own scatter.
     """
     forecast, root = fit.forecast, np.cbrt(characteristic)
     scores = (root[fit.readings.region_of] - forecast.root) / forecast.spread
@@ -29,7 +30,8 @@ def characteristic_interval(fit: SurveyFit, characteristic: Floats) -> tuple[Flo
     variance = (
         _conversion_error(fit, weights) ** 2
         + _totals(fit, weights * scores * scatter_errors) ** 2
-        + (1 + NORMAL_95**2 / 2) * _sampling_variance(fit)
+        + (1 + NORMAL_95**2 / 2)
+        * (_sampling_variance(fit) + _totals(fit, (_shares(fit) * forecast.scatter) ** 2))
     )
     lower, upper = _interval(fit, root + allowance, np.sqrt(variance))
     return np.minimum(lower, characteristic), np.maximum(upper, characteristic)

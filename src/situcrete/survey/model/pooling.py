@@ -18,6 +18,8 @@ FEWEST_ROWS = 5
 FEWEST_SITES = 10
 # A reading counts as within the prior's range when this many sites reach it.
 SITES_FOR_RANGE = 3
+# How far a stored site's linearised readings may be from the true ones.
+STORED_ROUNDING = 1e-4
 
 _EM_ROUNDS = 12
 _ROBUST_ROUNDS = 6

@@ -10,13 +10,19 @@ from situcrete.core.notices import Answer, Notice
 from situcrete.core.wording import listed
 from situcrete.standards import aci318, astm_c42, en13791_2019
 from situcrete.standards.grouped import divide
-from situcrete.survey.notices.estimate import strength_is_right
+from situcrete.survey.notices.estimate import high_core_answers
 from situcrete.survey.read.survey import Survey
 from situcrete.survey.read.unread import GROUPS_DIFFER
 from situcrete.survey.routes import names
 from situcrete.survey.routes.regions import Regions, RouteOutcome
 from situcrete.survey.routes.standards import Routes
-from situcrete.survey.settings import NARROW_CORES, ONE_PLACEMENT, AssessSettings, core_subject
+from situcrete.survey.settings import (
+    CLAUSE_9_CHECKED,
+    NARROW_CORES,
+    ONE_PLACEMENT,
+    AssessSettings,
+    core_subject,
+)
 
 
 @dataclass(frozen=True)
@@ -35,7 +41,7 @@ _LIMITS = _AcceptanceLimits()
 def acceptance_notices(survey: Survey, routes: Routes, settings: AssessSettings) -> Iterator[Notice]:
     regions = routes.regions
     yield from _odd_sizes(survey, routes)
-    yield from _unstated_volumes(routes)
+    yield from _clause_9_waits(routes)
     # A column that parts the cores has its own question, and the user's word on it holds.
     ignored = any(each.casefold().rstrip().endswith("ignore") for each in settings.stated("column"))
     parted = ignored or any(each.code == GROUPS_DIFFER for each in survey.unread)
@@ -56,10 +62,16 @@ def _lost(outcome: RouteOutcome, regions: Regions, strengths: Floats) -> Bools:
     return (_met(outcome) & ~outcome.accepts(regions.samples(strengths)))[regions.of]
 
 
-def _unstated_volumes(routes: Routes) -> Iterator[Notice]:
-    """Clause 9's count of cores and its limit on the mean go by the volume, which the cores cannot show."""
-    regions = routes.regions
-    outcome = next(each for each in routes.outcomes if each.route is names.DISPUTE)
+def _clause_9_waits(routes: Routes) -> Iterator[Notice]:
+    """It accepts only on figures that the user has checked, and for a volume, which the cores cannot show."""
+    regions, outcome = routes.regions, routes.outcome(names.DISPUTE)
+    if _met(outcome).any() and routes.unconfirmed(names.DISPUTE):
+        text = (
+            "The cores reach the limits of EN 13791:2019 clause 9, but those limits are taken from secondary"
+            " sources. The concrete is accepted only once they have been checked against the standard itself."
+        )
+        answer = Answer("I have checked the figures against my copy", "confirm", CLAUSE_9_CHECKED)
+        yield Notice("clause-9-check", "warning", text, answers=(answer,))
     unstated = outcome.reasons.applies & np.isnan(routes.volumes)
     if unstated.any():
         which = "" if unstated.all() else f" for {listed(regions.names[unstated])}"
@@ -103,7 +115,7 @@ def _deciding_cores(survey: Survey, regions: Regions, outcome: RouteOutcome) -> 
             "question",
             f"The core at {name} is far above the others, and the acceptance rests on it. Check it against"
             " the laboratory's sheet.",
-            strength_is_right(name),
+            *high_core_answers(name),
             row=row,
         )
 

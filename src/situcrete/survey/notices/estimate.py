@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from situcrete.core.arrays import Texts
 from situcrete.core.display import Display
 from situcrete.core.notices import Answer, Notice
 from situcrete.core.wording import counted, listed
@@ -31,22 +32,28 @@ def estimate_notices(
     yield from high_core_notices(survey, calibration, show)
     names = locations["location"].to_numpy()
     for name in names[calibration.high]:
-        text = f"The core at {name} is high for its readings: check it. It counts in a standard's value,"
-        text += " but raises situcrete's own values for design only once it is confirmed."
-        yield Notice("rather-high-core", "warning", text, answers=(strength_is_right(name),))
+        text = (
+            f"The core at {name} is high beside the other results. Check it against the"
+            f" laboratory's sheet. Until"
+            " it is confirmed or excluded it raises no design value, and no standard's value rests on it."
+        )
+        yield Notice("rather-high-core", "warning", text, answers=high_core_answers(name))
     if len(stray := names[stray_readings(survey.locations, calibration.readings).any(axis=1)]):
         text = f"The reading at the core {listed(stray)} is far above every other: check it."
-        yield Notice("stray-reading", "warning", f"{text} It raises no bound.")
+        yield Notice("stray-reading", "warning", f"{text} No lower bound is raised by it.")
     yield from (Notice("conversion", "warning", text) for text in _on_regressions(calibration))
-    yield from _on_concretes(calibration)
+    yield from _on_concretes(calibration, names)
     marks = locations.assign(no_reading=locations["reason"] == "no usable reading")
     for column, text in _AT_LOCATIONS.items():
         if len(found := names[marks[column].to_numpy()]):
             yield Notice(column.replace("_", "-"), "warning", text.format(listed(sorted(found))))
 
 
-def strength_is_right(location: str) -> Answer:
-    return Answer("The strength is right", "confirm", core_subject(location))
+def high_core_answers(location: str) -> tuple[Answer, ...]:
+    return (
+        Answer("The strength is right", "confirm", core_subject(location)),
+        Answer("Leave this core out", "exclude_core", f"{location}=your reason", example=True),
+    )
 
 
 def high_core_notices(survey: Survey, calibration: SurveyFit, show: Display) -> list[Notice]:
@@ -57,26 +64,45 @@ def high_core_notices(survey: Survey, calibration: SurveyFit, show: Display) -> 
             "warning",
             f"The core at {name}, {show(strength, 'MPa')} in row {abs(row)}, is far above what the"
             " readings and the other cores suggest. Check it against the laboratory's sheet. Until it is"
-            " confirmed it raises no estimate, and no standard's value rests on it.",
-            strength_is_right(name),
+            " confirmed or excluded it raises no estimate, and no standard's value rests on it.",
+            *high_core_answers(name),
             row=row,
         )
         for name, strength, row in zip(cores["location"], cores["core_raw"], cores["row"], strict=True)
     ]
 
 
-def _on_concretes(calibration: SurveyFit) -> Iterator[Notice]:
+def _on_concretes(calibration: SurveyFit, locations: Texts) -> Iterator[Notice]:
     readings = calibration.readings
     uncored = calibration.uncored & (calibration.cores_behind > 0)
-    if len(names := readings.concretes[np.unique(readings.concrete_of[uncored])]):
+    has_core = np.isin(readings.concrete_of, readings.concrete_of[~np.isnan(readings.cores)])
+    kind, answers = ("mix", ()) if readings.mixes_named else ("region", (ONE_MIX_ANSWER,))
+    if len(names := readings.concretes[np.unique(readings.concrete_of[uncored & ~has_core])]):
         text = (
-            f"There is no core in {'mix' if readings.mixes_named else 'region'} {listed(names)}. The bounds"
-            " there allow for another concrete, and a characteristic value needs a core."
+            f"There is no core in {kind} {listed(names)}, which may be a different concrete. Its ranges are"
+            " therefore wider, and it needs a core before it can have a characteristic strength."
         )
-        yield Notice(
-            "uncored-concrete", "warning", text, answers=() if readings.mixes_named else (ONE_MIX_ANSWER,)
+        yield Notice("uncored-concrete", "warning", text, answers=answers)
+    for regression in calibration.regressions:
+        rows = regression.members[(uncored & has_core)[regression.members]]
+        if len(names := readings.concretes[np.unique(readings.concrete_of[rows])]):
+            text = (
+                f"In {kind} {listed(names)}, none of the cores is at a location with"
+                f" {listed(regression.conditions) or regression.readings}, and such"
+                f" readings need their own. Core"
+                f" one of {listed(locations[rows])}, or exclude those readings, to get a"
+                f" characteristic strength."
+            )
+            yield Notice("uncored-concrete", "warning", text, answers=answers)
+    flat = [conversion.region for conversion in calibration.conversions if conversion.is_flat]
+    if flat:
+        where = f" in {listed(dict.fromkeys(flat))}" * (len(readings.regions) > 1)
+        text = (
+            f"The cores{where} do not get stronger as the readings rise, so the readings tell little about"
+            " strength there. The estimates are nearly the same at every location, and rest on the cores."
         )
-    weak_rows = [row for each in calibration.regressions for row in each.cores_in_weak_groups]
+        yield Notice("flat-conversion", "warning", text)
+    weak_rows = [row for regression in calibration.regressions for row in regression.cores_in_weak_groups]
     if len(weak := readings.regions[np.unique(readings.region_of[weak_rows])]):
         text = (
             f"For region {listed(weak)}: the cores are weaker than those elsewhere at the same readings, and"
@@ -108,18 +134,16 @@ def _weaknesses(regression: Regression) -> Iterator[str]:
         yield f"No estimate from readings that earlier studies do not cover ({waiting_reason(regression)})."
         return
     if not len(regression.core_rows):
-        yield "With no cores, the ranges are indicative only: they rest on other people's concrete."
+        yield "With no cores, the ranges are indicative only: they come from studies of other concretes."
     elif not len(regression.paired):
-        yield f"No core has {regression.readings} readings, so that conversion is a loose one."
+        yield f"No core has {regression.readings} readings, so the estimates from those readings are rough."
     if regression.conditions:
-        yield f"Earlier studies do not cover {listed(regression.conditions)}; the cores carry the result."
+        yield f"Published studies do not cover {listed(regression.conditions)}, so only the cores guide it."
     if regression.contradicts_prior:
         yield (
             "The cores contradict the published studies. The conversion follows the cores, with wider"
             " intervals. Check the units and the core sizes."
         )
-    if (regression.coefficients[:, 1 : 1 + len(regression.instruments)] < 0).all():
-        yield "Strength falls as the readings rise. Check that this is one concrete."
 
 
 def _set_aside(calibration: SurveyFit) -> int:

@@ -20,7 +20,7 @@ _FEW_SKIPPED, _USUAL_SKIPPED = 2, 0.15  # locations, and their share of a region
 
 
 def route_notices(
-    survey: Survey, routes: Routes, unconfirmed: Bools, settings: AssessSettings
+    survey: Survey, routes: Routes, doubted: Bools, settings: AssessSettings
 ) -> Iterator[Notice]:
     regions = routes.regions
     if regions.cores.unsized:
@@ -30,8 +30,8 @@ def route_notices(
     if not settings.confirms(SKIPPED):
         yield from _failed_readings(survey, routes)
     flagged = routes.outliers["location"]
-    if len(flagged := flagged[~flagged.isin(survey.locations["location"][unconfirmed])].unique()):
-        text = f"An outlier test flags the core at {listed(flagged)}. It still counts."
+    if len(flagged := flagged[~flagged.isin(survey.locations["location"][doubted])].unique()):
+        text = f"The core at {listed(flagged)} is a statistical outlier. It counts unless you exclude it."
         yield Notice("outlier", "warning", text)
     yield from acceptance_notices(survey, routes, settings)
     yield from _short_testing(routes, settings)

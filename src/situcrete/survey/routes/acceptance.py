@@ -17,8 +17,10 @@ from situcrete.survey.settings import AssessSettings
 
 def by_every_rule(regions: Regions, specified: Specified, settings: AssessSettings) -> list[RouteOutcome]:
     outcomes = [rule(regions, specified) for rule in (_american, _european, _italian, _indian)]
-    for each in outcomes:
-        each.reasons.need_drilled(settings.laboratory)
+    for outcome in outcomes:
+        outcome.reasons.need_drilled(settings.laboratory)
+        outcome.reasons.obstacles[~specified.assessed] = ""
+        outcome.reasons.refuse(~specified.assessed, "This is the reference concrete, which is not judged.")
     return outcomes
 
 
@@ -28,7 +30,7 @@ def _american(regions: Regions, specified: Specified) -> RouteOutcome:
     cores = regions.samples(corrected)
     reasons.need_cores(cores.count, aci318.CORES)
     strength = specified.strength(route, specified.cylinder, reasons, "the specified strength f'c")
-    outcome = _judged(route, lambda each: aci318.acceptance(each, strength), cores, reasons)
+    outcome = _judged(route, lambda trial: aci318.acceptance(trial, strength), cores, reasons)
     mean = kept_apart(100 * cores.mean / strength, 85, 1)[0]
     lowest = kept_apart(100 * cores.lowest / strength, 75, 1)[0]
     reasons.find(
@@ -57,7 +59,7 @@ def _european(regions: Regions, specified: Specified) -> RouteOutcome:
     largest = show(en.MOST_VOLUMES * en.DISPUTED_VOLUME, "m³")
     reasons.refuse(volumes > en.MOST_VOLUMES, f"The region is larger than {largest}: split it.")
     reasons.need_cores(cores.count, en.cores_for(np.minimum(volumes, en.MOST_VOLUMES)).astype(np.intp))
-    outcome = _judged(route, lambda each: en.acceptance(each, strength, volumes), cores, reasons)
+    outcome = _judged(route, lambda trial: en.acceptance(trial, strength, volumes), cores, reasons)
     one = show(en.DISPUTED_VOLUME, "m³")
     reasons.caveat(volumes > 1, f"Each volume of about {one} is taken to have two of the cores.")
     european.size_caveats(route, reasons, regions)
@@ -77,7 +79,7 @@ def _italian(regions: Regions, specified: Specified) -> RouteOutcome:
     text = "Fd is stated for 100 mm cores at 1:1, and is used for other sizes too."
     reasons.caveat(regions.any(regions.cores.present & ~usual), text)
     outcome = _judged(
-        route, lambda each: ntc2018.acceptance(each, strength), cores, reasons, ntc2018.CRITERIA
+        route, lambda trial: ntc2018.acceptance(trial, strength), cores, reasons, ntc2018.CRITERIA
     )
     reasons.need_positive(outcome.judged | (outcome.value > 0))
     return outcome
@@ -89,7 +91,7 @@ def _indian(regions: Regions, specified: Specified) -> RouteOutcome:
     cubes = regions.samples(corrected)
     reasons.need_cores(cubes.count, is456.CORES)
     grade = specified.strength(route, specified.cube, reasons, "the specified grade, such as M25")
-    return _judged(route, lambda each: is456.acceptance(each, grade), cubes, reasons)
+    return _judged(route, lambda trial: is456.acceptance(trial, grade), cubes, reasons)
 
 
 def _judged(

@@ -10,6 +10,7 @@ class Document:
 
     example: str
     pattern: str
+    family: str = "en13791"
 
     def named_in(self, title: str) -> bool:
         return re.search(self.pattern, title, re.IGNORECASE) is not None
@@ -17,14 +18,15 @@ class Document:
 
 # A national edition bears a later year than the European one.
 EN13791_2019 = Document("EN 13791:2019", r"13791\D+20(19|[2-9]\d)")
+CLAUSE_9 = Document("EN 13791:2019, clause 9", EN13791_2019.pattern)
 EN13791_2007 = Document("EN 13791:2007", r"13791\D+20(0[7-9]|1[0-8])")
 EN1990 = Document("EN 1990:2002", r"\b(EN)?1990\D+\d\d")
 EN1998_3 = Document("EN 1998-3:2005", r"1998\D3\D+20[01]\d")
-NTC = Document("NTC 2018", r"(NTC|Circolare).*201[89]")
-ACI214 = Document("ACI 214.4R-21", r"214\.4\D+\d\d")
-ACI562 = Document("ACI 562-19", r"562\D+\d\d")
-ACI318 = Document("ACI 318-19", r"318\D+\d\d")
-IS456 = Document("IS 456:2000", r"456\D+\d\d")
+NTC = Document("NTC 2018", r"(NTC|Circolare).*201[89]", "ntc")
+ACI214 = Document("ACI 214.4R-21", r"214\.4\D+\d\d", "aci")
+ACI562 = Document("ACI 562-19", r"562\D+\d\d", "aci")
+ACI318 = Document("ACI 318-19", r"318\D+\d\d", "aci")
+IS456 = Document("IS 456:2000", r"456\D+\d\d", "is")
 DOCUMENTS = (EN13791_2019, EN13791_2007, EN1990, EN1998_3, NTC, ACI214, ACI562, ACI318, IS456)
 
 
@@ -37,6 +39,10 @@ class Route:
     correction: str
     """The core correction that belongs to it."""
     unconfirmed: str = ""
+
+    @property
+    def family(self) -> str:
+        return self.document.family
 
     @property
     def european(self) -> bool:
@@ -98,7 +104,7 @@ EARLIER = Route("en13791-2007", "EN 13791:2007, approach A or B", EN13791_2007, 
 DISPUTE = Route(
     "en13791-9",
     "EN 13791:2019, clause 9",
-    EN13791_2019,
+    CLAUSE_9,
     "mean",
     "en13791",
     "the limits, the volumes and the numbers of cores",
@@ -114,3 +120,5 @@ _IN_ORDER = (
 )
 ROUTES = {route.name: route for route in _IN_ORDER}
 ACCEPTANCE_RULES = {route.name: route for route in (ACCEPTANCE, DISPUTE, ITALIAN, INDIAN)}
+FAMILY_RULES = {route.family: route.name for route in ACCEPTANCE_RULES.values()}
+"""Each family's rule of acceptance."""

@@ -15,35 +15,44 @@ from situcrete.standards.grouped import members_of
 from situcrete.standards.rilem_tc249 import conditional_cores
 from situcrete.survey.columns import ONE_GROUP
 from situcrete.survey.routes import american, european, names, testing
+from situcrete.survey.routes.leading import candidate_routes
 from situcrete.survey.routes.regions import Regions
 from situcrete.survey.routes.specified import Specified
-from situcrete.survey.routes.standards import indirect_tests, leading_route
-from situcrete.survey.settings import SurveySettings
+from situcrete.survey.routes.standards import indirect_tests
+from situcrete.survey.settings import MOST_PLANNED_CORES, USUAL_CORES, PlanSettings
 
 _SPREAD = "spread evenly over the ranked readings, so that they represent it"
-_ALSO_NEEDS = {
-    names.SMALL_REGION: "It also needs the region's volume and number of elements.",
-    names.SCREENED: "It also needs the region's volume.",
-    **dict.fromkeys((names.ACCEPTANCE, names.INDIAN), "The assessment needs the specified strength too."),
-    names.DISPUTE: "The assessment needs the class too. With no volume stated, a region is one volume.",
-}
+_LOWEST = "at its lowest readings, where the concrete is most in doubt"
 
 
 @dataclass(frozen=True)
 class Placing:
-    rows: tuple[int, ...] = ()
-    """Positions in the survey's locations. A plan drills these first, and may add others."""
-    explanations: tuple[str, ...] = ()
+    """rows: positions in the survey's locations. A plan drills these first, and others up to `cores` in all.
+
+    in_doubt: the cores are to judge doubted concrete, so `rows` holds them all.
+    """
+
+    rows: tuple[int, ...]
+    cores: int
+    explanations: tuple[str, ...]
+    in_doubt: bool
 
 
-def required_cores(locations: pd.DataFrame, settings: SurveySettings, cores: int) -> Placing:
+def required_cores(locations: pd.DataFrame, settings: PlanSettings) -> Placing:
     """The drillable locations that satisfy the standard and the knowledge level, counting the cores taken.
 
-    Raises InputError if they are more than `cores`, or if either can be met nowhere.
+    Raises InputError if they are more than the plan may have, or if either can be met nowhere.
     """
     regions = Regions(locations, settings.show)
-    route = leading_route(regions, Specified.of(regions, settings), settings)
-    needs = [_for_route(regions, route)] if route else []
+    specified = Specified.of(regions, settings)
+    needs = [
+        _for_route(regions, specified, route)
+        for route in candidate_routes(regions, specified, settings).routes[:1]
+    ]
+    if settings.reference and not needs:
+        needs.append(
+            _Need("a check of the doubted concrete", en.FEW_CORES * specified.assessed, in_doubt=True)
+        )
     if settings.knowledge_level:
         needs.append(_for_level(regions, settings, int(settings.knowledge_level)))
     chosen: list[int] = []
@@ -64,11 +73,33 @@ def required_cores(locations: pd.DataFrame, settings: SurveySettings, cores: int
         explanations.append(f"{need.title[0].upper()}{need.title[1:]} needs {candidates.rule}. {takes}")
         if unmet:
             explanations.append(f"The drillable locations cannot meet it in {group} {listed(unmet)}.")
-        if need.route in _ALSO_NEEDS:
-            explanations.append(_ALSO_NEEDS[need.route])
-    if len(chosen) > cores:
+        if lacking := _still_to_state(regions, specified, need.route):
+            explanations.append(f"The assessment will also need {listed(lacking)}.")
+    if len(chosen) > (settings.cores or MOST_PLANNED_CORES):
         raise InputError(" ".join(explanations), f"Set `cores` to {len(chosen)} or more.")
-    return Placing(tuple(chosen), tuple(explanations))
+    cores, in_doubt = settings.cores or max(USUAL_CORES, len(chosen)), any(need.in_doubt for need in needs)
+    if in_doubt:
+        # A further core at a hard spot would only raise the mean that is judged.
+        cores, rows = settings.cores or len(chosen) or USUAL_CORES, regions.weakest_first
+        spare = rows[(regions.drillable & specified.assessed[regions.of])[rows] & ~np.isin(rows, chosen)]
+        chosen += spare[: cores - len(chosen)].tolist()
+    return Placing(tuple(chosen), cores, tuple(explanations), in_doubt)
+
+
+def _still_to_state(regions: Regions, specified: Specified, route: names.Route | None) -> list[str]:
+    facts = {
+        "the specified strength": (specified.name == "", (names.ACCEPTANCE, names.INDIAN, names.DISPUTE)),
+        "each region's volume": (
+            np.isnan(regions.stated("volume")),
+            (names.SMALL_REGION, names.SCREENED, names.DISPUTE),
+        ),
+        "its number of elements": (np.isnan(regions.stated("elements")), (names.SMALL_REGION,)),
+    }
+    return [
+        fact
+        for fact, (unstated, routes) in facts.items()
+        if route in routes and unstated[specified.assessed].any()
+    ]
 
 
 @dataclass(frozen=True)
@@ -77,18 +108,20 @@ class _Need:
     least: Ints
     """The cores of each region, unless the route places them by a rule of its own."""
     route: names.Route | None = None
+    in_doubt: bool = False
 
 
-def _for_route(regions: Regions, route: names.Route) -> _Need:
+def _for_route(regions: Regions, specified: Specified, route: names.Route) -> _Need:
     least = np.full(regions.size, american.LEAST_CORES.get(route, en.FEW_CORES))
     if route is names.CORES_ONLY:
         least = european.least_cores(regions)
     if route is names.DISPUTE:
         least = en.cores_for(en.volumes_in(regions.stated("volume"))).astype(np.intp)
-    return _Need(route.title, least, route)
+    in_doubt = route.fractile == "mean" or route.name in specified.rule
+    return _Need(route.title, least * specified.assessed, route, in_doubt)
 
 
-def _for_level(regions: Regions, settings: SurveySettings, level: int) -> _Need:
+def _for_level(regions: Regions, settings: PlanSettings, level: int) -> _Need:
     """A location that is cored no longer counts as a reading, so the count is raised until it holds."""
     rules, (cores, _) = testing.rules_in_force(regions, settings), testing.tests_made(regions)
     read = regions.count(np.isnan(regions.column("core_raw")) & regions.read)
@@ -104,20 +137,15 @@ def _for_level(regions: Regions, settings: SurveySettings, level: int) -> _Need:
 
 
 class _Candidates:
-    def __init__(self, regions: Regions, settings: SurveySettings, need: _Need, planned: list[int]) -> None:
-        self.regions, self.route, self.least = regions, need.route, need.least
+    def __init__(self, regions: Regions, settings: PlanSettings, need: _Need, planned: list[int]) -> None:
+        self.regions, self.route, self.least, self.in_doubt = regions, need.route, need.least, need.in_doubt
         self._no_mix_named = regions.size > 1 and list(regions.mix_names) == [ONE_GROUP]
         self.tests = indirect_tests(regions, settings)
         self.readings = [regions.column(test) for test in self.tests]
         locations = regions.locations
         self.cored = ~np.isnan(regions.corrected(need.route.correction if need.route else "en13791"))
         self.cored[planned] = True
-        self.free = (
-            locations["drillable"].to_numpy()
-            & np.isnan(regions.column("core_raw"))
-            & (locations["excluded"] == "").to_numpy()
-            & ~self.cored
-        )
+        self.free = regions.drillable & ~self.cored
         self.by_name = np.argsort(locations["location"].to_numpy(dtype=str))
 
     @property
@@ -128,7 +156,11 @@ class _Candidates:
         if self.route is names.SCREENED:
             return "cores at the three lowest readings of each region"
         most = "up to " * bool(np.ptp(self.least)) + counted(int(self.least.max()), "core")
-        return f"{most} in each region, {_SPREAD}"
+        return (
+            f"{most} in each doubted region, {_LOWEST}"
+            if self.in_doubt
+            else f"{most} in each region, {_SPREAD}"
+        )
 
     def picks(self) -> Iterator[tuple[str, list[int] | None]]:
         """For each region or mix, the locations to drill; None where there are too few."""
@@ -136,13 +168,14 @@ class _Candidates:
         by_mix = self.route is names.CALIBRATED
         codes, labels = (regions.mix_of, regions.mix_names) if by_mix else (regions.of, regions.names)
         # In the order of their names, so that the order of the file's rows breaks no tie.
-        groups = [self.by_name[each] for each in members_of(codes[self.by_name])]
-        for code, members in enumerate(groups):
+        order = regions.weakest_first if self.in_doubt else self.by_name
+        for code, places in enumerate(members_of(codes[order])):
+            members = order[places]
             if by_mix:
                 yield labels[code], [] if self._calibrated[members].all() else self._calibrating(members)
             elif self.route is names.SCREENED:
                 yield labels[code], self._lowest(members)
-            else:
+            elif self.least[code]:
                 yield labels[code], self._spread(members, self.least[code], [])
 
     @cached_property
@@ -160,7 +193,7 @@ class _Candidates:
         room = en.LEAST_PAIRS - int(self.cored[members].sum())
         needed = self._uncored_ends(members, reading)
         wanted = dict.fromkeys(
-            [*needed, *(row for each in self.readings for row in self._uncored_ends(members, each))]
+            [*needed, *(row for other in self.readings for row in self._uncored_ends(members, other))]
         )
         chosen, region_of = list(wanted)[: max(room, len(needed))], self.regions.of
         for region in np.unique(region_of[members]) if self._no_mix_named else ():
@@ -190,6 +223,8 @@ class _Candidates:
             return chosen
         if missing > len(free):
             return None
+        if self.in_doubt:
+            return [*free[:missing].tolist()]
         ranks = pd.DataFrame([reading[free] for reading in self.readings]).rank(axis=1, pct=True)
         level = ranks.mean().fillna(0.5).to_numpy()
         return [*chosen, *free[conditional_cores(level, missing)].tolist()]

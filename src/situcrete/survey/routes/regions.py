@@ -11,7 +11,7 @@ from situcrete.core.arrays import Bools, Floats, Ints, Texts
 from situcrete.core.display import Display
 from situcrete.core.wording import counted, listed
 from situcrete.standards.en13791_2019 import SQUARE_RATIOS
-from situcrete.standards.grouped import Samples
+from situcrete.standards.grouped import Samples, divide
 from situcrete.standards.working import Criterion, Working
 from situcrete.survey.columns import TESTS
 from situcrete.survey.read.cores import Cores
@@ -41,6 +41,22 @@ class Regions:
     def read(self) -> Bools:
         """The locations that have a rebound number or a velocity."""
         return np.asarray(~np.isnan([self.column(test) for test in TESTS]).all(axis=0))
+
+    @cached_property
+    def drillable(self) -> Bools:
+        """The locations where a further core may go."""
+        kept = self.locations["drillable"] & (self.locations["excluded"] == "")
+        return np.asarray(kept & np.isnan(self.column("core_raw")))
+
+    @cached_property
+    def weakest_first(self) -> Ints:
+        """The locations, by their readings' standard scores within their region. Names break ties."""
+        scores = pd.DataFrame({test: self._scores(self.column(test)) for test in TESTS}).mean(axis=1)
+        return np.lexsort((self.locations["location"].to_numpy(dtype=str), scores.round(9), ~self.read))
+
+    def _scores(self, readings: Floats) -> Floats:
+        samples = self.samples(readings)
+        return divide(readings - samples.mean[self.of], samples.deviation[self.of])
 
     def corrected(self, correction: str, cores: Cores | None = None) -> Floats:
         """By location, the survey's cores, or these in their place."""

@@ -5,7 +5,7 @@ import numpy as np
 from situcrete.core.arrays import Bools
 from situcrete.survey.routes.regions import Regions, RouteOutcome
 
-UNCONFIRMED_CORE = "The high core at {} must be confirmed or corrected."
+UNCONFIRMED_CORE = "The high core at {} must first be confirmed, corrected or excluded."
 
 
 def need_size(outcome: RouteOutcome, regions: Regions) -> None:
@@ -24,7 +24,7 @@ def refuse_if_lowered(
     outcome.reasons.refuse(
         affected & outcome.reasons.applies & ~stands,
         lambda i: (
-            f"The result would be worse with the core at {cores(i)}, which the route cannot use: drill "
+            f"The result would be worse with the core at {cores(i)}, which this standard cannot use: drill "
             'another there, or give your reason in "exclude core".'
         ),
     )
@@ -39,7 +39,7 @@ def refuse_unconfirmed(outcome: RouteOutcome, regions: Regions, unconfirmed: Boo
 
 def name_excluded(outcome: RouteOutcome, regions: Regions, offered: Bools) -> None:
     affected, cores = regions.resting_on(outcome.route, ~np.isnan(regions.column("core_raw")) & ~offered)
-    outcome.reasons.caveat(affected, lambda i: f"The file excludes the core at {cores(i)}.")
+    outcome.reasons.caveat(affected, lambda i: f"The core at {cores(i)} is excluded.")
 
 
 def _failed(outcome: RouteOutcome) -> Bools:

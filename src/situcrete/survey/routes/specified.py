@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from situcrete.core.arrays import Floats, Texts
+from situcrete.core.arrays import Bools, Floats, Texts
+from situcrete.core.errors import InputError
+from situcrete.core.notices import Answer
 from situcrete.standards.en206 import CLASSES
 from situcrete.survey.routes import names
 from situcrete.survey.routes.regions import Reasons, Regions
@@ -23,6 +25,8 @@ class Specified:
     """The name of the rule that judges the region; empty where nothing is specified."""
     mixes_class: Texts
     """The class that the region's mix is named as, if it is."""
+    assessed: Bools
+    """False for the reference concrete, which no rule judges."""
 
     @classmethod
     def of(cls, regions: Regions, settings: SurveySettings) -> "Specified":
@@ -34,9 +38,9 @@ class Specified:
         name, cylinder, cube, rule = zip(*(read[pair] for pair in given), strict=True)
         mixes = [(found.name if (found := parse_class(mix)) else "") for mix in regions.mix_names]
         own = np.where(classes != "", np.array(mixes, dtype=object)[regions.mix], "")
-        return cls(
-            np.array(name, dtype=object), np.array(cylinder), np.array(cube), np.array(rule, object), own
-        )
+        assessed = ~_is_reference(regions.names, settings.reference)
+        rules = np.where(assessed, np.array(rule, dtype=object), "")
+        return cls(np.array(name, dtype=object), np.array(cylinder), np.array(cube), rules, own, assessed)
 
     def strength(self, route: names.Route, strengths: Floats, reasons: Reasons, needs: str = "") -> Floats:
         """`strengths` where this rule judges the region, and NaN elsewhere, where it `needs` them."""
@@ -52,6 +56,19 @@ class Specified:
         return own
 
 
+def _is_reference(regions: Texts, reference: str | None) -> Bools:
+    named = np.array([name.casefold().split() == (reference or "").casefold().split() for name in regions])
+    if reference and len(regions) < 2:
+        raise InputError(
+            "`reference` compares regions, and the survey has only one",
+            'Name the doubted and the accepted concrete in a column "region"',
+        )
+    if reference and not named.any():
+        answers = [Answer(f"{name} is the accepted concrete", "reference", name) for name in regions[:8]]
+        raise InputError(f'`reference` is "{reference}", and no region has that name', answers=answers)
+    return named
+
+
 def _required_fc(settings: SurveySettings) -> float:
     """Under ACI 318, a required cylinder strength can only be f'c. Otherwise 0."""
     if isinstance(settings, AssessSettings) and settings.standard == names.ACCEPTANCE.name:
@@ -60,7 +77,9 @@ def _required_fc(settings: SurveySettings) -> float:
 
 
 def _read(class_name: str, strength: float, settings: SurveySettings) -> StrengthClass:
-    chosen = settings.standard if settings.standard in names.ACCEPTANCE_RULES else None
+    chosen = names.FAMILY_RULES.get(settings.standard or "")
+    if settings.standard in names.ACCEPTANCE_RULES:
+        chosen = settings.standard
     if found := parse_class(class_name):
         return found._replace(rule=chosen or found.rule)
     if not strength:

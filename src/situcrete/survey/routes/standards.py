@@ -2,16 +2,18 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from situcrete.core.arrays import Bools, Floats, Texts
-from situcrete.core.errors import InputError
+from situcrete.core.wording import listed
 from situcrete.standards import en13791_2019, outliers
 from situcrete.survey.columns import TESTS
 from situcrete.survey.read.cores import Cores
 from situcrete.survey.routes import acceptance, american, european, names, safeguards
+from situcrete.survey.routes.leading import Candidates, candidate_routes
 from situcrete.survey.routes.names import Route
 from situcrete.survey.routes.regions import Regions, RouteOutcome
 from situcrete.survey.routes.specified import Specified
@@ -31,9 +33,51 @@ class Routes:
     settings: AssessSettings
 
     @cached_property
+    def candidates(self) -> Candidates:
+        return candidate_routes(self.regions, self.specified, self.settings)
+
+    @cached_property
+    def preferred(self) -> list[RouteOutcome]:
+        """The candidates, with the one that applies to most regions first."""
+        outcomes = map(self.outcome, self.candidates.routes)
+        return sorted(outcomes, key=lambda outcome: -outcome.reasons.applies.sum())
+
+    @property
     def leading(self) -> RouteOutcome | None:
-        route = leading_route(self.regions, self.specified, self.settings)
-        return next((each for each in self.outcomes if each.route is route), None)
+        """What the report follows; None if that is the statistical estimate."""
+        return next(iter(self.preferred), None)
+
+    @property
+    def followed(self) -> list[tuple[RouteOutcome, Bools]]:
+        """The candidates that give some region its result, each with those regions."""
+        followed, waiting = [], self.assessed
+        for outcome in self.preferred:
+            if (taken := waiting & outcome.reasons.applies).any():
+                followed.append((outcome, taken))
+                waiting = waiting & ~taken
+        return followed
+
+    @property
+    def why_leading(self) -> str:
+        """In sentences. Empty if the user named one clause or method, or no standard leads."""
+        sentences, several = [self.candidates.why], self.regions.size > 1
+        if len(self.preferred) > 1:
+            sentences += [
+                f"{outcome.route.title}, applies{f' to {listed(self.regions.names[taken])}' * several}."
+                for outcome, taken in self.followed
+            ] or [
+                "None applies yet.",
+                *(f"{other.route.title}: {other.reasons.texts()[0]}" for other in self.preferred[1:]),
+            ]
+        return " ".join(sentences)
+
+    @property
+    def assessed(self) -> Bools:
+        """By region: false for the reference concrete."""
+        return self.specified.assessed
+
+    def outcome(self, route: Route) -> RouteOutcome:
+        return next(outcome for outcome in self.outcomes if outcome.route is route)
 
     @cached_property
     def volumes(self) -> Floats:
@@ -71,12 +115,20 @@ class Routes:
     def acceptance(self) -> pd.DataFrame:
         """A row for each limit of each region that has a verdict."""
         rows = []
-        for each in self.outcomes:
-            for criterion in each.criteria:
-                value, limit = each.working.values[criterion.symbol], each.working.values[criterion.limit]
-                met = criterion.met(each.working)
-                for i in np.flatnonzero(each.reasons.applies & ~np.isnan(limit)).tolist():
-                    about = (self.regions.names[i], each.route.name, self.specified.name[i], criterion.name)
+        for outcome in self.outcomes:
+            for criterion in outcome.criteria:
+                value, limit = (
+                    outcome.working.values[criterion.symbol],
+                    outcome.working.values[criterion.limit],
+                )
+                met = criterion.met(outcome.working)
+                for i in np.flatnonzero(outcome.reasons.applies & ~np.isnan(limit)).tolist():
+                    about = (
+                        self.regions.names[i],
+                        outcome.route.name,
+                        self.specified.name[i],
+                        criterion.name,
+                    )
                     rows.append((*about, value[i], limit[i], met[i]))
         columns = ["region", "route", "specified", "criterion", "value", "limit", "reached"]
         table = pd.DataFrame(rows, columns=columns).astype({"value": float, "limit": float, "reached": bool})
@@ -85,10 +137,10 @@ class Routes:
     @cached_property
     def table(self) -> pd.DataFrame:
         """A row for each region and route. `value` is in MPa, and NaN where it does not apply."""
-        routes, size = [each.route for each in self.outcomes], self.regions.size
-        applies = np.column_stack([each.reasons.applies for each in self.outcomes]).ravel()
-        values = np.column_stack([each.value for each in self.outcomes]).ravel()
-        reasons = zip(*(each.reasons.texts() for each in self.outcomes), strict=True)
+        routes, size = [outcome.route for outcome in self.outcomes], self.regions.size
+        applies = np.column_stack([outcome.reasons.applies for outcome in self.outcomes]).ravel()
+        values = np.column_stack([outcome.value for outcome in self.outcomes]).ravel()
+        reasons = zip(*(outcome.reasons.texts() for outcome in self.outcomes), strict=True)
         return pd.DataFrame(
             {
                 "region": np.repeat(self.regions.names, len(routes)),
@@ -98,7 +150,7 @@ class Routes:
                 "reason": [text for texts in reasons for text in texts],
                 "fractile": [route.fractile for route in routes] * size,
                 "basis": np.column_stack([self.basis(route) for route in routes]).ravel(),
-                "verdict": np.column_stack([self.verdicts(each) for each in self.outcomes]).ravel(),
+                "verdict": np.column_stack([self.verdicts(outcome) for outcome in self.outcomes]).ravel(),
                 "unconfirmed": [self.unconfirmed(route) for route in routes] * size,
                 "checked": [self.settings.checked(route.document) for route in routes] * size,
             }
@@ -111,7 +163,7 @@ class Routes:
         strength = self.regions.corrected(lead.route.correction) if lead else self.regions.column("core")
         cores, cored = self.regions.samples(strength), np.flatnonzero(~np.isnan(strength))
         tests = {"Grubbs, 1 %": outliers.grubbs(cores), "modified Z": outliers.modified_z(cores)}
-        flagged = [each.flagged for each in tests.values()]
+        flagged = [test.flagged for test in tests.values()]
         test_of, core_of = np.nonzero(flagged)
         rows = cored[core_of]
         return pd.DataFrame(
@@ -120,8 +172,8 @@ class Routes:
                 "region": self.regions.names[self.regions.of[rows]],
                 "core": strength[rows],
                 "test": np.array(list(tests))[test_of],
-                "statistic": np.array([each.statistic for each in tests.values()])[test_of, core_of],
-                "limit": np.array([each.limit for each in tests.values()])[test_of, core_of],
+                "statistic": np.array([test.statistic for test in tests.values()])[test_of, core_of],
+                "limit": np.array([test.limit for test in tests.values()])[test_of, core_of],
             }
         )
 
@@ -145,19 +197,32 @@ class Routes:
             converted=converted,
             lower_bound=np.where(bound > 0, bound, np.nan),
         )
-        return table.dropna(subset="reading").reset_index(drop=True)
+        return table.dropna(subset="reading")
+
+    def at_locations(self) -> dict[str, Any]:
+        """The leading standard's own figures, as further columns for the table of locations."""
+        lead, regions = self.leading, self.regions
+        if lead is None:
+            return {}
+        columns: dict[str, Any] = {"corrected": regions.corrected(lead.route.correction)}
+        if lead.route is names.CALIBRATED:
+            columns |= dict(self.calibrated_locations[["converted", "lower_bound"]])
+        if "L_low" in lead.working.values:
+            columns["limit"] = lead.working.values["L_low"][regions.of]
+        columns["region_value"] = np.where(lead.reasons.applies, lead.value, np.nan)[regions.of]
+        if lead.accepts_concrete:
+            columns["verdict"] = self.verdicts(lead)[regions.of]
+        return columns
 
 
-def apply_routes(locations: pd.DataFrame, settings: AssessSettings, unconfirmed: Bools) -> Routes:
-    """Work every route on the cores as tested, each with its own standard's correction.
-
-    unconfirmed: by location, the cores on which no value may rest.
-    """
+def apply_routes(locations: pd.DataFrame, settings: AssessSettings) -> Routes:
+    """Work every route on the cores as tested, each with its own standard's correction."""
     routes = _worked(Regions(locations, settings.show), settings)
     regions = routes.regions
     every_core = Cores.of(locations, with_rejected=True)
     left_out = [
-        every_core.present & np.isnan(regions.corrected(each.route.correction)) for each in routes.outcomes
+        every_core.present & np.isnan(regions.corrected(outcome.route.correction))
+        for outcome in routes.outcomes
     ]
     if np.any(left_out):
         others = _worked(Regions(locations, settings.show, every_core.made_usable()), settings).outcomes
@@ -165,7 +230,6 @@ def apply_routes(locations: pd.DataFrame, settings: AssessSettings, unconfirmed:
             safeguards.refuse_if_lowered(outcome, other, regions, cores)
     for outcome in routes.outcomes:
         safeguards.need_size(outcome, regions)
-        safeguards.refuse_unconfirmed(outcome, regions, unconfirmed)
         safeguards.name_excluded(outcome, regions, every_core.present)
     return routes
 
@@ -183,39 +247,21 @@ def _worked(regions: Regions, settings: AssessSettings) -> Routes:
         european.earlier_edition(regions),
     ]
     if settings.laboratory:
-        for each in by_en:
-            each.reasons.caveat(each.reasons.applies, "Cast specimens stand in for cores.")
+        for outcome in by_en:
+            outcome.reasons.caveat(outcome.reasons.applies, "Cast specimens stand in for cores.")
     cube, specified = settings.basis == "cube", Specified.of(regions, settings)
     outcomes = [
-        *(_as_cube(each) if cube and _converted(each.route) else each for each in by_en),
+        *(_as_cube(outcome) if cube and _converted(outcome.route) else outcome for outcome in by_en),
         american.tolerance(regions, settings),
         american.alternate(regions, settings),
         american.repair_code(regions, settings),
         *acceptance.by_every_rule(regions, specified, settings),
     ]
     order = list(names.ROUTES)
-    outcomes.sort(key=lambda each: (each.route.name != settings.standard, order.index(each.route.name)))
+    outcomes.sort(
+        key=lambda outcome: (outcome.route.name != settings.standard, order.index(outcome.route.name))
+    )
     return Routes(regions, tuple(outcomes), calibration, specified, settings)
-
-
-def leading_route(regions: Regions, specified: Specified, settings: SurveySettings) -> Route | None:
-    """The chosen route, or else the rule that accepts the specified strength.
-
-    A strength that only the file specifies may be that of an old building's drawings, and so leads
-    only in a file of cores alone. A knowledge level says that the building is an existing one.
-    """
-    if settings.standard:
-        return names.ROUTES[settings.standard]
-    asked = settings.specified_strength or settings.specified_class
-    rules = sorted(set(specified.rule) - {""})
-    if not rules or settings.knowledge_level or settings.laboratory or (regions.read.any() and not asked):
-        return None
-    if len(rules) > 1:
-        raise InputError(
-            "The specified strengths belong to different rules of acceptance",
-            f"Choose one as the `standard`: {', '.join(rules)}",
-        )
-    return names.ROUTES[rules[0]]
 
 
 def _converted(route: Route) -> bool:

@@ -13,7 +13,7 @@ TITLES = {"en1998-3": "EN 1998-3:2005", "circolare": "the Circolare of 2019, C8.
 
 
 def rules_in_force(regions: Regions, settings: SurveySettings) -> str:
-    italian = settings.standard == names.ITALIAN.name or not np.isnan(regions.stated("floor_area")).all()
+    italian = settings.family == "ntc" or not np.isnan(regions.stated("floor_area")).all()
     return settings.testing_rules or ("circolare" if italian else "en1998-3")
 
 
