@@ -21,4 +21,5 @@ def cli(tmp_path, monkeypatch):
     from situcrete.cli.main import build
 
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "2000")  # so that no sentence is wrapped
     return lambda *words: CliRunner().invoke(build(), [str(word) for word in words], catch_exceptions=False)

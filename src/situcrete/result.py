@@ -1,39 +1,39 @@
 """What every job returns."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Protocol, Self
 
 import pandas as pd
 
-from situcrete.core.notices import Notice, name_settings
-from situcrete.core.settings import Settings
 from situcrete.files.disk import FilePath, check_targets, make_folder, write_whole
-from situcrete.files.letterhead import Letterhead
 from situcrete.files.saved import document_bytes
-from situcrete.files.source import Source
+from situcrete.report.blocks import Report, View
+from situcrete.report.findings import Findings
+from situcrete.report.formats import report_bytes
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from situcrete.jobs.job import Job
-    from situcrete.report.blocks import Report
+
+class Maker(Protocol):
+    """What a result needs of the job that made it."""
+
+    @property
+    def saves(self) -> str: ...
+
+    @property
+    def notes(self) -> bool: ...
+
+    def describe(self, result: "Result", view: View = "full") -> Report: ...
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Result:
+class Result(Findings):
     """A job's answer, in house units. Its DataFrame fields are its tables, the main one first."""
 
-    settings: Settings
-    sources: tuple[Source, ...] = ()
-    notices: tuple[Notice, ...] = ()
-    other_files: Mapping[str, str] = field(default_factory=dict)
-    """The name and hash of each input after the first, such as a curve, by its option's name."""
     input_paths: tuple[Path, ...] = ()
-    input_names: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    letterhead: Letterhead = field(default_factory=Letterhead)
-    job: "Job | None" = None
+    job: Maker | None = None
 
     def with_given_names(self) -> Self:
         """Names that a DataFrame gave as integers, as integers again, so that the tables join back to it."""
@@ -45,55 +45,39 @@ class Result:
         ]
         tables: dict[str, Any] = {
             name: table.astype(
-                {each: "int64" for each in numbered if each in table and _are_integers(table[each])}
+                {column: "int64" for column in numbered if column in table and _are_integers(table[column])}
             )
             for name, table in (self.tables() if numbered else {}).items()
         }
         return replace(self, **tables)
 
-    def all_notices(self) -> list[Notice]:
-        """What the reader guessed or set aside, then the job's own notices."""
-        return list(
-            dict.fromkeys([*(each for source in self.sources for each in source.notices), *self.notices])
-        )
-
-    def all_notes(self) -> list[str]:
-        """The text of `all_notices`."""
-        return list(dict.fromkeys(name_settings(each.text) for each in self.all_notices()))
-
-    def tables(self) -> dict[str, pd.DataFrame]:
-        values = {each.name: getattr(self, each.name) for each in fields(self)}
-        return {name: value for name, value in values.items() if isinstance(value, pd.DataFrame)}
-
-    def units(self) -> Mapping[str, str]:
-        """The house unit of each column or fact that has one. "table.column" overrides "column"."""
-        return {}
-
-    def units_of(self, table: str) -> dict[str, str]:
-        units, names = self.units(), self.tables()[table].columns
-        return {name: units.get(f"{table}.{name}", units.get(name, "")) for name in names}
-
-    def facts(self) -> Mapping[str, Any]:
-        """Single values that the JSON output carries beside the tables."""
-        return {}
-
     @property
     def can_save(self) -> bool:
         return bool(self.job and self.job.saves)
 
-    def document(self) -> Mapping[str, Any]:
-        """The curve, model or prior to keep, from `files.saved.document`, for a job that makes one."""
-        raise TypeError(f"{type(self).__name__} holds nothing to save")
-
     def save(self, path: FilePath) -> None:
-        """Write `document` as JSON."""
+        """Write the curve, model or prior as JSON.
+
+        Parameters
+        ----------
+        path
+            The file to write. It is never one of the job's inputs.
+        """
         self._write(path, document_bytes(self.document()))
 
     def report(self, path: FilePath) -> None:
-        """Write the full report, in the format that the file's name ends in."""
-        from situcrete.report.formats import report_bytes
+        """Write the report.
 
-        self._write(path, report_bytes(Path(path).suffix.lower(), self, self._blocks()))
+        Parameters
+        ----------
+        path
+            The file to write. Its name ends in .pdf, .docx, .html or .xlsx, which chooses the format.
+        """
+        self._write(path, self.report_bytes(Path(path).suffix.lower()))
+
+    def report_bytes(self, suffix: str) -> bytes:
+        """The contents of the report's file, for a `suffix` such as ".pdf"."""
+        return report_bytes(suffix, self, self._blocks("full" if suffix == ".xlsx" else "issued"))
 
     def figures(self) -> "dict[str, Figure]":
         """The report's figures, as Matplotlib's, by name."""
@@ -102,7 +86,18 @@ class Result:
         return canvases(self._blocks())
 
     def save_figures(self, folder: FilePath) -> list[Path]:
-        """Write each figure into `folder`, as SVG and as PNG at 300 dpi."""
+        """Write each figure as SVG and as PNG at 300 dpi.
+
+        Parameters
+        ----------
+        folder
+            It is made if it does not exist.
+
+        Returns
+        -------
+        list of Path
+            The files that were written.
+        """
         from situcrete.report.drawing import figure_files
 
         files = {Path(folder, name): data for name, data in figure_files(self._blocks()).items()}
@@ -118,15 +113,15 @@ class Result:
         check_targets([Path(path)], self.files_read())
         write_whole(path, data)
 
-    def _blocks(self) -> "Report":
+    def _blocks(self, view: View = "full") -> Report:
         if self.job is None:
             raise TypeError(f"This {type(self).__name__} is part of another result, and has no report")
-        return self.job.describe(self)
+        return self.job.describe(self, view)
 
     def _repr_html_(self) -> str:
         from situcrete.report.html import notebook_html
 
-        return notebook_html(self._blocks())
+        return notebook_html(self._blocks("summary"))
 
     @property
     def exit_code(self) -> int:

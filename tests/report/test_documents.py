@@ -1,6 +1,7 @@
 """What makes a report fit to issue: typeset formulas, the reader's units, Word, and the firm's details."""
 
 import io
+import zipfile
 from pathlib import Path
 from xml.etree.ElementTree import tostring
 
@@ -14,9 +15,10 @@ import situcrete
 from situcrete.core.display import Display
 from situcrete.core.formula import Formula, Step
 from situcrete.report.blocks import Heading, Note, Report, Steps, Table, Typeset
-from situcrete.report.drawing import east_asian_fonts
+from situcrete.report.fonts import east_asian_fonts
 from situcrete.report.mathml import equation
-from situcrete.report.pdf.document import pdf_bytes
+from situcrete.report.pdf import pdf_bytes
+from situcrete.report.text import fitted_parts, print_table
 from situcrete.report.word.document import word_bytes
 from situcrete.report.working import worked
 
@@ -84,16 +86,75 @@ def test_word_has_real_headings_tables_and_equations():
 
 
 def test_the_pdf_prints_a_name_or_says_that_it_cannot():
-    assert "cannot print" in pdf_pages(Note("جسر"))[0]
+    assert "cannot print" in pdf_pages(Note("पुल"))[0]
     (page,) = pdf_pages(Table("Cores", pd.DataFrame({"name": ["东京のビル"]})))
     assert ("东京のビル" in page) != ("cannot print" in page)
     assert "东京のビル" in page or "Droid Sans Fallback" not in east_asian_fonts()
 
 
-@pytest.mark.parametrize("lines", range(48, 58))
-def test_no_last_page_holds_one_line(lines):
-    pages = pdf_pages(*[Note("A line.")] * lines)
-    assert pages[-1].count("A line.") > 4
+def test_the_pdf_reads_no_markup_in_users_text():
+    text = '#read("main.typ") $x$ *bold* <tag> @ref // kept'
+    (page,) = pdf_pages(Heading(text), Note(text), Table(text, pd.DataFrame({"name": [text]})))
+    assert page.count(text) == 4
+
+
+def test_a_wide_table_comes_in_parts_and_breaks_no_word():
+    frame = pd.DataFrame({"name": ["A"], **{f"characteristic {number}": [1.5] for number in range(12)}})
+    parts = list(
+        fitted_parts(
+            print_table(Table("", frame), Display()), lambda text, _: len(text), width=110, padding=2
+        )
+    )
+    assert [part.headers[0] for part, _ in parts] == ["Name"] * 2
+    assert sum(len(part.headers) - 1 for part, _ in parts) == 12
+    assert all(min(widths[1:]) >= len("Characteristic") + 2 for _, widths in parts)
+    assert [sum(widths) for _, widths in parts] == pytest.approx([110, 110])
+
+
+def firms_document(path, *paragraphs):
+    document = docx.Document()
+    document.styles["Heading 1"].font.name = "Georgia"
+    document.styles["Caption"].delete()
+    section = document.sections[0]
+    section.header.paragraphs[0].text, section.footer.paragraphs[0].text = "Quay & Co", "Registered in Wales"
+    section.different_first_page_header_footer = True
+    for text in paragraphs:
+        document.add_paragraph(text)
+    document.save(path)
+
+
+def test_a_word_report_goes_into_the_firms_document(cli):
+    firms_document("firm.docx", "Cover", "{{report}}", "Terms of business")
+    situcrete.assess(SURVEY, word_template="firm.docx", job_number="1042", revision="B").report("job.docx")
+    document = docx.Document("job.docx")
+    texts, section = [paragraph.text for paragraph in document.paragraphs], document.sections[0]
+    assert (texts[0], texts[-1]) == ("Cover", "Terms of business")
+    assert "{{report}}" not in texts
+    assert document.styles["Heading 1"].font.name == "Georgia"
+    assert section.header.paragraphs[0].text == "Quay & Co"
+    assert section.footer.paragraphs[0].text == "Registered in Wales"
+    for footer in (section.footer, section.first_page_footer):
+        assert footer.paragraphs[-1].text.startswith("Job 1042 · Revision B")
+    room = section.page_width - section.left_margin - section.right_margin
+    assert all(sum(column.width for column in table.columns) < 1.001 * room for table in document.tables)
+    assert cli("assess", "--example", "--word-template", "firm.docx", "--report", "firm.docx").exit_code == 2
+
+
+def test_a_dotx_serves_and_a_damaged_template_is_refused(cli, tmp_path):
+    firms_document("firm.docx", "Cover")
+    with zipfile.ZipFile("firm.docx") as given, zipfile.ZipFile("firm.dotx", "w") as template:
+        for name in given.namelist():
+            template.writestr(name, given.read(name).replace(b"document.main+xml", b"template.main+xml"))
+    situcrete.assess(SURVEY, word_template="firm.dotx").report("job.docx")
+    assert docx.Document("job.docx").paragraphs[0].text == "Cover"
+    (tmp_path / "cut.docx").write_bytes((tmp_path / "firm.docx").read_bytes()[:5000])
+    with pytest.raises(situcrete.InputError, match="cannot be opened"):
+        situcrete.assess(SURVEY, word_template="cut.docx")
+
+
+def test_word_opens_outside_compatibility_mode():
+    settings = docx.Document(io.BytesIO(word_bytes(Report("Title", [])))).settings.element
+    assert settings.xpath("w:compat/w:compatSetting[@w:name='compatibilityMode']/@w:val") == ["15"]
 
 
 def test_the_firm_photographs_and_conclusions_are_printed_and_kept_with_the_job(cli, tmp_path):

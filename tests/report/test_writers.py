@@ -1,6 +1,7 @@
 import hashlib
 import json
 import re
+import shlex
 
 import openpyxl
 import pandas as pd
@@ -42,7 +43,7 @@ def test_pdf_has_its_heading_page_numbers_figures_and_names(cli, survey, tmp_pat
     for expected in ("Γέφυρα <b>4", "Müller & Co", "Project", "Στύλος é", f"Page {len(pages)} of"):
         assert expected in text
     assert not any(page.images for page in pages), "figures are vectors"
-    assert any(name.startswith("/Figure") for page in pages for name in page["/Resources"]["/XObject"])
+    assert "Rebound number" in text, "a figure's labels are text"
 
 
 def test_workbook_has_real_numbers_and_no_formula(cli, survey, tmp_path):
@@ -97,12 +98,43 @@ def test_the_terminal_prints_markup_as_text(cli, survey):
     assert "[bold]x" in cli("assess", survey).stdout
 
 
+def test_the_summary_fits_100_columns_and_says_nothing_twice(cli, monkeypatch):
+    monkeypatch.delenv("COLUMNS")
+    cli("examples", ".")
+    lines = cli(
+        "assess", "frame-simulated.csv", "--core-results", "frame-cores-simulated.csv"
+    ).stdout.splitlines()
+    assert 80 < max(map(len, lines)) <= 100
+    sentences = [line for line in lines if line.endswith(".")]
+    assert len(sentences) == len(set(sentences))
+
+
+@pytest.mark.parametrize("header", ['4" core', "US$ `a` 5% to 6%!", "ends in \\"])
+def test_the_redo_line_holds_nothing_that_any_shell_acts_on(cli, survey, header):
+    pd.read_csv(survey).rename(columns={"rebound": header}).to_csv("my $ite.csv", index=False)
+    result = situcrete.assess("my $ite.csv", column={header: "rebound"})
+    typed = result.job.describe(result).blocks[-1].text.partition("To redo it: situcrete ")[2]
+    assert not re.search(r'[$`!]|\\["\\]|%.*%', typed)
+    again = json.loads(cli(*shlex.split(typed), "--json").stdout)
+    assert again["regions"][0]["mean"] == pytest.approx(result.regions["mean"][0])
+
+
+@pytest.mark.parametrize(
+    "words", [("--report", "taken.html"), ("--report", "nowhere/out.pdf"), ("-o", "taken.csv")]
+)
+def test_an_output_that_cannot_be_written_exits_with_1(cli, survey, tmp_path, words):
+    (tmp_path / "taken.html").mkdir()
+    (tmp_path / "taken.csv").mkdir()
+    result = cli("assess", survey, *words)
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert words[1] in result.stderr
+
+
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
         (("--output", "site.csv"), "never overwritten"),
         (("--report", "out.odt"), ".html or .pdf or .docx or .xlsx"),
-        (("--report", "nowhere/out.pdf"), "folder does not exist"),
         (("--report", "out.xlsx", "--output", "out.xlsx"), "same name"),
     ],
 )

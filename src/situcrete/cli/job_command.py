@@ -1,5 +1,7 @@
 """A job's command, made from its description."""
 
+from glob import glob
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -29,12 +31,14 @@ def job_command(job: Job) -> click.Command:
         _check_suffixes("--report", report, REPORTS)
         _check_suffixes("--output", output, (".json", *_OUTPUTS) if job.saves else _OUTPUTS)
         files = {
-            each.name: given[f"file_{each.name}"]
-            for each in (*job.inputs, *FOR_THE_REPORT)
-            if given[f"file_{each.name}"]
+            taken.name: _matching(paths) if taken.many else paths
+            for taken in (*job.inputs, *FOR_THE_REPORT)
+            if (paths := given[f"file_{taken.name}"])
         }
         chosen = {
-            name: _typed(given[name], each) for name, each in options.items() if given[name] not in (None, ())
+            name: _typed(given[name], option)
+            for name, option in options.items()
+            if given[name] not in (None, ())
         }
         if example:
             files, chosen = {**job.example_files(), **files}, {**job.example_options, **chosen}
@@ -61,9 +65,15 @@ def job_command(job: Job) -> click.Command:
     return click.Command(job.command, callback=run, params=parameters, help=described, short_help=job.summary)
 
 
-def _file_option(each: Input) -> click.Option:
-    names = [flag_of(each.name), f"file_{each.name}"]
-    return click.Option(names, type=Path, multiple=each.many, metavar="FILE", help=each.help)
+def _matching(paths: tuple[Path, ...]) -> tuple[Path, ...]:
+    """Windows' shells leave a pattern such as *.csv to the program."""
+    found = ([path] if path.exists() else sorted(map(Path, glob(str(path)))) or [path] for path in paths)  # noqa: PTH207
+    return tuple(chain.from_iterable(found))
+
+
+def _file_option(taken: Input) -> click.Option:
+    names = [flag_of(taken.name), f"file_{taken.name}"]
+    return click.Option(names, type=Path, multiple=taken.many, metavar="FILE", help=taken.help)
 
 
 def _setting_option(option: Option) -> click.Option:
@@ -119,7 +129,7 @@ def _check_suffixes(flag: str, paths: tuple[Path, ...], suffixes: tuple[str, ...
 
 
 def _check_given(job: Job, files: dict[str, Any]) -> None:
-    for each in job.inputs:
-        if each.required and each.name not in files:
-            how = "FILE" if each is job.inputs[0] else f"{flag_of(each.name)} FILE"
-            raise InputError(f"{how} is missing. {each.help}", "Give it, or try --example")
+    for taken in job.inputs:
+        if taken.required and taken.name not in files:
+            how = "FILE" if taken is job.inputs[0] else f"{flag_of(taken.name)} FILE"
+            raise InputError(f"{how} is missing. {taken.help}", "Give it, or try --example")

@@ -1,5 +1,6 @@
 """The `situcrete` command."""
 
+import gc
 import io
 import os
 import sys
@@ -12,10 +13,13 @@ from situcrete.cli.job_command import job_command
 from situcrete.cli.starters import examples, firm, template
 from situcrete.commands import FAMILIES, all_jobs
 from situcrete.core.errors import InputError
-from situcrete.core.settings import as_flag, flag_of
+from situcrete.core.settings import as_flag, flag_of, unquoted
 from situcrete.core.version import __version__
+from situcrete.files.disk import NOT_WRITTEN
 
 FAILED, BAD_INPUT = 1, 2
+# With Python's usual 700, a fifth of a short run goes on searching freshly imported modules for garbage.
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 class Commands(click.Group):
@@ -23,6 +27,9 @@ class Commands(click.Group):
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, list(map(unquoted, args)))
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -33,7 +40,7 @@ class Commands(click.Group):
                 for line in error.lines(flag_of, as_flag)
             )
             click.echo("Error: " + "\n".join(lines), err=True)
-            ctx.exit(BAD_INPUT)
+            ctx.exit(FAILED if error.notices[0].code == NOT_WRITTEN else BAD_INPUT)
 
 
 def build() -> click.Group:
@@ -61,13 +68,16 @@ def _family(root: click.Group, name: str) -> click.Group:
 
 
 def main() -> None:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # an old Windows console cannot print every name
     try:
         try:
-            build()(prog_name="situcrete")
+            # Click would take a pattern such as --sensors "S2*" for files' names, on Windows.
+            build()(prog_name="situcrete", windows_expand_args=False)
         finally:
+            gc.freeze()  # so that Python does not search it all for garbage as it exits
             sys.stdout.flush()
     except MemoryError:
         _fail("There is not enough memory. Close other programs, or split the file.")

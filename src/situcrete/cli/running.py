@@ -13,7 +13,7 @@ import click
 from situcrete.core.progress import watching
 from situcrete.files.disk import check_targets, paths_among, write_whole
 from situcrete.jobs.job import Job
-from situcrete.report.formats import output_bytes, report_bytes
+from situcrete.report.formats import output_bytes
 from situcrete.report.output import json_text
 
 _PATIENCE = 1.0  # seconds before a progress bar appears
@@ -36,9 +36,7 @@ def run_job(
     if job.saves and job.saves_unasked and not any(path.suffix.lower() == ".json" for path in outputs):
         outputs = [*outputs, _free_name(job.saves)]
     contents = {path: output_bytes(path.suffix.lower(), result) for path in outputs}
-    if reports or not as_json:
-        report = job.describe(result)
-        contents |= {path: report_bytes(path.suffix.lower(), result, report) for path in reports}
+    contents |= {path: result.report_bytes(path.suffix.lower()) for path in reports}
     for path, data in contents.items():
         write_whole(path, data)
     if as_json:
@@ -46,7 +44,7 @@ def run_job(
     else:
         from situcrete.report.terminal import print_summary
 
-        print_summary(report)
+        print_summary(job.describe(result, "summary"))
     with _progress_bar():
         saved = [getattr(result, f"save_{kind}")(folder) for kind, folder in folders.items() if folder]
     for path in chain(contents, *saved):

@@ -23,6 +23,7 @@ from situcrete.core.units import convert, find_unit, units_like
 DateOrder = Literal["dmy", "mdy", "ymd"]
 SECOND_TABLE = "second table: "
 STATEMENTS = ("column", "row", "empty")
+_SHELLS_OWN = re.compile(r'["“”„$`!\n]|%(?=[^%]+%)|\\(?=\\|$)')
 _YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
 
 
@@ -35,6 +36,7 @@ def option(
     separator: str = ",",
     advanced: bool = False,
     local: bool = False,
+    prose: bool = False,
 ) -> Any:
     """Declare a setting, typed bool, int, float, str or Literal, a tuple of one, or one or None.
 
@@ -43,9 +45,10 @@ def option(
     separator: splits typed text into a tuple's items. With "\\n", the option is repeated instead.
     advanced: the page folds it away.
     local: it concerns this run or this machine, so no workbook restores it and the page has no field for it.
+    prose: the engineer's own text, which the report prints as paragraphs and which changes no result.
     """
     notes = {"unit": unit, "within": within, "separator": separator, "advanced": advanced, "local": local}
-    return field(default=default, metadata={"help": help, **notes})
+    return field(default=default, metadata={"help": help, "prose": prose, **notes})
 
 
 def flag_of(name: str) -> str:
@@ -67,8 +70,19 @@ def as_flag(answer: Answer) -> str:
 
 
 def quoted(text: str) -> str:
-    """In double quotation marks, which the shells of Windows and Unix both take."""
-    return text if re.fullmatch(r"[\w.:-]+", text) else '"' + re.sub(r'(["$`])', r"\\\1", text) + '"'
+    """One word for the command line, alike in Windows' two shells and in Unix's.
+
+    They all take double quotation marks, but each escapes a character in its own way. So a character that
+    any of them would act on is written by its code, "{U+0024}" for "$", which `unquoted` turns back.
+    """
+    if re.fullmatch(r"[\w.:-]+", text):
+        return text
+    return '"' + _SHELLS_OWN.sub(lambda found: f"{{U+{ord(found[0]):04X}}}", text) + '"'
+
+
+def unquoted(word: str) -> str:
+    """A word as the shell hands it over, with the characters that `quoted` wrote by their codes."""
+    return re.sub(r"\{U\+([0-9A-F]{4})\}", lambda found: chr(int(found[1], 16)), word)
 
 
 @dataclass(frozen=True)
@@ -86,6 +100,7 @@ class Option:
     separator: str
     advanced: bool
     local: bool
+    prose: bool
 
     @property
     def flag(self) -> str:
@@ -213,9 +228,7 @@ class Settings:
     caption: tuple[str, ...] = option(
         (), "Each photograph's caption, in order. Otherwise its file's name.", separator="\n", advanced=True
     )
-    conclusions: str = option(
-        "", "The engineer's own conclusions, printed above the signatures.", advanced=True
-    )
+    conclusions: str = option("", "Your own conclusions, for the report.", advanced=True, prose=True)
     author: str = option("", "Author, for the report's heading.", advanced=True)
     checker: str = option("", "Checker, for the report's heading.", advanced=True)
     second: bool = False

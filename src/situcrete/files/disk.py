@@ -12,6 +12,8 @@ from situcrete.core.errors import InputError
 from situcrete.core.notices import Answer
 
 LARGEST_FILE = 200_000_000  # bytes
+NOT_WRITTEN = "not-written"
+"""The code of the error for an output that cannot be written."""
 OTHER_ENCODING = Answer("Name the file's code page", "encoding", "gbk", example=True)
 
 _WITH_CHANNEL = re.compile(r"(.+\.\w+)\s*#\s*([^#.]+)")
@@ -85,7 +87,9 @@ def check_targets(targets: Sequence[Path], inputs: Sequence[Path]) -> None:
         raise InputError("Two outputs have the same name", "Give each its own")
     for target in targets:
         if not target.parent.is_dir():
-            raise InputError("The folder does not exist", "Make it, or choose another", file=str(target))
+            raise InputError(
+                "The folder does not exist", "Make it, or choose another", file=str(target), code=NOT_WRITTEN
+            )
         if target.exists() and any(path.exists() and target.samefile(path) for path in inputs):
             raise InputError(
                 "This is an input, and is never overwritten", "Choose another name", file=target.name
@@ -120,7 +124,10 @@ def make_folder(folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(
-            f"The folder cannot be made ({error.strerror})", "Choose another", file=str(folder)
+            f"The folder cannot be made ({error.strerror})",
+            "Choose another",
+            file=str(folder),
+            code=NOT_WRITTEN,
         ) from error
 
 
@@ -139,4 +146,6 @@ def write_whole(path: FilePath, data: bytes) -> None:
             partial.unlink(missing_ok=True)
     except OSError as error:
         mend = "Check that its folder exists and has room, and that no other program has it open"
-        raise InputError(f"The file cannot be written ({error.strerror})", mend, file=str(target)) from error
+        raise InputError(
+            f"The file cannot be written ({error.strerror})", mend, file=str(target), code=NOT_WRITTEN
+        ) from error

@@ -4,7 +4,7 @@ import io
 import os
 from base64 import b64decode, b64encode
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -36,12 +36,14 @@ class Letterhead:
     instruments: tuple[str, ...] = ()
     logo: Photograph | None = None
     photographs: tuple[Photograph, ...] = ()
+    word_template: bytes = field(default=b"", repr=False, compare=False)
+    """It is given for each run, and is stored nowhere."""
 
     def document(self) -> dict[str, Any]:
         """The firm's file. In a job's workbook it also holds the photographs."""
         images = {"logo": [self.logo] if self.logo else [], "photographs": self.photographs}
         packed = {
-            key: [[each.name, b64encode(each.data).decode()] for each in group]
+            key: [[image.name, b64encode(image.data).decode()] for image in group]
             for key, group in images.items()
         }
         return document(

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from situcrete.core.errors import InputError
 from situcrete.core.glossary import Quantity
-from situcrete.core.settings import STATEMENTS, Settings
+from situcrete.core.settings import STATEMENTS, Settings, flag_of, quoted
 
 if TYPE_CHECKING:
-    from situcrete.report.blocks import Report
+    from situcrete.report.blocks import Report, View
     from situcrete.result import Result
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
@@ -22,7 +22,7 @@ EXAMPLES = Path(__file__).parent.parent / "examples"
 class Input:
     """A file that a job takes. The first is the command's argument; the others are options, as `--curve`.
 
-    kind: a "table", a "saved" JSON file, or a "picture".
+    kind: a "table", a "saved" JSON file, a "picture", or a Word "document".
     many: several files may be given, and the job receives a tuple.
     quantities: the columns that the table may have, for the page's preview and the template's notes.
     example: its file under examples/.
@@ -32,7 +32,7 @@ class Input:
 
     name: str
     help: str
-    kind: Literal["table", "saved", "picture"] = "table"
+    kind: Literal["table", "saved", "picture", "document"] = "table"
     required: bool = True
     many: bool = False
     quantities: tuple[Quantity, ...] = ()
@@ -49,6 +49,12 @@ FOR_THE_REPORT = (
         "picture",
         required=False,
         many=True,
+    ),
+    Input(
+        "word_template",
+        "Your firm's Word document (.docx or .dotx). A Word report takes its styles, header and footer.",
+        "document",
+        required=False,
     ),
 )
 """Every job takes these too. Its own code never sees them."""
@@ -79,16 +85,16 @@ class Job:
     notes: bool = False
 
     def example_files(self) -> dict[str, Any]:
-        paths = {each: EXAMPLES / each.example for each in self.inputs if each.example}
-        return {each.name: (path,) if each.many else path for each, path in paths.items()}
+        paths = {taken: EXAMPLES / taken.example for taken in self.inputs if taken.example}
+        return {taken.name: (path,) if taken.many else path for taken, path in paths.items()}
 
     def call(self, /, *inputs: object, **options: object) -> Any:
         """Run from Python, where an input may also be a DataFrame or another job's result."""
-        files = {each.name: given for each, given in zip(self.inputs, inputs, strict=True)}
-        files |= {each.name: options.pop(each.name, None) for each in FOR_THE_REPORT}
-        for each in (*self.inputs, *FOR_THE_REPORT):
-            if each.many and not isinstance(files[each.name], list | tuple | None):
-                files[each.name] = (files[each.name],)
+        files = {taken.name: given for taken, given in zip(self.inputs, inputs, strict=True)}
+        files |= {taken.name: options.pop(taken.name, None) for taken in FOR_THE_REPORT}
+        for taken in (*self.inputs, *FOR_THE_REPORT):
+            if taken.many and not isinstance(files[taken.name], list | tuple | None):
+                files[taken.name] = (files[taken.name],)
         return self.execute(files, options)
 
     def execute(self, files: Mapping[str, Any], options: Mapping[str, Any]) -> "Result":
@@ -97,22 +103,25 @@ class Job:
         from situcrete.files.grid import OpenFile
         from situcrete.files.letterhead import open_letterhead
         from situcrete.files.resume import SECOND_INPUT_SHEET, StoredJob
+        from situcrete.files.word_template import open_word_template
 
         table = files.get(self.inputs[0].name)
         table = OpenFile(table) if isinstance(table, str | os.PathLike) else table
-        stored, others = StoredJob(table), {each.name: files.get(each.name) for each in self.inputs[1:]}
+        stored, others = StoredJob(table), {taken.name: files.get(taken.name) for taken in self.inputs[1:]}
         named = {name: identify(given) for name, given in others.items() if given is not None}
         absent = (
-            each.name
-            for each in self.inputs[1:]
-            if each.kind == "table" and not each.many and each.name not in named
+            taken.name
+            for taken in self.inputs[1:]
+            if taken.kind == "table" and not taken.many and taken.name not in named
         )
         if held := stored.take_second_table(absent):
             others[held], named[held] = table, identify(table)
             options = {**options, "second_sheet": SECOND_INPUT_SHEET}
-        changes = stored.check_files([each.name for each in self.inputs[1:]], named)
+        changes = stored.check_files([taken.name for taken in self.inputs[1:]], named)
         settings = self.settings.of({**stored.options(self.settings), **options})
         letterhead = open_letterhead(files.get("firm"), files.get("photo") or (), stored.letterhead)
+        if template := files.get("word_template"):
+            letterhead = replace(letterhead, word_template=open_word_template(template))
         if len(settings.caption) > len(letterhead.photographs):
             raise InputError("`caption` is given more often than `photo`")
         result: Result = resolve_name(self.run)(table, *others.values(), settings)
@@ -126,19 +135,24 @@ class Job:
             job=self,
             other_files=named,
             input_paths=paths_among(files.values()),
-            input_names={each.name: _names(each, files.get(each.name)) for each in self.inputs},
+            input_names={taken.name: _names(taken, files.get(taken.name)) for taken in self.inputs},
             letterhead=letterhead,
             notices=(*changes, *result.notices),
         )
 
-    def describe(self, result: "Result") -> "Report":
+    def describe(self, result: "Result", view: "View" = "full") -> "Report":
+        """The result as blocks, with its record."""
         from situcrete.report.record import with_record
 
-        return with_record(resolve_name(self.report)(result), result)
+        words = ["situcrete", self.command]
+        for taken in self.inputs:
+            flag = "" if taken is self.inputs[0] else f"{flag_of(taken.name)} "
+            words += [flag + quoted(name) for name in result.input_names.get(taken.name, ())]
+        return with_record(resolve_name(self.report)(result), result, " ".join(words), view)
 
 
-def _names(each: Input, given: object) -> tuple[str, ...]:
+def _names(taken: Input, given: object) -> tuple[str, ...]:
     """What is given in Python has no file, so a checker saves it under the input's own name."""
-    files = given if isinstance(given, list | tuple) and each.many else () if given is None else (given,)
-    unsaved = f"{each.name}.{'csv' if each.kind == 'table' else 'json'}"
+    files = given if isinstance(given, list | tuple) and taken.many else () if given is None else (given,)
+    unsaved = f"{taken.name}.{'csv' if taken.kind == 'table' else 'json'}"
     return tuple(Path(file).name if isinstance(file, str | os.PathLike) else unsaved for file in files)

@@ -1,6 +1,6 @@
 """What a report is made of. Every writer shows these same blocks."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -21,6 +21,11 @@ class Heading:
 
     text: str
     appendix: bool = False
+    level: Literal[1, 2] = 1
+
+
+LIMITATIONS = Heading("Limitations", level=2)
+"""In a client's document, the warnings are gathered under this."""
 
 
 @dataclass(frozen=True)
@@ -35,10 +40,10 @@ class Headline:
 
 @dataclass(frozen=True)
 class Note:
-    """A paragraph. The terminal shows warnings, and whatever else is `brief`."""
+    """A paragraph, or an item of a list. The terminal shows warnings, and whatever else is `brief`."""
 
     text: str
-    kind: Literal["plain", "warning", "small"] = "plain"
+    kind: Literal["plain", "warning", "small", "item"] = "plain"
     brief: bool = False
     answers: Sequence[Answer] = ()
     """The terminal and the page offer these. A document prints none."""
@@ -148,15 +153,51 @@ class Worksheet:
     rows: Sequence[Sequence[Any]]
 
 
-Block = Heading | Headline | Note | Typeset | Picture | Facts | Table | Figure | Steps | Signature | Worksheet
+@dataclass(frozen=True)
+class Details:
+    """Long sections that no summary shows, and that are therefore made only when needed.
+
+    on_request: an issued document leaves them out. The page and the workbook still show them.
+    """
+
+    make: Callable[[], Iterable["Block"]]
+    on_request: bool = False
+
+
+Block = (
+    Heading
+    | Headline
+    | Note
+    | Typeset
+    | Picture
+    | Facts
+    | Table
+    | Figure
+    | Steps
+    | Signature
+    | Worksheet
+    | Details
+)
+View = Literal["summary", "issued", "full"]
+"""For the terminal and a notebook; for PDF, Word and HTML; for the page and the workbook."""
 
 
 @dataclass(frozen=True)
 class Report:
+    """`with_record` fills in the units, the letterhead and the footer.
+
+    for_client: as issued, it has its warnings under `LIMITATIONS`, and no advice about the software. The
+        job places the engineer's conclusions itself.
+    unshown: the codes of the notices that concern nothing in the issued document, or that it words itself.
+    """
+
     title: str
     blocks: Sequence[Block]
     show: Display = field(default_factory=Display)
     letterhead: Letterhead = field(default_factory=Letterhead)
+    for_client: bool = False
+    unshown: Collection[str] = ()
+    footer: str = ""
 
 
 def in_summary(block: Block) -> bool:

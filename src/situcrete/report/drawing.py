@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, Literal
 
 import matplotlib
@@ -15,27 +14,19 @@ import numpy as np
 from cycler import cycler
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
-from matplotlib.font_manager import fontManager
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import LogFormatter
 
 from situcrete.core.glossary import words
 from situcrete.report import style
 from situcrete.report.blocks import Figure, Report
+from situcrete.report.fonts import east_asian_fonts
 
 PAGE_WIDTH = 7.0  # inches
 _MOST_VECTOR_POINTS = 3000
 _LONGEST_NAME = 60
 _FILES: tuple[Literal["svg", "png"], ...] = ("svg", "png")
-_METADATA = {"svg": ("Creator", "Date", "Format", "Type"), "png": ("Software",), "pdf": ("CreationDate",)}
-# Those that Windows, macOS and Linux bring.
-_EAST_ASIAN = (
-    "Microsoft YaHei",
-    "Yu Gothic",
-    "Malgun Gothic",
-    "Arial Unicode MS",
-    "Noto Sans CJK JP",
-    "Droid Sans Fallback",
-)
+_METADATA = {"svg": ("Creator", "Date", "Format", "Type"), "png": ("Software",)}
 _STYLE: Any = {
     "font.size": 8,
     "text.color": style.INK,
@@ -72,18 +63,18 @@ class Drawing:
     height: float
     frame: tuple[float, float]
     limits: tuple[float, float]
-    lacks_characters: bool
 
 
-def draw(figure: Figure, kind: Literal["svg", "png", "pdf"], dpi: int = 180) -> Drawing:
-    with _house_style() as caught:
+def draw(figure: Figure, kind: Literal["svg", "png"], dpi: int = 180) -> Drawing:
+    with _house_style():
         canvas, stream = _canvas(figure), io.BytesIO()
+        # Laid out here, the figure is drawn once. Left to `savefig`, it would be drawn twice.
+        ConstrainedLayoutEngine().execute(canvas)
+        canvas.set_layout_engine(None)
         canvas.savefig(stream, format=kind, dpi=dpi, metadata=dict.fromkeys(_METADATA[kind]))
-    axes, lacking = canvas.axes[0], any("missing from font" in str(each.message) for each in caught)
+    axes = canvas.axes[0]
     box = axes.get_position()
-    return Drawing(
-        stream.getvalue(), canvas.get_figwidth(), figure.height, (box.x0, box.x1), axes.get_xlim(), lacking
-    )
+    return Drawing(stream.getvalue(), canvas.get_figwidth(), figure.height, (box.x0, box.x1), axes.get_xlim())
 
 
 def named_figures(report: Report) -> dict[str, Figure]:
@@ -114,19 +105,12 @@ def figure_files(report: Report) -> dict[str, bytes]:
     }
 
 
-@cache
-def east_asian_fonts() -> dict[str, str]:
-    """The file of each that is installed, by its name."""
-    installed = {font.name: font.fname for font in fontManager.ttflist if font.weight == 400}
-    return {name: installed[name] for name in _EAST_ASIAN if name in installed}
-
-
 @contextmanager
-def _house_style() -> Iterator[list[warnings.WarningMessage]]:
+def _house_style() -> Iterator[None]:
     fonts: Any = {"font.family": ["DejaVu Sans", *east_asian_fonts(), "sans-serif"]}
-    with _LOCK, matplotlib.rc_context(_STYLE | fonts), warnings.catch_warnings(record=True) as caught:
-        warnings.filterwarnings("always", "Glyph .* missing")
-        yield caught
+    with _LOCK, matplotlib.rc_context(_STYLE | fonts), warnings.catch_warnings(record=True):
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        yield
 
 
 def _canvas(figure: Figure) -> Canvas:

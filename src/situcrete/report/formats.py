@@ -4,11 +4,11 @@ from situcrete.core.errors import InputError
 from situcrete.files.saved import document_bytes
 from situcrete.report import REPORTS
 from situcrete.report.blocks import Report
+from situcrete.report.findings import Findings
 from situcrete.report.output import csv_bytes
-from situcrete.result import Result
 
 
-def report_bytes(suffix: str, result: Result, report: Report) -> bytes:
+def report_bytes(suffix: str, result: Findings, report: Report) -> bytes:
     if suffix not in REPORTS:
         raise InputError(f'A report cannot be a "{suffix}" file', f"End its name in {' or '.join(REPORTS)}")
     if suffix == ".html":
@@ -16,7 +16,7 @@ def report_bytes(suffix: str, result: Result, report: Report) -> bytes:
 
         return html_bytes(report)
     if suffix == ".pdf":
-        from situcrete.report.pdf.document import pdf_bytes
+        from situcrete.report.pdf import pdf_bytes
 
         return pdf_bytes(report)
     if suffix == ".docx":
@@ -28,7 +28,7 @@ def report_bytes(suffix: str, result: Result, report: Report) -> bytes:
     return workbook_bytes(result, report)
 
 
-def output_bytes(suffix: str, result: Result) -> bytes:
+def output_bytes(suffix: str, result: Findings) -> bytes:
     if suffix == ".json":
         return document_bytes(result.document())
     if suffix == ".csv":

@@ -17,7 +17,9 @@ from situcrete.report.text import in_rows, print_table, typeset
 
 def html_bytes(report: Report) -> bytes:
     page = _environment().get_template("document.html")
-    return page.render(title=report.title, stylesheet=Markup(stylesheet()), body=html_body(report)).encode()
+    return page.render(
+        title=report.title, footer=report.footer, stylesheet=Markup(stylesheet()), body=html_body(report)
+    ).encode()
 
 
 def html_body(report: Report) -> Markup:
@@ -38,7 +40,7 @@ def _shown(cell: str | Element) -> str:
     if isinstance(cell, str):
         return cell
     return Markup().join(
-        each if isinstance(each, str) else Markup(tostring(each, "unicode")) for each in pieces(cell)
+        piece if isinstance(piece, str) else Markup(tostring(piece, "unicode")) for piece in pieces(cell)
     )
 
 

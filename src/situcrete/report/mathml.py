@@ -39,7 +39,7 @@ def equation(
     symbol: str, formula: Formula | None, *values: Mapping[str, float] | None, figures: int = 5
 ) -> Element:
     """The symbol, equal to the formula with each set of `values` put in. None puts in nothing."""
-    texts = dict.fromkeys(formula.text(each, figures=figures) for each in values) if formula else {}
+    texts = dict.fromkeys(formula.text(numbers, figures=figures) for numbers in values) if formula else {}
     sides = [_symbol(symbol)] if symbol else []
     sides += [_Setter(text.replace("^", "**").replace("×", "*")).row() for text in texts]
     return _element("math", *[part for side in sides for part in (_leaf("mo", "="), *side)][1:])
@@ -48,12 +48,11 @@ def equation(
 def pieces(math: Element) -> list[Element | str]:
     """A long equation cut at its signs, which become text, since few programs wrap one themselves."""
     parts: list[Element | str] = [piece := Element("math")]
+    is_long = _length(math) > _LONGEST
     for element in math:
-        if (
-            _length(math) > _LONGEST < 4 * _length(piece)
-            and not element.attrib
-            and element.text in ("=", "+", "−")
-        ):
+        is_sign = element.text in ("=", "+", "−") and not element.attrib
+        piece_is_long_enough = _length(piece) > _LONGEST / 4
+        if is_long and is_sign and piece_is_long_enough:
             parts += [f" {element.text} ", piece := Element("math")]
         else:
             piece.append(element)
@@ -139,7 +138,7 @@ class _Setter:
             case ast.Call(ast.Name("abs"), [inner]):
                 return [_fenced(part(inner), "||")], _ATOM
             case ast.Call(ast.Name(name), arguments):
-                inside = [each for argument in arguments for each in (_leaf("mo", ","), *part(argument))][1:]
+                inside = [item for argument in arguments for item in (_leaf("mo", ","), *part(argument))][1:]
                 function = (
                     _element("msub", _leaf("mi", "log"), _leaf("mn", "10"))
                     if name == "log10"

@@ -10,7 +10,7 @@ import pandas as pd
 from situcrete.core.display import Display
 from situcrete.core.glossary import split_header
 from situcrete.core.units import UNITS, find_unit
-from situcrete.result import Result
+from situcrete.report.findings import Findings
 
 # A spreadsheet would run such a cell, unless it is only a signed number.
 _FORMULA = r"^(?=[=@\t\r]|[-+](?![\d.,]*$))"
@@ -23,7 +23,7 @@ def converted(frame: pd.DataFrame, units: Mapping[str, str], show: Display) -> p
     )
 
 
-def labelled_table(result: Result, name: str) -> pd.DataFrame:
+def labelled_table(result: Findings, name: str) -> pd.DataFrame:
     """One table with each unit in its header, as the reader expects it."""
     show, units = result.settings.show, result.units_of(name)
     labels = {column: show.label(_without_unit(column, unit), unit) for column, unit in units.items() if unit}
@@ -35,7 +35,7 @@ def _without_unit(column: str, unit: str) -> str:
     return name if unit in UNITS and find_unit(own, unit) else column
 
 
-def csv_bytes(result: Result) -> bytes:
+def csv_bytes(result: Findings) -> bytes:
     """The main table. Excel needs the byte-order mark to read UTF-8."""
     table = labelled_table(result, next(iter(result.tables())))
     texts = {str(name): _as_text(column) for name, column in table.items() if column.dtype.kind == "O"}
@@ -47,7 +47,7 @@ def _as_text(column: "pd.Series[Any]") -> "pd.Series[Any]":
     return column.astype(object).replace(_FORMULA, "'", regex=True)
 
 
-def json_text(result: Result) -> str:
+def json_text(result: Findings) -> str:
     """One object: a list of records under each table's name, then single facts, units and notes."""
     show = result.settings.show
     tables = {name: converted(table, result.units_of(name), show) for name, table in result.tables().items()}
@@ -58,7 +58,7 @@ def json_text(result: Result) -> str:
     }
     facts["units"] = {name: show.unit(unit) for name, unit in units.items() if unit}
     facts["notes"] = result.all_notes()
-    facts["notices"] = [asdict(each) for each in result.all_notices()]
+    facts["notices"] = [asdict(notice) for notice in result.all_notices()]
     # pandas writes NaN as null and NumPy's numbers as plain ones, and is quick on large tables.
     style: dict[str, Any] = {"date_format": "iso", "double_precision": 12, "default_handler": str}
     parts = [

@@ -1,18 +1,23 @@
 """What every report carries around its own blocks: who made it, from which files, and how to redo it."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
+from itertools import filterfalse
 from pathlib import Path
 from string import ascii_uppercase
+from typing import Literal, TypeGuard
 
 from situcrete.core.notices import Answer, Notice, name_settings
-from situcrete.core.settings import as_flag, options_of, quoted
+from situcrete.core.settings import Settings, as_flag, options_of
 from situcrete.core.version import __version__
 from situcrete.core.wording import listed
 from situcrete.files.source import Source
 from situcrete.report.blocks import (
+    LIMITATIONS,
     Block,
+    Details,
     Facts,
     Heading,
     Headline,
@@ -22,9 +27,10 @@ from situcrete.report.blocks import (
     Signature,
     Steps,
     Table,
+    View,
     Worksheet,
 )
-from situcrete.result import Result
+from situcrete.report.findings import Findings
 
 _HEADING = {
     "project": "Project",
@@ -36,95 +42,149 @@ _HEADING = {
     "author": "Author",
     "checker": "Checker",
 }
-_ONLY_FOR_THE_DOCUMENT = (*_HEADING, "instrument", "conclusions", "caption")
+_ONLY_FOR_THE_DOCUMENT = (*_HEADING, "instrument", "caption")
+# A sentence that names a setting, or that tells the user what to type.
+_ADVICE = re.compile(r"^(Add|Answer|Choose|Confirm|Enter|Give|Mark|Name|Say|Set|State|Write)\b|`\w+`")
 
 
-def with_record(report: Report, result: Result) -> Report:
-    settings, notices = result.settings, result.all_notices()
+def with_record(report: Report, result: Findings, command: str, view: View) -> Report:
+    """The job's blocks for this view, with the heading, the notices and the record of the inputs.
+
+    command: the job's command with its files, as typed.
+    """
+    settings, for_client = result.settings, report.for_client and view == "issued"
+    notices = [
+        notice for notice in result.all_notices() if not (for_client and notice.code in report.unshown)
+    ]
     instruments = settings.instrument or result.letterhead.instruments
     facts = [(label, value) for name, label in _HEADING.items() if (value := getattr(settings, name))]
-    body = _with_warnings(report.blocks, [each for each in notices if each.severity != "note"])
+    warnings = [notice for notice in notices if notice.severity != "note"]
+    body = list(_unfolded(report.blocks, view))
+    body = _with_limitations(body, warnings) if for_client else _with_warnings(body, warnings)
     ends = (at for at, block in enumerate(body) if isinstance(block, Signature) or _opens_appendix(block))
     end = next(ends, len(body))
+    made = f"Made with situcrete {__version__} on {date.today()}."
+    if not (for_client and any(isinstance(block, Details) and block.on_request for block in report.blocks)):
+        made += f" To redo it: {' '.join([command, *_typed_options(settings)])}"
     blocks = [
-        Facts([*facts, *(("Instrument", each) for each in instruments)]),
+        Facts([*facts, *(("Instrument", instrument) for instrument in instruments)]),
         *body[:end],
-        *_engineers_own(result),
+        *_photographs(result),
+        *(() if report.for_client else own_text("Engineer's conclusions", settings.conclusions)),
         *body[end:],
         *([Heading("Record of the calculation", appendix=True)] if any(map(_opens_appendix, body)) else []),
         *(block for source in result.sources for block in _source_blocks(source)),
-        *_notes([each for each in notices if each.severity == "note"], several=len(result.sources) > 1),
+        *_notes([notice for notice in notices if notice.severity == "note"], several=len(result.sources) > 1),
         *(
             Note(f"{name.replace('_', ' ').capitalize()}: {file}.", "small")
             for name, file in _saved_files(result)
         ),
-        Note(
-            f"Made with situcrete {__version__} on {date.today()}. To redo it: {command_line(result)}",
-            "small",
-        ),
+        Note(made, "small"),
     ]
-    return replace(report, blocks=list(_lettered(blocks)), show=settings.show, letterhead=result.letterhead)
+    footer = [
+        f"{label} {value}"
+        for label, value in (("Job", settings.job_number), ("Revision", settings.revision))
+        if value
+    ]
+    return replace(
+        report,
+        blocks=_lettered(blocks),
+        show=settings.show,
+        letterhead=result.letterhead,
+        footer=" · ".join([*footer, report.title]),
+    )
 
 
-def command_line(result: Result) -> str:
-    """The command that gives this result again, in a folder with its files."""
-    if result.job is None:
-        return ""
-    words = ["situcrete", result.job.command]
-    for each in result.job.inputs:
-        for name in result.input_names.get(each.name, ()):
-            words.append(
-                quoted(name) if each is result.job.inputs[0] else as_flag(Answer("", each.name, name))
-            )
-    for name, option in options_of(type(result.settings)).items():
-        value = getattr(result.settings, name)
-        if name not in _ONLY_FOR_THE_DOCUMENT and value != option.default:
-            values = value if option.separator == "\n" else [value]
-            words += [as_flag(Answer("", name, option.text(each, result.settings.show))) for each in values]
-    return " ".join(words)
+def own_text(heading: str, text: str, level: Literal[1, 2] = 1) -> list[Block]:
+    """What the engineer wrote: a paragraph for each line, or an item if the line starts with a dash."""
+    lines = map(str.strip, text.splitlines())
+    notes = (Note(line[2:], "item") if line.startswith("- ") else Note(line) for line in lines)
+    return [Heading(heading, level=level), *notes]
+
+
+def _unfolded(blocks: Iterable[Block], view: View) -> Iterator[Block]:
+    for block in blocks:
+        if not isinstance(block, Details):
+            yield block
+        elif view == "full" or (view == "issued" and not block.on_request):
+            yield from block.make()
+
+
+def _typed_options(settings: Settings) -> Iterator[str]:
+    """Those that differ from their defaults, and bear on the result."""
+    for name, option in options_of(type(settings)).items():
+        value = getattr(settings, name)
+        if name not in _ONLY_FOR_THE_DOCUMENT and not option.prose and value != option.default:
+            for item in value if option.separator == "\n" else [value]:
+                yield as_flag(Answer("", name, option.text(item, settings.show)))
 
 
 def _with_warnings(blocks: Sequence[Block], warnings: Sequence[Notice]) -> list[Block]:
     """People act on the headline, so warnings stand right under it."""
     is_headline = [isinstance(block, Headline) for block in blocks] + [False]
     end = is_headline.index(False, is_headline.index(True)) if any(is_headline) else 0
-    notes = [Note(name_settings(each.text), "warning", answers=each.answers) for each in warnings]
-    return [*blocks[:end], *notes, *blocks[end:]]
+    notes = {
+        notice.text: Note(name_settings(notice.text), "warning", answers=notice.answers)
+        for notice in warnings
+    }
+    return [*blocks[:end], *notes.values(), *blocks[end:]]
+
+
+def _with_limitations(blocks: Sequence[Block], warnings: Sequence[Notice]) -> list[Block]:
+    """Every warning once, in one list, without what only the software's user can act on."""
+    own = [block for block in blocks if isinstance(block, Note) and block.kind == "warning"]
+    rest = [block for block in blocks if not any(block is note for note in own)]
+    texts = [note.text for note in own] + [notice.text for notice in warnings]
+    items = (Note(text, "item") for text in dict.fromkeys(map(_without_advice, texts)))
+    start = rest.index(LIMITATIONS) + 1
+    return [*rest[:start], *items, *rest[start:]]
+
+
+def _without_advice(text: str) -> str:
+    """The first sentence says what is wrong, and always stays."""
+    finding, *others = re.split(r"(?<=[.?]) (?=[A-Z])", text)
+    return name_settings(" ".join([finding, *filterfalse(_ADVICE.search, others)]))
 
 
 def _notes(notes: Sequence[Notice], several: bool) -> Iterator[Note]:
     """Where there are several tables, each one's notes go under its name."""
     texts: dict[str, list[str]] = {}
-    for each in notes:
-        file = f"In {each.where.file}:" if several and each.where.file else ""
-        texts.setdefault(file, [file]).append(name_settings(each.text))
-    return (Note(" ".join(each).strip(), "small", brief=True) for each in texts.values())
+    for notice in notes:
+        file = f"In {notice.where.file}:" if several and notice.where.file else ""
+        texts.setdefault(file, [file]).append(name_settings(notice.text))
+    return (Note(" ".join(sentences).strip(), "small", brief=True) for sentences in texts.values())
 
 
-def _engineers_own(result: Result) -> Iterator[Block]:
-    photographs, captions = result.letterhead.photographs, result.settings.caption
+def _photographs(result: Findings) -> Iterator[Block]:
+    captions = result.settings.caption
     yield Heading("Photographs")
-    for number, each in enumerate(photographs):
-        caption = captions[number] if number < len(captions) else Path(each.name).stem
-        yield Picture(each, f"Photograph {number + 1}. {caption}")
-    yield Heading("Engineer's conclusions")
-    yield from map(Note, result.settings.conclusions.splitlines())
+    for number, photograph in enumerate(result.letterhead.photographs):
+        caption = captions[number] if number < len(captions) else Path(photograph.name).stem
+        yield Picture(photograph, f"Photograph {number + 1}. {caption}")
 
 
-def _opens_appendix(block: Block) -> bool:
+def _opens_appendix(block: Block) -> TypeGuard[Heading]:
     return isinstance(block, Heading) and block.appendix
 
 
-def _lettered(blocks: Sequence[Block]) -> Iterator[Block]:
+def _lettered(blocks: Sequence[Block]) -> list[Block]:
     """Without empty blocks and sections, and with a letter for each appendix."""
-    filled, letters = [block for block in blocks if not _is_empty(block)], iter(ascii_uppercase)
-    for at, block in enumerate(filled):
-        if not isinstance(block, Heading):
-            yield block
+    kept: list[Block] = []
+    following: Block = Signature()
+    for block in filterfalse(_is_empty, reversed(blocks)):
+        if isinstance(block, Heading) and _ends_section(following, block.level):
             continue
-        following = next((each for each in filled[at + 1 :] if not isinstance(each, Worksheet)), None)
-        if not isinstance(following, Heading | Signature | None):
-            yield replace(block, text=f"Appendix {next(letters)}. {block.text}") if block.appendix else block
+        kept.append(block)
+        following = following if isinstance(block, Worksheet) else block
+    letters = iter(ascii_uppercase)
+    return [
+        replace(block, text=f"Appendix {next(letters)}. {block.text}") if _opens_appendix(block) else block
+        for block in reversed(kept)
+    ]
+
+
+def _ends_section(block: Block, level: int) -> bool:
+    return isinstance(block, Signature) or (isinstance(block, Heading) and block.level <= level)
 
 
 def _is_empty(block: Block) -> bool:
@@ -134,7 +194,7 @@ def _is_empty(block: Block) -> bool:
     return False
 
 
-def _saved_files(result: Result) -> list[tuple[str, str]]:
+def _saved_files(result: Findings) -> list[tuple[str, str]]:
     """The other inputs that are not tables, and so have no entry of their own."""
     hashes = tuple(source.sha256 for source in result.sources)
     return [(name, file) for name, file in result.other_files.items() if not file.endswith(hashes)]
@@ -144,8 +204,8 @@ def _source_blocks(source: Source) -> list[Block]:
     sheet = f', sheet "{source.sheet}"' if source.sheet else ""
     text = f"Input: {source.name}{sheet}, {len(source.rows)} rows, SHA-256 {source.sha256}."
     read = [
-        f'"{source.renamed.get(each.header, each.header)}" as {each.meaning.replace("_", " ")}'
-        for each in source.readings
+        f'"{source.renamed.get(column.header, column.header)}" as {column.meaning.replace("_", " ")}'
+        for column in source.readings
     ]
     if read:
         text += f" Columns read: {listed(read, 14)}."

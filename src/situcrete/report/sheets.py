@@ -33,7 +33,7 @@ class Book:
         )
 
     def add_sheet(self, name: str, widths: Sequence[float] = (16,) * 26) -> "Sheet":
-        taken = {each.name.lower() for each in self._book.worksheets()}
+        taken = {sheet.name.lower() for sheet in self._book.worksheets()}
         sheet = self._book.add_worksheet(f"{name[:23]} (table)" if name.lower() in taken else name[:31])
         for column, width in enumerate(widths):
             sheet.set_column(column, column, width)

@@ -1,48 +1,73 @@
 """The short summary that every command prints."""
 
-from rich import box
-from rich.console import Console
-from rich.table import Table as Grid
-from rich.text import Text
+import shutil
+import textwrap
+from collections.abc import Iterator
+from itertools import zip_longest
+
+import click
 
 from situcrete.core.errors import answer_line
 from situcrete.core.settings import as_flag
 from situcrete.report.blocks import Facts, Headline, Note, Report, Table, Typeset, in_summary
-from situcrete.report.text import Printed, clean, print_table
+from situcrete.report.text import Printed, clean, fitted_parts, print_table
 
 _MOST_ROWS = 60
-_TONES = {"plain": "bold", "good": "bold green", "bad": "bold red"}
-_NOTES = {"warning": "yellow", "small": "dim"}
+_USUAL_SIZE = (100, 24)  # columns and lines, where the output goes to no terminal
+_GAP = "  "
+_COLOURS = {"good": "green", "bad": "red", "warning": "yellow"}
 
 
 def print_summary(report: Report) -> None:
-    console = Console(highlight=False)
-    if not console.is_terminal:
-        console.width = 160
-    console.print(Text(clean(report.title), "bold underline"))
+    click.echo("\n".join(_lines(report, max(40, shutil.get_terminal_size(_USUAL_SIZE).columns))))
+
+
+def _lines(report: Report, width: int) -> Iterator[str]:
+    def wrapped(text: str) -> str:
+        return textwrap.fill(clean(text), width, subsequent_indent=_GAP, break_on_hyphens=False)
+
+    yield click.style(wrapped(report.title), bold=True, underline=True)
+    said = set[str]()
     for block in filter(in_summary, report.blocks):
         match block:
             case Headline(label, value, detail, tone):
-                more = f" ({clean(detail)})" if detail else ""
-                line = Text.assemble(f"{clean(label)}: ", (clean(value), _TONES[tone]), more)
-                console.print(line, soft_wrap=True)
-            case Note(text, kind, _, answers):
-                lines = [text, *(f"  {answer_line(answer, as_flag)}" for answer in answers)]
-                console.print(Text("\n".join(map(clean, lines)), _NOTES.get(kind, "")), soft_wrap=True)
+                text = f"{label}: {value} ({detail})" if detail else f"{label}: {value}"
+                yield click.style(wrapped(text), _COLOURS.get(tone), bold=True)
+            case Note(text, kind, _, answers) if text not in said:
+                said.add(text)
+                yield click.style(wrapped(text), _COLOURS.get(kind), dim=kind == "small")
+                for answer in answers:
+                    # An option stays whole on its line, to be copied.
+                    line, flag = clean(f"{_GAP}{answer_line(answer, as_flag)}"), clean(as_flag(answer))
+                    yield (
+                        line
+                        if len(line) <= width
+                        else f"{wrapped(line.removesuffix(flag))}\n{_GAP * 2}{flag}"
+                    )
             case Typeset():
-                console.print(Text(clean(f"{block}  {block.caption}".strip())), soft_wrap=True)
+                yield wrapped(f"{block}  {block.caption}")
             case Facts(items):
-                for label, value in items:
-                    console.print(Text(clean(f"{label}: {value or '–'}")), soft_wrap=True)
-            case Table() if len(block.frame):
-                _print_grid(console, print_table(block, report.show, _MOST_ROWS))
+                yield from (wrapped(f"{label}: {value or '–'}") for label, value in items)
+            case Table():
+                table = print_table(block, report.show, _MOST_ROWS)
+                yield click.style(f"\n{wrapped(table.title)}", bold=True)
+                yield from _table_lines(table, width)
+                yield click.style(f"{wrapped(table.caption)}\n" if table.caption else "", dim=True)
 
 
-def _print_grid(console: Console, table: Printed) -> None:
-    grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for header, numeric in zip(table.headers, table.numeric, strict=True):
-        grid.add_column(Text(header), justify="right" if numeric else "left", overflow="fold")
-    for row in table.rows:
-        grid.add_row(*map(Text, row))
-    console.print(Text(f"\n{table.title}", "bold"), grid, sep="\n")
-    console.print(Text(f"{clean(table.caption)}\n" if table.caption else "", "dim"), soft_wrap=True)
+def _table_lines(table: Printed, width: int) -> Iterator[str]:
+    for part, room in fitted_parts(
+        table, lambda text, _: len(text), width=width + len(_GAP), padding=len(_GAP)
+    ):
+        limits = [int(allowed + 1e-6) - len(_GAP) for allowed in room]
+        rows = [
+            [textwrap.wrap(cell, limit) or [""] for cell, limit in zip(row, limits, strict=True)]
+            for row in (part.headers, *part.rows)
+        ]
+        widths = [max(len(line) for cell in column for line in cell) for column in zip(*rows, strict=True)]
+        rows.insert(1, [["─" * used] for used in widths])
+        for row in rows:
+            for texts in zip_longest(*row, fillvalue=""):
+                cells = zip(texts, widths, part.numeric, strict=True)
+                padded = (text.rjust(used) if numeric else text.ljust(used) for text, used, numeric in cells)
+                yield _GAP.join(padded).rstrip()

@@ -1,9 +1,10 @@
-"""Tables and steps as the text that the terminal, HTML and PDF all print."""
+"""Tables and steps as the text that the terminal and every document print."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
+from heapq import nlargest
 from itertools import groupby
 from typing import Any
 from xml.etree.ElementTree import Element
@@ -11,6 +12,7 @@ from xml.etree.ElementTree import Element
 import numpy as np
 import pandas as pd
 
+from situcrete.core.arrays import Floats
 from situcrete.core.display import Display
 from situcrete.files.letterhead import Photograph
 from situcrete.report.blocks import Block, Figure, Headline, Picture, Steps, Table, Typeset
@@ -19,6 +21,8 @@ from situcrete.report.working import worked
 
 MOST_PRINTED_ROWS = 2500
 
+_MEASURED = 30  # of a column's longest texts
+_NARROWEST_PROSE = 0.12  # of a table's width
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]+")
 
 
@@ -37,6 +41,57 @@ class Printed:
         for (row, column), math in self.maths.items():
             rows[row][column] = math()
         return rows
+
+    def only(self, columns: Sequence[int], *, last: bool) -> "Printed":
+        """These columns. The caption goes under the `last` part."""
+        return replace(
+            self,
+            headers=[self.headers[column] for column in columns],
+            numeric=[self.numeric[column] for column in columns],
+            rows=[tuple(row[column] for column in columns) for row in self.rows],
+            caption=self.caption if last else "",
+            maths={
+                (row, columns.index(column)): math
+                for (row, column), math in self.maths.items()
+                if column in columns
+            },
+        )
+
+
+def fitted_parts(
+    table: Printed, measure: Callable[[str, bool], float], *, width: float, padding: float
+) -> Iterator[tuple[Printed, list[float]]]:
+    """The table with its columns' widths, which fill `width`, so that no word or number is broken.
+
+    A table that is too wide comes in parts, each of which repeats the first column.
+    measure: a text's width, given whether it is bold.
+    padding: the room between two columns, in the same unit.
+    """
+    least, full = [], []
+    for header, numeric, *cells in zip(table.headers, table.numeric, *table.rows, strict=True):
+        texts = set(cells)
+        longest, words = (nlargest(_MEASURED, found, key=len) for found in (texts, " ".join(texts).split()))
+        widest = max(measure(text, False) for text in ["", *longest])
+        widest_word = max(measure(word, word in header) for word in ["", *header.split(), *words])
+        unwrapped = widest if numeric else min(widest, _NARROWEST_PROSE * width)
+        least.append(min(width / 2, max(widest_word, unwrapped) + padding))
+        full.append(max(widest + padding, least[-1]))
+    parts = [[0]]
+    for column in range(1, len(least)):
+        if sum(least[kept] for kept in parts[-1]) + least[column] > width:
+            parts.append([0])
+        parts[-1].append(column)
+    for part in parts:
+        widths = _shared(np.take(least, part), np.take(full, part), width)
+        yield table.only(part, last=part is parts[-1]), widths.tolist()
+
+
+def _shared(least: Floats, full: Floats, width: float) -> Floats:
+    """Spare width goes first to the narrowest of the columns that would wrap, then to all alike."""
+    levels = np.unique([least, full])
+    level = np.interp(width, np.clip(levels[:, None], least, full).sum(axis=1), levels)
+    widths: Floats = np.clip(level, least, full)
+    return widths + (width - widths.sum()) / len(widths)
 
 
 def clean(text: object) -> str:
@@ -91,10 +146,10 @@ def _cell(cell: Any, unit: str, decimals: int | None, show: Display) -> str:
 def _print_steps(block: Steps, show: Display) -> Printed:
     lines = worked(block, show)
     rows: list[tuple[str, ...]] = [
-        (clean(each.step.label), " = ".join(filter(None, (each.step.symbol, each.step.working))), each.result)
-        for each in lines
+        (clean(line.step.label), " = ".join(filter(None, (line.step.symbol, line.step.working))), line.result)
+        for line in lines
     ]
-    steps = (each.step for each in lines)
+    steps = (line.step for line in lines)
     maths = {
         (row, 1): partial(equation, step.symbol, step.formula, None, step.values)
         for row, step in enumerate(steps)
@@ -117,7 +172,7 @@ def across(headlines: Sequence[Headline]) -> list[Sequence[Headline]]:
 
 def in_pairs(figures: Sequence[Figure | Picture]) -> Iterator[Sequence[Figure | Picture]]:
     """Two to a row, and a wide one alone."""
-    for wide, run in groupby(figures, lambda each: isinstance(each, Figure) and each.wide):
+    for wide, run in groupby(figures, lambda block: isinstance(block, Figure) and block.wide):
         alike, count = list(run), 1 if wide else 2
         yield from (alike[start : start + count] for start in range(0, len(alike), count))
 

@@ -27,17 +27,17 @@ from situcrete.report.blocks import (
     Typeset,
     Worksheet,
 )
+from situcrete.report.findings import Findings
 from situcrete.report.output import converted, labelled_table
 from situcrete.report.sheets import Book, Sheet
 from situcrete.report.text import MOST_PRINTED_ROWS, column_label, shortened_caption
 from situcrete.report.working import worked
-from situcrete.result import Result
 
 _LONGEST_CELL = 30_000  # characters; Excel allows 32,767
 _ROWS_PER_INCH = 4.8
 
 
-def workbook_bytes(result: Result, report: Report | None = None) -> bytes:
+def workbook_bytes(result: Findings, report: Report | None = None) -> bytes:
     """The result's tables and settings; with `report`, also its blocks and the input."""
     book = Book()
     if report:
@@ -86,7 +86,7 @@ def _write_block(sheet: Sheet, block: Block, show: Display) -> None:
         case Steps(title, _, caption):
             _start(sheet, title)
             sheet.append(["Step", "Symbol", "Value", "Unit", "Working"], "header")
-            for step in (each.step for each in worked(block, show)):
+            for step in (line.step for line in worked(block, show)):
                 sheet.append([step.label, step.symbol, step.value, step.unit, step.working])
             sheet.append([caption], "small")
         case Figure():

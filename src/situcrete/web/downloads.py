@@ -30,9 +30,10 @@ def job_file(run: Run, kind: str) -> Download | None:
         from situcrete.report.drawing import figure_files
 
         data = _zipped(figure_files(report))
+    elif kind == "xlsx":
+        data = report_bytes(".xlsx", result, with_plan(report, run.entry.amendments.coring))
     else:
-        planned = with_plan(report, run.entry.amendments.coring) if kind == "xlsx" else report
-        data = report_bytes(f".{kind}", result, planned)
+        data = result.report_bytes(f".{kind}")
     # A workbook that is opened again and again keeps one name.
     stem = run.entry.table.path.stem.removesuffix(f"-{what}") if run.entry.table else "situcrete"
     return data, f"{stem}-{what}.{kind}"

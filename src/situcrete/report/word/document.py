@@ -5,12 +5,9 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-import docx
-from docx.enum.style import WD_STYLE_TYPE
-from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml.ns import nsdecls
 from docx.oxml.parser import parse_xml
-from docx.shared import Inches, Mm, Pt, RGBColor
+from docx.shared import Inches, Length
 
 from situcrete.report import style
 from situcrete.report.blocks import (
@@ -29,137 +26,98 @@ from situcrete.report.blocks import (
 from situcrete.report.drawing import PAGE_WIDTH, draw
 from situcrete.report.text import across, clean, fitted, in_pairs, in_rows, print_table, typeset
 from situcrete.report.word.math import omml
-from situcrete.report.word.table import cell, grid, printed_grid
+from situcrete.report.word.page import open_document
+from situcrete.report.word.table import cell, grid, printed_grids
 
-# name: points, bold, colour
-_STYLES = {
-    "Normal": (10, False, style.INK),
-    "Title": (20, True, style.INK),
-    "Heading 1": (13, True, style.BLUE),
-    "Heading 2": (10, True, style.INK),
-    "Caption": (8, False, style.GREY),
-    "Warning": (10, False, style.INK),
-    "Label": (8.5, False, style.GREY),
-    **dict.fromkeys(("Cell", "Number"), (8.5, False, style.INK)),
-    **dict.fromkeys(("Cell Header", "Number Header"), (8.5, True, style.INK)),
-    **{
-        f"Answer {tone}": (15, True, style.INK if tone == "plain" else colour)
-        for tone, colour in style.TONES.items()
-    },
-}
+_PLACE = "{{report}}"
+"""In a firm's document, the paragraph that the report replaces. With none, the report comes last."""
 _CELL_MARGINS = 0.16  # inches
-_NOTES = {"warning": "Warning", "small": "Caption"}
+_NOTES = {"warning": "Report Warning", "small": "Caption", "item": "List Bullet"}
 
 
 def word_bytes(report: Report) -> bytes:
-    document: Any = docx.Document()
-    _set_up(document, report)
+    document = open_document(report)
+    properties, body = document.core_properties, document.element.body
+    properties.title, properties.author, properties.comments = clean(report.title), "", ""
+    properties.created = properties.modified = datetime.now(UTC)
+    places = [paragraph._p for paragraph in document.paragraphs if paragraph.text.strip() == _PLACE]
+    # What follows the place is taken off, and put back after the report.
+    following = places[0].xpath("following-sibling::*[not(self::w:sectPr)]") if places else []
+    width = min(_text_width(section) for section in document.sections)
+    for element in (*places[:1], *following):
+        body.remove(element)
     document.add_paragraph(clean(report.title), "Title")
-    rows: list[Any] = list(in_rows(report.blocks))
-    for block in rows:
-        match block:
-            case Heading(text):
-                document.add_heading(clean(text), 1)
-            case [Headline(), *_]:
-                _add_headlines(document, block)
-            case [Figure() | Picture(), *_]:
-                for row in in_pairs(block):
-                    _add_pictures(document, row)
-            case Note(text, kind):
-                document.add_paragraph(clean(text), _NOTES.get(kind))
-            case Typeset():
-                document.add_paragraph()._p.extend(
-                    parse_xml(f"<w:p {nsdecls('w', 'm')}>{omml(typeset(block))}</w:p>")
-                )
-                if block.caption:
-                    document.add_paragraph(clean(block.caption), "Caption")
-            case Facts(items):
-                cells = [
-                    each for label, value in items for each in (cell((label, "Label")), cell((value, "Cell")))
-                ]
-                cells += [cell(("", "Cell"))] * (len(cells) % 4)
-                _add_table(
-                    document, grid([cells[at : at + 4] for at in range(0, len(cells), 4)], [1, 2, 1, 2])
-                )
-            case Table() | Steps():
-                table = print_table(block, report.show)
-                document.add_heading(table.title, 2)
-                _add_table(document, printed_grid(table), table.caption)
-            case Signature(roles) if roles:
-                space = [cell(*[("", "Answerplain")] * 2)] * len(roles)
-                lines = [cell((f"{role}: name, signature and date", "Label")) for role in roles]
-                _add_table(document, grid([space, lines], [1] * len(roles)))
+    for block in in_rows(report.blocks):
+        _add_block(document, block, report, Length(width))
+    for element in following:
+        body.insert_element_before(element, "w:sectPr")
     document.save(stream := io.BytesIO())
     return stream.getvalue()
 
 
-def _set_up(document: Any, report: Report) -> None:
-    properties, section = document.core_properties, document.sections[0]
-    properties.title, properties.author, properties.comments = clean(report.title), "", ""
-    properties.created = properties.modified = datetime.now(UTC)
-    letter = report.show.system == "us"
-    section.page_width, section.page_height = (Inches(8.5), Inches(11)) if letter else (Mm(210), Mm(297))
-    section.left_margin = section.right_margin = (section.page_width - Inches(PAGE_WIDTH)) // 2
-    section.top_margin = section.bottom_margin = Inches(0.75)
-    section.header_distance = section.footer_distance = Inches(0.35)
-    for name, (size, bold, colour) in _STYLES.items():
-        if name not in document.styles:
-            made = document.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
-            made.base_style = document.styles["Normal"]
-            made.paragraph_format.space_before = made.paragraph_format.space_after = Pt(
-                4 if name == "Warning" else 1
+def _text_width(section: Any) -> int:
+    """Word takes Letter paper and margins of an inch where a document states none."""
+    margins = (Inches(1) if side is None else side for side in (section.left_margin, section.right_margin))
+    return (section.page_width or Inches(8.5)) - sum(margins)
+
+
+def _add_block(document: Any, block: Any, report: Report, width: Length) -> None:
+    def add_table(xml: str, caption: str = "") -> None:
+        # Word joins two tables that no paragraph parts.
+        document.add_paragraph(clean(caption), "Caption")._p.addprevious(parse_xml(xml))
+
+    match block:
+        case Heading(text, _, level):
+            document.add_heading(clean(text), level)
+        case [Headline(), *_]:
+            for row in across(block):
+                add_table(grid([list(map(_headline, row))], [1] * len(row), width.pt))
+        case [Figure() | Picture(), *_]:
+            for pair in in_pairs(block):
+                _add_pictures(document, pair, width)
+        case Note(text, "item") if _NOTES["item"] not in document.styles:
+            document.add_paragraph(f"• {clean(text)}")
+        case Note(text, kind):
+            document.add_paragraph(clean(text), _NOTES.get(kind))
+        case Typeset():
+            document.add_paragraph()._p.extend(
+                parse_xml(f"<w:p {nsdecls('w', 'm')}>{omml(typeset(block))}</w:p>")
             )
-            made.paragraph_format.alignment = WD_ALIGN_PARAGRAPH.RIGHT if name.startswith("Number") else None
-        font = document.styles[name].font
-        font.name, font.size, font.bold, font.color.rgb = (
-            "Calibri",
-            Pt(size),
-            bold,
-            RGBColor.from_string(colour[1:]),
-        )
-    document.styles["Normal"].paragraph_format.space_after = Pt(4)
-    document.styles["Normal"].paragraph_format.line_spacing = 1
-    wash = f'<w:shd {nsdecls("w")} w:val="clear" w:color="auto" w:fill="{style.WARNING_WASH[1:]}"/>'
-    document.styles["Warning"].element.pPr.insert(0, parse_xml(wash))
-    header, footer, firm = section.header.paragraphs[0], section.footer.paragraphs[0], report.letterhead
-    header.style = footer.style = "Label"
-    header.paragraph_format.space_after = Pt(10)
-    if firm.logo:
-        header.add_run().add_picture(io.BytesIO(firm.logo.data), Inches(fitted(firm.logo, *style.LOGO)[0]))
-    header.add_run(" " * 2 * bool(firm.logo) + clean(", ".join(filter(None, (firm.name, firm.address)))))
-    for words, field in ((f"{clean(report.title)}. Page ", "PAGE"), (" of ", "NUMPAGES")):
-        footer.add_run(words)
-        footer._p.append(
-            parse_xml(f'<w:fldSimple {nsdecls("w")} w:instr="{field}"><w:r><w:t>1</w:t></w:r></w:fldSimple>')
-        )
+            if block.caption:
+                document.add_paragraph(clean(block.caption), "Caption")
+        case Facts(items):
+            pairs = [cell((label, "Label")) + cell((value, "Fact")) for label, value in (*items, ("", ""))]
+            add_table(grid([pairs[at : at + 2] for at in range(0, len(items), 2)], [1, 2, 1, 2], width.pt))
+        case Table() | Steps():
+            table = print_table(block, report.show)
+            for part in printed_grids(table, width.pt):
+                document.add_paragraph(table.title, "Report Table Title")
+                add_table(*part)
+        case Signature(roles) if roles:
+            lines = [
+                cell(*[("", "AnswerPlain")] * 2, (f"{role}: name, signature and date", "Label"))
+                for role in roles
+            ]
+            add_table(grid([lines], [1] * len(roles), width.pt))
 
 
-def _add_headlines(document: Any, headlines: Sequence[Headline]) -> None:
-    for row in across(headlines):
-        cells = [
-            cell(
-                (each.label, "Cell"), (each.value, f"Answer{each.tone}"), (each.detail, "Label"), shaded=True
-            )
-            for each in row
-        ]
-        _add_table(document, grid([cells], [1] * len(cells)))
+def _headline(block: Headline) -> str:
+    value = (block.value, f"Answer{block.tone.capitalize()}")
+    return cell((block.label, "Fact"), value, (block.detail, "Label"), shaded=True)
 
 
-def _add_table(document: Any, xml: str, caption: str = "") -> None:
-    """Word joins two tables that no paragraph parts."""
-    document.add_paragraph(clean(caption), "Caption")._p.addprevious(parse_xml(xml))
-
-
-def _add_pictures(document: Any, row: Sequence[Figure | Picture]) -> None:
-    for block, place in zip(row, document.add_table(1, len(row)).rows[0].cells, strict=True):
-        last = place.paragraphs[0]
+def _add_pictures(document: Any, row: Sequence[Figure | Picture], width: Length) -> None:
+    table = document.add_table(1, len(row))
+    table.rows[0]._tr.get_or_add_trPr().append(parse_xml(f"<w:cantSplit {nsdecls('w')}/>"))
+    for block, place in zip(row, table.rows[0].cells, strict=True):
+        title = place.paragraphs[0]
         if isinstance(block, Figure):
-            last.text, last.style = clean(block.title), "Heading 2"
-            drawing, last = draw(block, "png", style.PRINT_DPI), place.add_paragraph()
-            data, width = drawing.data, drawing.width
+            title.text, title.style = clean(block.title), "Report Table Title"
+            drawing = draw(block, "png", style.PRINT_DPI)
+            data, inches = drawing.data, drawing.width
         else:
-            data, width = block.photograph.data, fitted(block.photograph, *style.PHOTOGRAPH)[0]
-        last.add_run().add_picture(io.BytesIO(data), Inches(width - _CELL_MARGINS))
-        last.paragraph_format.keep_with_next = True
+            data, inches = block.photograph.data, fitted(block.photograph, *style.PHOTOGRAPH)[0]
+        size = Inches(inches * min(1, width.inches / PAGE_WIDTH) - _CELL_MARGINS)
+        place.add_paragraph("", "Report Label").add_run().add_picture(io.BytesIO(data), size)
         place.add_paragraph(clean(block.caption), "Caption")
-    document.add_paragraph("", "Label")
+    document.add_paragraph("", "Report Label")

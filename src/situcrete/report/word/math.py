@@ -13,10 +13,10 @@ _STRUCTURES = {"msub": ("sSub", "e", "sub"), "msup": ("sSup", "e", "sup"), "mfra
 def omml(math: Element) -> str:
     """Runs of a paragraph."""
     return "".join(
-        f'<w:r><w:t xml:space="preserve">{each}</w:t></w:r>'
-        if isinstance(each, str)
-        else f"<m:oMath>{_row(each)}</m:oMath>"
-        for each in pieces(math)
+        f'<w:r><w:t xml:space="preserve">{piece}</w:t></w:r>'
+        if isinstance(piece, str)
+        else f"<m:oMath>{_row(piece)}</m:oMath>"
+        for piece in pieces(math)
     )
 
 

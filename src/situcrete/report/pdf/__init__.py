@@ -1,1 +1,0 @@
-"""A report as a PDF to sign."""
