@@ -33,6 +33,7 @@ def warnings(log):
     "name",
     [
         *("External", "Delta", "Room 2", "Top (air side)", "Air shaft wall", "Air (shaft)", "Outside"),
+        *("Ch2 Air shaft wall", "TC3 Outside"),
         *("Wall (N)", "Wall (S)", "Probe 50 mm", "probe_D", "Sensor F", "Column V", "TC (K)", "Wind wall"),
         *("Außen", "Luftschacht", "Data", "Tag", "Temps", "Element", "No", "Min", "表面"),
     ],
@@ -45,7 +46,10 @@ def test_whatever_could_be_a_probe_is_counted(name, unit):
 
 @pytest.mark.parametrize(
     "name",
-    ["Air", "AirTemp (C)", "T_amb", "Lufttemperatur", "Temp. ambiente (°C)", "Hava Sıcaklığı", "环境温度(℃)"],
+    [
+        *("Air", "AirTemp (C)", "T_amb", "Lufttemperatur", "Temp. ambiente (°C)", "Hava Sıcaklığı"),
+        *("环境温度(℃)", "Ch4 Ambient (°C)", "Air temp - TC2", "Probe 3: outside air"),
+    ],
 )
 def test_the_air_is_no_sensor(name):
     log = read(LOG | {name: TOP})

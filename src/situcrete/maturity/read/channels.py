@@ -43,6 +43,8 @@ Role = Literal["sensor", "air", "other"]
 _LEAST_KELVIN = 200
 _MOST_STATUS_CODES = 10
 _SOCKETS = 4
+# A logger's own name for a socket, as in "Ch3 Ambient", says nothing of where the probe is.
+_CHANNEL_NUMBER = re.compile(r"[\W_]*(?<![a-z])(?:ch|channel|tc|t|probe|sensor)[ -]?\d+[\W_]*", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +62,9 @@ class Channel:
 
 
 def role_of(name: str) -> Role:
-    return "air" if spells(name, AIR) else "other" if spells(name, OTHER_READING, REMARKS) else "sensor"
+    if spells(name, AIR) or spells(_CHANNEL_NUMBER.sub("", name), AIR):
+        return "air"
+    return "other" if spells(name, OTHER_READING, REMARKS) else "sensor"
 
 
 def find_channels(
