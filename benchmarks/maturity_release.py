@@ -75,18 +75,25 @@ def score(
             for method, days in rule(mix, curve, bath, prior).items():
                 for wait in np.log(days / bath.needed):
                     sides = (wait < 0, np.nan) if bath.temperature < 20 else (np.nan, wait < 0)
-                    rows.append((method, mix.study, mix.name, *map(float, sides), wait))
+                    warm_wait = np.nan if bath.temperature < 20 else wait
+                    rows.append((method, mix.study, mix.name, *map(float, sides), wait, warm_wait))
     keys = ["method", "study", "mix"]
-    by_mix = pd.DataFrame(rows, columns=[*keys, "cold", "warm", "wait"]).groupby(keys, sort=False).mean()
+    columns = [*keys, "cold", "warm", "wait", "warm wait"]
+    by_mix = pd.DataFrame(rows, columns=columns).groupby(keys, sort=False).mean()
     return by_mix.groupby(keys[:2], sort=False).mean()
 
 
 def other_calibrations(
     mix: PublishedMix, curve: Curve, bath: Bath, prior: SurfacePrior
 ) -> dict[str, np.ndarray]:
-    """What other breaks in the calibration do to the bound. Only the field break is of the scored bath."""
+    """What other breaks in the calibration do to the bound."""
     rest = mix.others[mix.others["temperature"] != bath.temperature]
     tables = {"Every other temperature": pd.concat([mix.room, rest])}
+    own = mix.others[mix.others["temperature"] == bath.temperature]
+    tables["Every temperature, the pour's too"] = pd.concat([mix.room, mix.others])
+    tables["A second bath, at the pour's temperature"] = pd.concat([mix.room, own])
+    if bath.temperature > 20:
+        tables["The same, warm, with no break before 3 days"] = pd.concat([mix.room, own[own["age"] >= 3]])
     age = field_age(mix, bath)
     added = pd.DataFrame([(age, bath.temperature, bath.tests[age])], columns=mix.room.columns)
     tables["The field break, as from a finished pour"] = pd.concat([mix.room, added])
@@ -103,7 +110,7 @@ def other_calibrations(
 def show(title: str, by_study: pd.DataFrame, detail: tuple[str, ...] = ()) -> None:
     def text(means: pd.DataFrame) -> str:
         shown = {"% early, cold": 100 * means["cold"], "% early, warm": 100 * means["warm"]}
-        return pd.DataFrame(shown).round(1).assign(wait=np.exp(means["wait"]).round(2)).to_string()
+        return pd.DataFrame(shown).round(1).join(np.exp(means[["wait", "warm wait"]]).round(2)).to_string()
 
     print(f"\n{title}\n{text(by_study.groupby('method', sort=False).mean())}")
     for method in detail:

@@ -246,3 +246,35 @@ def test_the_shipped_prior_is_what_the_published_mixes_give(shared_data):
     fitted = priors_without_each_study(published_mixes(), [""])[""]
     for name in vars(PUBLISHED):
         assert getattr(PUBLISHED, name) == pytest.approx(getattr(fitted, name), rel=0.005)
+
+
+def bath(temperature, ages, strengths):
+    return pd.DataFrame({"age (days)": ages, "temperature (C)": temperature, "strength (MPa)": strengths})
+
+
+def test_a_cold_bath_that_hardens_like_a_warm_one_is_asked_about():
+    slipped = bath(3, [1, 3, 7, 14, 28], [12, 25, 33, 38, 41])
+    with pytest.raises(InputError, match="so fast at 3"):
+        calibrate_maturity(slipped)
+    assert calibrate_maturity(slipped, confirm="cold bath").curve.temperatures == (3, 3)
+    assert not calibrate_maturity(bath(3, [2, 3, 7, 14, 28], [4, 8, 18, 27, 34])).notices
+
+
+def test_a_doubled_first_break_raises_nothing_until_it_is_confirmed():
+    clean, doubled = (bath(20, [1, 3, 7, 14, 28], [first, 18, 29, 36, 42]) for first in (5.5, 11))
+    assert not calibrate_maturity(clean).notices
+    result = calibrate_maturity(doubled)
+    assert [(notice.code, notice.where.row) for notice in result.notices] == [("high-break", 2)]
+    assert result.curve.lowest_break == 18
+    assert calibrate_maturity(doubled, confirm="row 2").curve.lowest_break == 11
+
+
+def test_a_rapid_mix_keeps_its_first_break():
+    assert not calibrate_maturity(bath(20, [1, 3, 7, 14, 28], [21, 33, 40, 44, 47])).notices
+
+
+@pytest.mark.parametrize(("first_age", "warmest"), [(2, 40), (7, 20)])
+def test_a_warm_bath_counts_in_full_unless_its_breaks_start_late(first_age, warmest):
+    room = bath(20, [1, 3, 7, 28], [14, 27, 35, 43])
+    warm = bath(40, [2, 7, 14, 28], [32, 39, 41, 42]).query("`age (days)` >= @first_age")
+    assert calibrate_maturity(pd.concat([room, warm])).curve.posterior.allowance.warmest == warmest

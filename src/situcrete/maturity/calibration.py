@@ -26,7 +26,7 @@ from situcrete.maturity.model.outliers import is_lower
 from situcrete.maturity.model.posterior import SurfacePosterior
 from situcrete.maturity.model.prior import PUBLISHED, SurfacePrior
 from situcrete.maturity.model.surface_fit import Breaks, fit_surface
-from situcrete.maturity.outlying_breaks import MOST_SCATTER, BreakFit, break_subject, fit_breaks
+from situcrete.maturity.outlying_breaks import COLD_BATH, MOST_SCATTER, BreakFit, break_subject, fit_breaks
 from situcrete.maturity.read.breaks import CURING_TEMPERATURE, MixBreaks, read_breaks
 from situcrete.maturity.read.finished_pours import read_finished_pours
 from situcrete.maturity.saved_curve import curve_document
@@ -91,7 +91,7 @@ def run_calibration(
     logs = [each.log for each in (read, *(own for _, own in finished)) if each.log]
     flats = [flat_subject(name) for each in logs for name in ("log", *each.sensors)]
     subjects = [*map(break_subject, frame.index), *(pour_subject(name) for name, _ in finished)]
-    settings.refuse_other_confirmations([*flats, *subjects, CURING_TEMPERATURE])
+    settings.refuse_other_confirmations([*flats, *subjects, CURING_TEMPERATURE, COLD_BATH])
     frame, posterior, notices, doubted = fit = fit_breaks(read, frame, settings, prior)
     added, own_rows = add_pours(finished, posterior, settings), len(frame)
     _ask(read, fit, finished[0][1].source if finished else None, settings, prior)

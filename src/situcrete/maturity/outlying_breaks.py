@@ -10,13 +10,17 @@ from situcrete.maturity.model.outliers import find_outlier, never_above, weakest
 from situcrete.maturity.model.posterior import SurfacePosterior
 from situcrete.maturity.model.prior import SurfacePrior
 from situcrete.maturity.model.surface_fit import Breaks, fit_surface
-from situcrete.maturity.read.breaks import LEAST_POINTS, MixBreaks
+from situcrete.maturity.read.breaks import LEAST_AGES, LEAST_POINTS, MixBreaks
 from situcrete.maturity.settings import CalibrateSettings
 
 # Breaks that scatter more than this about the surface are not one mix's hardening.
 MOST_SCATTER = 0.25
 _MOST_LEFT_OUT = 3
 _MOST_GROUPS = 50
+COLD_BATH = "cold bath"  # what a user may `confirm`
+_CURING_ROOM = (15.0, 25.0)  # °C
+# Nineteen in twenty of the published cold baths take longer to half their final strength, in days at 20 °C.
+_QUICKEST_HALF_STRENGTH = 2.0
 
 
 class BreakFit(NamedTuple):
@@ -36,7 +40,7 @@ def fit_breaks(
 ) -> BreakFit:
     """`frame` is the breaks as `cured_breaks` gives them."""
     posterior, notices = fit_surface(Breaks.of(frame), prior), list(read.notices)
-    if question := _pooled_mixes(read, frame, posterior):
+    if question := _pooled_mixes(read, frame, posterior) or _fast_in_the_cold(read, frame, settings, prior):
         return BreakFit(frame, posterior, [*notices, question])
     for _ in range(_MOST_LEFT_OUT):
         outlier = find_outlier(Breaks.of(frame), posterior, prior)
@@ -67,6 +71,25 @@ def fit_breaks(
             break
         frame, posterior = rest, outlier.others
     return BreakFit(frame, posterior, notices)
+
+
+def _fast_in_the_cold(
+    read: MixBreaks, frame: pd.DataFrame, settings: CalibrateSettings, prior: SurfacePrior
+) -> Notice | None:
+    """A question if a cold bath hardens like a warm one, and no bath at room temperature can check it."""
+    cold = frame[(frame["temperature"] < _CURING_ROOM[0]) & (frame["log"] == "") & (frame["strength"] > 0)]
+    checked = frame["temperature"].between(*_CURING_ROOM).any()
+    if checked or cold["age"].nunique() < LEAST_AGES or settings.confirms(COLD_BATH):
+        return None
+    surface = fit_surface(Breaks.of(cold), prior).surface
+    if surface.setting_age + surface.half_age > _QUICKEST_HALF_STRENGTH:
+        return None
+    text = (
+        f"Few mixes gain strength so fast at {settings.show(cold['temperature'].min(), '°C')}. If the "
+        "specimens were cured warmer, every pour would be released early. Correct or confirm the temperature."
+    )
+    answers = [Answer("They were cured that cold", "confirm", COLD_BATH)]
+    return read.source.notice("fast-in-the-cold", "question", text, row=cold.index[0], answers=answers)
 
 
 def _pooled_mixes(read: MixBreaks, frame: pd.DataFrame, posterior: SurfacePosterior) -> Notice | None:

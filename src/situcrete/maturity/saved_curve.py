@@ -73,7 +73,8 @@ def _mended_bound(
     """What a curve of version 1 needs for today's bound. Its estimates stay as they were."""
     saved = pd.DataFrame(breaks)
     temperature, age = saved[["temperature", "age"]].to_numpy(dtype=float).T
-    allowance = PUBLISHED.allowance(surface, temperature, age, batches(saved))
+    # Version 1 has always opened with only the breaks on the steep part counted.
+    allowance = replace(PUBLISHED, warm_bath_days=0.0).allowance(surface, temperature, age, batches(saved))
     # It expected more of warmth than the published mixes give, so it counts less of that.
     warm = allowance.warm * PUBLISHED.hot_activation / _FIRST_ACTIVATION
     widened = margin / _FIRST_MARGIN  # over 1 if a low outlier widened the bound

@@ -22,6 +22,10 @@ class OutlierThresholds(NamedTuple):
     far_below: float = 0.4
     variances: float = 10.0
     deviations: float = 4.0
+    # The curve bends to a lone first or last break, so neither test can find it. It is an outlier if it is
+    # this far above the others' curve, in ln(strength) and as a share of the highest break.
+    lone_above: float = 0.33
+    lone_excess: float = 0.05
     candidates: int = 3
     least_others: int = 3
     # Groups are mixes if chance would seldom part them so, and the weakest is this far under the curve.
@@ -85,7 +89,10 @@ def _worst_left_out(breaks: Breaks, posterior: SurfacePosterior, prior: SurfaceP
         departure = np.log(breaks.strength[index] / expected)
         far = not -_OUTLIER.far_below < departure < _OUTLIER.far_above
         mends = total - squares > _OUTLIER.variances * (fit.scatter * rescale) ** 2
-        if far and (mends or abs(departure) > _OUTLIER.deviations * breaks.deviations(fit)[index]):
+        unlikely = abs(departure) > _OUTLIER.deviations * breaks.deviations(fit)[index]
+        excess = (breaks.strength[index] - expected) / posterior.scale
+        lone_and_high = index in ends and departure > _OUTLIER.lone_above and excess > _OUTLIER.lone_excess
+        if lone_and_high or (far and (mends or unlikely)):
             trials.append((squares / rescale**2, OutlyingBreak(index, expected, fit)))
     return min(trials, key=lambda trial: trial[0])[1] if trials else None
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from situcrete.core.arrays import Floats, Ints
-from situcrete.maturity.model.allowance import Allowance, shown_temperatures
+from situcrete.maturity.model.allowance import Allowance, covered_temperatures
 from situcrete.maturity.model.surface import StrengthSurface, SurfaceVector
 from situcrete.standards.astm_c1074 import REFERENCE_TEMPERATURE
 
@@ -44,6 +44,8 @@ class SurfacePrior:
     """And for each degree above them."""
     margin: float = 1.645
     """Standard deviations from an estimate down to its 5 % point."""
+    warm_bath_days: float = 10.0
+    """The latest equivalent age at which a warm bath's breaks may start, for its warmth to count in full."""
     half_age: float = 3.0
     shape: float = 0.85
     setting_age: float = 0.27
@@ -72,8 +74,8 @@ class SurfacePrior:
 
     def allowance(self, surface: StrengthSurface, temperature: Floats, age: Floats, batch: Ints) -> Allowance:
         """For a mix with breaks at these temperatures and ages."""
-        shown = shown_temperatures(surface, temperature, age, batch)
-        return Allowance(*shown, self.cold_allowance, self.warm_allowance)
+        covered = covered_temperatures(surface, temperature, age, batch, self.warm_bath_days)
+        return Allowance(*covered, self.cold_allowance, self.warm_allowance)
 
     def crossover_of(self, surface: StrengthSurface) -> float:
         """Strong mixes lose more of their limit to heat than weak ones."""
