@@ -117,3 +117,5 @@ if __name__ == "__main__":
         for title, families in (("tuning", TUNING), ("kept-back", KEPT_BACK)):
             table = simulated_table(scratch, 600, SEED, families=families)
             compare(f"Simulated, {title} families: 600 pairs", table, by_kind=True)
+        faint = simulated_table(scratch, 600, SEED, families=("faint in steel", "weak first", "weak tone"))
+        compare("Simulated, faint first arrivals: 600 pairs", faint, by_kind=True)

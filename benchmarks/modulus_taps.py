@@ -30,6 +30,13 @@ def impact_echo():
     return (measure_modulus(table).specimens["echo_frequency"] / 1e3 - published["published_peak_khz"]).abs()
 
 
+def deck_thicknesses():
+    """The same records with a velocity and no nominal thickness, in mm. Some lie over delaminations."""
+    records = sorted(map(str, (SIGNALS / "impact-echo").glob("*.txt")))
+    table = pd.DataFrame({"echo record": records, "p velocity": 4000})
+    return measure_modulus(table).specimens["echo_thickness"].dropna()
+
+
 def slab(**given):
     """The thickness from each record of a slab of 250 mm, in mm."""
     records = sorted(map(str, (SIGNALS / "impact-echo-250mm").iterdir()))
@@ -79,6 +86,7 @@ if __name__ == "__main__":
     misses = impact_echo()
     within = (misses <= 0.1 + 1e-9).sum()
     print(f"Impact-echo: {within} of {len(misses)} within 0.1 kHz; worst {misses.max():.3f}")
+    print(f"With no nominal thickness, those given: {deck_thicknesses().round().tolist()}")
     for given in ({"thickness": 250}, {"thickness": 220}, {"thickness": 280}, {}):
         print(f"Slab of 250 mm, given {given}: {slab(**given).round().tolist()}")
     with tempfile.TemporaryDirectory() as scratch:

@@ -141,7 +141,16 @@ def test_the_slab_of_250_mm(shared_data):
 
 
 def test_a_weak_echo_over_a_bending_mode_asks_for_the_thickness_and_an_overtone_does_not(save):
-    slabs = [(2500, 1), (9600, 0.3)], [(5000, 1), (9300, 0.3)], [(6400, 1), (12800, 0.3)]
+    slabs = [(3000, 1)], [(4700, 1), (8000, 0.15)], [(7000, 0.8), (9000, 1)], [(6400, 1), (12800, 0.3)]
     rows = [{"echo record": save(modes, duration=0.01, damping=0.02), "p velocity": 4000} for modes in slabs]
     found = measure_modulus(pd.DataFrame(rows)).specimens["echo_thickness"].tolist()
-    assert found == pytest.approx([np.nan, np.nan, 300], rel=0.01, nan_ok=True)
+    assert found == pytest.approx([np.nan, np.nan, np.nan, 300], rel=0.01, nan_ok=True)
+
+
+def test_a_few_clipped_crests_at_the_blow_do_not_void_the_ring(save):
+    record = save([(6200, 1)], lambda signal: np.clip(signal, -0.7, 0.7), damping=0.02, noise=0.001)
+    found = measure({"longitudinal record": record, "echo record": record, "length": 300, "p velocity": 4000})
+    assert found.loc[0, ["longitudinal_frequency", "echo_frequency"]].tolist() == pytest.approx(
+        [6200] * 2, 3e-3
+    )
+    assert found["longitudinal_damping"][0] == pytest.approx(2, rel=0.05)

@@ -242,3 +242,33 @@ def test_a_streamed_wav(tmp_path, size):
 def test_a_row_of_units_holds_where_time_is_not_the_first_column(tmp_path):
     (record,) = read(tmp_path, "Sample,Time,Amplitude\n,us,%\n0,0,5\n1,0.5,7\n2,1,6\n3,1.5,2\n")
     assert record.values.tolist() == [5, 7, 6, 2] and record.interval == pytest.approx(5e-7)
+
+
+@pytest.mark.parametrize("rate", [None, 5e6])
+def test_a_column_of_times_wins_over_a_count_of_samples(tmp_path, rate):
+    rows = "".join(f"{number},{line}\n" for number, line in enumerate(lines("{},{}", 1e-6).split(), start=1))
+    (record,) = read(tmp_path, rows, ModulusSettings(sample_rate=rate))
+    assert record.values.tolist() == VALUES and record.time * 1e6 == pytest.approx(MICROSECONDS)
+
+
+def test_samples_counted_from_before_the_trigger_keep_their_times(tmp_path):
+    (record,) = read(tmp_path, lines("{:.0f},{}", 2), ModulusSettings(sample_rate=2e6))
+    assert record.time * 1e6 == pytest.approx(MICROSECONDS)
+
+
+def npy(array):
+    np.save(file := io.BytesIO(), array)
+    return file.getvalue()
+
+
+def test_numpy_arrays(tmp_path):
+    timed = np.array([np.multiply(MICROSECONDS, 1e-6), VALUES])
+    for array in (timed, timed.T):
+        (record,) = read(tmp_path, npy(array))
+        assert record.values.tolist() == VALUES and record.time * 1e6 == pytest.approx(MICROSECONDS)
+    with pytest.raises(InputError, match="sample_rate"):
+        read(tmp_path, npy(VALUES))
+    assert read(tmp_path, npy(VALUES), ModulusSettings(sample_rate=2e6))[0].interval == pytest.approx(5e-7)
+    for content in (npy(np.array([{}], object)), npy(np.ones((2, 2, 2))), npy(["a"]), npy(timed)[:-8]):
+        with pytest.raises(InputError, match="NumPy file"):
+            read(tmp_path, content)

@@ -13,6 +13,7 @@ from situcrete.modulus.model.trust import is_sure_fit, is_sure_flank
 from situcrete.modulus.record import PickedValue
 
 RIVAL = "another half cycle may be the arrival"
+MAY_BE_SHEAR = "this may be the S wave, since the record could hide a faint P wave before it"
 _FREQUENCIES = np.geomspace(0.6, 2.2, 16, dtype=np.float32)
 _P_SAMPLES, _S_SAMPLES = 4 * PER_PERIOD, 5 * PER_PERIOD
 
@@ -149,6 +150,8 @@ def _judged(onset: Onset, zero: float, method: str) -> PickedValue:
         return pick.withhold(RIVAL)
     if deviation > FIT.rival_distance * (time - zero):
         return pick.withhold("the onset is indistinct")
+    if onset.may_be_shear:
+        return pick.withhold(MAY_BE_SHEAR)
     if onset.later:
         return replace(pick, flag="the arrival is weak, and a stronger wave follows")
     if onset.rival_probability > FIT.flagged_probability:

@@ -13,6 +13,9 @@ from situcrete.modulus.record import NoNumberError, PickedValue, Record
 _WINDOW = 4  # quarter periods over which power is averaged
 _MOST_WAVES = 3
 _DWARFED = 6
+_P_OVER_S_TIME = np.array([0.5, 0.75])  # with room for the pulse's first cycle
+_QUIET = 7  # peak to peak, in standard deviations of the noise
+_FEWEST_LEVELS = 5  # of the digitiser: with fewer, a faint wave is rounded away
 
 
 @dataclass(frozen=True)
@@ -26,15 +29,19 @@ class EarlierThresholds:
 
 
 # A wave slow enough to be an S wave is likely to have a P wave ahead, so less evidence will do.
-AHEAD_OF_FAST, AHEAD_OF_SLOW = EarlierThresholds(20, 80, 4, 4), EarlierThresholds(12, 0, 6, 2.5)
+AHEAD_OF_FAST = EarlierThresholds(over_noise=20, few_windows=80, octaves=4, over_last=4)
+AHEAD_OF_SLOW = EarlierThresholds(over_noise=12, few_windows=0, octaves=6, over_last=2.5)
 _FAINTEST = 1e-4  # the noise is taken as no less than this share of the record's range
 _OCTAVES, _STRONG = 6, 20
 
 
-def earliest_onset(record: Record, found: Onset, earliest: float, slow_after: float) -> Onset | PickedValue:
+def earliest_onset(
+    record: Record, found: Onset, zero: float, earliest: float, slow_after: float
+) -> Onset | PickedValue:
     """The first of the waves up to `found`, or no number if one is seen that cannot be timed.
 
-    No wave comes before `earliest`, and one after `slow_after` could be an S wave. Both are in seconds.
+    The pulse starts at `zero`, no wave comes before `earliest`, and one after `slow_after` could be an
+    S wave. All are in seconds.
     """
     faintest, period = _FAINTEST * float(np.ptp(found.trace.values)), found.trace.period
     found = _alone(record, found, earliest)
@@ -46,10 +53,10 @@ def earliest_onset(record: Record, found: Onset, earliest: float, slow_after: fl
         gate = (earliest - record.start) / record.interval
         limits = gate, found.trace.period / record.interval, faintest, needs
         if not _burst(ahead, *limits) or not (burst := _burst(_without_spikes(ahead), *limits)):
-            return found
+            break
         time, own = record.start + burst[0] * record.interval, burst[1] * record.interval
         if later - time < found.trace.period and own > found.trace.period / 3:
-            return found  # its own first half cycle, which the fitted pulse weighs
+            break  # its own first half cycle, which the fitted pulse weighs
         refusal = PickedValue(time, own / 2, candidates=(later,)).withhold(
             "a weaker wave seems to come first"
         )
@@ -65,7 +72,17 @@ def earliest_onset(record: Record, found: Onset, earliest: float, slow_after: fl
         if abs(weak.trace.time(weak.position) - time) > 2 * own or period > 0.7 * 2**needs.octaves * own:
             return refusal
         found = replace(weak, later=(later, *found.later))
-    return found
+    slow = found.trace.time(found.position) > slow_after
+    return replace(found, may_be_shear=slow and _could_hide_p_wave(record, found, zero))
+
+
+def _could_hide_p_wave(record: Record, found: Onset, zero: float) -> bool:
+    """Were `found` the S wave, whether crosstalk or coarse digitising covers the time of its P wave."""
+    trace = found.trace
+    start, stop = zero + (trace.time(found.position) - zero) * _P_OVER_S_TIME
+    loudest = trace.peak_to_peak[trace.index(start) : trace.index(stop) + 1].max()
+    samples = record.values[(record.time >= start) & (record.time <= stop)]
+    return bool(loudest > _QUIET * trace.noise_floor or np.unique(samples).size < _FEWEST_LEVELS)
 
 
 def _alone(record: Record, found: Onset, earliest: float) -> Onset:

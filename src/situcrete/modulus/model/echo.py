@@ -23,8 +23,10 @@ class EchoThresholds:
     clear: float = 1.35  # a peak, over the median of the two octaves around it
     margin: float = 1.15  # the chosen peak over the next, each weighed by its nearness
     outside: float = 1.5  # a peak out of reach but within an octave, over the chosen one
-    rival_clear: float = 1.8  # with no nominal thickness, as `clear`
-    rival_height: float = 0.5  # of the tallest, for what may be its overtone or lies below the band
+    rival_clear: float = 1.5  # with no nominal thickness, as `clear`
+    rival_height: float = 0.5  # of the tallest, for what lies below it or may be its overtone
+    apart: float = 0.08  # in logarithms: nearer crests are one split peak
+    lowest: float = 4e3  # Hz; under this lie the bending modes of most slabs
     overtone: float = 0.02  # from a whole multiple of the tallest peak's frequency
 
 
@@ -76,7 +78,7 @@ def echo_near(record: Record, expected: float, slack: float = 1.0) -> PickedValu
     score[distance > math.log(reach)] = 0
     if not score.any() or clearness[best := int(score.argmax())] < ECHOES.clear:
         return PickedValue(flag="no peak stands out near the nominal thickness", window=window)
-    apart = np.abs(np.log(frequency / frequency[best])) > 0.08
+    apart = np.abs(np.log(frequency / frequency[best])) > ECHOES.apart
     rivals = apart & (score * ECHOES.margin > score[best])
     taller = apart & (height > ECHOES.outside * height[best])
     others = tuple(frequency[rivals | taller | (apart & (score > 0) & (height > height[best]))].tolist())
@@ -96,23 +98,21 @@ def _crest_between(record: Record, low: float, high: float) -> float:
 
 
 def echo_peak(record: Record, given: Band | None, for_thickness: bool) -> PickedValue:
-    """The tallest peak in a band. Unless the band is `given`, none where a higher peak may be the echo."""
+    """The tallest peak in a band. Unless the band is `given`, it gives no thickness among competing peaks."""
     band = given or ECHO_BAND
     frequency, height, inside, best = _searched(record, band)
     value = _crest_between(record, max(best - 0.5, 0) * frequency[1], (best + 0.5) * frequency[1])
-    if not given:
+    if for_thickness and not given:
         crests, level, clearness = _crests(record, band)
-        higher = (crests > 1.6 * value) & (clearness > ECHOES.rival_clear)
-        # In the band's lowest octave lie the bending modes of most slabs, which go on below it.
-        low = value < 2 * band[0]
+        distinct = (np.abs(np.log(crests / value)) > ECHOES.apart) & (clearness > ECHOES.rival_clear)
+        tall = level > ECHOES.rival_height * level.max(initial=0)
         overtone = np.abs(np.round(crests / value) * value / crests - 1) < ECHOES.overtone
-        rivals = higher & (low | ~overtone | (level > ECHOES.rival_height * level.max(initial=0)))
-        bending = low and height[1 : inside[0]].max(initial=0) > ECHOES.rival_height * height[best]
-        if bending or (rivals.any() and for_thickness):
-            flag = "the tallest peak may be a bending mode; give the slab's nominal thickness"
-            return PickedValue(
-                flag=flag, candidates=tuple(crests[rivals].tolist()), window=band, withheld=value
-            )
+        # The echo may lie above a bending mode of many times its height.
+        rivals = distinct & (tall | ((crests > value) & ~overtone))
+        if rivals.any() or value < ECHOES.lowest:
+            cause = "several peaks compete" if rivals.any() else "the tallest peak may be a bending mode"
+            flag, candidates = f"{cause}; give the slab's nominal thickness", tuple(crests[rivals].tolist())
+            return PickedValue(flag=flag, candidates=candidates, window=band, withheld=value)
     apart = inside[np.abs(inside - best) > max(1, 0.05 * best)]
     rival = apart[np.argsort(-height[apart])[:1]]
     flag = "another peak is nearly as tall" if (height[rival] > 0.9 * height[best]).any() else ""

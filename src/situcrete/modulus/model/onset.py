@@ -73,6 +73,7 @@ class Onset:
     rival_probability: float = 0.0  # that a rival is right
     shear: ShearWindow | None = None
     later: tuple[float, ...] = ()  # the times of stronger waves that were passed over, in seconds
+    may_be_shear: bool = False  # it is slow enough, and the record could hide a P wave before it
 
 
 def first_onset(trace: Trace) -> Onset:

@@ -8,13 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from situcrete.core.arrays import Floats
-from situcrete.modulus.model.trace import is_clipped
+from situcrete.modulus.model.trace import clipped_samples
 from situcrete.modulus.record import NoNumberError, Record
 
 Band = tuple[float, float]
 
 _FEWEST_SAMPLES = 64
 _MOST_PEAKS = 8
+_MOST_CLIPPED_CRESTS = 12
 _MAINS = (50.0, 60.0)
 
 
@@ -45,13 +46,17 @@ class Peak:
 
 def ring_down(record: Record, band: Band) -> Record:
     """The strongest tap, from its blow until it dies away or the next one comes."""
+    if (clipped := clipped_samples(record.values)).size:
+        # The blow itself may overload the sensor. The ring after it is sound.
+        if np.count_nonzero(np.diff(clipped) > 1) >= _MOST_CLIPPED_CRESTS:
+            raise NoNumberError("the record is clipped; tap more gently or lower the gain")
+        sound = int(clipped[-1]) + 1
+        record = replace(record, values=record.values[sound:], start=record.start + sound * record.interval)
     if record.values.size < _FEWEST_SAMPLES:
         raise NoNumberError("the record is too short to hold a ring")
     if band[0] >= 0.5 / record.interval:
         raise NoNumberError("the record is sampled too slowly for the band; check its unit of time")
     values = record.values
-    if is_clipped(values):
-        raise NoNumberError("the record is clipped; tap more gently or lower the gain")
     # A difference over half the shortest period passes the band, and little hum or drift.
     lag = min(max(1, int(0.5 / band[1] / record.interval)), values.size // 8)
     power = (values[lag:] - values[:-lag]) ** 2
@@ -119,7 +124,7 @@ def find_peaks(record: Record, band: Band) -> list[Peak]:
         reach = max(12, index // 4)
         width = _half_width(height, index, reach) * frequency[1]
         peak = _refine(transform, ring, float(frequency[index]), width, height[index]) if width else None
-        known = peak and any(abs(peak.frequency / each.frequency - 1) < each.damping for each in peaks)
+        known = peak and any(abs(peak.frequency / other.frequency - 1) < other.damping for other in peaks)
         if peak and not known and not _is_hum(peak, ring):
             # On the skirt of a taller peak a tone hardly stands out, but it still fits cleanly.
             around = middle(height[max(index - reach, 0) : index + reach])
@@ -138,12 +143,12 @@ def middle(values: Floats) -> float:
 
 def _half_width(height: Floats, index: int, reach: int) -> int:
     """The bins in which a crest falls by 3 dB on its steeper side, or 0 for a ripple on another's flank."""
-    crest, widths = height[index], []
+    crest, widths = float(height[index]), []
     for side in (height[index::-1][1:reach].tolist(), height[index + 1 : index + reach].tolist()):
-        under = list(takewhile(lambda each: each <= crest, side))
+        under = list(takewhile(crest.__ge__, side))
         if min(under, default=crest) > 0.9 * crest:
             return 0
-        widths += [bins for bins, each in enumerate(under, start=1) if each < 0.7 * crest][:1]
+        widths += [bins for bins, level in enumerate(under, start=1) if level < 0.7 * crest][:1]
     return min(widths, default=0)
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from situcrete.core.arrays import Floats
+from situcrete.core.arrays import Floats, Ints
 from situcrete.modulus.model.pulses import PER_PERIOD
 from situcrete.modulus.record import NoNumberError, Record
 
@@ -54,7 +54,7 @@ def prepare(record: Record, earliest: float, longest_period: float) -> Trace:
             "the record ends before a wave could cross the specimen; check the length, "
             "the zero time and the record's unit of time"
         )
-    if is_clipped(live):
+    if clipped_samples(live).size:
         raise NoNumberError("the record is clipped; lower the gain and record it again")
     period, noise = _period_and_noise(live, longest_period / record.interval)
     width = period / PER_PERIOD
@@ -73,18 +73,19 @@ def prepare(record: Record, earliest: float, longest_period: float) -> Trace:
     )
 
 
-def is_clipped(values: Floats) -> bool:
-    """Whether far more samples sit at an extreme than just inside it, as no rounded crest does."""
+def clipped_samples(values: Floats) -> Ints:
+    """The places of samples at an extreme that holds far more than lie just inside it, as no crest does."""
     top, bottom = values.max(), values.min()
     if top == bottom:
         raise NoNumberError("the record is empty: every sample is the same")
+    clipped = np.empty(0, np.intp)
     for extreme in (top, bottom):
-        count = np.count_nonzero(values == extreme)
-        if count >= 4:
+        places = np.flatnonzero(values == extreme)
+        if places.size >= 4:
             depth = np.abs(values[values != extreme] - extreme)
-            if count > 3 * np.count_nonzero(depth <= max(0.02 * (top - bottom), 2.5 * depth.min())):
-                return True
-    return False
+            if places.size > 3 * np.count_nonzero(depth <= max(0.02 * (top - bottom), 2.5 * depth.min())):
+                clipped = np.union1d(clipped, places)
+    return clipped
 
 
 def _period_and_noise(values: Floats, longest: float) -> tuple[float, float]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from statistics import median
 
 from situcrete.modulus.columns import MODES, WAVES
-from situcrete.modulus.model.arrivals import RIVAL
+from situcrete.modulus.model.arrivals import MAY_BE_SHEAR, RIVAL
 from situcrete.modulus.picks.evidence import MOVED, TYPED, Row
 from situcrete.modulus.picks.waves import Passage
 from situcrete.modulus.record import PickedValue
@@ -31,10 +31,10 @@ def second_opinions(
     for batch in batches.values():
         for wave in WAVES:
             own = [(row, passages[row["row"]][wave]) for row in batch]
-            line = _travel_line([(row["path"], each.travel) for row, each in own if each.travel > 0])
+            line = _travel_line([(row["path"], passage.travel) for row, passage in own if passage.travel > 0])
             for row, passage in own:
                 bar = _bar_velocity(row, frequencies[row["row"]]) if wave == "p" else math.nan
-                noisy = any(each.arrival.withheld > 0 for each in passages[row["row"]].values())
+                noisy = any(other.arrival.withheld > 0 for other in passages[row["row"]].values())
                 if pick := _opinion(row, passage, line[0] + line[1] * row["path"], bar, noisy):
                     yield row["row"], wave, pick
 
@@ -48,14 +48,16 @@ def _opinion(
     if pick.method in (TYPED, MOVED) or not travel > 0:
         return None
     too_slow = row["path"] / travel < _LEAST_P * bar_velocity
+    as_batch = abs(travel / expected - 1) < _AGREEMENT
     if not pick.found:
-        if too_slow or not abs(travel / expected - 1) < _AGREEMENT:
+        rung = pick.flag.startswith(MAY_BE_SHEAR) and bar_velocity > 0
+        if too_slow or not (rung or as_batch):
             return None
-        method = "agreement with its batch"
+        method = f"agreement with its {'resonance' if rung else 'batch'}"
         return PickedValue(pick.withheld, pick.withheld_deviation, method, "", pick.candidates, pick.window)
     if too_slow:
         return pick.withhold("the wave is slower than the specimen's resonance allows")
-    if noisy and pick.flag == RIVAL and not abs(travel / expected - 1) < _AGREEMENT:
+    if noisy and pick.flag == RIVAL and not as_batch:
         return pick.withhold(f"{RIVAL}, and the specimen's other wave is no clearer")
     # Segments and frozen specimens are tested because some may be far slower than the rest.
     alike = not row["segment"] and math.isnan(row["cycles"]) and math.isnan(bar_velocity)
@@ -70,7 +72,7 @@ def _bar_velocity(row: Row, frequencies: Mapping[str, PickedValue]) -> float:
     """The lowest that the specimen's modes imply."""
     sure = [mode for mode in MODES if not frequencies[mode].flag]
     velocities = [frequencies[mode].value / row[f"{mode}_scale"] for mode in sure]
-    return min((each for each in velocities if each < _FASTEST_BAR), default=math.nan)
+    return min((velocity for velocity in velocities if velocity < _FASTEST_BAR), default=math.nan)
 
 
 def _travel_line(points: list[tuple[float, float]]) -> tuple[float, float]:

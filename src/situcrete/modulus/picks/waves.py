@@ -195,4 +195,4 @@ class WavePicker:
                 return replace(pick, flag="with no P time, this picker may take the precursor")
             return pick
         slow_after = request.zero + request.length / FASTEST_SHEAR if request.length else math.inf
-        return earliest_onset(record, first, earliest, slow_after) if wave == "p" else first
+        return earliest_onset(record, first, request.zero, earliest, slow_after) if wave == "p" else first

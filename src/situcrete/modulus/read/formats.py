@@ -18,7 +18,15 @@ from situcrete.core.errors import InputError
 from situcrete.core.extras import require
 from situcrete.core.units import convert
 from situcrete.files.disk import read_bytes
-from situcrete.modulus.read.text import LVM_TIME, TextExport, counts_rows, names_time, parse_text, unit_named
+from situcrete.modulus.read.text import (
+    LVM_TIME,
+    TextExport,
+    counts_rows,
+    names_time,
+    parse_text,
+    time_column,
+    unit_named,
+)
 from situcrete.modulus.record import MOST_SAMPLES, Record
 from situcrete.modulus.settings import ModulusSettings
 
@@ -32,7 +40,13 @@ _RIGOL_SETTING = re.compile(r"\b(t0|tInc) *= *([-+.\deE]+) *([num]?s)?")
 def read_channels(path: Path, settings: ModulusSettings) -> list[Record]:
     """A file's format is told from its content, not from its name."""
     data = read_bytes(path)
-    binary = {b"RIFF": _read_wav, b"RIFX": _read_wav, b"RF64": _read_wav, b"TDSm": _read_tdms}
+    binary = {
+        b"RIFF": _read_wav,
+        b"RIFX": _read_wav,
+        b"RF64": _read_wav,
+        b"TDSm": _read_tdms,
+        b"\x93NUM": _read_npy,
+    }
     channels = binary.get(data[:4], _read_text)(data, path.name, settings)
     if not channels:
         raise InputError("The record is empty: no channel holds samples", "Export it again", file=path.name)
@@ -67,6 +81,25 @@ def _with_wav_sizes(data: bytes, name: str) -> bytes:
     size = (len(data) - samples) // frame * frame
     sizes = (samples - 8 + size).to_bytes(4, order), size.to_bytes(4, order)
     return b"".join((data[:4], sizes[0], data[8 : samples - 4], sizes[1], data[samples : samples + size]))
+
+
+def _read_npy(data: bytes, name: str, settings: ModulusSettings) -> list[Record]:
+    """Samples alone, or a row or column for the times and for each channel."""
+    try:
+        array = np.atleast_2d(
+            np.load(io.BytesIO(data), allow_pickle=False).astype(np.float64, casting="same_kind")
+        )
+        rows, samples = array.shape
+    except (ValueError, TypeError, EOFError, MemoryError) as error:
+        mend = "Save one array of real numbers, of one or two dimensions"
+        raise InputError(f"The NumPy file cannot be read ({error})", mend, file=name) from error
+    columns = list(array.T if rows > samples else array)
+    if (place := time_column(columns)) is None:
+        time = np.arange(max(rows, samples)) / _sample_rate(settings, name)
+    else:
+        time = _seconds(columns.pop(place), None, settings)
+    signals = (values for values in columns if not counts_rows(values))
+    return [_evenly_spaced(time, values, str(number), name) for number, values in enumerate(signals, start=1)]
 
 
 def _read_tdms(data: bytes, name: str, settings: ModulusSettings) -> list[Record]:
@@ -209,7 +242,7 @@ def _time_column(text: TextExport, settings: ModulusSettings) -> Floats:
 
 def _seconds(time: Floats, unit: str | None, settings: ModulusSettings) -> Floats:
     if unit is None and settings.sample_rate and counts_rows(time):
-        return np.arange(time.size, dtype=np.float64) / settings.sample_rate
+        return (time - max(float(time[0]), 0)) / settings.sample_rate  # counts below 0 precede the trigger
     return convert(time, unit or settings.time_unit.replace("u", "µ"), "s")
 
 

@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -72,7 +72,7 @@ class TextExport:
         for number, (title, values) in enumerate(
             zip(self.names[first:], self.columns[first:], strict=True), 1
         ):
-            idle = np.isnan(values).all() or (number <= self.time_place and counts_rows(values))
+            idle = np.isnan(values).all() or (self.time_place and counts_rows(values))
             if title == LVM_TIME or not idle:
                 yield title or str(number), values
 
@@ -100,8 +100,8 @@ def parse_text(data: bytes, name: str, encoding: str | None) -> TextExport:
     layout = _find_layout(data, name, encoding)
     columns = list(_read_columns(_without_footer(data), layout, name))
     names = [*(layout.titles or [[]])[0], *[""] * len(columns)][: len(columns)]
-    # Time is the first column, unless another one is named so.
-    place = next((place for place, title in enumerate(names) if names_time(title)), 0)
+    named = [place for place, title in enumerate(names) if names_time(title)]
+    place = named[0] if named else time_column(columns) or 0
     order = sorted(range(len(names)), key=lambda other: other != place)
     return TextExport(name, layout, [names[each] for each in order], [columns[each] for each in order], place)
 
@@ -188,6 +188,23 @@ def _read_columns(data: bytes, layout: _Layout, name: str) -> Floats:
                 break
         raise InputError(cause, "Keep one block of numbers in the file", file=name, row=row) from error
     return frame.to_numpy().T
+
+
+def time_column(columns: Sequence[Floats]) -> int | None:
+    """The place of the column that always rises. Times come before a mere count of the samples."""
+    rising = [place for place, column in enumerate(columns) if _rises(column[:_HEAD])]
+    return (
+        min(rising, key=lambda place: counts_rows(columns[place]), default=None)
+        if len(rising) < len(columns)
+        else None
+    )
+
+
+def _rises(column: Floats) -> bool:
+    steps = np.diff(column)
+    return bool(
+        steps.min(initial=0) == 0 and 2 * np.count_nonzero(steps) > steps.size
+    )  # rounded times repeat
 
 
 def counts_rows(column: Floats) -> bool:
