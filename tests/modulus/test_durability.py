@@ -146,3 +146,12 @@ def test_a_record_is_read_in_the_table_s_code_page(measure, tmp_path):
     result = measure("试件,longitudinal record", "A,tap.csv", saved_as="gbk", encoding="gbk")
     assert result.resonances["channel"][0] == "加速度"
     assert result.resonances["frequency"][0] == pytest.approx(6200, rel=1e-3)
+
+
+def test_a_last_reading_that_falls_off_a_cliff_is_named_and_lowers_the_factor(measure):
+    lines = (HEADER, *series(2000, 1980, 1960, 194))
+    result = measure(*lines)
+    assert factors(result)[0] < 50 and result.notices[0].where.row == 5
+    assert "check row 5" in result.durability["reason"][0]
+    assert not measure(*lines, confirm=result.notices[0].answers[0].value).notices
+    assert not measure(HEADER, *series(2000, 1940, 1820, 1600)).notices

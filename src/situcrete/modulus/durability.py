@@ -14,8 +14,8 @@ from situcrete.core.notices import Answer, Notice
 from situcrete.core.wording import listed
 from situcrete.files.table import TidyTable
 from situcrete.modulus.columns import MODES_BY_PREFERENCE, SERIES
-from situcrete.modulus.model.frost import frost_outliers
-from situcrete.modulus.read.wide import file_rows, rows_written
+from situcrete.modulus.model.frost import falls_off_a_cliff, frost_outliers
+from situcrete.modulus.read.wide import rows_written
 from situcrete.modulus.settings import ModulusSettings
 from situcrete.standards import astm_c666
 
@@ -93,13 +93,8 @@ def durability(rows: pd.DataFrame, table: TidyTable, settings: ModulusSettings) 
             if not settings.confirms(subject):
                 trusted[[place, partner]] = False
                 flags[row] = _why_surprising(cycles, percent, place, partner)
-                text = (
-                    f"Specimen {subject} (row {file_rows(table.source, [row])[0]}, "
-                    f"{frequency.iloc[place]:.0f} Hz): {flags[row]}. No durability factor rests on it "
-                    "until it is corrected or confirmed."
-                )
-                answers = [Answer("The reading is right", "confirm", subject)]
-                notices.append(table.source.notice(SURPRISING, "warning", text, row=row, answers=answers))
+                outcome = "No durability factor rests on it until it is corrected or confirmed"
+                notices.append(_surprise(table, row, subject, f"{flags[row]}. {outcome}"))
         failed = bool((series["failed"] & (series["cycles"] >= cycles[-1])).any())
         subject = f"{label} fell apart"
         end = _end_of_test(cycles, percent, settings, failed or settings.confirms(subject))
@@ -119,10 +114,24 @@ def durability(rows: pd.DataFrame, table: TidyTable, settings: ModulusSettings) 
                 named = [row for row in frequency.index if row in flags]
                 reason = f"it depends on {rows_written(table.source, named)}, not confirmed"
                 end = _EndOfTest(np.nan, np.nan, np.nan, reason)
+        if trusted[-1] and falls_off_a_cliff(cycles, percent):
+            # A surprising reading may lower a factor at once, so the factor stands.
+            row, subject = int(frequency.index[-1]), f"{label} at {cycles[-1]:g} cycles"
+            subjects.add(subject.casefold())
+            if not settings.confirms(subject):
+                flags[row] = f"the modulus drops from {percent[-2]:.0f} to {percent[-1]:.0f} % in one step"
+                notices.append(_surprise(table, row, subject, f"{flags[row]}. Check the reading"))
+                end = end._replace(reason=f"{end.reason}; check {rows_written(table.source, [row])}")
         records.append((*name, mode, *end))
     found = pd.DataFrame(records, columns=_COLUMNS).astype({"durability_factor": float})
     found[CHANGES] = last_changes.to_numpy(float)
     return Durability(relative, changes, found, flags, notices, subjects)
+
+
+def _surprise(table: TidyTable, row: int, subject: str, why: str) -> Notice:
+    text = f"Specimen {subject} ({rows_written(table.source, [row])}): {why}."
+    answers = [Answer("The reading is right", "confirm", subject)]
+    return table.source.notice(SURPRISING, "warning", text, row=row, answers=answers)
 
 
 def _changes(frame: pd.DataFrame) -> pd.DataFrame:

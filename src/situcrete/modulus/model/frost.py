@@ -17,6 +17,8 @@ class FrostThresholds:
     fewest_for_scatter: int = 6
     longest_last_step: float = 5  # times the longest of the earlier steps, in cycles
     longest_failing_step: float = 2.5  # the same, where the factor is read between the last two readings
+    least_cliff: float = 0.1  # of the modulus's logarithm: two digits swapped can give this much
+    cliff_steepness: float = 4  # times the steepest earlier fall, per cycle
 
 
 FROST = FrostThresholds()
@@ -59,3 +61,18 @@ def frost_outliers(
     longest = FROST.longest_failing_step if failing else FROST.longest_last_step
     if (overrun or failing) and steps[-1] > longest * steps[:-1].max():
         yield last, last
+
+
+def falls_off_a_cliff(cycles: Floats, percent: Floats) -> bool:
+    """Whether the last reading falls far faster than any before it. No later one can show it to be a slip.
+
+    Parameters
+    ----------
+    cycles, percent
+        The rising counts of cycles, and the relative modulus at each [%].
+    """
+    falls = -np.diff(np.log(percent))
+    if len(falls) < 2:
+        return bool(percent[-1] < 2)  # a lost digit leaves 1 %
+    rates = falls / np.diff(cycles)
+    return bool(falls[-1] > FROST.least_cliff and rates[-1] > FROST.cliff_steepness * rates[:-1].max())
