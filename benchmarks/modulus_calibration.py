@@ -64,6 +64,8 @@ def main(count=60):
                 found[name].append(np.column_stack(columns)[~tested])
         for name, parts in found.items():
             true, estimate, lower, upper = np.concatenate(parts).T
+            if np.isnan(estimate).all():
+                continue
             inside, error = np.mean((lower <= true) & (true <= upper)), np.mean(np.abs(estimate / true - 1))
             width = np.median(upper / estimate)
             print(

@@ -1,5 +1,7 @@
 """1,000 records of 10,000 samples, beside pandas reading them: python -m benchmarks.modulus_speed"""
 
+import subprocess
+import sys
 import tempfile
 import time
 import tracemalloc
@@ -39,6 +41,14 @@ def read_with_pandas(table):
         pd.read_csv(path)
 
 
+def pdf_seconds(table, folder):
+    table.filter(regex="length|density|record|zero").to_csv(Path(folder) / "table.csv", index=False)
+    command = [sys.executable, "-m", "situcrete", "modulus", "table.csv", "--report", "report.pdf"]
+    start = time.perf_counter()
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    return time.perf_counter() - start
+
+
 def peak_megabytes(table):
     tracemalloc.start()
     measure_modulus(table)
@@ -62,5 +72,6 @@ if __name__ == "__main__":
             print(
                 f"{name}: {ours[0]:.2f} s, pandas {theirs[0]:.2f} s, ratio {wall:.2f} (CPU {processor:.2f})"
             )
+        print(f"A PDF of 200 records, from the command line: {pdf_seconds(pairs.head(100), scratch):.1f} s")
         for count in (100, 1000):
             print(f"Peak memory for {2 * count} records: {peak_megabytes(pairs.head(count)):.1f} MB")

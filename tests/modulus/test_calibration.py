@@ -8,11 +8,12 @@ import pandas as pd
 import pytest
 from scipy.stats import multivariate_normal
 
+from benchmarks import modulus_paper
 from situcrete import InputError, measure_modulus
 from situcrete.jobs.job import EXAMPLES
 from situcrete.modulus.model import correction
 from situcrete.modulus.report.measurement import modulus_report
-from situcrete.report.blocks import Steps, Table
+from situcrete.report.blocks import Headline, Steps, Table
 
 STATIC, STRENGTH = "static modulus (GPa)", "strength (MPa)"
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "modulus-calibration-1.json"
@@ -82,7 +83,7 @@ def test_no_estimate_is_printed_beside_a_measurement():
     assert result.specimens["indicative_strength"].notna().tolist() == [False] * 4 + [True] * 8
     blocks = modulus_report(result).blocks
     for frame in (block.frame for block in blocks if isinstance(block, Table)):
-        for pair in (["measured_static_modulus", "static_modulus"], ["strength", "calibrated_strength"]):
+        for pair in (["measured_static_modulus", "static_modulus"], ["strength", "indicative_strength"]):
             assert not frame.reindex(columns=pair).notna().all(axis=1).any()
     steps = [step for block in blocks if isinstance(block, Steps) for step in block.steps]
     worked = [step.value for step in steps if step.label.endswith("calibrated")]
@@ -140,3 +141,64 @@ def test_version_1_opens_whole_and_damage_is_refused(tmp_path):
 def test_the_example_calibrates_both():
     result = measure_modulus(EXAMPLES / "modulus-tested-simulated.csv")
     assert result.calibration["quantity"].tolist() == ["static_modulus", "strength"]
+
+
+@pytest.mark.parametrize("method", modulus_paper.METHODS)
+def test_intervals_hold_the_paper_s_batch_means(method):
+    published, calibrated = (modulus_paper.untested(method, tested) for tested in ([], [1, 3, 4, 6]))
+    assert modulus_paper.scores(published, STATIC)["inside"] >= 7
+    assert published["indicative_strength"].isna().all()
+    assert modulus_paper.scores(calibrated, STRENGTH)["inside"] >= 3
+
+
+def test_ready_made_moduli_need_no_sizes_and_calibrate_without_a_density():
+    table = modulus_paper.TABLE_2.drop(columns="density").rename(
+        columns={"ed longitudinal (GPa)": "Ed.LT (GPa)", STATIC: "Ecm (GPa)"}
+    )
+    table.loc[5, "Ecm (GPa)"] = np.nan
+    result = measure_modulus(table)
+    assert result.specimens["static_modulus"][5] == pytest.approx(18.19, rel=0.05)
+    growth = result.growth.set_index(["mix", "quantity", "age"])
+    assert growth["mean"]["1", "ed_longitudinal", 4] == pytest.approx(15.455)
+    assert growth["expected"]["2", "strength", 4] == pytest.approx(23.75, rel=0.01)  # the paper's Table 3
+    modulus_report(result)
+    alone = measure_modulus(table[["Ed.LT (GPa)"]]).specimens
+    assert alone["static_modulus"].isna().all() and "needs the density" in alone["flags"][0]
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        {"longitudinal frequency (Hz)": np.nan, "transverse frequency (Hz)": 6000},
+        {"diameter": np.nan, "width": 75, "thickness": 75},
+    ],
+)
+def test_another_mode_or_shape_says_that_it_is_not_calibrated_and_is_not_averaged_in(other):
+    table = cylinders(0)[0].query("age == 28").reset_index(drop=True)
+    table.loc[3, list(other)] = list(other.values())
+    result = measure_modulus(table, measure_modulus(cylinders()[0]))
+    found = result.specimens
+    assert ["not calibrated" in flags for flags in found["flags"]] == [False, False, False, True]
+    assert np.isnan(found["indicative_strength"][3]) and "calibrated" not in found["static_source"][3]
+    (headline,) = [block for block in modulus_report(result).blocks if isinstance(block, Headline)]
+    assert f"static {found['static_modulus'][:3].mean():.1f} GPa" in headline.detail
+    assert "calibrated, for 3 of them" in headline.detail
+
+
+@pytest.mark.parametrize(
+    ("column", "value"), [("longitudinal frequency (Hz)", 9200), (STATIC, 20), ("density", 2390), ("age", 4)]
+)
+def test_a_corrected_specimen_replaces_its_earlier_self(column, value):
+    table = cylinders()[0]
+    earlier = measure_modulus(table)
+    table.loc[0, column] = value
+    again, afresh = measure_modulus(table[:1], earlier), measure_modulus(table)
+    assert len(again.document()["specimens"]) == 9 and not again.notices
+    assert again.calibration["ratio"].tolist() == pytest.approx(afresh.calibration["ratio"].tolist())
+
+
+def test_a_new_specimen_of_the_same_name_is_kept_and_named():
+    table = cylinders()[0]
+    changed = table[:1].assign(**{"longitudinal frequency (Hz)": 9200, STATIC: 20, STRENGTH: 12.5})
+    again = measure_modulus(changed, measure_modulus(table))
+    assert len(again.document()["specimens"]) == 10 and "C0" in again.notices[0].text

@@ -87,7 +87,7 @@ def test_each_method_has_its_own_static_equation():
     ]
     widths = found["static_upper"] / found["static_modulus"]
     assert 1.15 < widths[0] < widths[2] < widths[1]
-    assert found["indicative_strength"][0] == pytest.approx(60 * (expected[0] / 33.5) ** 3)
+    assert found["indicative_strength"].isna().all()
 
 
 def test_unusual_readings_keep_their_numbers_and_impossible_ratios_do_not():
@@ -230,7 +230,6 @@ def test_the_worked_steps_end_in_the_table_s_numbers():
         "ed_transverse",
         "poisson",
         "static_modulus",
-        "indicative_strength",
     ):
         assert any(step.value == pytest.approx(result.specimens[column][0]) for step in steps)
 
@@ -309,3 +308,25 @@ def test_a_chord_in_ksi_with_no_unit_is_flagged(tmp_path):
     )
     found = one(CYLINDER | {"stress strain record": str(tmp_path / "curve.csv")})
     assert "check its file's units" in found["flags"]
+
+
+def test_a_surface_path_gives_a_velocity_and_no_modulus():
+    row = CYLINDER | {"p time": 75, "s time": 125}
+    found = measure(row | {"transmission": "indirect"}, row | {"transmission": "direct"}).specimens
+    assert found["p_velocity"].tolist() == pytest.approx([4000, 4000])
+    assert found[["ed_p", "ed_s", "poisson", "static_modulus"]].isna().sum(axis=1).tolist() == [4, 0]
+    assert "indirect path" in found["flags"][0]
+
+
+@pytest.mark.parametrize(
+    ("header", "per_microstrain"),
+    [("lateral strain (µε)", -1), ("Lateral (mm)", 150e-6), ("Hoop (µm)", np.pi * 150e-3)],
+)
+def test_a_lateral_gauge_gives_the_static_poisson_s_ratio(tmp_path, header, per_microstrain):
+    strain = np.linspace(0, 800, 50)
+    curve = {"stress": 0.03 * strain, "strain (µε)": strain, header: 0.18 * strain * per_microstrain}
+    pd.DataFrame(curve).to_csv(tmp_path / "curve.csv", index=False)
+    result = measure(CYLINDER | {"strength": 40, "stress strain record": str(tmp_path / "curve.csv")})
+    assert result.specimens.loc[0, ["chord_modulus", "static_poisson"]].tolist() == pytest.approx([30, 0.18])
+    steps = next(block for block in modulus_report(result).blocks if isinstance(block, Steps)).steps
+    assert steps[-1].value == pytest.approx(0.18)

@@ -6,6 +6,7 @@ from benchmarks.modulus_signals import pulse
 from situcrete import measure_modulus
 from situcrete.modulus.report.measurement import modulus_report
 from situcrete.report.blocks import Figure
+from situcrete.report.drawing import draw
 
 TIME = np.arange(-100, 2000) * 0.2  # µs
 
@@ -84,3 +85,20 @@ def test_a_workbook_reopened_without_its_records_keeps_the_mark(save, tmp_path):
     again = measure_modulus(tmp_path / "job.xlsx")
     assert again.arrivals["method"].tolist() == ["moved by hand"]
     assert any(notice.code == "moved-picks" for notice in again.notices)
+
+
+def test_a_slow_wave_after_long_crosstalk_needs_a_resonance_to_bear_it_out(save):
+    crosstalk = (TIME > 0) * np.exp(-np.abs(TIME) / 20)
+    row = {"p record": save(wave(110) + crosstalk), "diameter": 150}
+    assert "may be the S wave" in measure(row).specimens["flags"][0]
+    found = measure(*(row | {"longitudinal frequency": frequency} for frequency in (4200, 7200)))
+    assert found.specimens["p_velocity"].tolist() == pytest.approx([2727, np.nan], rel=0.02, nan_ok=True)
+
+
+def test_many_records_are_stacked_and_each_can_still_be_moved(save, doubtful, tmp_path):
+    result = measure(*[{"p record": save(wave(75))}] * 40, {"p record": doubtful[0], "mix": "B"})
+    figures = [block for block in modulus_report(result).blocks if isinstance(block, Figure)]
+    assert [len(figure.parts) for figure in figures] == [0] * 12 + [20, 9]
+    assert "Withheld" in figures[11].caption
+    assert len({part.pick.row for figure in figures for part in figure.parts or [figure]}) == 41
+    assert len(draw(figures[-1], "svg").data) > 10_000

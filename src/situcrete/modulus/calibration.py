@@ -5,10 +5,11 @@ from dataclasses import astuple, dataclass
 import numpy as np
 import pandas as pd
 
-from situcrete.core.arrays import Bools, Floats
+from situcrete.core.notices import Notice
+from situcrete.core.wording import listed
 from situcrete.modulus.columns import DYNAMIC
 from situcrete.modulus.model.correction import Z_90, Correction, Spreads, left_out
-from situcrete.modulus.model.static import CONVERSIONS
+from situcrete.modulus.model.static import CONVERSIONS, USUAL_DENSITY
 from situcrete.modulus.saved import NAMES, NUMBERS
 from situcrete.standards.published.equation import Equation
 
@@ -18,25 +19,54 @@ SPREADS = {
 }
 """This project's own, for longitudinal resonance. Strength goes as the cube of the modulus."""
 CALIBRATED = ", calibrated"
-_OUTPUTS = {
-    "static_modulus": ["static_modulus", "static_lower", "static_upper"],
-    "strength": ["indicative_strength", "indicative_strength_lower", "indicative_strength_upper"],
-}
+STRENGTHS = ["indicative_strength", "indicative_strength_lower", "indicative_strength_upper"]
+_OUTPUTS = {"static_modulus": ["static_modulus", "static_lower", "static_upper"], "strength": STRENGTHS}
 _SOURCES = {"static_modulus": "static_source", "strength": "strength_source"}
 _IMPOSSIBLY_FAR, _FAR = 6.0, 3.0  # standard deviations: from the published relation; from the other tests
-_SUMMARY = ["quantity", "method", "specimens", "batches", "ratio", "published_error", "left_out_error"]
-_TESTS = ["quantity", "unit", "method", *NAMES, "dynamic_modulus", "measured", "published", "left_out"]
+_CUBE = 1.25  # a block that is longer than this many widths is a prism
+_GROUP = ["quantity", "method", "shape"]
+_TESTS = [
+    "quantity",
+    "unit",
+    "method",
+    *NAMES,
+    "dynamic_modulus",
+    "measured",
+    "published",
+    "left_out",
+    "shape",
+]
 
 
 @dataclass(frozen=True)
 class Calibrated:
-    """rows: with their estimates replaced. tested: what a saved calibration holds. flags: by row number."""
+    """The outcome of a calibration.
+
+    rows: with their estimates replaced, and `calibration_flags`.
+    tested: what a saved calibration holds.
+    tests: each test that was used, with its published and left-out estimates.
+    """
 
     rows: pd.DataFrame
     tested: pd.DataFrame
-    summary: pd.DataFrame
     tests: pd.DataFrame
-    flags: dict[int, str]
+    notices: list[Notice]
+
+    @property
+    def summary(self) -> pd.DataFrame:
+        """The mean absolute errors, in per cent, of the published relation and of the calibration."""
+        tests = self.tests.astype({"measured": float, "published": float, "left_out": float})
+        groups = tests.assign(
+            ratio=np.log(tests["measured"] / tests["published"]),
+            published_error=100 * (tests["published"] / tests["measured"] - 1).abs(),
+            left_out_error=100 * (tests["left_out"] / tests["measured"] - 1).abs(),
+            batches=tests.groupby(["mix", "batch"]).ngroup(),
+        ).groupby(_GROUP, sort=False)
+        means = groups[["ratio", "published_error", "left_out_error"]].mean()
+        means["ratio"] = np.exp(means["ratio"])
+        means["left_out_error"] = means["left_out_error"].where(groups.size() > 1)
+        counts = groups.agg(specimens=("batches", "size"), batches=("batches", "nunique"))
+        return counts.join(means).reset_index()
 
 
 def measured_modulus(rows: pd.DataFrame) -> "pd.Series[float]":
@@ -46,110 +76,152 @@ def measured_modulus(rows: pd.DataFrame) -> "pd.Series[float]":
 
 
 def calibrate(rows: pd.DataFrame, earlier: pd.DataFrame | None, strength: Equation) -> Calibrated:
-    """`rows` has the published estimates. `earlier` holds a saved calibration's specimens."""
-    rows = rows.assign(strength_source="")
+    """Replace the published estimates in `rows` wherever tests of the row's shape and method exist.
+
+    `earlier` holds a saved calibration's specimens. `strength` is the relation that its strengths correct.
+    """
+    rows = rows.assign(strength_source="", calibration_flags="", **dict.fromkeys(STRENGTHS, np.nan))
     own = rows.assign(
         static_modulus=measured_modulus(rows),
         mix=rows["mix"].str.casefold().str.replace(" ", ""),
         batch=rows["age"].map("{:g} days".format).where(rows["age"].notna(), ""),
+        shape=_shapes(rows),
     )
-    tested = _tested(own[~(rows["cycles"] > 0)], earlier)
-    summary, tests, odd = [], [], dict[tuple[str, ...], str]()
-    for quantity in SPREADS:
-        label, waiting = quantity.replace("_", " "), np.ones(len(rows), bool)
-        fits = []
-        for method in CONVERSIONS if tested[quantity].notna().any() else ():
-            pairs = _with_published(tested, quantity, method, strength).assign(measured=tested[quantity])
-            pairs = pairs.dropna(subset=["published", "measured"])
-            spreads = _spreads(quantity, method)
-            distance = np.abs(np.log(pairs["measured"] / pairs["published"]))
-            near = distance < _IMPOSSIBLY_FAR * spreads.total
-            flag = f"the measured {label} is too far from the published relation to calibrate it; check both"
-            odd |= {(quantity, *names): flag for names in pairs.loc[~near, NAMES].to_numpy().tolist()}
-            if len(pairs := pairs[near]):
-                fit = Correction(pairs, spreads)
-                fits.append((fit(pairs[:50].assign(batch="\n"))[1].mean(), method, fit, pairs))
-        for _, method, fit, pairs in sorted(fits, key=lambda each: each[0]):  # the narrowest interval first
-            given = _with_published(own, quantity, method, strength)
-            if not (taken := waiting & given["published"].notna().to_numpy()).any():
-                continue
-            waiting &= ~taken
-            estimate, deviation = fit(given[taken])
-            bounds = estimate[:, None] * np.exp(Z_90 * deviation[:, None] * [0, -1, 1])
-            rows.loc[taken, _OUTPUTS[quantity]] = bounds
-            rows.loc[taken, _SOURCES[quantity]] = CONVERSIONS[method].source + CALIBRATED
-            if quantity == "static_modulus":
-                rows.loc[taken, _OUTPUTS["strength"]] = _strengths(bounds, given["density"][taken], strength)
-            pairs, far = _checked(pairs, quantity, method)
-            flag = f"the measured {label} is far from what the other specimens predict"
-            odd |= {(quantity, *names): flag for names in pairs.loc[far, NAMES].to_numpy().tolist()}
-            tests.append(pairs)
-            summary.append(_summary(pairs, len(fit.batches)))
-    rows.loc[rows["strength"].notna(), _OUTPUTS["strength"]] = np.nan
+    unfrozen = ~(rows["cycles"] > 0)
+    specimens = own[unfrozen].groupby([*NAMES, "shape"], sort=False)[NUMBERS].mean().reset_index()
+    tested, notices = _tested(specimens), list[Notice]()
+    if earlier is not None:
+        earlier = _not_given_again(earlier, tested)
+        notices = _earlier_notices(earlier, tested)
+        tested = pd.concat([earlier, tested], ignore_index=True)
+    tests = [
+        found
+        for quantity in SPREADS
+        if tested[quantity].notna().any()
+        for _, alike in own.groupby("shape")
+        for found in _estimate(rows, alike, tested, quantity, strength)
+    ]
+    rows.loc[rows["strength"].notna(), STRENGTHS] = np.nan
     rows.loc[rows["strength"].notna(), "strength_source"] = ""
-    flags = {
-        row: ". ".join(found)
-        for row, *names in (own[NAMES].itertuples() if odd else ())
-        if (found := [odd[each, *names].capitalize() for each in SPREADS if (each, *names) in odd])
-    }
     every = pd.concat(tests, ignore_index=True) if tests else pd.DataFrame(columns=_TESTS)
-    return Calibrated(rows, tested, pd.DataFrame(summary, columns=_SUMMARY), every, flags)
+    return Calibrated(rows, tested, every, notices)
+
+
+def _estimate(
+    rows: pd.DataFrame, alike: pd.DataFrame, tested: pd.DataFrame, quantity: str, strength: Equation
+) -> list[pd.DataFrame]:
+    """Write one quantity's estimates and flags into `rows`, for one shape. Returns the tests used."""
+    shape, label = alike["shape"].iloc[0], quantity.replace("_", " ")
+    if shape:
+        tested = tested[tested["shape"].isin([shape, ""])]
+
+    def flag(index: pd.Index, text: str) -> None:
+        rows.loc[index, "calibration_flags"] += f"{text}\n"
+
+    def rows_of(pairs: pd.DataFrame) -> pd.Index:
+        return alike.index[alike.set_index(NAMES).index.isin(pairs.set_index(NAMES).index)]
+
+    fits = []
+    for method in CONVERSIONS:
+        pairs = _with_published(tested, quantity, method, strength).dropna(subset=["published", "measured"])
+        spreads = _spreads(quantity, method)
+        near = np.abs(np.log(pairs["measured"] / pairs["published"])) < _IMPOSSIBLY_FAR * spreads.total
+        cause = f"the measured {label} is too far from the published relation to calibrate it; check both"
+        flag(rows_of(pairs[~near]), cause)
+        if len(pairs := pairs[near]):
+            fit = Correction(pairs, spreads)
+            width_for_new_batch = fit(pairs[:50].assign(batch="\n"))[1].mean()
+            fits.append((width_for_new_batch, method, fit, pairs))
+    waiting, used = alike[alike[list(DYNAMIC)].notna().any(axis=1)], []
+    for _, method, fit, pairs in sorted(fits, key=lambda fitted: fitted[0]):
+        taken = _with_published(waiting, quantity, method, strength).dropna(subset="published")
+        if taken.empty:
+            continue
+        waiting = waiting.drop(taken.index)
+        estimate, deviation = fit(taken)
+        bounds = estimate[:, None] * np.exp(Z_90 * deviation[:, None] * [0, -1, 1])
+        rows.loc[taken.index, _OUTPUTS[quantity]] = bounds
+        rows.loc[taken.index, _SOURCES[quantity]] = CONVERSIONS[method].source + CALIBRATED
+        estimate, deviation = left_out(pairs, _spreads(quantity, method))
+        far = np.abs(np.log(pairs["measured"] / estimate)) > _FAR * deviation
+        flag(rows_of(pairs[far]), f"the measured {label} is far from what the other specimens predict")
+        unit = "MPa" if quantity == "strength" else "GPa"
+        pairs = pairs.assign(quantity=quantity, unit=unit, method=method, left_out=estimate, shape=shape)
+        used.append(pairs[_TESTS])
+    outcome = "there is no estimate" if quantity == "strength" else "any estimate is the published equation's"
+    flag(
+        waiting.index[waiting[quantity].isna()],
+        f"the {label} is not calibrated for a {shape or 'specimen'} tested this way, so {outcome}",
+    )
+    return used
+
+
+def _shapes(rows: pd.DataFrame) -> "pd.Series[str]":
+    """Each specimen's shape; empty where its sizes are not given."""
+    widths_long = rows["length"] / rows["width"]
+    tests = [rows["diameter"].notna(), widths_long > _CUBE, widths_long.notna()]
+    return pd.Series(np.select(tests, ["cylinder", "prism", "cube"], ""), rows.index)
 
 
 def _spreads(quantity: str, method: str) -> Spreads:
     """A method whose published equation misses by more starts with wider variances, in proportion."""
     wider = (CONVERSIONS[method].spread / CONVERSIONS["longitudinal"].spread) ** 0.5
-    return Spreads(*(wider * each for each in astuple(SPREADS[quantity])))
+    return Spreads(*(wider * spread for spread in astuple(SPREADS[quantity])))
 
 
-def _tested(rows: pd.DataFrame, earlier: pd.DataFrame | None) -> pd.DataFrame:
+def _tested(specimens: pd.DataFrame) -> pd.DataFrame:
     """A row for each tested specimen. Where a batch's tests were made on companions, its means stand in."""
-    specimens = rows.groupby(NAMES, sort=False)[NUMBERS].mean().reset_index()
     sounded = specimens[list(DYNAMIC)].notna().any(axis=1)
-    parts = [specimens[sounded]]
+    parts, batch = [specimens[sounded]], [specimens["mix"], specimens["batch"]]
     for quantity in SPREADS:
-        paired = (sounded & specimens[quantity].notna()).groupby([specimens["mix"], specimens["batch"]])
-        apart = specimens[~paired.transform("any") & (specimens["mix"] + specimens["batch"] != "")]
-        means = apart.groupby(["mix", "batch"], sort=False)[["density", *DYNAMIC, quantity]].mean()
-        parts.append(means.reset_index().assign(specimen="batch mean"))
-    tested = pd.concat(parts, ignore_index=True)[[*NAMES, *NUMBERS]]
-    tested = tested.dropna(subset=list(DYNAMIC), how="all").dropna(subset=list(SPREADS), how="all")
-    if earlier is None:
-        return tested.reset_index(drop=True)
-    # A specimen that is given again counts once, as it now stands. Next week's may bear the same name.
-    both = pd.concat([earlier.assign(saved=True), tested.assign(saved=False)], ignore_index=True)
-    same = both.round(6).groupby([*NAMES, *DYNAMIC], dropna=False)["saved"].transform("all")
-    return both[same | ~both["saved"]].drop(columns="saved").reset_index(drop=True)
+        paired = (sounded & specimens[quantity].notna()).groupby(batch).transform("any")
+        apart = specimens[~paired & (specimens["mix"] + specimens["batch"] != "")]
+        companions = apart.groupby(["mix", "batch"], sort=False)[quantity].mean()
+        means = apart.groupby(["mix", "batch", "shape"], sort=False)[["density", *DYNAMIC]].mean()
+        parts.append(means.join(companions).reset_index().assign(specimen="batch mean"))
+    tested = pd.concat(parts)[[*NAMES, *NUMBERS, "shape"]].dropna(subset=list(DYNAMIC), how="all")
+    return tested.dropna(subset=list(SPREADS), how="all").reset_index(drop=True)
+
+
+def _not_given_again(earlier: pd.DataFrame, now: pd.DataFrame) -> pd.DataFrame:
+    """The saved specimens, less those that this table gives again, corrected or not.
+
+    Next week's specimen may bear the same name, so the two must also share a measured value.
+    """
+    again = np.zeros(len(earlier), bool)
+    for name in NUMBERS[1:]:
+        # A dynamic modulus has many digits, so it also recognises a specimen whose mix or age was corrected.
+        keys = ["specimen", name] if name in DYNAMIC else [*NAMES, name]
+        saved, given = (pd.MultiIndex.from_frame(frame[keys].round(6)) for frame in (earlier, now))
+        again |= saved.isin(given) & earlier[name].notna().to_numpy()
+    return earlier[~again]
+
+
+def _earlier_notices(earlier: pd.DataFrame, tested: pd.DataFrame) -> list[Notice]:
+    notices = []
+    if len(namesakes := earlier.merge(tested, on=NAMES)):
+        text = (
+            f"The calibration holds other results for {listed(namesakes['specimen'].unique())}, and both "
+            "count. If these replace them, make the calibration again from the corrected tables."
+        )
+        notices.append(Notice("calibration-namesakes", "warning", text))
+    if (earlier["shape"] == "").any():
+        text = (
+            "The calibration does not record the shape of its specimens. It holds only for specimens "
+            "of the same shape: check that these are."
+        )
+        notices.append(Notice("calibration-shape", "warning", text))
+    return notices
 
 
 def _with_published(rows: pd.DataFrame, quantity: str, method: str, strength: Equation) -> pd.DataFrame:
-    density = rows["density"].to_numpy()
+    # Where no density is given a usual one stands in, and the calibration takes up the difference.
+    density = rows["density"].fillna(USUAL_DENSITY).to_numpy()
     published = CONVERSIONS[method](rows[f"ed_{method}"].to_numpy(), density)
     if quantity == "strength":
         published = strength.raw(static_modulus=published, density=density)
-    return rows[[*NAMES, "density"]].assign(
-        dynamic_modulus=rows[f"ed_{method}"], published=np.where(published > 0, published, np.nan)
+    return rows[NAMES].assign(
+        dynamic_modulus=rows[f"ed_{method}"],
+        measured=rows[quantity],
+        published=np.where(published > 0, published, np.nan),
     )
-
-
-def _strengths(moduli: Floats, density: "pd.Series[float]", equation: Equation) -> Floats:
-    """From each estimate and its two bounds, where the equation holds for the estimate."""
-    densities = density.to_numpy()[:, None]
-    holds = equation.evaluate(static_modulus=moduli[:, :1], density=densities)
-    return equation.raw(static_modulus=moduli, density=densities) + 0 * holds
-
-
-def _checked(pairs: pd.DataFrame, quantity: str, method: str) -> tuple[pd.DataFrame, Bools]:
-    """The tests with their left-out estimates, and which of them lie far from those."""
-    estimate, deviation = left_out(pairs, _spreads(quantity, method))
-    unit = "MPa" if quantity == "strength" else "GPa"
-    pairs = pairs.assign(quantity=quantity, unit=unit, method=method, left_out=estimate)[_TESTS]
-    return pairs, np.abs(np.log(pairs["measured"].to_numpy() / estimate)) > _FAR * deviation
-
-
-def _summary(pairs: pd.DataFrame, batches: int) -> tuple[object, ...]:
-    errors = [100 * (pairs[name] / pairs["measured"] - 1).abs().mean() for name in ("published", "left_out")]
-    ratio = np.exp(np.log(pairs["measured"] / pairs["published"]).mean())
-    first = pairs.iloc[0]
-    left = errors[1] if len(pairs) > 1 else np.nan
-    return first["quantity"], first["method"], len(pairs), batches, ratio, errors[0], left

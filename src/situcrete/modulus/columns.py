@@ -69,6 +69,17 @@ FELL_APART = frozenset(
         ),
     )
 )
+_DYNAMIC_MODULUS = listing("Ed, Edyn, E dynamic, dynamic modulus, dynamic modulus of elasticity")
+_STATIC_MODULUS = listing(
+    "static modulus, Ec, Ecm, Es, E static, E stat, static E, modulus of elasticity, elastic modulus, "
+    "static modulus of elasticity, static elastic modulus, secant modulus, Young's modulus, MOE"
+)
+_METHOD_NAMES = {
+    "p": listing("p, Vp, p wave, UPV, ultrasonic"),
+    "s": listing("s, Vs, s wave, shear wave"),
+    "longitudinal": listing("longitudinal, long, LT"),
+    "transverse": listing("transverse, trans, TR, flexural"),
+}
 _LENGTH = listing(
     "l, specimen length, len, lunghezza, longitud, largo, comprimento, longueur, Länge, uzunluk, boy, 长度"
 )
@@ -200,6 +211,7 @@ SPECIMEN_COLUMNS = (
     Quantity("cycles", _CYCLES, possible=(0, 1e4), help="Freeze-thaw cycles so far."),
     _LENGTH_COLUMN,
     _size("path_length", _PATH, "Between the transducers, if that is not the length.", 40.1),
+    Quantity("transmission", ("path type", "arrangement"), "text", help="An indirect path gives no modulus."),
     _DIAMETER_COLUMN,
     *_repeats(_LENGTH_COLUMN),
     *_repeats(_DIAMETER_COLUMN),
@@ -230,6 +242,17 @@ SPECIMEN_COLUMNS = (
         "torsional", *listing("tors, torsion, torsionale, torcional, de torsion, Torsions, burulma, 扭转")
     ),
     *_mode(ECHO, "impact echo"),
+    *(
+        Quantity(
+            f"ed_{method}",
+            (*_spelled(_DYNAMIC_MODULUS, *tails), *_spelled(tails, *_DYNAMIC_MODULUS)),
+            unit="GPa",
+            possible=(0.1, 400),
+            guesses=("GPa", "MPa"),
+            help="A dynamic modulus that was worked out elsewhere.",
+        )
+        for method, tails in _METHOD_NAMES.items()
+    ),
     _files("stress_strain_record", ("stress strain", "stress strain file"), "An ASTM C469 test's file."),
     _size(
         "gauge_length",
@@ -252,7 +275,7 @@ SPECIMEN_COLUMNS = (
     ),
     Quantity(
         "measured_static_modulus",
-        ("static modulus", "ec", *names.STATIC_MODULUS),
+        (*_STATIC_MODULUS, *names.STATIC_MODULUS),
         unit="GPa",
         possible=(0.1, 400),
         guesses=("GPa", "MPa"),
@@ -272,7 +295,6 @@ STRAIN = Quantity(
     guesses=("µε", "%", "mm/mm"),
     usual=(50, 4000),
 )
-STRESS_STRAIN_COLUMNS = (STRESS, FORCE, STRAIN)
 AXIAL_GAUGE = listing(
     "strain, microstrain, extensometer, ext, compressometer, LVDT, gauge, Dehnung, estensimetro"
 )
@@ -281,5 +303,6 @@ CROSSHEAD = listing(
     "displacement, extension, spostamento, desplazamiento, carrera, deslocamento, curso, déplacement, "
     "course, Traversenweg, strok, deplasman, 位移, 行程"
 )
-ACROSS = listing("transverse, lateral, radial, circumferential, hoop, Querdehnung")
-"""A header with one of these words is a gauge along the specimen, the crosshead, or a gauge across it."""
+ACROSS = listing("transverse, lateral, radial, diametral, Querdehnung")
+AROUND = listing("circumferential, hoop, Umfang")
+"""Words for a gauge along the specimen, for the crosshead, and for a gauge across or around the specimen."""

@@ -14,7 +14,7 @@ from situcrete.core.wording import listed
 from situcrete.files.sheet import TableInput
 from situcrete.modulus import tables
 from situcrete.modulus.calibration import calibrate
-from situcrete.modulus.columns import MODES, TAPS, TYPED_READINGS, WAVES
+from situcrete.modulus.columns import DYNAMIC, MODES, TAPS, TYPED_READINGS, WAVES
 from situcrete.modulus.durability import Durability, durability, refuse_stray_confirmations
 from situcrete.modulus.model import batches
 from situcrete.modulus.model.moduli import Figures, propagate, sizes, solve
@@ -80,7 +80,7 @@ def run_modulus(given_table: TableInput, calibration: CalibrationInput, settings
     solved = solve(given)
     deviations = propagate(given, uncertain, tables.UNCERTAIN)
     rows = tables.measured(table.frame, picked, solved, deviations)
-    rows = rows.join(estimates(solved, deviations, strength).set_index(rows.index))
+    rows = rows.join(estimates(solved, deviations).set_index(rows.index))
     rows["segregation_index"] = batches.segregation_index(rows)
     frost = durability(rows, table, settings)
     refuse_stray_confirmations(settings, frost.subjects)
@@ -89,22 +89,20 @@ def run_modulus(given_table: TableInput, calibration: CalibrationInput, settings
     calibrated = calibrate(
         rows.assign(relative_modulus=frost.relative).join(frost.changes), earlier, strength
     )
-    if earlier is not None and calibrated.summary.empty:
-        cause = "`calibration` does not apply: no specimen has a dynamic modulus by a method that it knows"
-        raise InputError(cause, "Leave it out", code="idle-option")
     rows = calibrated.rows
     summary, stray = batches.summarise(rows)
     rows["flags"] = row_flags(rows, picked, solved, stray)
-    _add_flags(rows, calibrated.flags)
     arrivals, resonances = tables.arrivals(table.frame, picked), tables.resonances(table.frame, picked)
     notices = (
         *frost.notices,
+        *calibrated.notices,
         *zero_time_notices(table.frame, picked),
         *unread,
         *moved_pick_notices(arrivals, resonances),
         *flag_notices(table.source, rows),
     )
-    _add_flags(rows, frost.flags)
+    of_frost = pd.Series(frost.flags, rows.index, str).fillna("").str.capitalize()
+    rows["flags"] = (of_frost + ". " + rows["flags"]).str.strip(". ")
     for picks in (arrivals, resonances):
         picks["row"] = np.array(file_rows(table.source, picks["row"]), np.int64)
     return Moduli(
@@ -129,17 +127,10 @@ def run_modulus(given_table: TableInput, calibration: CalibrationInput, settings
     )
 
 
-def _add_flags(rows: pd.DataFrame, flags: Mapping[int, str]) -> None:
-    for row, flag in flags.items():
-        rows.loc[row, "flags"] = ". ".join(
-            filter(None, (flag[0].upper() + flag[1:], str(rows.loc[row, "flags"])))
-        )
-
-
 def _equation(name: str, inputs: tuple[str, ...], refusal: str) -> Equation:
     equation, suitable = find(name), giving("strength", inputs)
     if equation not in suitable:
-        names = ", ".join(each.name for each in suitable)
+        names = ", ".join(other.name for other in suitable)
         raise InputError(f"{equation.name} {refusal}", f"Choose from: {names}")
     return equation
 
@@ -166,7 +157,11 @@ def _fall_in_factors(table: SpecimenTable, taken: Durability, other: ModulusSett
 
 def _require_a_record(table: SpecimenTable, picked: Picked) -> None:
     """If no record can be found and nothing is typed, the paths are wrong, not the records."""
-    if not picked.evidence or picked.chords or any(each.link.path.is_file() for each in picked.evidence):
+    if (
+        not picked.evidence
+        or picked.chords
+        or any(evidence.link.path.is_file() for evidence in picked.evidence)
+    ):
         return
     if table.frame[TYPED_READINGS].isna().all(axis=None):
         first = picked.evidence[0]
@@ -187,6 +182,10 @@ def _inputs(frame: pd.DataFrame, picked: Picked, settings: ModulusSettings) -> t
         velocity = frame[f"{wave}_velocity"].where(frame[f"{wave}_pick"].isna()).to_numpy()
         given[f"{wave}_velocity"] = velocity
         uncertain[f"{wave}_velocity"] = velocity * settings.typed_uncertainty / 100
+    for name in DYNAMIC:
+        # A reading comes first, so that our own output is worked out afresh when it is read again.
+        given[f"typed_{name}"] = frame[name].to_numpy()
+        uncertain[f"typed_{name}"] = given[f"typed_{name}"] * 2 * settings.typed_uncertainty / 100
     for name, picks in columns.items():
         scale = 1 if name.endswith("frequency") else 1e6
         given[name] = scale * np.array([pick.value for pick in picks])

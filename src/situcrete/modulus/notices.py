@@ -73,6 +73,8 @@ def _unusual_rows(figures: Figures, table: pd.DataFrame, slab: Bools) -> Iterato
     odd_chord = _outside(chord, USUAL.chord_modulus)
     yield odd_chord, "the chord modulus is unusual for concrete; check its file's units"
     yield _outside(chord / resonant, USUAL.chord_ratio), "the chord modulus and resonance disagree"
+    odd_ratio = _outside(table["static_poisson"].to_numpy(), USUAL.poisson)
+    yield odd_ratio, "the static Poisson's ratio is unusual; check what the lateral gauge spans"
     twisted = ~np.isnan(resonant + figures["shear_torsional"])
     yield twisted & np.isnan(figures["poisson_modes"]), "the torsional mode gives no possible Poisson's ratio"
     stoutness = np.fmax(figures["d"], np.fmax(figures["b"], figures["t"])) / length
@@ -82,32 +84,45 @@ def _unusual_rows(figures: Figures, table: pd.DataFrame, slab: Bools) -> Iterato
 
     yield table["mass_loss"].to_numpy() < -USUAL.most_mass_gain, "the mass has risen more than water explains"
 
-    waves = ~np.isnan(vp) | ~np.isnan(vs)
+    waves, surface = ~np.isnan(vp) | ~np.isnan(vs), figures["surface"] > 0
+    yield waves & surface & ~slab, "an indirect path crosses only the surface, so it gives no modulus"
     # A segregation index or a relative modulus is an answer in itself.
     segment, cycled = (table[name].notna().to_numpy() for name in ("segregation_index", "cycles"))
     no_density, no_mass = np.isnan(figures["rho"]), np.isnan(figures["m"] * figures["volume"])
-    yield waves & ~slab & ~segment & no_density, "a modulus needs the density, or the mass and sizes"
+    yield (
+        waves & ~surface & ~slab & ~segment & no_density,
+        "a modulus needs the density, or the mass and sizes",
+    )
     rung = tapped | ~np.isnan(figures["torsional_frequency"])
     yield rung & ~cycled & no_mass, "resonance needs the mass or density, and all sizes"
     yield ~np.isnan(figures["echo_frequency"]) & np.isnan(vp), "a thickness needs the P velocity"
     dynamic = table[list(DYNAMIC)].notna().any(axis=1)
     no_static = (dynamic & table["static_modulus"].isna()).to_numpy()
-    yield no_static, "no static equation holds for this density and modulus"
+    yield no_static & no_density, "a static modulus needs the density, or a calibration"
+    yield no_static & ~no_density, "no static equation holds for this density and modulus"
 
 
 def row_flags(rows: pd.DataFrame, picked: Picked, solved: Figures, stray: pd.DataFrame) -> list[str]:
     """For each row, why a number is missing or should be looked at."""
     flags: list[list[str]] = []
-    for row in rows.index:
+    for row, of_calibration in zip(rows.index, rows["calibration_flags"], strict=True):
         causes = {
             f"{wave.upper()} wave": passage.arrival.flag for wave, passage in picked.passages[row].items()
         }
         causes |= {mode: pick.flag for mode, pick in picked.frequencies[row].items()}
         causes["chord"] = picked.chords[row].flag if row in picked.chords else ""
-        flags.append([f"{subject}: {cause}" for subject, cause in causes.items() if cause])
+        of_picks = [f"{subject}: {cause}" for subject, cause in causes.items() if cause]
+        flags.append([*of_calibration.splitlines(), *of_picks])
     segregated = rows["segregation_index"].to_numpy() < USUAL.least_segregation_index
     readings = [name for name in rows.columns if name.endswith(("_velocity", "_frequency"))]
-    readings += ["chord_modulus", "strength", "measured_static_modulus", "mass_loss", "length_change"]
+    readings += [
+        *DYNAMIC,
+        "chord_modulus",
+        "strength",
+        "measured_static_modulus",
+        "mass_loss",
+        "length_change",
+    ]
     failed = rows.groupby(SERIES)["failed"].cummax().to_numpy(bool)
     nothing = rows[readings].isna().all(axis=1).to_numpy() & ~failed
     echoes = [picked.frequencies[row][ECHO] for row in rows.index]

@@ -36,6 +36,9 @@ class TestedSpecimens:
                 "Give some specimens both a dynamic modulus and a measured static modulus or strength",
             )
         specimens = self.frame.astype(object).where(self.frame.notna(), None).to_dict("records")
+        for specimen in specimens:
+            if not specimen["shape"]:
+                del specimen["shape"]
         return document(KIND, VERSION, {"poisson": self.poisson, "specimens": specimens})
 
 
@@ -57,12 +60,14 @@ def open_calibration(given: CalibrationInput, poisson: float) -> pd.DataFrame | 
 
 def _build(content: Mapping[str, Any]) -> TestedSpecimens:
     rows = [
-        [*(str(each[name]) for name in NAMES), *(_positive(each[name]) for name in NUMBERS)]
-        for each in content["specimens"]
+        {name: str(specimen[name]) for name in NAMES}
+        | {name: _positive(specimen[name]) for name in NUMBERS}
+        | {"shape": str(specimen.get("shape", ""))}
+        for specimen in content["specimens"]
     ]
     if not rows:
         raise ValueError("it holds no specimen")
-    return TestedSpecimens(pd.DataFrame(rows, columns=[*NAMES, *NUMBERS]), finite(content["poisson"]))
+    return TestedSpecimens(pd.DataFrame(rows), finite(content["poisson"]))
 
 
 def _positive(value: Any) -> float:

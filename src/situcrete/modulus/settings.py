@@ -45,7 +45,7 @@ class ModulusSettings(Settings):
         advanced=True,
     )
     strength_equation: str = option(
-        "noguchi-inverse", "The catalogue's equation for the indicative strength.", advanced=True
+        "noguchi-inverse", "The catalogue's equation that measured strengths calibrate.", advanced=True
     )
     growth_equation: str = option(
         "aci209r-type1-moist", "The catalogue's equation for growth with age.", advanced=True

@@ -23,6 +23,7 @@ _DEVIATIONS = tuple(f"{name}_sd" for name in UNCERTAIN)
 _RESULTS = (*DYNAMIC, "poisson", "shear_modulus", "ed_measured", *ESTIMATES)
 _OTHER_RESULTS = (
     "chord_modulus",
+    "static_poisson",
     "measured_static_modulus",
     "strength",
     *(f"{mode}_damping" for mode in MODES),
@@ -71,8 +72,13 @@ def measured(frame: pd.DataFrame, picked: Picked, solved: Figures, deviations: F
     columns |= {f"{name}_sd": deviations[name] for name in UNCERTAIN}
     for mode in MODES:
         columns[f"{mode}_damping"] = [100 * picked.frequencies[row][mode].damping for row in frame.index]
-    chords = pd.Series({row: chord.modulus for row, chord in picked.chords.items()}, dtype=float)
-    return pd.DataFrame({**columns, "density": solved["rho"], "chord_modulus": chords}, index=frame.index)
+    columns["chord_modulus"] = pd.Series(
+        {row: chord.modulus for row, chord in picked.chords.items()}, dtype=float
+    )
+    columns["static_poisson"] = pd.Series(
+        {row: chord.poisson for row, chord in picked.chords.items()}, dtype=float
+    )
+    return pd.DataFrame({**columns, "density": solved["rho"]}, index=frame.index)
 
 
 def specimens(rows: pd.DataFrame, table: SpecimenTable) -> pd.DataFrame:

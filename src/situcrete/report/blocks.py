@@ -115,6 +115,7 @@ class Figure:
     wide: bool = False
     height: float = 2.7  # inches
     pick: Pick | None = None
+    parts: Sequence["Figure"] = ()  # the page shows these in its place, so that each can be clicked
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from situcrete.core.arrays import Floats
 from situcrete.core.formula import Formula, Step
-from situcrete.modulus.columns import MODES
+from situcrete.modulus.columns import DYNAMIC, MODES
 from situcrete.standards import astm_c215, astm_c597, astm_c1383
 
 Figures = dict[str, Floats]
@@ -79,6 +79,8 @@ RULES = (
         "echo_thickness", "Thickness", "h", "mm", astm_c1383.THICKNESS, n="echo_frequency", **_VELOCITIES
     ),
 )
+# A pulse along the surface is slower than one through the concrete, by a share that is not known.
+_THROUGH_THE_BODY = ("ed_p", "ed_s", "shear_s", "poisson_waves")
 _INTERMEDIATE = ("volume", "m", "x_cylinder", "x_prism", "T", "a", "R")
 
 
@@ -89,6 +91,7 @@ def sizes(frame: pd.DataFrame, poisson: float) -> Figures:
         **{symbol: frame[name].to_numpy() / 1e3 for symbol, name in metres.items()},
         "m": frame["mass"].to_numpy(),
         "rho": frame["density"].to_numpy(),
+        "surface": (frame["transmission"] == "indirect").to_numpy(float),
         "u": np.full(len(frame), poisson),
     }
 
@@ -116,16 +119,19 @@ def solve(given: Figures) -> Figures:
     figures = _FiguresOrNaN(given)
     for rule in RULES:
         value = rule.formula(**rule.arguments(figures))
+        if rule.name in _THROUGH_THE_BODY:
+            value = np.where(figures["surface"] > 0, np.nan, value)
         if rule.name.startswith("poisson"):
             value = np.where((value > 0) & (value < 0.5), value, np.nan)
         elif rule.name.startswith("x_"):
             value = np.where(value <= astm_c215.STOUTEST, value, np.nan)
         figures[rule.name] = np.where(np.isnan(figures[rule.name]), value, figures[rule.name])
-    for name, by_waves, by_modes in (
+    for name, first, second in (
+        *((name, name, f"typed_{name}") for name in DYNAMIC),
         ("poisson", "poisson_waves", "poisson_modes"),
         ("shear_modulus", "shear_s", "shear_torsional"),
     ):
-        figures[name] = np.where(np.isnan(figures[by_waves]), figures[by_modes], figures[by_waves])
+        figures[name] = np.where(np.isnan(figures[first]), figures[second], figures[first])
     return figures
 
 

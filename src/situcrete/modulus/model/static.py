@@ -1,4 +1,4 @@
-"""Static modulus and an indicative strength from the dynamic moduli, by published equations."""
+"""Static modulus from the dynamic moduli, by published equations."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,7 +14,7 @@ from situcrete.standards.published.equation import Equation
 # The study that paired each equation with a method: means in GPa of two mixes at 4, 7, 14 and 28 days
 # (its Table 2). It gives no densities, so a usual one stands in.
 _STUDY_STATIC = np.array([10.030, 11.526, 14.666, 16.699, 16.791, 18.190, 20.874, 23.085])
-_STUDY_DENSITY = 2300.0
+USUAL_DENSITY = 2300.0  # kg/m³
 _T_QUANTILE = 1.860  # Student's t at 95 %, for eight groups
 CONCRETE_DENSITIES, STIFFEST_CONCRETE = (800.0, 4500.0), 90.0
 
@@ -32,7 +32,7 @@ class StaticConversion:
     @cached_property
     def spread(self) -> float:
         """The standard deviation of ln(static modulus): the misses of group means, and specimens' scatter."""
-        predicted = self.equation.raw(dynamic_modulus=self.study_means, density=_STUDY_DENSITY)
+        predicted = self.equation.raw(dynamic_modulus=self.study_means, density=USUAL_DENSITY)
         misses = np.log(predicted / _STUDY_STATIC)
         return float(np.sqrt(np.mean(misses**2) + np.pi / 2 * self.study_error**2))
 
@@ -73,19 +73,17 @@ CONVERSIONS = {
 """In order of preference."""
 
 
-def estimates(figures: Figures, deviations: Figures, strength: Equation) -> pd.DataFrame:
+def estimates(figures: Figures, deviations: Figures) -> pd.DataFrame:
     """The static modulus by the first method that applies, with its 90 % interval.
 
     Parameters
     ----------
     figures, deviations
         Each method's dynamic modulus [GPa] and the density [kg/m³]; the moduli's standard deviations.
-    strength
-        Gives a strength from a static modulus.
 
     Returns
     -------
-    The columns that `ESTIMATES` names, but for the strength's source: moduli [GPa] and strengths [MPa].
+    The estimate [GPa], its 5 % and 95 % points, its source, and each method's own estimate [GPa].
 
     References
     ----------
@@ -102,22 +100,14 @@ def estimates(figures: Figures, deviations: Figures, strength: Equation) -> pd.D
     found = [~np.isnan(values) for values in static.values()]
     best = np.select(found, list(static.values()), np.nan)
     factor = np.exp(_T_QUANTILE * np.select(found, spreads, np.nan))
-    indicative = strength.evaluate(static_modulus=best, density=density)
-    lower, upper = (
-        strength.raw(static_modulus=end, density=density) + 0 * indicative
-        for end in (best / factor, best * factor)
-    )
     return pd.DataFrame(
         {
             "static_modulus": best,
             "static_lower": best / factor,
             "static_upper": best * factor,
-            "static_source": np.select(found, [each.source for each in CONVERSIONS.values()], ""),
+            "static_source": np.select(found, [convert.source for convert in CONVERSIONS.values()], ""),
             "static_resonance": np.where(found[0], static["longitudinal"], static["transverse"]),
             "static_p_wave": static["p"],
             "static_s_wave": static["s"],
-            "indicative_strength": indicative,
-            "indicative_strength_lower": lower,
-            "indicative_strength_upper": upper,
         }
     )

@@ -2,14 +2,13 @@
 
 import math
 from dataclasses import dataclass, field
-from pathlib import Path
 from statistics import fmean
 
 import numpy as np
 
 from situcrete.core.errors import InputError
 from situcrete.modulus.picks.evidence import cause_of
-from situcrete.modulus.read.stress_strain import Loading, read_curve
+from situcrete.modulus.read.stress_strain import Loading, LoadingRecord, read_curve
 from situcrete.modulus.record import NoNumberError
 from situcrete.standards import astm_c469
 
@@ -19,34 +18,32 @@ _LEAST_SHARE = 0.3  # of the strength: European laboratories load to a third
 
 @dataclass(frozen=True)
 class Chord:
-    """A row's chord modulus in GPa, each chord's ends, and the columns whose mean is the strain."""
+    """A chord modulus [GPa] and Poisson's ratio. gauges: the columns whose mean is the strain."""
 
-    path: Path
-    area: float
-    gauge_length: float
+    record: LoadingRecord
     modulus: float = math.nan
+    poisson: float = math.nan
     ends: list[dict[str, float]] = field(default_factory=list)
     gauges: list[str] = field(default_factory=list)
     flag: str = ""
 
 
-def measure_chord(
-    path: Path, area: float, gauge_length: float, strength: float, encoding: str | None
-) -> Chord:
+def measure_chord(record: LoadingRecord, strength: float) -> Chord:
     """Of several loadings the first only seats the gauges, and the others are averaged."""
     try:
-        curve = read_curve(path, area, gauge_length, encoding)
-        ends = astm_c469.chord_points(curve.stress, curve.strain, _ultimate(curve, strength))
+        curve = read_curve(record)
+        ends = astm_c469.chord_points(curve.stress, curve.strain, curve.lateral, _ultimate(curve, strength))
         ends = ends[1:] or ends
         if not ends or any(end["e2"] <= end["e1"] or end["S2"] <= end["S1"] for end in ends):
             raise NoNumberError(
                 "no loading rises from 50 microstrain to 40 % of the strength; check the units"
             )
     except (NoNumberError, InputError) as error:
-        return Chord(path, area, gauge_length, flag=cause_of(error).flag)
+        return Chord(record, flag=cause_of(error).flag)
     moduli = [float(astm_c469.CHORD(**end)) for end in ends]
     flag = "the loadings differ by more than 5 %" if max(moduli) > 1.05 * min(moduli) else curve.flag
-    return Chord(path, area, gauge_length, fmean(moduli), ends, curve.gauges, flag)
+    poisson = fmean(float(astm_c469.POISSON(**end)) for end in ends)
+    return Chord(record, fmean(moduli), poisson, ends, curve.gauges, flag)
 
 
 def _ultimate(curve: Loading, strength: float) -> float:
@@ -57,5 +54,5 @@ def _ultimate(curve: Loading, strength: float) -> float:
             raise NoNumberError("the test stops short of failure, so the table must give the strength")
         return top
     implied = top / astm_c469.UPPER_SHARE
-    repeated = len(astm_c469.chord_points(curve.stress, curve.strain, implied)) > 1
+    repeated = len(astm_c469.chord_points(curve.stress, curve.strain, curve.lateral, implied)) > 1
     return min(implied, strength) if repeated and top >= _LEAST_SHARE * strength else strength

@@ -5,6 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import chain, product
 
+import numpy as np
+
 from situcrete.core.progress import track
 from situcrete.modulus.columns import TAP_RECORDS, WAVE_RECORDS, WAVES
 from situcrete.modulus.model.moduli import frequency_scales, sizes, solve
@@ -15,6 +17,7 @@ from situcrete.modulus.picks.taps import TapPicker, read_taps
 from situcrete.modulus.picks.waves import Passage, WavePicker
 from situcrete.modulus.read.channels import captures
 from situcrete.modulus.read.specimens import SpecimenTable
+from situcrete.modulus.read.stress_strain import LoadingRecord
 from situcrete.modulus.record import PickedValue
 from situcrete.modulus.settings import ModulusSettings
 
@@ -56,9 +59,14 @@ def pick_all(table: SpecimenTable, settings: ModulusSettings) -> Picked:
             velocities = {wave: _velocity(row, wave, passage) for wave, passage in passages.items()}
             picked.frequencies[number] = taps.frequencies(row, tapped, velocities)
             if path := row["stress_strain_record"]:
-                picked.chords[number] = measure_chord(
-                    path, row["area"], row["gauge_length"], row["strength"], settings.encoding
+                record = LoadingRecord(
+                    path=path,
+                    area=row["area"],
+                    gauge_length=row["gauge_length"],
+                    width=np.fmin(row["diameter"], row["width"]),
+                    encoding=settings.encoding,
                 )
+                picked.chords[number] = measure_chord(record, row["strength"])
     finally:
         pool.shutdown(cancel_futures=True)
     opinions = (

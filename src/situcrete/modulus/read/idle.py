@@ -12,7 +12,7 @@ _NEEDS = (
     (["band"], TAP_RECORDS, "record of a tap"),
     (["channel", "trigger_channel", "time_unit", "sample_rate"], [*WAVE_RECORDS, *TAP_RECORDS], "record"),
     (["size_uncertainty"], list(SIZES), "size"),
-    (["mass_uncertainty", "strength_equation"], ["mass", "density"], "mass or density"),
+    (["mass_uncertainty"], ["mass", "density"], "mass or density"),
     (["poisson"], ["mass", "density", *WAVE_RECORDS, *TAP_RECORDS], "mass or density"),
     (["typed_uncertainty"], TYPED_READINGS, "typed reading"),
     (["growth_equation"], ["age"], "age"),

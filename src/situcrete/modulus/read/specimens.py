@@ -18,6 +18,7 @@ from situcrete.files.sheet import TableInput, open_table
 from situcrete.files.source import ColumnReading, Source, labels_of
 from situcrete.files.table import TidyTable, tidy
 from situcrete.modulus.columns import (
+    DYNAMIC,
     MODES,
     SERIES,
     SIZES,
@@ -49,7 +50,7 @@ from situcrete.modulus.settings import ModulusSettings
 
 MOST_SPECIMENS = 100_000
 _STANDING = 1.5  # a height over the other two sizes
-_MEASURED = (*TYPED_READINGS, *TAP_RECORDS, "p_record", "s_record", "stress_strain_record")
+_MEASURED = (*DYNAMIC, *TYPED_READINGS, *TAP_RECORDS, "p_record", "s_record", "stress_strain_record")
 
 
 @dataclass(frozen=True, eq=False)

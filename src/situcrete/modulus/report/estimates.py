@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from situcrete.core.formula import Formula, Step
-from situcrete.core.specimen_names import ESTIMATES
-from situcrete.modulus.calibration import CALIBRATED, measured_modulus
+from situcrete.modulus.calibration import CALIBRATED, STRENGTHS, measured_modulus
 from situcrete.modulus.measurement import Moduli
-from situcrete.modulus.model.static import CONVERSIONS
+from situcrete.modulus.model.static import CONVERSIONS, USUAL_DENSITY
 from situcrete.modulus.report.tables import table_of
 from situcrete.report import style
 from situcrete.report.blocks import Block, Figure, Note, Table
@@ -19,9 +18,8 @@ if TYPE_CHECKING:
 
 _BY_METHOD = ["static_resonance", "static_p_wave", "static_s_wave"]
 _STATIC = ["static_modulus", "static_lower", "static_upper", *_BY_METHOD]
-_STRENGTH = [name for name in ESTIMATES if name.startswith("indicative")]
 _NAMES = {"static_modulus": "Static modulus", "strength": "Strength"}
-_METHODS = {name: each.source.split(",")[0] for name, each in CONVERSIONS.items()}
+_METHODS = {name: conversion.source.split(",")[0] for name, conversion in CONVERSIONS.items()}
 
 
 def shown_rows(rows: pd.DataFrame) -> pd.DataFrame:
@@ -39,7 +37,9 @@ def calibration_blocks(result: Moduli) -> Iterator[Block]:
         return
     yield Table(
         "Calibration on the tested specimens",
-        summary.assign(quantity=summary["quantity"].map(_NAMES), method=summary["method"].map(_METHODS)),
+        summary.replace("", None)
+        .dropna(axis=1, how="all")
+        .assign(quantity=summary["quantity"].map(_NAMES), method=summary["method"].map(_METHODS)),
         result.units(),
         {"ratio": 2},
         {
@@ -72,8 +72,8 @@ def _figure(result: Moduli, name: str, tests: pd.DataFrame) -> Figure:
 
 def estimate_basis(result: Moduli, rows: pd.DataFrame) -> Iterator[Block]:
     show, sources = result.settings.show, set(rows["static_source"])
-    if published := [each for each in CONVERSIONS.values() if each.source in sources]:
-        spreads = "; ".join(f"{each.source}: {100 * each.spread:.0f} %" for each in published)
+    if published := [conversion for conversion in CONVERSIONS.values() if conversion.source in sources]:
+        spreads = "; ".join(f"{used.source}: {100 * used.spread:.0f} %" for used in published)
         yield Note(
             "The static modulus is estimated by a published equation. Its errors in one study of two "
             f"mixes, with static moduli of {show.number(10, 'GPa', 0)} to {show(23, 'GPa', 0)}, set "
@@ -85,55 +85,43 @@ def estimate_basis(result: Moduli, rows: pd.DataFrame) -> Iterator[Block]:
             "A calibrated estimate is the published one times a factor k, fitted to the tested "
             "specimens. The factor may change with the modulus, the mix and the age, and the 5 % and "
             "95 % points allow for that and for the scatter of single specimens. It holds for "
-            "specimens of the tested kind and size."
-        )
-    if _uncalibrated(rows)["indicative_strength"].notna().any():
-        equation = result.strength_equation
-        yield Note(
-            f"An indicative strength is by {equation.title}, for {equation.basis}s. Its range is the static "
-            "modulus's alone, and the equation adds an error of its own."
+            "specimens of the tested shape and size."
         )
     if rows["indicative_strength"].notna().any():
         yield Note("Do not accept or assess concrete on a strength that is estimated from a modulus.")
-
-
-def _uncalibrated(rows: pd.DataFrame) -> pd.DataFrame:
-    return rows[rows["strength_source"] == ""] if "strength_source" in rows else rows
+    elif published and "strength" not in rows:
+        yield Note(
+            "No strength is estimated: the published equations can be several times out. To calibrate "
+            "one, give the measured strength of some specimens."
+        )
 
 
 def estimate_tables(result: Moduli, rows: pd.DataFrame) -> Iterator[Table]:
     yield from table_of(
         result, "Static modulus", rows, ("specimen", "measured_static_modulus", *_STATIC, "static_source")
     )
-    rough = _uncalibrated(rows).dropna(subset="indicative_strength")
-    others = rows.drop(rough.index).rename(columns={"indicative_strength": "calibrated_strength"})
-    yield from table_of(
-        result, "Strength", others, ("specimen", "strength", "calibrated_strength", *_STRENGTH[1:])
-    )
-    yield from table_of(result, "Strength, indicative only", rough, ("specimen", *_STRENGTH))
+    yield from table_of(result, "Strength", rows, ("specimen", "strength", *STRENGTHS))
 
 
 def estimate_steps(result: Moduli, row: "pd.Series[float]") -> Iterator[Step]:
     """Each published equation, and then any factor of the calibration."""
-    for label, column, unit in (
-        ("Static modulus", "static_modulus", "GPa"),
-        ("Strength", "indicative_strength", "MPa"),
+    density = USUAL_DENSITY if pd.isna(row["density"]) else row["density"]
+    for label, column, source, then in (
+        ("Static modulus", "static_modulus", str(row["static_source"]), []),
+        ("Strength", "indicative_strength", str(row.get("strength_source", "")), [result.strength_equation]),
     ):
-        if pd.isna(row[column]):
+        if not source:
             continue
-        source = str(row["static_source"] if unit == "GPa" else row.get("strength_source", ""))
-        method = next((name for name, each in CONVERSIONS.items() if source.startswith(each.source)), None)
-        known = {"density": row["density"], "static_modulus": row["static_modulus"]}
-        equations = [CONVERSIONS[method].equation] if method else []
-        known["dynamic_modulus"] = row[f"ed_{method or 'p'}"]
-        for equation in [*equations, *[result.strength_equation] * (unit == "MPa")]:
-            value = float(equation.raw(**known))
-            if pd.notna(value):
-                values = {symbol: float(each) for symbol, each in equation.arguments(**known).items()}
-                name = f"{equation.output.replace('_', ' ').capitalize()}, {equation.title}"
-                yield equation.formula.step(name, equation.result.symbol, equation.result.unit, **values)
-            known[equation.output] = value
+        method = next(
+            name for name, conversion in CONVERSIONS.items() if source.startswith(conversion.source)
+        )
+        known = {"density": density, "dynamic_modulus": row[f"ed_{method}"]}
+        for equation in (CONVERSIONS[method].equation, *then):
+            values = {symbol: float(value) for symbol, value in equation.arguments(**known).items()}
+            name = f"{equation.output.replace('_', ' ').capitalize()}, {equation.title}"
+            yield equation.formula.step(name, equation.result.symbol, equation.result.unit, **values)
+            known[equation.output] = published = float(equation.raw(**known))
         if source.endswith(CALIBRATED):
-            symbol = equation.result.symbol
-            values = {"k": row[column] / value, symbol: value}
+            symbol, unit = equation.result.symbol, equation.result.unit
+            values = {"k": row[column] / published, symbol: published}
             yield Formula(f"k*{symbol}").step(f"{label}{CALIBRATED}", symbol, unit, **values)

@@ -1,9 +1,11 @@
 """Each record with its pick. A record is read again when its figure is drawn, so none is held in memory."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -20,7 +22,7 @@ from situcrete.modulus.picks.chord import Chord
 from situcrete.modulus.picks.evidence import MOVED, TYPED, Evidence
 from situcrete.modulus.read.channels import open_record
 from situcrete.modulus.read.stress_strain import read_curve
-from situcrete.modulus.record import NoNumberError, PickedValue
+from situcrete.modulus.record import NoNumberError, Record
 from situcrete.report import blocks, style
 
 if TYPE_CHECKING:
@@ -28,17 +30,32 @@ if TYPE_CHECKING:
 
 _MOST_POINTS = 1200
 _HEIGHT = 1.9
-_ZOOM = 2.5  # a later wave is cut off at this many times the arrival's range, which it would dwarf
+_ZOOM = 5  # a later wave is cut off at this many times the arrival's range, which it would dwarf
+_MOST_ALONE, _MOST_STACKED = 12, 20
+_MARKS: dict[str, dict[str, Any]] = {
+    "candidate": {"color": style.GREY, "linestyle": ":"},
+    "pick": {"color": style.RED},
+    "withheld": {"color": style.RED, "linestyle": ":"},
+    "by hand": {"color": style.INK},
+}
 
 
 def record_figures(result: Moduli) -> list[blocks.Figure]:
-    """In the table's order; past the limit, the flagged records are kept first."""
-    evidence = result.picked.evidence
+    """A few records have a figure each, and the rest are stacked. Flagged ones come first for either."""
+    evidence, names = result.picked.evidence, specimen_labels(result)
     places = sorted(range(len(evidence)), key=lambda place: not evidence[place].pick.flag)
-    names = specimen_labels(result)
-    return [
-        _record_figure(result, evidence[place], names) for place in sorted(places[: result.settings.figures])
-    ]
+    places = places[: result.settings.figures]
+    alone = len(places) if len(places) <= _MOST_ALONE + _MOST_STACKED else _MOST_ALONE
+    plots = {place: _Plot(result, evidence[place], names[evidence[place].row]) for place in places}
+    figures = [plots[place].figure() for place in sorted(places[:alone])]
+    by_title = defaultdict[str, list[_Plot]](list)
+    for place in sorted(places[alone:]):
+        by_title[plots[place].title].append(plots[place])
+    for alike in by_title.values():
+        figures += (
+            _stack(alike[first : first + _MOST_STACKED]) for first in range(0, len(alike), _MOST_STACKED)
+        )
+    return figures
 
 
 def specimen_labels(result: Moduli) -> dict[int, str]:
@@ -55,44 +72,142 @@ def specimen_labels(result: Moduli) -> dict[int, str]:
     return dict(zip(sorted(result.picked.passages), labels, strict=True))
 
 
-def _record_figure(result: Moduli, evidence: Evidence, names: dict[int, str]) -> blocks.Figure:
-    measure, row = evidence.measure, evidence.row
-    ultrasonic = measure.split()[0] in WAVES
-    own = next((each for each in result.sources[0].readings if each.meaning == f"{measure}_pick"), None)
-    base, usual = ("s", "µs") if ultrasonic else ("Hz", "Hz")
-    header, unit = (own.header, own.unit) if own else (f"{measure} pick ({usual.replace('µ', 'u')})", usual)
-    passage = result.picked.passages[row].get(measure)
-    used = passage.arrival if passage else result.picked.frequencies[row].get(measure, evidence.pick)
-    typed = used if used.method in (TYPED, MOVED) else None
-    scale = convert(1.0, base, unit)
-    draw = partial(_draw_wave if ultrasonic else _draw_spectrum, result, evidence, typed, scale, unit)
-    title = f"{measure[0].upper()} wave{measure[1:]}" if ultrasonic else measure
+class _Plot:
+    """One record and its picks, in the unit of the table's column for a pick by hand."""
+
+    def __init__(self, result: Moduli, evidence: Evidence, name: str) -> None:
+        self.evidence, self.name, self.settings = evidence, name, result.settings
+        measure, row = evidence.measure, evidence.row
+        self.ultrasonic = measure.split()[0] in WAVES
+        self.title = f"{measure[0].upper()} wave{measure[1:]}" if self.ultrasonic else measure
+        base, self.unit = ("s", "µs") if self.ultrasonic else ("Hz", "Hz")
+        self.header = f"{measure} pick ({self.unit.replace('µ', 'u')})"
+        for reading in result.sources[0].readings:
+            if reading.meaning == f"{measure}_pick":
+                self.header, self.unit = reading.header, reading.unit
+        self.scale = convert(1.0, base, self.unit)
+        self.axis = f"{'Time after the trigger' if self.ultrasonic else 'Frequency'} ({self.unit})"
+        passage = result.picked.passages[row].get(measure)
+        used = passage.arrival if passage else result.picked.frequencies[row].get(measure, evidence.pick)
+        self.typed = used if used.method in (TYPED, MOVED) else None
+        pick = evidence.pick
+        self.marks = {"pick": pick.value, "withheld": pick.withheld}
+        if self.typed:
+            self.marks["by hand"] = self.typed.value
+
+    def figure(self) -> blocks.Figure:
+        row, clickable = self.evidence.row, "reference" not in self.evidence.measure
+        return blocks.Figure(
+            f"{self.name}: {self.title}",
+            partial(_draw_or_say, self._draw),
+            self._caption(),
+            height=_HEIGHT,
+            pick=blocks.Pick(row, self.header) if clickable else None,
+        )
+
+    def curve(self) -> tuple[Floats, Floats]:
+        """The record or its spectrum, scaled so that what matters lies between 0 and 1."""
+        record = open_record(self.evidence.link, self.settings)
+        x, y = self._wave(record) if self.ultrasonic else self._spectrum(record)
+        if x.size > _MOST_POINTS:  # each stretch's extremes look the same
+            starts = np.linspace(0, x.size, _MOST_POINTS // 2, endpoint=False).astype(int)
+            x = np.repeat(x[starts], 2)
+            y = np.ravel([np.minimum.reduceat(y, starts), np.maximum.reduceat(y, starts)], "F")
+        return x * self.scale, y
+
+    def _wave(self, record: Record) -> tuple[Floats, Floats]:
+        time, pick = record.time, self.evidence.pick
+        end = 2.2 * max(
+            (mark for mark in (*self.marks.values(), *pick.candidates) if mark > 0), default=math.inf
+        )
+        shown = (time >= -0.05 * end) & (time <= end) if end > time[1] else np.isfinite(time)
+        values, guess = record.values[shown], pick.value if pick.found else pick.withheld
+        low, span = values.min(initial=np.inf), np.ptp(values) if values.size else 0
+        near = record.values[(time > 0.8 * guess) & (time < 1.3 * guess)]
+        if near.size and 0 < (zoomed := _ZOOM * np.ptp(near)) < span:
+            low, span = near.mean() - zoomed / 2, zoomed
+        return time[shown], (values - low) / (span or 1)
+
+    def _spectrum(self, record: Record) -> tuple[Floats, Floats]:
+        pick, echo = self.evidence.pick, self.evidence.measure == ECHO
+        if echo or pick.window is None:
+            frequency, height = echo_spectrum(record, 4)
+            window = pick.window or ECHO_BAND
+            lowest, end = min(ECHO_BAND[0], window[0]) * echo, 1.1 * max(ECHO_BAND[1], window[1])
+        else:
+            frequency, height = amplitudes(ring_down(record, pick.window), 4)
+            lowest, end = 0, max(1.1 * pick.window[1], 2.9 * pick.value)
+        shown = (frequency > 0) & (frequency <= max(end, frequency[2]))
+        return frequency[shown], height[shown] / (height[shown & (frequency >= lowest)].max(initial=0) or 1)
+
+    def _draw(self, axes: "Axes") -> None:
+        pick = self.evidence.pick
+        axes.plot(*self.curve(), color=style.BLUE, linewidth=0.6)
+        axes.locator_params(axis="x", nbins=6)
+        axes.margins(x=0)
+        name = "Signal" if self.ultrasonic else "Amplitude"
+        axes.set(xlim=axes.get_xlim(), ylim=(-0.05, 1.1), yticks=[], xlabel=self.axis, ylabel=name)
+        if pick.window:
+            label = "possible" if self.ultrasonic else "searched"
+            axes.axvspan(
+                *np.multiply(pick.window, self.scale), color=style.GREEN, alpha=0.08, lw=0, label=label
+            )
+        for label, value in (*(("candidate", rival) for rival in pick.candidates), *self.marks.items()):
+            if value > 0:
+                axes.axvline(value * self.scale, lw=1, zorder=1.9, label=label, **_MARKS[label])
+        _legend(axes)
+
+    def _caption(self) -> str:
+        def shown(value: float) -> str:
+            return f"{value * self.scale:.5g} {self.unit}"
+
+        pick, typed, channel = self.evidence.pick, self.typed, self.evidence.channel
+        parts = [f"{self.evidence.link.written}{f' [{channel}]' if channel else ''}"]
+        if typed and typed.found:
+            moved = f"Moved by hand from {shown(pick.value)} to" if pick.found else "Picked by hand at"
+            parts.append(f"{moved} {shown(typed.value)}")
+        elif pick.found:
+            parts.append(f"{shown(pick.value)} ± {pick.deviation * self.scale:.2g}, by {pick.method}")
+        elif pick.withheld > 0:
+            parts.append(f"Withheld at {shown(pick.withheld)}")
+        if typed and not typed.found:
+            parts.append("The typed velocity is used in its place")
+        if pick.flag and not typed:
+            parts.append(f"{'Check' if pick.found else 'No number'}: {pick.flag}")
+        return ". ".join(parts) + "."
+
+
+def _stack(plots: list[_Plot]) -> blocks.Figure:
+    """Records one under another. Drawing a figure takes far longer than drawing a line in it."""
+
+    def draw(axes: "Axes") -> None:
+        for line, plot in enumerate(plots):
+            with suppress(InputError, NoNumberError):
+                x, y = plot.curve()
+                axes.plot(x, line + 0.5 - np.clip(y, 0, 1), color=style.BLUE, linewidth=0.5)
+            for label, value in plot.marks.items():
+                if value > 0:
+                    at = [value * plot.scale] * 2
+                    axes.plot(at, [line - 0.45, line + 0.45], lw=1, label=label, **_MARKS[label])
+        axes.set_yticks(range(len(plots)), [plot.name for plot in plots])
+        axes.set(xlabel=plots[0].axis, ylim=(len(plots) - 0.4, -0.6), xmargin=0)
+        axes.grid(visible=False, axis="y")
+        _legend(axes)
+
     return blocks.Figure(
-        f"{names[row]}: {title}",
-        partial(_draw_or_say, draw),
-        _caption(evidence, typed, lambda value: f"{value * scale:.5g} {unit}", scale),
-        height=_HEIGHT,
-        pick=None if "reference" in measure else blocks.Pick(row, header),
+        f"{plots[0].name} to {plots[-1].name}: {plots[0].title}",
+        draw,
+        height=0.7 + 0.35 * len(plots),
+        parts=[plot.figure() for plot in plots],
     )
 
 
-def _caption(
-    evidence: Evidence, typed: PickedValue | None, shown: Callable[[float], str], scale: float
-) -> str:
-    pick = evidence.pick
-    parts = [f"{evidence.link.written}{f' [{evidence.channel}]' if evidence.channel else ''}"]
-    if typed and typed.found:
-        moved = f"Moved by hand from {shown(pick.value)} to" if pick.found else "Picked by hand at"
-        parts.append(f"{moved} {shown(typed.value)}")
-    elif pick.found:
-        parts.append(f"{shown(pick.value)} ± {pick.deviation * scale:.2g}, by {pick.method}")
-    elif pick.withheld > 0:
-        parts.append(f"Withheld at {shown(pick.withheld)}")
-    if typed and not typed.found:
-        parts.append("The typed velocity is used in its place")
-    if pick.flag and not typed:
-        parts.append(f"{'Check' if pick.found else 'No number'}: {pick.flag}")
-    return ". ".join(parts) + "."
+def _legend(axes: "Axes") -> None:
+    """Above the axes, with each label once."""
+    handles, labels = axes.get_legend_handles_labels()
+    if entries := dict(zip(labels, handles, strict=True)):
+        spacing = {"borderpad": 0, "borderaxespad": 0.2, "handlelength": 1.2, "columnspacing": 1}
+        axes.legend(entries.values(), entries, loc="lower left", bbox_to_anchor=(0, 1), ncols=5, **spacing)
 
 
 def _draw_or_say(draw: Callable[["Axes"], None], axes: "Axes") -> None:
@@ -103,96 +218,9 @@ def _draw_or_say(draw: Callable[["Axes"], None], axes: "Axes") -> None:
         axes.text(0.5, 0.5, "The record cannot be read.", ha="center", color=style.GREY)
 
 
-def _draw_wave(
-    result: Moduli, evidence: Evidence, typed: PickedValue | None, scale: float, unit: str, axes: "Axes"
-) -> None:
-    record, pick = open_record(evidence.link, result.settings), evidence.pick
-    time = record.time
-    marks = [
-        each
-        for each in (pick.value, pick.withheld, *pick.candidates, typed.value if typed else math.nan)
-        if each > 0
-    ]
-    end = 2.2 * max(marks, default=math.inf)
-    shown = (time >= -0.05 * end) & (time <= end) if end > time[1] else np.isfinite(time)
-    _trace(axes, time[shown] * scale, record.values[shown])
-    guess = pick.value if pick.found else pick.withheld
-    near = record.values[(time > 0.8 * guess) & (time < 1.3 * guess)]
-    if near.size and 0 < 2 * (reach := _ZOOM * np.ptp(near)) < np.ptp(record.values[shown]):
-        axes.set_ylim(near.mean() - reach, near.mean() + reach)
-    _mark(axes, pick, typed, scale, "possible")
-    axes.set(xlabel=f"Time after the trigger ({unit})", ylabel="Signal")
-
-
-def _draw_spectrum(
-    result: Moduli, evidence: Evidence, typed: PickedValue | None, scale: float, unit: str, axes: "Axes"
-) -> None:
-    record, pick = open_record(evidence.link, result.settings), evidence.pick
-    if evidence.measure == ECHO or pick.window is None:
-        frequency, height = echo_spectrum(record, 4)
-    else:
-        frequency, height = amplitudes(ring_down(record, pick.window), 4)
-    if evidence.measure == ECHO:
-        end = 1.1 * max(ECHO_BAND[1], *pick.window or (0,))
-    else:
-        end = max(1.1 * pick.window[1], 2.9 * pick.value) if pick.window else 25e3
-    lowest = min(ECHO_BAND[0], *pick.window or (math.inf,)) if evidence.measure == ECHO else 0
-    shown = (frequency > 0) & (frequency <= max(end, frequency[2]))
-    _trace(
-        axes,
-        frequency[shown] * scale,
-        height[shown] / (height[shown & (frequency >= lowest)].max(initial=0) or 1),
-    )
-    _mark(axes, pick, typed, scale, "searched")
-    axes.set(xlabel=f"Frequency ({unit})", ylabel="Relative amplitude", ylim=(0, 1.3))
-
-
-def _trace(axes: "Axes", x: Floats, y: Floats) -> None:
-    """Plot a long series by each stretch's extremes, which look the same."""
-    if x.size > _MOST_POINTS:
-        starts = np.linspace(0, x.size, _MOST_POINTS // 2, endpoint=False).astype(int)
-        x = np.repeat(x[starts], 2)
-        y = np.ravel([np.minimum.reduceat(y, starts), np.maximum.reduceat(y, starts)], "F")
-    axes.plot(x, y, color=style.BLUE, linewidth=0.6)
-    axes.locator_params(axis="x", nbins=6)
-    axes.margins(x=0)
-    axes.set_xlim(axes.get_xlim())
-
-
-def _mark(
-    axes: "Axes", pick: PickedValue, typed: PickedValue | None, scale: float, window_label: str
-) -> None:
-    if pick.window:
-        axes.axvspan(
-            *np.multiply(pick.window, scale), color=style.GREEN, alpha=0.08, lw=0, label=window_label
-        )
-    for place, candidate in enumerate(pick.candidates):
-        axes.axvline(
-            candidate * scale, color=style.GREY, ls=":", lw=0.8, label=None if place else "candidate"
-        )
-    if pick.found:
-        axes.axvline(
-            pick.value * scale, color=style.RED, lw=1, ls="--" if typed else "-", zorder=1.9, label="pick"
-        )
-    if pick.withheld > 0:
-        axes.axvline(pick.withheld * scale, color=style.RED, lw=1, ls=":", zorder=1.9, label="withheld")
-    if typed and typed.found:
-        axes.axvline(typed.value * scale, color=style.INK, lw=1, label="by hand")
-    if axes.get_legend_handles_labels()[0]:
-        axes.legend(
-            loc="lower left",
-            bbox_to_anchor=(0, 1),
-            ncols=5,
-            borderpad=0,
-            borderaxespad=0.2,
-            handlelength=1.2,
-            columnspacing=1,
-        )
-
-
-def chord_figure(chord: Chord, name: str, show: Display, encoding: str | None) -> blocks.Figure:
+def chord_figure(chord: Chord, name: str, show: Display) -> blocks.Figure:
     def draw(axes: "Axes") -> None:
-        curve = read_curve(chord.path, chord.area, chord.gauge_length, encoding)
+        curve = read_curve(chord.record)
         axes.plot(curve.strain, show.values(curve.stress, "MPa"), linewidth=0.8)
         for end in chord.ends:
             ends = show.values(np.array([end["S1"], end["S2"]]), "MPa")
@@ -202,7 +230,7 @@ def chord_figure(chord: Chord, name: str, show: Display, encoding: str | None) -
     top = max((end["S2"] for end in chord.ends), default=math.nan)
     found = f"Chord modulus {show(chord.modulus, 'GPa')}, up to {show(top, 'MPa')}"
     found += f", from the mean of {', '.join(chord.gauges)}" * (len(chord.gauges) > 1)
-    caption = ". ".join(filter(None, (chord.path.name, found * bool(chord.ends), chord.flag)))
+    caption = ". ".join(filter(None, (chord.record.path.name, found * bool(chord.ends), chord.flag)))
     return blocks.Figure(
         f"{name}: stress and strain", partial(_draw_or_say, draw), f"{caption}.", height=_HEIGHT
     )

@@ -9,6 +9,7 @@ import pandas as pd
 from situcrete.core.display import Display
 from situcrete.core.specimen_names import ESTIMATES
 from situcrete.core.wording import counted
+from situcrete.modulus.calibration import CALIBRATED
 from situcrete.modulus.columns import DYNAMIC, MODES, SIZES
 from situcrete.modulus.measurement import Moduli
 from situcrete.modulus.model.moduli import worked_steps
@@ -79,17 +80,23 @@ def _title(rows: pd.DataFrame) -> str:
 
 
 def _batch_means(result: Moduli, rows: pd.DataFrame) -> pd.DataFrame:
-    """A specimen counts once. A batch that has a measured static modulus shows no estimated one."""
-    estimated = ["static_modulus", "static_lower", "static_upper"]
+    """A specimen counts once. Static moduli are measured, else calibrated, else published: never mixed."""
+    estimated = ["static_modulus", "static_lower", "static_upper", "calibrated"]
     columns = [*DYNAMIC, "measured_static_modulus", *estimated, "strength"]
-    table = rows.assign(specimen=result.specimens["specimen"], mix=rows.get("mix", "")).reindex(
-        columns=["mix", "age", "specimen", *columns]
-    )
+    calibrated = rows["static_source"].str.endswith(CALIBRATED)
+    table = rows.assign(
+        specimen=result.specimens["specimen"],
+        mix=rows.get("mix", ""),
+        calibrated=calibrated.astype(float).where(rows["static_modulus"].notna()),
+    ).reindex(columns=["mix", "age", "specimen", *columns])
+    batch_is_calibrated = calibrated.groupby([table["mix"], table["age"]], dropna=False).transform("any")
+    table.loc[batch_is_calibrated & ~calibrated, estimated] = np.nan
     specimens = table.groupby(["mix", "age", "specimen"], dropna=False).mean().dropna(how="all")
     batches = specimens.groupby(["mix", "age"], dropna=False)
-    means = batches.mean().assign(specimens=batches.size()).reset_index()
+    means = batches.mean().assign(specimens=batches.size(), estimates=batches["static_modulus"].count())
+    means = means.reset_index()
     means.loc[means["measured_static_modulus"].notna(), estimated] = np.nan
-    return means[["specimens", "mix", "age", *columns]]
+    return means
 
 
 def _answer(result: Moduli, rows: pd.DataFrame) -> Iterator[Block]:
@@ -103,14 +110,19 @@ def _answer(result: Moduli, rows: pd.DataFrame) -> Iterator[Block]:
             yield Headline(label, f"{' to '.join(ends)} {show.unit(unit)}", detail)
 
     if not _has(means, *DYNAMIC, "measured_static_modulus"):
-        found = [*span("Thickness", "echo_thickness", "mm")] or [*span("Pulse velocity", "p_velocity", "m/s")]
-        yield from found or [Headline("Modulus", "none", "the readings give none", "bad")]
+        if "echo_frequency" in rows:
+            asked, found = "Thickness", [*span("Thickness", "echo_thickness", "mm")]
+        else:
+            asked, found = "Modulus", [*span("Pulse velocity", "p_velocity", "m/s")]
+        yield from found or [Headline(asked, "none", "the readings give none", "bad")]
     elif len(means) > MOST_HEADLINES:
         yield Note("How stiff is the concrete of each batch?")
         method, detail = max(_METHODS, key=lambda name: means[name].count()), f"means of {len(means)} batches"
         yield from span("Dynamic modulus", method, "GPa", f"{_METHODS[method]}, {detail}", means)
         yield from span("Static modulus, measured", "measured_static_modulus", "GPa", "batch means", means)
-        yield from span("Static modulus, estimated", "static_modulus", "GPa", "batch means", means)
+        for basis, calibrated in (("calibrated", 1), ("by a published equation", 0)):
+            alike = means[means["calibrated"] == calibrated]
+            yield from span("Static modulus, estimated", "static_modulus", "GPa", basis, alike)
     else:
         yield Note("How stiff is the concrete of each batch?")
         # One method for all, where there is one: moduli by different methods cannot be compared.
@@ -121,7 +133,15 @@ def _answer(result: Moduli, rows: pd.DataFrame) -> Iterator[Block]:
         names = [name for name in ("mix", "age") if _has(means.replace("", np.nan), name)]
         shown = [*names, "specimens", *DYNAMIC, "measured_static_modulus", "static_modulus", "strength"]
         yield from table_of(result, "Batch means", means, shown, brief=True)
-    columns = ("p_velocity", "s_velocity", *DYNAMIC, "poisson", "measured_static_modulus", "static_modulus")
+    columns = (
+        "p_velocity",
+        "s_velocity",
+        *DYNAMIC,
+        "poisson",
+        "measured_static_modulus",
+        "static_poisson",
+        "static_modulus",
+    )
     if "echo_frequency" not in rows or _has(rows, *DYNAMIC):
         yield from table_of(
             result,
@@ -135,7 +155,7 @@ def _answer(result: Moduli, rows: pd.DataFrame) -> Iterator[Block]:
 def _headline(batch: Mapping[Any, Any], methods: list[str], show: Display) -> Iterator[Headline]:
     age = "" if pd.isna(batch["age"]) else f"{batch['age']:.3g} days"
     name = ", ".join(filter(None, (batch["mix"] and f"Mix {batch['mix']}", age))) or "Mean"
-    method = next((each for each in methods if pd.notna(batch[each])), None)
+    method = next((name for name in methods if pd.notna(batch[name])), None)
     measured, details = batch["measured_static_modulus"], [counted(batch["specimens"], "specimen")]
     if method is None:
         if pd.notna(measured):
@@ -145,7 +165,10 @@ def _headline(batch: Mapping[Any, Any], methods: list[str], show: Display) -> It
         details.append(f"static {show(measured, 'GPa')}, measured")
     elif pd.notna(batch["static_modulus"]):
         ends = " to ".join(show.number(batch[f"static_{end}"], "GPa") for end in ("lower", "upper"))
-        details.append(f"static {show(batch['static_modulus'], 'GPa')}, estimated ({ends})")
+        basis = "calibrated" if batch["calibrated"] else "by a published equation"
+        if batch["estimates"] < batch["specimens"]:
+            basis += f", for {batch['estimates']} of them"
+        details.append(f"static {show(batch['static_modulus'], 'GPa')} ({ends}), {basis}")
     yield Headline(
         f"{name}: dynamic modulus", show(batch[method], "GPa"), f"{_METHODS[method]}, {'; '.join(details)}"
     )
@@ -215,9 +238,13 @@ def _working(result: Moduli, table: pd.DataFrame, names: dict[int, str]) -> Iter
             *worked_steps(result.given, result.solved, place),
             *estimate_steps(result, table.iloc[place]),
         ]
-        steps = list({(each.label, each.value): each for each in steps}.values())
+        steps = list({(step.label, step.value): step for step in steps}.values())
         if chord := result.picked.chords.get(rows[place]):
             steps += [astm_c469.CHORD.step("Chord modulus", "E", "GPa", **end) for end in chord.ends]
+            if chord.poisson > 0:
+                steps += [
+                    astm_c469.POISSON.step("Static Poisson's ratio", "nu", "", **end) for end in chord.ends
+                ]
         if formulas := {step.formula.source for step in steps if step.formula} - shown:
             shown |= formulas
             yield Steps(
@@ -250,9 +277,8 @@ def _records(result: Moduli, names: dict[int, str]) -> Iterator[Block]:
         yield from table_of(
             result, title, table.assign(specimen=table["row"].map(names)), ("specimen", *columns)
         )
-    drawn, count = figures.record_figures(result), len(result.picked.evidence)
-    if len(drawn) < count:
-        yield Note(f"{len(drawn)} of the {count} records are drawn, the flagged ones first.")
-    yield from drawn
+    if (most := result.settings.figures) < (count := len(result.picked.evidence)):
+        yield Note(f"{most} of the {count} records are drawn, the flagged ones first.")
+    yield from figures.record_figures(result)
     for row, chord in list(result.picked.chords.items())[: result.settings.figures]:
-        yield figures.chord_figure(chord, names[row], result.settings.show, result.settings.encoding)
+        yield figures.chord_figure(chord, names[row], result.settings.show)

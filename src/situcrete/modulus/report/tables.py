@@ -11,7 +11,6 @@ from situcrete.report.blocks import Block, Table, Typeset
 
 MOST_HEADLINES = 4
 _LABELS = {
-    "calibrated_strength": "Estimated",
     "reason": "End of test",
     "p_velocity": "Vp",
     "s_velocity": "Vs",
@@ -20,6 +19,7 @@ _LABELS = {
     "ed_longitudinal": "Ed, long.",
     "ed_transverse": "Ed, trans.",
     "poisson": "Poisson's ratio",
+    "static_poisson": "Poisson's ratio, static",
     "shear_modulus": "G",
     "ed_measured": "Ed",
     "static_modulus": "Static, estimated",
@@ -32,7 +32,7 @@ _LABELS = {
     "chord_modulus": "Chord modulus",
     "measured_static_modulus": "Static, measured",
     "strength": "Strength, measured",
-    "indicative_strength": "Indicative",
+    "indicative_strength": "Estimated",
     "indicative_strength_lower": "5 %",
     "indicative_strength_upper": "95 %",
     "cov": "COV",
@@ -44,7 +44,7 @@ _LABELS = {
     "echo_thickness": "Thickness",
 }
 _DECIMALS = {
-    **dict.fromkeys(("poisson", "poisson_sd", "segregation_index", "ratio"), 3),
+    **dict.fromkeys(("poisson", "static_poisson", "poisson_sd", "segregation_index", "ratio"), 3),
     **dict.fromkeys(("damping", *(f"{name}_sd" for name in (*DYNAMIC, "shear_modulus", "ed_measured"))), 2),
     **dict.fromkeys(("frequency", "frequency_sd", "mean", "mean_without", "expected", "age"), 1),
     **dict.fromkeys(("durability_factor", "least", "greatest"), 1),
@@ -70,9 +70,7 @@ def table_of(
     frame = frame.loc[filled.iloc[:, 1:].any(axis=1), filled.any()]
     if len(frame):
         labels = _LABELS | {name: "±" for name in columns if name.endswith("_sd")}
-        yield Table(
-            title, frame, {**result.units(), "calibrated_strength": "MPa"}, _DECIMALS, labels, caption, brief
-        )
+        yield Table(title, frame, result.units(), _DECIMALS, labels, caption, brief)
 
 
 def _in_shown_units(result: Moduli, table: pd.DataFrame, *columns: str) -> pd.DataFrame:
@@ -103,7 +101,8 @@ def batch_blocks(result: Moduli) -> Iterator[Block]:
             _in_shown_units(result, result.growth, "mean", "expected"),
             ("mix", "quantity", "age", "mean", "expected", "ratio"),
             f"Expected by {equation.title}, through the batch nearest 28 days. "
-            "A modulus follows its square root (not confirmed against the standard's text).",
+            "A modulus is expected to follow its square root, as in ACI 318's equation for the modulus "
+            "(not confirmed against the text of ACI 209R). Some papers expect a faster early gain.",
         )
         yield Typeset(equation.result.symbol, equation.formula)
         for mix, own in result.growth[result.growth["unit"] == "GPa"].groupby("mix"):
