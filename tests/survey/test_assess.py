@@ -102,6 +102,7 @@ def test_strength_never_falls_as_the_reading_rises():
     )
     result = assess(table)
     assert result.locations["strength"].is_monotonic_increasing
+    assert result.locations["lower"].max() < 21  # the cores run from 40 down to 20 MPa
     assert list(result.locations["strength"]) == pytest.approx([30] * 21, rel=0.12)
     assert noted(result, "the readings tell little")
 

@@ -3,15 +3,18 @@
 Readings of two concretes give no ratio of their strengths (docs/methods/survey.md), so nothing is converted.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 
+from situcrete.core.arrays import Floats
 from situcrete.core.errors import InputError
 from situcrete.core.wording import listed
 from situcrete.standards import aci318
 from situcrete.standards.grouped import Samples, welch_margin
 from situcrete.survey.model.readings import Readings
-from situcrete.survey.model.terms import INSTRUMENTS
+from situcrete.survey.model.terms import INSTRUMENTS, VELOCITY
 from situcrete.survey.routes.standards import Routes
 
 _TAIL = 0.05
@@ -30,34 +33,40 @@ def compare_with_reference(routes: Routes, readings: Readings) -> pd.DataFrame |
     if assessed.all():
         return None
     parts, core_at = [], _where_to_core(routes)
-    for column, test in enumerate(INSTRUMENTS):
-        for kind, conditions in enumerate(readings.conditions[column]):
-            values = np.where(readings.kinds[:, column] == kind, regions.column(test), np.nan)
-            own, reference = regions.samples(values), Samples.single(values[~assessed[regions.of]])
-            difference = np.where(assessed, own.mean - reference.mean, np.nan)
-            margin = welch_margin(own, reference, _TAIL)
-            part = {
-                "region": regions.names,
-                "reading": test,
-                "condition": ", ".join(conditions),
-                "locations": own.count,
-                "mean": own.mean,
-                "deviation": own.deviation,
-                "difference": difference,
-                "difference_lower": difference - margin,
-                "difference_upper": difference + margin,
-                "is_reference": ~assessed,
-                "core_at": core_at,
-            }
-            parts.append(pd.DataFrame(part)[own.count > 0])
+    for test, condition, values in readings_by_kind(readings, regions.locations):
+        own, reference = regions.samples(values), Samples.single(values[~assessed[regions.of]])
+        difference = np.where(assessed, own.mean - reference.mean, np.nan)
+        margin = welch_margin(own, reference, _TAIL)
+        part = {
+            "region": regions.names,
+            "reading": test,
+            "unit": "m/s" if test == VELOCITY else "",
+            "condition": condition,
+            "locations": own.count,
+            "mean": own.mean,
+            "deviation": own.deviation,
+            "difference": difference,
+            "difference_lower": difference - margin,
+            "difference_upper": difference + margin,
+            "is_reference": ~assessed,
+            "core_at": core_at,
+        }
+        parts.append(pd.DataFrame(part)[own.count > 0])
     table = pd.concat(parts).sort_values(["is_reference", "region"], kind="stable", ignore_index=True)
     if table["difference"].isna().all():
         raise InputError(
-            "The `reference` has no readings of the same kind as the other regions, so"
-            " nothing can be compared",
+            "The `reference` has no readings of the same kind as the other regions",
             "Test it with the same instrument, in the same way",
         )
     return table
+
+
+def readings_by_kind(readings: Readings, locations: pd.DataFrame) -> Iterator[tuple[str, str, Floats]]:
+    """Each test and condition, such as indirect paths, with its readings by location, or NaN."""
+    for column, test in enumerate(INSTRUMENTS):
+        for kind, conditions in enumerate(readings.conditions[column]):
+            values = np.where(readings.kinds[:, column] == kind, locations[test], np.nan)
+            yield test, ", ".join(conditions), values
 
 
 def _where_to_core(routes: Routes) -> list[str]:

@@ -37,11 +37,13 @@ class Plan(Result):
     """locations: in drilling order, with the mean width in MPa of the 90 % intervals to expect after each.
 
     width_now: that width before any of them.
+    in_doubt: the cores are to judge doubted concrete, so they go to its lowest readings whatever the widths.
     """
 
     settings: PlanSettings
     locations: pd.DataFrame
     width_now: float
+    in_doubt: bool
     survey: Survey
     prior: Prior
 
@@ -95,6 +97,7 @@ def run_plan(
         notices=(*explanations, *shortfalls, *notices),
         locations=locations,
         width_now=float(width[0]),
+        in_doubt=placing.in_doubt,
         survey=survey,
         prior=prior,
     )

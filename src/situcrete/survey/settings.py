@@ -181,7 +181,7 @@ class SurveySettings(ReadingSettings):
 
     def departs_from_default(self, name: str) -> bool:
         """Whether this option differs from its default under the chosen family of standards."""
-        default = FAMILY_DEFAULTS.get(self.standard, {}).get(name, getattr(SurveySettings, name))
+        default = FAMILY_DEFAULTS.get(self.standard, {}).get(name, getattr(type(self), name))
         return bool(getattr(self, name) != default)
 
     @property

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from situcrete.core.arrays import Bools, Floats, Ints
+from situcrete.standards.grouped import Samples
 from situcrete.survey.model.departures import Groups
 from situcrete.survey.model.forecast import Predictive, Tails, tails_for
 from situcrete.survey.model.pooling import Pool
@@ -116,7 +117,19 @@ class Regression:
         return np.isin(concrete_of, concrete_of[self.cores.group_of])
 
     @cached_property
+    def flattening(self) -> Floats:
+        """At each paired core, how far the rising conversion lies from the one that fits the cores best."""
+        changes = (self.coefficients - self._as_fitted)[self.group_of(self.paired)]
+        return np.asarray((self.scale.terms(self.values(self.paired)) * changes).sum(axis=1))
+
+    @cached_property
     def scatters(self) -> Floats:
+        """By group. What a flattened conversion no longer explains counts as scatter too."""
+        concrete_of = self.groups.concrete_of
+        misfit = Samples(self.flattening**2, concrete_of[self.group_of(self.paired)], len(self.groups.means))
+        return np.sqrt(self._fitted_scatters() ** 2 + np.nan_to_num(misfit.mean)[concrete_of])
+
+    def _fitted_scatters(self) -> Floats:
         """By group: the survey's scatter, drawn towards that of its own concrete's residuals."""
         cores, posterior, concrete_of = self.cores, self.posterior, self.groups.concrete_of
         if not self.groups.several or not len(self.paired):

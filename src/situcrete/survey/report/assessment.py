@@ -13,7 +13,10 @@ from situcrete.report.blocks import Block, Figure, Heading, Headline, Note, Repo
 from situcrete.survey.assessment import Assessment
 from situcrete.survey.design import ESTIMATE
 from situcrete.survey.model.conversion import FEWEST_CORES
+from situcrete.survey.report.adopted import adopted_steps, shows_eurocode
+from situcrete.survey.report.carbonation import carbonation_blocks, carbonation_record, carbonation_summary
 from situcrete.survey.report.characteristic import characteristic_blocks
+from situcrete.survey.report.comparison import comparison_blocks, comparison_summary
 from situcrete.survey.report.conversion import (
     core_blocks,
     core_label,
@@ -21,7 +24,7 @@ from situcrete.survey.report.conversion import (
     specimen,
     working_blocks,
 )
-from situcrete.survey.report.design import design_blocks, design_steps, is_asked
+from situcrete.survey.report.design import design_blocks
 from situcrete.survey.report.figures import map_figures, ranking_figure
 from situcrete.survey.report.methods import conversion_blocks
 from situcrete.survey.report.prior import credit_note
@@ -66,12 +69,16 @@ def _by_standard(result: Assessment, lead: RouteOutcome) -> Report:
     accepts = lead.accepts_concrete
     question = "Is the concrete in place acceptable" if accepts else "How strong is the concrete in place"
     checked = settings.checked(route.document)
-    estimated = is_asked(result) and (result.design["source"] == ESTIMATE).any()
+    estimated = shows_eurocode(result) and (result.design["source"] == ESTIMATE).any()
     blocks: list[Block] = [
         Note(f"{question}? This report follows {route.title}."),
         *answer_blocks(routes, lead),
         *design_blocks(result),
+        *comparison_summary(result),
+        *carbonation_summary(result),
         Heading("Evidence"),
+        *comparison_blocks(result),
+        *carbonation_blocks(result),
         core_table(routes.regions, route.correction, lead.working.values.get("L_low")),
         *left_out_blocks(result.survey),
         *(outlier_blocks(routes) if len(routes.outliers) else ()),
@@ -87,8 +94,9 @@ def _by_standard(result: Assessment, lead: RouteOutcome) -> Report:
         Signature(),
         Heading("Working", appendix=True),
         *route_working(routes, lead),
-        *design_steps(result),
+        *adopted_steps(result),
         Heading("Readings", appendix=True),
+        *carbonation_record(result),
         *(
             reading_blocks(result.survey, settings)
             if route in (names.CALIBRATED, names.SCREENED) or settings.velocity_grades
@@ -117,7 +125,11 @@ def _by_estimate(result: Assessment) -> Report:
         _basis_note(result),
         _regions(result),
         *design_blocks(result),
+        *comparison_summary(result),
+        *carbonation_summary(result),
         Heading("Evidence"),
+        *comparison_blocks(result),
+        *carbonation_blocks(result),
         *_overview(result),
         cores,
         *left_out_blocks(result.survey),
@@ -136,10 +148,11 @@ def _by_estimate(result: Assessment) -> Report:
         *working_blocks(result),
         *characteristic_blocks(result),
         Heading("The standards", appendix=True),
-        *design_steps(result),
+        *adopted_steps(result),
         *other_standards(routes),
         *_methods(result),
         Heading("Readings", appendix=True),
+        *carbonation_record(result),
         *reading_blocks(result.survey, settings),
         Heading("Locations", appendix=True),
         _locations(result, "Strength at each location", result.locations),

@@ -76,6 +76,10 @@ class Routes:
         """By region: false for the reference concrete."""
         return self.specified.assessed
 
+    @property
+    def reference(self) -> str:
+        return listed(self.regions.names[~self.assessed])
+
     def outcome(self, route: Route) -> RouteOutcome:
         return next(outcome for outcome in self.outcomes if outcome.route is route)
 
