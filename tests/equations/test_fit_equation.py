@@ -82,7 +82,7 @@ def test_printed_and_spreadsheet_formulas_give_the_fitted_values(cli, table):
 
 def test_a_saved_equation_converts_units_and_marks_extrapolation(cli, table):
     assert cli("fit-equation", "--example", "-o", "saved.json").exit_code == 0
-    equation = load_equation("saved.json")
+    equation = load_equation("saved.json").equation
     new = pd.DataFrame({"Rebound": [35, 35, None], "Velocity (km/s)": [4.2, 5.2, 4.2]})
     found = predict(new, "saved.json").predictions
     a, b, c = equation.coefficients.values()
@@ -111,7 +111,7 @@ def test_gaps_are_reported_and_few_rows_give_no_interval():
     fit = fit_equation(
         pd.DataFrame({"x": [1, 2, 3, 4, 5], "y": [2, 4.1, None, 7.9, 10]}), formula="y = a * x"
     )
-    assert "row 4" in fit.notices[0].text and "too few" in fit.notices[1].text
+    assert "row 4" in fit.notices[0].text and "Too few" in fit.notices[1].text
     assert fit.equation.margins is None
 
 
@@ -145,7 +145,7 @@ def test_mistakes_are_named(table, options, message):
 
 def test_format_1_opens_whole():
     stored = json.loads(STORED.read_text(encoding="utf-8"))
-    content = equation_content(load_equation(STORED))
+    content = equation_content(load_equation(STORED).equation)
     assert content == {name: value for name, value in stored.items() if name in content}
     assert set(stored) - set(content) == {"format", "format_version", "written_by"}
 

@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -119,3 +120,14 @@ def test_a_library_that_changes_the_model_is_noticed(specimens, tmp_path):
 def test_a_damaged_model_is_refused(specimens, tmp_path, change):
     with pytest.raises(InputError, match="damaged"):
         predict(specimens, changed(tmp_path, change))
+
+
+def test_the_summary_prints_every_input_that_differs_and_counts_a_row_once(specimens, cli, tmp_path):
+    random = np.random.default_rng(0)
+    table = specimens.assign(**{f"x{number}": random.uniform(1, 2, 120).round(2) for number in range(6)})
+    fit(table, "linear").save(tmp_path / "model.json")
+    new = table.iloc[[0, 0]].assign(x4=[1.5, 2.71], x5=[1.5, 3.14])
+    new.to_csv(tmp_path / "new.csv", index=False)
+    shown = cli("predict", "new.csv", "--model", "model.json").stdout
+    assert all(text in shown.partition("Inputs outside")[0] for text in ("x4", "2.71", "x5", "3.14"))
+    assert re.search(r"outside the fitted range\W+1\b", shown)

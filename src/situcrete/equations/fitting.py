@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from string import ascii_uppercase
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,14 +18,12 @@ from situcrete.estimators.equation.problem import Problem
 from situcrete.estimators.equation.training import train
 from situcrete.estimators.scores import score
 from situcrete.files.sheet import TableInput
-from situcrete.models.job import PREDICT
-from situcrete.models.prediction import Prediction
-from situcrete.models.saved_equation import equation_document
-from situcrete.result import Result
+from situcrete.models.predictor import NO_INTERVAL, Fitted
+from situcrete.models.saved_equation import EquationModel
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class EquationFit(Result):
+class EquationFit(Fitted):
     """The equation is in the units of the table's own columns, so that it can be pasted beside them.
 
     coefficients: coefficient, value, standard_error, grouped_standard_error.
@@ -42,12 +40,12 @@ class EquationFit(Result):
     equation: FittedEquation
     problem: Problem
     grouping: str
+    same_mixes: bool
     left_side: Formula | None
     """What was typed on the left, where that is more than the target."""
 
-    def predict(self, table: TableInput, **options: object) -> Prediction:
-        """Each row's estimate with its 90 % interval, as `situcrete.predict` gives them."""
-        return cast(Prediction, PREDICT.call(table, self, **options))
+    def predictor(self) -> EquationModel:
+        return EquationModel.of(self.equation, same_mixes=self.same_mixes)
 
     @property
     def spreadsheet_formula(self) -> str:
@@ -55,7 +53,7 @@ class EquationFit(Result):
         return self.equation.spreadsheet(self.cells(2))
 
     def cells(self, row: int) -> dict[str, str]:
-        names = [each.name for each in self.equation.variables]
+        names = [variable.name for variable in self.equation.variables]
         return {name: f"{letter}{row}" for name, letter in zip(names, ascii_uppercase, strict=False)}
 
     def facts(self) -> Mapping[str, Any]:
@@ -64,13 +62,14 @@ class EquationFit(Result):
             "spreadsheet_formula": self.spreadsheet_formula,
             "cells": self.cells(2),
             "equation_units": {
-                each.symbol: each.unit for each in (self.equation.target, *self.equation.variables)
+                variable.symbol: variable.unit
+                for variable in (self.equation.target, *self.equation.variables)
             },
             "grouping": self.grouping,
         }
 
     def document(self) -> Mapping[str, Any]:
-        return equation_document(self.equation)
+        return self.predictor().document()
 
 
 def run_fit_equation(table: TableInput, settings: EquationFitSettings) -> EquationFit:
@@ -96,12 +95,13 @@ def run_fit_equation(table: TableInput, settings: EquationFitSettings) -> Equati
         sources=(read.source,),
         notices=(*read.notices, *_notices(predictions, fit.equation, settings)),
         coefficients=fit.coefficients,
-        scores=pd.DataFrame([{"rows": name, **each} for name, each in scores.items()]),
+        scores=pd.DataFrame([{"rows": name, **found} for name, found in scores.items()]),
         groups=_by_group(predictions),
         predictions=predictions,
         equation=fit.equation,
         problem=problem,
         grouping=read.grouping.sentence,
+        same_mixes=read.grouping.same_mixes,
         left_side=read.left_side,
     )
 
@@ -123,8 +123,7 @@ def _notices(
         text = f"There is no held-out error and no interval: the other rows cannot estimate {groups}."
         yield Notice("no-interval", "warning", text)
     elif equation.margins is None:
-        text = "There are too few held-out rows for a 90 % interval, so predictions will have none."
-        yield Notice("no-interval", "warning", text)
+        yield NO_INTERVAL
     if settings.units != "si":
         text = "The equation stays in the units of the table's columns, so that it can be pasted beside them."
         yield Notice("own-units", "warning", text)

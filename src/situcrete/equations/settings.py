@@ -27,7 +27,9 @@ class EquationFitSettings(Settings):
         None, "A named form. By default power, or linear if a value is not positive."
     )
     formula: str | None = option(None, 'Or your own, in column names and letters: "a * rebound^b + c".')
-    group: str | None = option(None, "The column whose rows are held out together, such as the study or mix.")
+    group: tuple[str, ...] = option(
+        (), 'The columns that name what is held out together: "study", or "mix,age". Found if not given.'
+    )
     errors: Literal["absolute", "relative"] = option(
         "absolute", "Minimise squared differences, or squared logarithms of ratios."
     )

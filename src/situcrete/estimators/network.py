@@ -6,7 +6,7 @@ from typing import Any, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import LinAlgError, cho_factor, cho_solve
+from scipy.linalg import lapack
 from scipy.optimize import minimize
 from scipy.special import expit
 from sklearn.base import BaseEstimator, RegressorMixin
@@ -85,22 +85,21 @@ class NetworkRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         self.target_scale_, self.target_offset_ = map(float, self._scaling(target))
         self.training_curve_: list[float] = []
         self.held_out_curve_: list[float] = []
-        curves = [(self.training_curve_, inputs, target)]
-        if held_out is not None:
-            rows, measured = (np.asarray(part, dtype=float) for part in held_out)
-            curves.append((self.held_out_curve_, rows, measured))
+        scaled_inputs, scaled_target = self._scaled(inputs), target * self.target_scale_ + self.target_offset_
 
-        def record(weights: Floats) -> None:
-            self._set_weights(weights)
-            for curve, rows, measured in curves:
-                curve.append(float(np.sqrt(np.mean((self._predict(rows) - measured) ** 2))))
+        def record(weights: Floats, errors: Floats | None = None) -> None:
+            if errors is None:
+                errors = self._errors(weights, scaled_inputs, scaled_target)[0]
+            self.training_curve_.append(float(np.sqrt(errors @ errors / len(errors))) / self.target_scale_)
+            if held_out is not None:
+                misses = self._predict(np.asarray(held_out[0])) - np.asarray(held_out[1])
+                self.held_out_curve_.append(float(np.sqrt(np.mean(misses**2))))
 
         weights = self._starting_weights()
         record(weights)
         small = weights.size <= MOST_WEIGHTS_FOR_MARQUARDT
         train = self._levenberg_marquardt if small else self._l_bfgs
-        scaled_target = target * self.target_scale_ + self.target_offset_
-        self._set_weights(train(weights, self._scaled(inputs), scaled_target, record))
+        self._set_weights(train(weights, scaled_inputs, scaled_target, record))
         self.n_iter_ = max(len(self.training_curve_) - 1, 1)
         return self
 
@@ -187,7 +186,7 @@ class NetworkRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         """Unpack a flat vector, which holds each layer's weights and then its biases."""
         self.coefs_, self.intercepts_ = [], []
         for before, after in self._shapes():
-            layer, weights = np.split(weights, [(before + 1) * after])
+            layer, weights = weights[: (before + 1) * after], weights[(before + 1) * after :]
             self.coefs_.append(layer[:-after].reshape(before, after))
             self.intercepts_.append(layer[-after:])
 
@@ -214,11 +213,12 @@ class NetworkRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         return found
 
     def _jacobian(self, signals: list[Floats]) -> Floats:
-        columns: list[Floats] = []
+        """A row for each weight. Rows of the table run along the last axis, which is the quicker way."""
+        parts: list[Floats] = []
         for signal, sensitivity in zip(signals[:-1], self._sensitivities(signals), strict=True):
-            by_weight = signal[:, :, None] * sensitivity[:, None, :]
-            columns += [by_weight.reshape(len(signal), -1), sensitivity]
-        return np.hstack(columns)
+            by_weight = signal.T.copy()[:, None] * sensitivity.T.copy()
+            parts += [by_weight.reshape(-1, len(signal)), sensitivity.T]
+        return np.vstack(parts)
 
     def _errors(self, weights: Floats, scaled: Floats, target: Floats) -> tuple[Floats, list[Floats]]:
         self._set_weights(weights)
@@ -226,17 +226,17 @@ class NetworkRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         return signals[-1][:, 0] - target, signals
 
     def _levenberg_marquardt(
-        self, weights: Floats, scaled: Floats, target: Floats, record: Callable[[Floats], None]
+        self, weights: Floats, scaled: Floats, target: Floats, record: Callable[..., None]
     ) -> Floats:
         penalty = 0.01 * float(target.var()) ** 2 if self.penalty is None else self.penalty
         damping = 1.0
         errors, signals = self._errors(weights, scaled, target)
         for step in range(1, self.max_iter + 1):
             jacobian = self._jacobian(signals)
-            curvature = jacobian.T @ jacobian
+            curvature = jacobian @ jacobian.T
             if self.penalty is None and step % _STEPS_PER_PENALTY_UPDATE == 0:
                 penalty = _evidence_penalty(curvature, errors, weights, penalty)
-            gradient = jacobian.T @ errors + penalty * weights
+            gradient = jacobian @ errors + penalty * weights
             loss = errors @ errors + penalty * weights @ weights
             while damping < _LARGEST_DAMPING:
                 trial = weights - _damped_step(curvature, gradient, penalty + damping)
@@ -248,14 +248,12 @@ class NetworkRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             else:
                 break
             weights, damping = trial, max(damping / 3, 1 / _LARGEST_DAMPING)
-            record(weights)
+            record(weights, errors)
             if gain < self.tol * loss:
                 break
         return weights
 
-    def _l_bfgs(
-        self, weights: Floats, scaled: Floats, target: Floats, record: Callable[[Floats], None]
-    ) -> Floats:
+    def _l_bfgs(self, weights: Floats, scaled: Floats, target: Floats, record: Callable[..., None]) -> Floats:
         penalty = 0.1 * float(target.var()) if self.penalty is None else self.penalty
 
         def loss_and_gradient(weights: Floats) -> tuple[float, Floats]:
@@ -280,11 +278,8 @@ class NetworkRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
 def _damped_step(curvature: Floats, gradient: Floats, ridge: float) -> Floats:
     """The Gauss-Newton step, or none where the ridge is too small to make it solvable."""
-    try:
-        factor = cho_factor(curvature + ridge * np.eye(len(gradient)), check_finite=False)
-    except LinAlgError:
-        return np.zeros_like(gradient)
-    return np.asarray(cho_solve(factor, gradient, check_finite=False), dtype=float)
+    _, step, failed = lapack.dposv(curvature + ridge * np.eye(len(gradient)), gradient)
+    return np.zeros_like(gradient) if failed else np.asarray(step)
 
 
 def _evidence_penalty(curvature: Floats, errors: Floats, weights: Floats, penalty: float) -> float:

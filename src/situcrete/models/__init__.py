@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from situcrete.jobs.api import with_options
-from situcrete.models.job import COMPARE, EXPLAIN, FIT, PREDICT
+from situcrete.models.job import COMPARE, EXPLAIN, FIT
+from situcrete.models.prediction_job import PREDICT
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping
@@ -45,7 +46,7 @@ def compare_models(
 def estimator(name: str = "ensemble") -> ConcreteRegressor:
     """One of our models as a scikit-learn regressor, for pipelines, searches and cross-validation.
 
-    `name` is any that `fit_model` takes as `model`. `set_params` takes `model`, `grids`, `hidden_layers`,
+    `name` is any of them but a published equation. `set_params` takes `model`, `grids`, `hidden_layers`,
     `activation` and `random_state`.
     """
     from situcrete.models.regressor import ConcreteRegressor
@@ -58,8 +59,9 @@ def estimator(name: str = "ensemble") -> ConcreteRegressor:
 def explain_model(table: TableInput, *, target: str, **options: Any) -> Explanation:
     """Which inputs a model relies on, and how.
 
-    `importance` holds the rise in held-out RMSE when each input is shuffled; `dependence` and
-    `joint_dependence` the mean prediction as inputs are moved; `interactions` Friedman's H for pairs.
+    `model` takes one model or several, in any form that `compare_models` takes. `importance` holds the rise
+    in held-out RMSE when each input is shuffled; `shapley` each input's contribution to each prediction;
+    `dependence` and `joint_dependence` the mean prediction as inputs are moved; `interactions` Friedman's H.
     """
     return EXPLAIN.call(table, target=target, **options)
 

@@ -20,6 +20,7 @@ GROUP_LEVELS = (
     _vocabulary("mix mixture recipe batch series pour"),
     _vocabulary("specimen sample core cylinder cube prism"),
 )
+MIX_LEVEL = 2
 _LABEL_WORDS = _vocabulary("id no nr num number name code label key tag designation data first")
 _IDENTIFIER_WORDS = _LABEL_WORDS | _vocabulary("index row serial unnamed test location point")
 _REMARK_WORDS = _vocabulary("note notes comment comments remark remarks")

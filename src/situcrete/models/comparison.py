@@ -1,5 +1,6 @@
 """`compare`: every model on the same splits, judged on groups that it has not seen."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -7,7 +8,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from situcrete.core.arrays import Floats
 from situcrete.core.errors import InputError
 from situcrete.core.notices import Notice
 from situcrete.estimators.scores import metric_units
@@ -15,20 +15,20 @@ from situcrete.files.questions import refuse_given
 from situcrete.files.sheet import TableInput
 from situcrete.models import input_studies, roster
 from situcrete.models.comparison_tables import Scorer, statistics, timing
-from situcrete.models.lineup import Lineup, line_up
+from situcrete.models.lineup import line_up
 from situcrete.models.model.encoding import binder_columns
 from situcrete.models.model.learners import BLENDS, SVR_ROWS
 from situcrete.models.model.splits import choose_splits
-from situcrete.models.model.validation import Outcome, Outcomes, Trial
+from situcrete.models.model.validation import Outcomes, Trial
 from situcrete.models.read.specimens import Specimens, read_specimens
 from situcrete.models.read.studies import Studies, read_studies
 from situcrete.models.settings import CompareSettings
-from situcrete.models.titles import in_words
 from situcrete.models.workers import validate
 from situcrete.result import Result
 from situcrete.standards.published.catalogue import CATALOGUE
 
 _MOST_SPLITS = 1000
+_ENOUGH_RANDOM_ROWS = 1000  # held out in all; more would hardly move an RMSE
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -89,9 +89,9 @@ class Comparison(Result):
 def run_comparison(table: TableInput, settings: CompareSettings) -> Comparison:
     specimens = read_specimens(table, settings)
     sample, studies = specimens.sample, read_studies(specimens, settings)
-    lineup = line_up(specimens, settings.models)
-    trial = Trial(sample, lineup.models, roster.grids_of(settings), lineup.own)
-    roster.refuse_idle_tuning(settings, lineup.models)
+    lineup = line_up(specimens, settings.models, settings)
+    trial = lineup.trial
+    roster.refuse_idle_tuning(settings, trial.models)
     if settings.scheme == "leave-one-out":
         refuse_given(settings, ["splits"], "each group is left out in turn")
     splits, scheme = choose_splits(sample.groups, settings.scheme, settings.splits, settings.seed)
@@ -101,7 +101,6 @@ def run_comparison(table: TableInput, settings: CompareSettings) -> Comparison:
         )
     scorer = Scorer(specimens, splits)
     (outcomes,) = validate([trial], splits, "Comparing models", settings)
-    outcomes |= {name: _as_outcomes(scorer, estimates) for name, estimates in lineup.equations.items()}
     ranking = scorer.ranking(outcomes)
     outcomes = {model: outcomes[model] for model in ranking.model}
     tests = scorer.tests(outcomes)
@@ -123,7 +122,7 @@ def run_comparison(table: TableInput, settings: CompareSettings) -> Comparison:
             *_against_a_constant(ranking, tests),
             *specimens.notices,
             *lineup.notices,
-            *(Notice("method", "note", text) for text in _method(specimens, lineup)),
+            *(Notice("method", "note", text) for text in _method(trial)),
         ),
         predictions=scorer.predictions(outcomes).rename(columns=lineup.labels),
         statistics=described,
@@ -135,10 +134,6 @@ def run_comparison(table: TableInput, settings: CompareSettings) -> Comparison:
     )
 
 
-def _as_outcomes(scorer: Scorer, estimates: Floats) -> list[Outcome]:
-    return [Outcome(estimates[test], np.nan) for _, test in scorer.splits]
-
-
 def _against_a_constant(ranking: pd.DataFrame, tests: pd.DataFrame) -> Iterator[Notice]:
     if ranking.r2.iloc[0] <= 0 or ranking.model.iloc[0] == "mean":
         yield Notice("no-skill", "warning", "No model predicts new groups better than a constant does.")
@@ -146,27 +141,24 @@ def _against_a_constant(ranking: pd.DataFrame, tests: pd.DataFrame) -> Iterator[
         yield Notice("no-skill", "warning", "The best model's lead over a constant may be chance.")
 
 
-def _method(specimens: Specimens, lineup: Lineup) -> Iterator[str]:
-    if binder_columns(specimens.sample.inputs):
-        others = "your own, the mean" if lineup.own else "the mean"
+def _method(trial: Trial) -> Iterator[str]:
+    if binder_columns(trial.sample.inputs):
+        others = "your own, the mean" if trial.own else "the mean"
         yield f"Models other than {others}, linear and power law also see the water-binder ratios."
-    if lineup.equations:
-        yield "Published equations run as printed: unfitted, past their ranges, with no change of basis."
-    if unconfirmed := [name for name in lineup.equations if CATALOGUE[name].unconfirmed]:
-        yield f"Not wholly confirmed against their sources: {'; '.join(map(in_words, unconfirmed))}."
-    if len(specimens.sample) > SVR_ROWS:
+    if len(trial.sample) > SVR_ROWS:
         yield "On this many rows, support vectors, the network and the Gaussian process are approximated."
 
 
 def _over_random_rows(
     scorer: Scorer, trial: Trial, outcomes: Outcomes, settings: CompareSettings
 ) -> float | None:
-    """The best model on the same splits, with the rows dealt at random."""
+    """The best model on splits of the same sizes, with the rows dealt at random."""
     best, sample = next(iter(outcomes)), trial.sample
-    if best not in trial.models or len(np.unique(sample.groups)) > 0.95 * len(sample):
+    if best in CATALOGUE or len(np.unique(sample.groups)) > 0.95 * len(sample):
         return None
     dealt = np.random.default_rng(settings.seed).permutation(len(sample))
-    splits = [(np.sort(dealt[train]), np.sort(dealt[test])) for train, test in scorer.splits]
+    needed = math.ceil(len(scorer.splits) * _ENOUGH_RANDOM_ROWS / len(scorer.rows))
+    splits = [(np.sort(dealt[train]), np.sort(dealt[test])) for train, test in scorer.splits[:needed]]
     ungrouped = replace(trial, sample=replace(sample, groups=np.arange(len(sample))), models=[best])
     (found,) = validate([ungrouped], splits, "Trying random rows", settings)
     return Scorer(scorer.specimens, splits).scores(found[best])["rmse"]
@@ -175,9 +167,10 @@ def _over_random_rows(
 def _studies(
     scorer: Scorer, trial: Trial, outcomes: Outcomes, studies: Studies, settings: CompareSettings
 ) -> dict[str, Any]:
+    trained = [model for model in outcomes if model not in CATALOGUE]
     if not settings.models:  # every model on every subset would take many times as long
-        single = next(model for model in outcomes if model in trial.models and model not in BLENDS)
-        trial = replace(trial, models=list(dict.fromkeys((single, "linear"))))
+        trained = [next(model for model in trained if model not in BLENDS), "linear"]
+    trial = replace(trial, models=list(dict.fromkeys(trained)))
     if (studies.varied or studies.dropped) and not trial.models:
         raise InputError("A published equation has fixed inputs", "Add a model to `models`")
     tables = {}

@@ -41,12 +41,12 @@ class Scorer:
         return self.specimens.sample.target[self.rows]
 
     def scores(self, outcomes: Sequence[Outcome]) -> dict[str, float]:
-        training = float(np.sqrt(np.mean([each.training_mse for each in outcomes])))
+        training = float(np.sqrt(np.mean([outcome.training_mse for outcome in outcomes])))
         return score(self.measured, pooled(outcomes)) | {"training_rmse": training}
 
     def split_rmse(self, outcomes: Sequence[Outcome]) -> Floats:
         target, pairs = self.specimens.sample.target, zip(outcomes, self.splits, strict=True)
-        return np.sqrt([np.mean((each.predicted - target[test]) ** 2) for each, (_, test) in pairs])
+        return np.sqrt([np.mean((outcome.predicted - target[test]) ** 2) for outcome, (_, test) in pairs])
 
     def versus(self, first: Sequence[Outcome], second: Sequence[Outcome]) -> dict[str, Any]:
         """Both tests of the RMSE by split, and whether `first` is better, worse, tied or undecided."""
@@ -71,8 +71,12 @@ class Scorer:
 
     def ranking(self, outcomes: Outcomes) -> pd.DataFrame:
         records = [
-            {"model": model, **self.scores(each), "seconds": np.mean([one.seconds for one in each])}
-            for model, each in outcomes.items()
+            {
+                "model": model,
+                **self.scores(by_split),
+                "seconds": np.mean([outcome.seconds for outcome in by_split]),
+            }
+            for model, by_split in outcomes.items()
         ]
         return pd.DataFrame(records).sort_values("rmse", kind="stable", ignore_index=True)
 
@@ -86,8 +90,8 @@ class Scorer:
     def intervals(self, outcomes: Outcomes, seed: int) -> pd.DataFrame:
         groups = self.specimens.sample.groups[self.rows]
         records = []
-        for model, each in outcomes.items():
-            found = bootstrap(self.measured, pooled(each), groups, seed)
+        for model, by_split in outcomes.items():
+            found = bootstrap(self.measured, pooled(by_split), groups, seed)
             lower = {f"{name}_lower": found[name][0] for name in METRICS}
             records.append({"model": model, **lower, **{f"{name}_upper": found[name][1] for name in METRICS}})
         return pd.DataFrame(records)
@@ -96,10 +100,10 @@ class Scorer:
         target = self.specimens.sample.target
         return pd.DataFrame(
             {"model": model, "split": number, "rows": len(test)}
-            | score(target[test], one.predicted)
-            | {"chosen": _describe(one.parts)}
-            for model, each in outcomes.items()
-            for number, (one, (_, test)) in enumerate(zip(each, self.splits, strict=True), start=1)
+            | score(target[test], outcome.predicted)
+            | {"chosen": _describe(outcome.parts)}
+            for model, by_split in outcomes.items()
+            for number, (outcome, (_, test)) in enumerate(zip(by_split, self.splits, strict=True), start=1)
         )
 
     def predictions(self, outcomes: Outcomes) -> pd.DataFrame:
@@ -107,8 +111,8 @@ class Scorer:
         count = len(self.specimens.sample)
         times = np.bincount(self.rows, minlength=count)
         means = {
-            model: np.bincount(self.rows, pooled(each), count) / times.clip(min=1)
-            for model, each in outcomes.items()
+            model: np.bincount(self.rows, pooled(by_split), count) / times.clip(min=1)
+            for model, by_split in outcomes.items()
         }
         table = self.specimens.row_table(times_held_out=times, **means)
         return table[table.times_held_out > 0].reset_index(drop=True)
@@ -127,7 +131,7 @@ class Scorer:
                 if many
                 else _values(values, column.unit, show)
             )
-        predicted = {model: pooled(each) for model, each in outcomes.items()}
+        predicted = {model: pooled(by_split) for model, by_split in outcomes.items()}
         records = [
             {"model": model, "by": name, "range": label, "rows": len(np.unique(self.rows[inside]))}
             | score(self.measured[inside], predicted[model][inside])
@@ -142,8 +146,8 @@ class Scorer:
 def timing(outcomes: Outcomes) -> pd.DataFrame:
     """The mean seconds of search, per split, after each number of candidates."""
     records = []
-    for model, each in outcomes.items():
-        if elapsed := [one.elapsed for one in each if one.elapsed is not None and len(one.elapsed) > 1]:
+    for model, by_split in outcomes.items():
+        if elapsed := [outcome.elapsed for outcome in by_split if len(outcome.elapsed) > 1]:
             records += [(model, count, seconds) for count, seconds in enumerate(np.mean(elapsed, axis=0), 1)]
     return pd.DataFrame(records, columns=["model", "candidates", "seconds"])
 
@@ -158,7 +162,7 @@ def statistics(specimens: Specimens) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Descriptive statistics of the numeric columns, and Spearman's correlation between them."""
     sample, target = specimens.sample, specimens.target
     numbers = sample.inputs.select_dtypes("number").assign(**{target.name: sample.target})
-    units = {each.name: each.unit for each in (*specimens.columns.values(), target)}
+    units = {column.name: column.unit for column in (*specimens.columns.values(), target)}
     described = numbers.agg(["count", "min", "max", "mean", "std", "median"]).T.astype({"count": int})
     described["iqr"] = numbers.quantile(0.75) - numbers.quantile(0.25)
     described.insert(0, "unit", [units[str(name)] for name in numbers])

@@ -17,14 +17,14 @@ from situcrete.models.workers import validate
 
 def subsets(scorer: Scorer, trial: Trial, varied: Sequence[str], settings: CompareSettings) -> pd.DataFrame:
     """Every combination of the `varied` inputs, always beside the other inputs."""
-    chosen = [each for size in range(1, len(varied) + 1) for each in combinations(varied, size)]
-    trials = [_dropping(trial, [name for name in varied if name not in each]) for each in chosen]
+    chosen = [subset for size in range(1, len(varied) + 1) for subset in combinations(varied, size)]
+    trials = [_dropping(trial, [name for name in varied if name not in subset]) for subset in chosen]
     found = validate(trials, scorer.splits, "Trying subsets", settings)
     others = " + ".join(str(name) for name in trial.sample.inputs if name not in varied)
     records = [
-        {"inputs": " + ".join(each), "count": len(each), "model": model, **scorer.scores(outcomes[model])}
+        {"inputs": " + ".join(subset), "count": len(subset), "model": model, **scorer.scores(outcomes[model])}
         | {"other_inputs": others}
-        for each, outcomes in zip(chosen, found, strict=True)
+        for subset, outcomes in zip(chosen, found, strict=True)
         for model in outcomes
     ]
     return pd.DataFrame(records).sort_values("rmse", kind="stable", ignore_index=True)
@@ -39,7 +39,7 @@ def without(
     for model in reduced:
         both = {"": scorer.scores(full[model]), "_without": scorer.scores(reduced[model])}
         scores = {
-            metric + end: each[metric] for metric in ("rmse", "mae", "r2") for end, each in both.items()
+            metric + end: found[metric] for metric in ("rmse", "mae", "r2") for end, found in both.items()
         }
         records.append(
             {"model": model, "input": name, **scores, **scorer.versus(reduced[model], full[model])}
@@ -56,7 +56,7 @@ def hidden_units(scorer: Scorer, grids: Mapping[str, Grid], settings: CompareSet
     ]
     found = validate(trials, scorer.splits, "Sweeping hidden units", settings)
     return pd.DataFrame(
-        {"units": size, **scorer.scores(each[model])} for size, each in zip(sizes, found, strict=True)
+        {"units": size, **scorer.scores(outcomes[model])} for size, outcomes in zip(sizes, found, strict=True)
     )
 
 
@@ -64,7 +64,7 @@ def training_curve(scorer: Scorer, network: Part, seed: int) -> pd.DataFrame:
     """The first split's network, step by step. Errors are in standard deviations of the encoded target."""
     train, test = (scorer.specimens.sample.take(rows) for rows in scorer.splits[0])
     encoder, rows = Trainer(train, {}, seed).encoding("shaped")
-    held_out = encoder.rows(encoder.encode(test.inputs), test.target, test.groups).at_most(NETWORK_ROWS, seed)
+    held_out = encoder.rows(test).at_most(NETWORK_ROWS, seed)
     rows = rows.at_most(NETWORK_ROWS, seed)
     fitted = make_network(network.parameters, seed).fit(rows.x, rows.y, (held_out.x, held_out.y))
     steps = np.arange(len(fitted.training_curve_))

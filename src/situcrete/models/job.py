@@ -1,15 +1,14 @@
 """Comparing, explaining, fitting and using models."""
 
-from situcrete.core.settings import Settings
 from situcrete.jobs.job import Input, Job
+from situcrete.models.prediction_job import PREDICT, READINGS
 from situcrete.models.settings import CompareSettings, ExplainSettings, FitSettings
 
-_READINGS = (("age (days)", 28), ("density (kg/m3)", 1820), ("velocity (m/s)", 3950), ("rebound", 31))
 _SPECIMENS = Input(
     "table",
     "A row for each specimen, with the target and the inputs.",
     example="specimens-simulated.csv",
-    template=(("mix", "A"), *_READINGS, ("strength (MPa)", 27.5)),
+    template=(("mix", "A"), *READINGS, ("strength (MPa)", 27.5)),
 )
 
 COMPARE = Job(
@@ -42,27 +41,5 @@ FIT = Job(
     "situcrete.models.report.fit:fit_report",
     {"target": "strength", "model": "gaussian_process"},
     saves="model",
-)
-PREDICT = Job(
-    "predict",
-    "What does my model say about new specimens?",
-    "Predict with a 90 % interval, and mark rows outside the fitted range.",
-    Settings,
-    (
-        Input(
-            "table",
-            "A row for each new specimen, with the model's inputs.",
-            example="new-specimens-simulated.csv",
-            template=(("specimen", "N1"), *_READINGS),
-        ),
-        Input(
-            "model",
-            "The model from fit, or the equation from fit-equation.",
-            "saved",
-            example="model-simulated.json",
-        ),
-    ),
-    "situcrete.models.prediction:run_prediction",
-    "situcrete.models.report.fit:prediction_report",
 )
 JOBS = (COMPARE, EXPLAIN, FIT, PREDICT)

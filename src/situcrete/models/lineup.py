@@ -1,17 +1,21 @@
-"""What a comparison ranks: our models, published equations and the user's own estimators."""
+"""The models that a command runs: ours, published equations and the user's own estimators."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NoReturn
 
 import pandas as pd
 
-from situcrete.core.arrays import Floats
 from situcrete.core.errors import InputError
 from situcrete.core.notices import Notice
 from situcrete.models import roster
 from situcrete.models.entrant import Entrant
 from situcrete.models.model.own import OwnModel
-from situcrete.models.read.published import published_estimates, using_most_readings
+from situcrete.models.model.validation import Trial
+from situcrete.models.read.published import suited_equations, using_most_readings
 from situcrete.models.read.specimens import Specimens
+from situcrete.models.settings import LearningSettings
+from situcrete.models.titles import in_words
 from situcrete.standards.published.catalogue import CATALOGUE
 
 _ROW_COLUMNS = ("row", "group", "measured", "times_held_out")
@@ -19,52 +23,57 @@ _ROW_COLUMNS = ("row", "group", "measured", "times_held_out")
 
 @dataclass(frozen=True)
 class Lineup:
-    """models: those to train, `own` among them. equations: their estimates. labels: the user's, by name."""
+    """labels: what the user calls each model, where that is not its name."""
 
-    models: list[str]
-    equations: dict[str, Floats]
+    trial: Trial
+    labels: dict[str, str]
     notices: list[Notice]
-    own: dict[str, OwnModel] = field(default_factory=dict)
-    labels: dict[str, str] = field(default_factory=dict)
 
     def labelled(self, table: pd.DataFrame) -> pd.DataFrame:
-        """A table that has a `model` column, with the user's labels in it."""
-        if "model" not in table:
-            return table
-        return table.assign(model=table.model.replace(self.labels))
+        """The table, with the user's labels in its `model` column if it has one."""
+        return table.assign(model=table.model.replace(self.labels)) if "model" in table else table
 
 
-def line_up(specimens: Specimens, asked: tuple[str, ...]) -> Lineup:
-    published = published_estimates(specimens)
-    fullest = {name: published[name] for name in using_most_readings(published)}
-    if not asked:
-        defaults, notices = roster.default_models(specimens.sample)
-        return Lineup(defaults, fullest, notices)
-    models, equations, own = [], {}, {}
+def line_up(specimens: Specimens, asked: Sequence[str], settings: LearningSettings) -> Lineup:
+    """The models `asked` for. With none, every model and equation that suits the table."""
+    sample, equations = specimens.sample, suited_equations(specimens)
+    notices, own = [], {}
+    models: list[str] = []
     labels: dict[str, str] = {}
-    for each in asked:
-        name = each.lower()
-        if isinstance(each, Entrant) and each.estimator is not None:
-            name = str(each)
-            own[name] = OwnModel(each.label, each.estimator).suited_to(specimens.sample)
-            models.append(name)
-        elif name in published:
-            equations[name] = published[name]
-        elif name == "equations" and fullest:
-            equations |= fullest
+    if not asked:
+        models, notices = roster.default_models(sample)
+        models += using_most_readings(equations)
+    for entry in asked:
+        if entry.lower() == "equations":
+            models += using_most_readings(equations) or _refuse_unsuited(entry)
             continue  # they keep their own names
-        elif name == "equations" or name in CATALOGUE:
-            mend = "`situcrete equations` lists what each needs"
-            raise InputError(f'These inputs and this target do not suit "{name}"', mend)
+        if isinstance(entry, Entrant) and entry.estimator is not None:
+            name = str(entry)
+            own[name] = OwnModel(entry.label, entry.estimator).suited_to(sample)
         else:
-            name = roster.checked_model(name, specimens.sample)
-            models.append(name)
-        if isinstance(each, Entrant) and labels.setdefault(name, each.label) != each.label:
+            name = roster.checked_model(entry, sample)
+        if name in CATALOGUE and name not in equations:
+            _refuse_unsuited(name)
+        if isinstance(entry, Entrant) and labels.setdefault(name, entry.label) != entry.label:
             raise InputError(f"`models` gives {name} two labels", "Keep one")
-    models = list(dict.fromkeys(models))
-    shown = [*_ROW_COLUMNS, *(labels.get(name, name) for name in (*models, *equations))]
+        models.append(name)
+    trial = Trial(sample, list(dict.fromkeys(models)), roster.grids_of(settings) | equations, own)
+    shown = [*_ROW_COLUMNS, *(labels.get(name, name) for name in trial.models)]
     if taken := [label for label in shown if shown.count(label) > 1]:
         raise InputError(f'The label "{taken[0]}" in `models` is taken', "Choose another")
-    encoded = ", ".join(each.label for each in own.values() if each.encoded)
-    text = f"Unable to take text or gaps, and so given the inputs as linear sees them: {encoded}."
-    return Lineup(models, equations, [Notice("method", "note", text)] if encoded else [], own, labels)
+    return Lineup(trial, labels, [*notices, *(Notice("method", "note", text) for text in _caveats(trial))])
+
+
+def _refuse_unsuited(name: str) -> NoReturn:
+    mend = "`situcrete equations` lists what each needs"
+    raise InputError(f'These inputs and this target do not suit "{name}"', mend)
+
+
+def _caveats(trial: Trial) -> Iterator[str]:
+    if encoded := [model.label for model in trial.own.values() if model.encoded]:
+        yield f"These cannot take text or gaps, so those were encoded as numbers: {', '.join(encoded)}."
+    equations = [name for name in trial.models if name in CATALOGUE]
+    if equations:
+        yield "Published equations run as printed: unfitted, past their ranges, with no change of basis."
+    if unconfirmed := [in_words(name) for name in equations if CATALOGUE[name].unconfirmed]:
+        yield f"Not wholly confirmed against their sources: {'; '.join(unconfirmed)}."

@@ -64,7 +64,9 @@ class ConcreteRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         """Tuning holds out each of `groups` whole. Without them, it does so for each recipe that it finds."""
         name = roster.installed_model(self.model)
-        options = {each: getattr(self, each) for each in ("grids", "hidden_layers", "activation")}
+        if name not in roster.MODELS:
+            raise InputError(f"{name} is a published equation, which learns nothing", "Use `fit_model`")
+        options = {option: getattr(self, option) for option in ("grids", "hidden_layers", "activation")}
         settings = LearningSettings.of(options | {"seed": self.random_state})
         roster.refuse_idle_tuning(settings, [name])
         target = pd.Series(validate_data(self, y=y, y_numeric=True), dtype=float)

@@ -14,7 +14,8 @@ from situcrete.files.questions import refuse_given
 from situcrete.models.model.learners import BLENDS, LEARNERS, Grid
 from situcrete.models.sample import Sample
 from situcrete.models.settings import LearningSettings
-from situcrete.models.titles import TITLES
+from situcrete.models.titles import in_words
+from situcrete.standards.published.catalogue import CATALOGUE
 
 MODELS = (*LEARNERS, *BLENDS)
 _OTHER_NAMES = {
@@ -41,9 +42,10 @@ _OTHER_NAMES = {
     "xgb": "xgboost",
     "lgbm": "lightgbm",
 }
-_BY_KEY = {key(each): name for name, title in TITLES.items() for each in (name, title)} | {
+_BY_KEY = {key(spelling): name for name in (*MODELS, *CATALOGUE) for spelling in (name, in_words(name))} | {
     key(other): name for other, name in _OTHER_NAMES.items()
 }
+_OPTIONAL = ("xgboost", "lightgbm")  # each is also the name of the library that it needs
 _LARGE_NETWORK_ROWS = 100
 _MOST_CANDIDATES = 1000
 _ASSIGNMENT = re.compile(r"(\w+)\s*=\s*([^=\s,]+(?:\s*,\s*[^=\s,]+)*)")
@@ -56,12 +58,22 @@ _RANGES = {"input_share": (1e-3, 1), "rate": (1e-6, 1), "penalty": (0, 1e9), "le
 
 
 def model_named(name: str) -> str:
+    """The model or published equation that a user means."""
     if key(name) not in _BY_KEY:
-        raise InputError(f'There is no model "{name}"', f"Choose from: {', '.join(MODELS)}")
+        raise InputError(
+            f'There is no model "{name}"', f"Name a published equation, or one of: {', '.join(MODELS)}"
+        )
     return _BY_KEY[key(name)]
 
 
+def rejoined(names: Sequence[str]) -> Sequence[str]:
+    """A title such as "Support vectors, radial" is one model, though its comma has parted it."""
+    whole = ", ".join(names)
+    return [whole] if names[1:] and key(whole) in _BY_KEY else names
+
+
 def installed_model(name: str) -> str:
+    """The same, once its libraries are known to be installed."""
     model = model_named(name)
     for module in _modules(model):
         require(module, "boost")
@@ -110,13 +122,15 @@ def grids_of(settings: LearningSettings) -> dict[str, Grid]:
         if not rest.strip() or _ASSIGNMENT.sub("", rest).strip():
             raise InputError(f'`grids` cannot be "{text}"', 'Write it as "svr: C=1,10 gamma=0.1,1"')
         grid = grids.get(model_named(name), {})
-        tunable = {key(each): each for each in grid if each != "hidden_layers"}
+        tunable = {key(parameter): parameter for parameter in grid if parameter != "hidden_layers"}
         for typed, values in _ASSIGNMENT.findall(rest):
             if key(typed) not in tunable:
                 mend = f"It has: {', '.join(tunable.values()) or 'none'}"
                 raise InputError(f'{name.strip()} has no parameter "{typed}" to tune', mend)
             parameter = tunable[key(typed)]
-            grid[parameter] = [_value(parameter, each.strip(), grid[parameter]) for each in values.split(",")]
+            grid[parameter] = [
+                _value(parameter, value.strip(), grid[parameter]) for value in values.split(",")
+            ]
         if math.prod(map(len, grid.values())) > _MOST_CANDIDATES:
             raise InputError(
                 f"The grid of {name.strip()} is too large", f"Keep to {_MOST_CANDIDATES} candidates"
@@ -144,7 +158,7 @@ def _value(parameter: str, text: str, defaults: Sequence[Any]) -> Any:
 
 
 def _modules(model: str) -> list[str]:
-    return [module for name in BLENDS.get(model, (model,)) if (module := LEARNERS[name].module)]
+    return [name for name in BLENDS.get(model, (model,)) if name in _OPTIONAL]
 
 
 def _allows_power_law(sample: Sample) -> bool:

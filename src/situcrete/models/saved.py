@@ -13,11 +13,14 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from situcrete.core.arrays import Floats
+from situcrete.core.notices import Notice
 from situcrete.files.disk import FilePath
 from situcrete.files.saved import document, load_document
 from situcrete.models.model.coverage import new_combinations, range_reasons
 from situcrete.models.model.training import Part, Trainer
+from situcrete.models.predictor import Predictor
 from situcrete.models.read.columns import Column
+from situcrete.models.read.recipes import holds_ages
 from situcrete.models.sample import Sample
 
 KIND, VERSION = "model", 1
@@ -26,20 +29,13 @@ _CHECK_ROWS = 50
 _NOTABLE_DRIFT = 0.02
 
 
-@dataclass(frozen=True, eq=False)
-class Model:
-    """margins: the 5 % and 95 % points of held-out errors on `error_scale`; None if too few told.
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Model(Predictor):
+    """Its margins are on `error_scale`. check: what it predicted for some training rows when it was saved."""
 
-    check: what it predicted for some training rows when it was saved.
-    """
-
-    name: str
     parts: Sequence[Part]
     seed: int
-    target: Column
-    inputs: Sequence[Column]
     sample: Sample
-    margins: tuple[float, float] | None
     check: Sequence[float] = ()
 
     @cached_property
@@ -56,7 +52,6 @@ class Model:
         return np.asarray(moved.clip(min=0) ** 2 if self.sample.target.min() >= 0 else moved)
 
     def predict(self, inputs: pd.DataFrame) -> pd.DataFrame:
-        """predicted, lower, upper, extrapolates, and `outside`, which says why."""
         centre = self.estimate(inputs)
         lower, upper = self.bounds(centre)
         reasons, usable = self._outside(inputs)
@@ -64,21 +59,34 @@ class Model:
         reasons[impossible] += "the estimate is negative; "
         table = pd.DataFrame({"predicted": centre, "lower": lower, "upper": upper})
         table.loc[impossible | ~usable] = np.nan
-        return table.assign(extrapolates=reasons != "", outside=[each.removesuffix("; ") for each in reasons])
+        return table.assign(extrapolates=reasons != "", outside=[text.removesuffix("; ") for text in reasons])
 
     def ranges(self) -> pd.DataFrame:
-        """What training covered, in each input and in the target."""
         known = self.sample.inputs.assign(**{self.target.name: self.sample.target})
-        records = [
-            {"column": each.name, "unit": each.unit}
-            | (
-                {"low": known[each.name].min(), "high": known[each.name].max(), "categories": ""}
-                if each.numeric
-                else {"categories": ", ".join(sorted(known[each.name].dropna().unique()))}
-            )
-            for each in (*self.inputs, self.target)
-        ]
+        records = []
+        for column in (*self.inputs, self.target):
+            values = known[column.name].dropna()
+            low, high = (values.min(), values.max()) if column.numeric else (np.nan, np.nan)
+            categories = "" if column.numeric else ", ".join(sorted(values.unique()))
+            records.append((column.name, column.unit, low, high, categories))
         return pd.DataFrame(records, columns=["column", "unit", "low", "high", "categories"])
+
+    def ages(self) -> list[str]:
+        return [name for name in self.sample.inputs.columns if holds_ages(name, self.sample.inputs[name])]
+
+    def notices(self, inputs: pd.DataFrame) -> list[Notice]:
+        notices = []
+        gaps = inputs.isna().sum()[self.sample.inputs.isna().any()]
+        if filled := [f"{name} ({count})" for name, count in gaps.items() if count]:
+            text = f"Gaps take the training rows' median, or no category: {', '.join(filled)}."
+            notices.append(Notice("gaps-filled", "warning", text))
+        if drift := self.drift():
+            text = (
+                f"This machine's libraries move the model's predictions by {drift:.2g} {self.target.unit} "
+                "from those that it gave when saved. Fit it again to renew its interval."
+            )
+            notices.append(Notice("drift", "warning", text))
+        return notices
 
     def drift(self) -> float:
         """How far today's libraries move the saved predictions (RMS), or 0 if too little to matter."""
@@ -92,13 +100,12 @@ class Model:
             "parts": [asdict(part) for part in self.parts],
             "seed": self.seed,
             "target": asdict(self.target),
-            "inputs": [asdict(each) for each in self.inputs],
+            "inputs": [asdict(column) for column in self.inputs],
             "margins": self.margins and list(self.margins),
+            "same_mixes": self.same_mixes,
             "check": self._checked().tolist(),
             "training": {
-                "inputs": {
-                    name: [None if pd.isna(cell) else cell for cell in inputs[name]] for name in inputs
-                },
+                "inputs": inputs.where(inputs.notna(), None).to_dict("list"),
                 "target": self.sample.target.tolist(),
                 "groups": self.sample.groups.tolist(),
             },
@@ -138,21 +145,22 @@ def load_model(path: FilePath) -> Model:
 
 def _build(content: Mapping[str, Any]) -> Model:
     training, margins = content["training"], content["margins"]
-    columns = [Column(**each) for each in content["inputs"]]
+    columns = [Column(**column) for column in content["inputs"]]
     inputs = {
-        each.name: pd.Series(training["inputs"][each.name], dtype=float if each.numeric else object)
-        for each in columns
+        column.name: pd.Series(training["inputs"][column.name], dtype=float if column.numeric else object)
+        for column in columns
     }
     target, groups = np.array(training["target"], dtype=float), np.array(training["groups"], dtype=np.intp)
     model = Model(
-        str(content["model"]),
-        [Part(each["learner"], dict(each["parameters"]), float(each["weight"])) for each in content["parts"]],
-        int(content["seed"]),
-        Column(**content["target"]),
-        columns,
-        Sample(pd.DataFrame(inputs), target, groups),
-        None if margins is None else (float(margins[0]), float(margins[1])),
-        [float(each) for each in content["check"]],
+        name=str(content["model"]),
+        target=Column(**content["target"]),
+        inputs=columns,
+        margins=None if margins is None else (float(margins[0]), float(margins[1])),
+        same_mixes=bool(content.get("same_mixes")),
+        parts=[Part(**part) for part in content["parts"]],
+        seed=int(content["seed"]),
+        sample=Sample(pd.DataFrame(inputs), target, groups),
+        check=list(map(float, content["check"])),
     )
     whole = len(model.sample.inputs) == len(target) == len(groups) and np.isfinite(target).all()
     if not (whole and model.check and np.isclose(sum(part.weight for part in model.parts), 1)):

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
 from situcrete.core.settings import Settings, option
 from situcrete.models.entrant import as_entrants
@@ -16,8 +16,8 @@ MODEL_NAMES = (
 @dataclass(frozen=True, kw_only=True)
 class LearningSettings(Settings):
     target: str | None = option(None, "The column to predict.")
-    group: str | None = option(
-        None, "The column whose rows are held out together, such as the study or mix. Found if not given."
+    group: tuple[str, ...] = option(
+        (), 'The columns that name what is held out together: "study", or "mix,age". Found if not given.'
     )
     inputs: tuple[str, ...] = option(
         (), "The input columns. By default all but identifiers, remarks and copies of the target."
@@ -37,6 +37,16 @@ class LearningSettings(Settings):
         None, "Processes to use. By default one per core.", within=(1, 256), local=True
     )
     scheduler: str | None = option(None, "Address of a Dask scheduler to do the work.", local=True)
+    models_option: ClassVar[str] = ""
+    """The option that Python may fill with labels and estimators, if there is one."""
+
+    @classmethod
+    def of(cls, given: Mapping[str, Any]) -> Self:
+        name = cls.models_option
+        if isinstance(given.get(name), str | None):
+            return super().of(given)
+        entrants: dict[str, Any] = {name: tuple(as_entrants(given[name]))}
+        return replace(super().of({**given, name: None}), **entrants)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,21 +68,32 @@ class CompareSettings(LearningSettings):
         (), 'Sizes of an unregularised network to sweep: "2,5,15,50".', within=(1, 200), advanced=True
     )
 
-    @classmethod
-    def of(cls, given: Mapping[str, Any]) -> Self:
-        if isinstance(given.get("models"), str | None):
-            return super().of(given)
-        return replace(super().of({**given, "models": None}), models=tuple(as_entrants(given["models"])))
+    models_option = "models"
 
 
 @dataclass(frozen=True, kw_only=True)
 class FitSettings(LearningSettings):
-    model: str = option("ensemble", f"One of: {MODEL_NAMES}.")
+    model: str = option("ensemble", f"One of: {MODEL_NAMES}. Or a published equation's name.")
     folds: int = option(10, "How many folds measure its error.", within=(2, 200), advanced=True)
 
 
 @dataclass(frozen=True, kw_only=True)
 class ExplainSettings(LearningSettings):
-    model: str = option("ensemble", f"One of: {MODEL_NAMES}.")
+    model: tuple[str, ...] = option(
+        ("ensemble",), f"One or several of: {MODEL_NAMES}. Or a published equation's name."
+    )
     folds: int = option(5, "How many folds measure importance.", within=(2, 200), advanced=True)
     pair: tuple[str, ...] = option((), "Two inputs to map together. By default those that interact most.")
+    for_row: int | None = option(
+        None,
+        "The row whose contributions are shown. By default, that of the highest target.",
+        within=(1, 1e7),
+    )
+    shapley_rows: int | None = option(
+        None,
+        "How many rows get Shapley values. By default, 1,000 over the number of inputs.",
+        within=(1, 10_000),
+        advanced=True,
+    )
+
+    models_option = "model"

@@ -13,7 +13,7 @@ from situcrete.core.extras import require
 from situcrete.core.progress import track
 from situcrete.files.questions import refuse_given
 from situcrete.models.model.splits import Split
-from situcrete.models.model.validation import Outcomes, Trial, is_quick, run_split
+from situcrete.models.model.validation import Outcomes, Trial, run_split
 from situcrete.models.settings import LearningSettings
 
 Done = TypeVar("Done")
@@ -25,10 +25,10 @@ def validate(
     trials: Sequence[Trial], splits: Sequence[Split], label: str, settings: LearningSettings
 ) -> list[Outcomes]:
     tasks = [(trial, split, settings.seed) for trial in trials for split in splits]
-    light = all(is_quick(model) for trial in trials for model in trial.models)
+    light = all(trial.is_quick for trial in trials)
     done = run_all(run_split, tasks, label, settings, light=light)
     batches = (done[start : start + len(splits)] for start in range(0, len(done), len(splits)))
-    return [{model: [each[model] for each in batch] for model in batch[0]} for batch in batches]
+    return [{model: [by_model[model] for by_model in batch] for model in batch[0]} for batch in batches]
 
 
 def run_all(

@@ -4,6 +4,7 @@ import pytest
 from scipy import stats
 from scipy.optimize import approx_fprime
 from sklearn import metrics
+from sklearn.ensemble import ExtraTreesRegressor, GradientBoostingRegressor, RandomForestRegressor
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import DotProduct, Matern
 from sklearn.utils.estimator_checks import check_estimator
@@ -15,6 +16,7 @@ from situcrete.models.model.dependence import interactions, partial_dependence
 from situcrete.models.model.encoding import EncodedRows
 from situcrete.models.model.learners import LEARNERS
 from situcrete.models.model.training import blend_weights
+from situcrete.models.model.trees import boost, grow_forest
 
 X = np.random.default_rng(0).normal(size=(60, 3))
 Y = np.sin(X[:, 0]) + X[:, 1] / 2
@@ -123,3 +125,20 @@ def test_h_is_zero_for_a_sum_and_one_for_a_product():
     assert [h["a", "b"], h["a", "c"], h["b", "c"]] == pytest.approx([1, 0, 0])
     curve = partial_dependence(lambda rows: (rows.a * rows.c).to_numpy(), table, pd.DataFrame({"a": [1, 5]}))
     assert curve == pytest.approx([2, 10])
+
+
+@pytest.mark.parametrize(
+    ("theirs", "options"),
+    [(RandomForestRegressor, {"drawn": 60}), (ExtraTreesRegressor, {"drawn": 0, "splitter": "random"})],
+)
+def test_forests_are_scikit_learns(theirs, options):
+    ours = grow_forest(X, Y, count=5, seed=3, max_features=0.7, **options)
+    assert ours.predict(X + 0.1) == pytest.approx(
+        theirs(5, max_features=0.7, random_state=3).fit(X, Y).predict(X + 0.1)
+    )
+
+
+def test_boosting_is_scikit_learns():
+    options = {"learning_rate": 0.1, "max_depth": 2, "max_features": 0.7, "min_samples_leaf": 5}
+    theirs = GradientBoostingRegressor(n_estimators=10, random_state=3, **options).fit(X, Y)
+    assert boost(X, Y, count=10, seed=3, **options).predict(X + 0.1) == pytest.approx(theirs.predict(X + 0.1))

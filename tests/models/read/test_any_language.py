@@ -112,7 +112,7 @@ def test_mixes_that_happen_not_to_overlap_are_still_groups():
     mix = np.repeat(np.arange(6), 8)
     strength = (20 + 10 * mix + np.random.default_rng(0).normal(0, 1, len(mix))).round(1)
     table = pd.DataFrame({"seos": [f"K{each}" for each in mix], "x": np.arange(48) % 7, TARGET: strength})
-    assert read(table).grouping.header == "seos"
+    assert read(table).grouping.headers == ("seos",)
 
 
 def test_a_copy_whose_name_ends_like_a_unit_is_no_reading():

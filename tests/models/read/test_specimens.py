@@ -27,7 +27,7 @@ def test_readings_are_not_identifiers(name):
 
 def test_the_broadest_named_column_groups(specimens):
     found = read(specimens.assign(Study=np.arange(120) // 24))
-    assert (found.grouping.header, found.sample.groups.max()) == ("Study", 4)
+    assert (found.grouping.headers, found.sample.groups.max()) == (("Study",), 4)
     assert list(found.sample.inputs) == ["age", "density", "velocity", "rebound"]
 
 
@@ -88,7 +88,7 @@ def test_odd_spaces_and_a_shear_modulus(specimens):
 
 def test_upv_with_no_options(shared_data):
     found = read(shared_data / "surveys" / "upv.csv", "fc_cyl")
-    assert found.grouping.header == "Literature"
+    assert found.grouping.headers == ("Literature",)
     assert not {"fc_core", "fc_ref", "Specimen ID", "Notes"} & set(found.columns)
     assert {"Vp", "Design Strength (MPa)"} <= set(found.columns)
 
@@ -159,7 +159,7 @@ def test_a_name_written_once_covers_the_rows_below_it(group):
 
 def test_the_target_and_named_inputs_are_not_taken_for_groups():
     table = generic().round().rename(columns={"strength": "Cube"})
-    assert read(table, "Cube").grouping.header is None
+    assert read(table, "Cube").grouping.headers == ()
     assert "site" in read(generic().assign(site=list("abc") * 20), inputs=["x1", "site"]).columns
 
 
@@ -168,3 +168,46 @@ def test_categories_and_those_left_over_are_reported():
     assert "Read as categories, not numbers: admixture (the 12 commonest of 15)." in [
         each.text for each in found.notices
     ]
+
+
+def two_mixes():
+    """Simulated batches of ten cylinders, each batch with an error of its own."""
+    random = np.random.default_rng(0)
+    batch = np.arange(80) // 10
+    age = np.array([4, 7, 14, 28])[batch % 4]
+    strength = 8 + 12 * (batch // 4) + 6 * np.log(age) + random.normal(0, 3, 8)[batch]
+    table = {
+        "mix": np.where(batch < 4, "M1", "M2"),
+        "age": age,
+        "velocity": (3000 + 25 * strength + random.normal(0, 60, 80)).round(),
+        "strength": (strength + random.normal(0, 1, 80)).round(1),
+    }
+    return pd.DataFrame(table), batch
+
+
+@pytest.mark.parametrize(
+    ("change", "group"),
+    [
+        (lambda table: table, None),
+        (lambda table: table, "mix,age"),
+        (lambda table: table.assign(specimen=np.arange(80) // 2), None),
+        (lambda table: table.rename(columns={"mix": "seos"}), None),
+        (lambda table: table.assign(cement=np.where(table.pop("mix") == "M1", 300, 400)), None),
+    ],
+)
+def test_with_two_mixes_batches_are_held_out(change, group):
+    table, batch = two_mixes()
+    found = read(change(table), group=group)
+    assert len(set(zip(found.sample.groups, batch[found.positions], strict=True))) == 8
+    assert found.sample.groups.max() == 7 and "age" in found.columns
+    assert "new batch of these mixes" in found.grouping.sentence
+
+
+def test_two_mixes_at_one_age_are_held_out_in_turn():
+    found = read(two_mixes()[0].drop(columns="age"))
+    assert (found.sample.groups.max(), found.grouping.same_mixes) == (1, False)
+
+
+def test_a_header_with_a_comma_is_one_group(specimens):
+    found = read(specimens.rename(columns={"mix": "Author, year"}), group="Author, year")
+    assert found.grouping.headers == ("Author, year",)

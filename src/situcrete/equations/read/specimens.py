@@ -62,8 +62,9 @@ def read_specimens(table: TableInput, settings: EquationFitSettings) -> Equation
     if settings.errors == "relative":
         _check_positive(source, left.target, "Relative errors need", "Set `errors` to absolute")
     readings = [ColumnReading(header, symbol, values=columns[symbol]) for symbol, header in headers.items()]
-    if grouping.header:
-        readings.append(ColumnReading(grouping.header, "group"))
+    readings += [
+        ColumnReading(header, "group") for header in grouping.headers if header not in named.values()
+    ]
     left_out = np.delete(source.rows, numbers.index)
     text = f"Left out for an empty target or input: {rows_named(left_out)}."
     notices = [Notice("rows-left-out", "warning", text)] if len(left_out) else []
@@ -74,7 +75,7 @@ def read_specimens(table: TableInput, settings: EquationFitSettings) -> Equation
 
 
 def _grouping(
-    source: Source, group: str | None, inputs: pd.DataFrame, target: pd.Series, in_use: Collection[str]
+    source: Source, group: Sequence[str], inputs: pd.DataFrame, target: pd.Series, in_use: Collection[str]
 ) -> Grouping:
     if labelled := column_groupings(source, group, target, in_use):
         return labelled[0]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,12 +10,12 @@ from pandas.api.types import is_numeric_dtype
 
 from situcrete.core.arrays import Floats
 
-Predictor = Callable[[pd.DataFrame], Floats]
+Predict = Callable[[pd.DataFrame], Floats]
 
 _CURVE_POINTS, _MAP_POINTS = 15, 10
 
 
-def partial_dependence(predict: Predictor, background: pd.DataFrame, points: pd.DataFrame) -> Floats:
+def partial_dependence(predict: Predict, background: pd.DataFrame, points: pd.DataFrame) -> Floats:
     """For each point, the mean prediction over `background` with the point's columns set to its values."""
     codes = points.groupby(list(points), dropna=False, sort=False).ngroup().to_numpy()
     distinct = points.iloc[np.unique(codes, return_index=True)[1]]
@@ -33,7 +34,7 @@ def grid(values: pd.Series, count: int) -> pd.Series:
     return chosen.drop_duplicates().sort_values(ignore_index=True)
 
 
-def interactions(predict: Predictor, sample: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
+def interactions(predict: Predict, sample: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
     """Friedman and Popescu's (2008) H for each pair: 0 if their effects add, 1 if they act only jointly.
 
     `strength` is the joint part's RMS in the target's unit. H alone can be large for two idle inputs.
@@ -48,22 +49,30 @@ def interactions(predict: Predictor, sample: pd.DataFrame, names: Sequence[str])
     for first, second in combinations(names, 2):
         together = centred(first, second)
         joint, whole = (
-            np.sqrt(np.mean(each**2)) for each in (together - alone[first] - alone[second], together)
+            np.sqrt(np.mean(effect**2)) for effect in (together - alone[first] - alone[second], together)
         )
         records.append((first, second, joint / whole if whole > 1e-12 else 0.0, joint))
     table = pd.DataFrame(records, columns=["first", "second", "h", "strength"])
     return table.sort_values("strength", ascending=False, kind="stable", ignore_index=True)
 
 
-def dependence_curve(predict: Predictor, background: pd.DataFrame, values: pd.Series) -> pd.DataFrame:
+def dependence_curve(predict: Predict, background: pd.DataFrame, values: pd.Series) -> pd.DataFrame:
     points = grid(values, _CURVE_POINTS)
     predicted = partial_dependence(predict, background, points.to_frame()) if len(points) else np.array([])
-    place = (
-        {"value": points, "category": ""}
-        if is_numeric_dtype(values)
-        else {"value": np.nan, "category": points}
-    )
-    return pd.DataFrame({"input": values.name, **place, "predicted": predicted})
+    return pd.DataFrame({**input_columns(points), "predicted": predicted})
+
+
+def input_columns(values: pd.Series) -> dict[str, Any]:
+    """An input as the columns of a long table, in which numbers and categories stand apart."""
+    if is_numeric_dtype(values):
+        return {"input": values.name, "value": values.to_numpy(), "category": ""}
+    return {"input": values.name, "value": np.nan, "category": values.fillna("").to_numpy()}
+
+
+def contradicts(curve: Floats, sign: float) -> bool:
+    """Whether the curve moves against `sign` by more than a quarter of its own range."""
+    rising = np.sign(sign) * curve
+    return bool(len(curve) and (np.maximum.accumulate(rising) - rising).max() > np.ptp(curve) / 4)
 
 
 def strongest_pair(pairs: pd.DataFrame, inputs: pd.DataFrame) -> list[str]:
@@ -72,7 +81,7 @@ def strongest_pair(pairs: pd.DataFrame, inputs: pd.DataFrame) -> list[str]:
 
 
 def joint_dependence(
-    predict: Predictor, background: pd.DataFrame, inputs: pd.DataFrame, pair: list[str]
+    predict: Predict, background: pd.DataFrame, inputs: pd.DataFrame, pair: list[str]
 ) -> pd.DataFrame:
     columns = ["first", "second", "first_value", "second_value", "predicted"]
     if not pair or inputs[pair].isna().all().any():

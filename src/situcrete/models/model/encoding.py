@@ -1,20 +1,14 @@
 """Turn a table into the numbers that a model learns from, using the training rows alone."""
 
 from dataclasses import dataclass
-from functools import partial
 from typing import Literal
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_numeric_dtype
-from sklearn.compose import ColumnTransformer
-from sklearn.impute import MissingIndicator, SimpleImputer
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
 
-from situcrete.core.arrays import Bools, Floats, Ints
+from situcrete.core.arrays import Floats, Ints, Texts
 from situcrete.models import columns as names
-from situcrete.models.sample import MOST_LEVELS
+from situcrete.models.sample import MOST_LEVELS, Sample
 
 Scale = Literal["plain", "logarithmic", "shaped"]
 
@@ -59,7 +53,7 @@ class EncodedRows:
 
 def binder_columns(inputs: pd.DataFrame) -> tuple[str, list[str]] | None:
     """The water column and the binder columns, where the inputs give a mix's proportions."""
-    amounts = [str(name) for name in inputs if is_numeric_dtype(inputs[name])]
+    amounts = inputs.select_dtypes("number").columns
     water, cement, additions = (
         [name for name in amounts if names.ingredient(name) == kind]
         for kind in ("water", "cement", "addition")
@@ -81,11 +75,18 @@ class Encoder:
 
     def __init__(self, inputs: pd.DataFrame, target: Floats, scale: Scale) -> None:
         self._binder = binder_columns(inputs) if scale == "shaped" else None
-        self._numeric = [name for name in inputs if is_numeric_dtype(inputs[name])]
-        self._text = [name for name in inputs if name not in self._numeric]
-        table = self._table(inputs)
-        self._transformer, self._sources = _transformer(table, len(self._text), _LOGGED_SPAN[scale])
-        self.encoded = _rounded(self._transformer.fit_transform(table))
+        self._numeric = list(inputs.select_dtypes("number"))
+        self._levels = {name: _common_levels(inputs[name]) for name in inputs if name not in self._numeric}
+        numbers = self._numbers(inputs)
+        low, high = np.fmin.reduce(numbers), np.fmax.reduce(numbers)
+        self._logged = (low > 0) & (high / _LOGGED_SPAN[scale] >= low)
+        self._floors, self._varies = low / _WIDE_SPAN, high > low
+        self._medians = pd.DataFrame(numbers).median().fillna(0).to_numpy()
+        self._gappy = np.flatnonzero(np.isnan(numbers).mean(axis=0) >= _NOTABLE_GAPS)
+        filled = self._filled(numbers)
+        self._centre, self._spread = filled.mean(axis=0), np.where(self._varies, filled.std(axis=0), 1)
+        of_text = [place for place, levels in enumerate(self._levels.values(), len(low)) for _ in levels]
+        self._sources = np.array([*range(len(low)), *self._gappy, *of_text], dtype=np.intp)
         self._power = _target_power(target, scale)
         shaped = self._shape(target)
         self._target_centre, self._target_spread = shaped.mean(), shaped.std() or 1.0
@@ -93,14 +94,18 @@ class Encoder:
         reach = np.ptp(shaped)
         self._limits = (shaped.min() - reach, shaped.max() + reach / 2)
 
-    def rows(self, encoded: Floats, target: Floats, groups: Ints) -> EncodedRows:
-        """Encoded inputs with their target. `self.encoded` holds the training inputs."""
-        shaped = (self._shape(target) - self._target_centre) / self._target_spread
-        return EncodedRows(encoded, shaped, groups, self._sources)
+    def rows(self, sample: Sample) -> EncodedRows:
+        """A sample's encoded inputs and target."""
+        shaped = (self._shape(sample.target) - self._target_centre) / self._target_spread
+        return EncodedRows(self.encode(sample.inputs), shaped, sample.groups, self._sources)
 
     def encode(self, inputs: pd.DataFrame) -> Floats:
         """Encode any rows. Text that training did not see sets no indicator."""
-        return _rounded(self._transformer.transform(self._table(inputs)))
+        numbers = self._numbers(inputs)
+        standardised = (self._filled(numbers) - self._centre) / self._spread
+        text = [inputs[name].to_numpy(object)[:, None] == levels for name, levels in self._levels.items()]
+        # Rounding keeps the last bits, which depend on the unit, from steering a tree.
+        return np.hstack([standardised, np.isnan(numbers[:, self._gappy]), *text]).round(9)
 
     def decode(self, encoded: Floats) -> Floats:
         """Bring predictions back to the target's unit."""
@@ -116,61 +121,29 @@ class Encoder:
             return np.asarray(np.log(target.clip(min=np.finfo(float).tiny)))
         return target if self._power == 1 else target.clip(min=0) ** self._power
 
-    def _table(self, inputs: pd.DataFrame) -> np.ndarray:
-        """The numbers, the water-binder ratios and then the text."""
-        numbers = {name: inputs[name].to_numpy(float) for name in self._numeric}
-        columns = list(numbers.values())
-        if self._binder is not None:
-            water, (cement, *additions) = self._binder
-            binders = [numbers[cement]]
-            if additions:
-                binders.append(numbers[cement] + np.nansum([numbers[name] for name in additions], axis=0))
-            with np.errstate(all="ignore"):
-                ratios = np.log(numbers[water] / np.array(binders))
-            columns += list(np.where(np.isfinite(ratios), ratios, np.nan))
-        return np.column_stack([*columns, *(inputs[name].to_numpy(object) for name in self._text)])
+    def _numbers(self, inputs: pd.DataFrame) -> Floats:
+        """The numeric inputs, and then the logarithms of the water-binder ratios."""
+        numbers = inputs[self._numeric].to_numpy(float)
+        if self._binder is None:
+            return numbers
+        water, binders = self._binder
+        masses = inputs[binders].to_numpy(float)
+        cement = masses[:, 0]
+        totals = [cement, cement + np.nansum(masses[:, 1:], axis=1)][: len(binders)]
+        with np.errstate(all="ignore"):
+            ratios = np.log(inputs[water].to_numpy(float) / totals).T
+        return np.hstack([numbers, np.where(np.isfinite(ratios), ratios, np.nan)])
+
+    def _filled(self, numbers: Floats) -> Floats:
+        values = np.where(np.isnan(numbers), self._medians, numbers)
+        values[:, self._logged] = np.log(np.maximum(values, self._floors)[:, self._logged])
+        # An input that never varied in training says nothing, whatever it holds later.
+        return values * self._varies
 
 
-def _rounded(encoded: np.ndarray) -> Floats:
-    """Rounding keeps the last bits, which depend on the unit, from steering a tree."""
-    return np.asarray(encoded, dtype=float).round(9)
-
-
-def _transformer(table: np.ndarray, texts: int, logged_span: float) -> tuple[ColumnTransformer, Ints]:
-    """What encodes this table, and for each encoded column the table's column that it comes from."""
-    numeric = list(range(table.shape[1] - texts))
-    numbers = table[:, numeric].astype(float)
-    low, high = np.fmin.reduce(numbers), np.fmax.reduce(numbers)
-    logged = (low > 0) & (high / logged_span >= low)
-    standardise = make_pipeline(
-        SimpleImputer(strategy="median", keep_empty_features=True),
-        FunctionTransformer(partial(_logarithms, logged, low / _WIDE_SPAN, high > low)),
-        StandardScaler(),
-    )
-    gappy = np.flatnonzero(np.isnan(numbers).mean(axis=0) >= _NOTABLE_GAPS).tolist()
-    levels = {each: _common_levels(pd.Series(table[:, each])) for each in range(len(numeric), table.shape[1])}
-    text = [each for each in levels if levels[each]]
-    indicate = OneHotEncoder(categories=[levels[each] for each in text], handle_unknown="ignore")
-    steps = [
-        ("numbers", standardise, numeric),
-        ("gaps", MissingIndicator(features="all"), gappy),
-        ("text", indicate, text),
-    ]
-    sources = np.array([*numeric, *gappy, *(each for each in text for _ in levels[each])], dtype=np.intp)
-    used = [step for step in steps if step[2]]
-    return ColumnTransformer(used or steps, sparse_threshold=0).set_output(transform="default"), sources
-
-
-def _logarithms(logged: Bools, floors: Floats, varies: Bools, numbers: Floats) -> Floats:
-    """Of the `logged` columns. One that never varied in training says nothing, whatever it holds later."""
-    values = np.array(numbers)
-    values[:, logged] = np.log(np.maximum(values[:, logged], floors[logged]))
-    return values * varies
-
-
-def _common_levels(column: pd.Series) -> list[str]:
+def _common_levels(column: pd.Series) -> Texts:
     counts = column.value_counts().sort_index()
-    return list(counts.sort_values(ascending=False, kind="stable").index[:MOST_LEVELS])
+    return counts.sort_values(ascending=False, kind="stable").index[:MOST_LEVELS].to_numpy(object)
 
 
 def _target_power(target: Floats, scale: Scale) -> float:

@@ -5,8 +5,6 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_numeric_dtype
-from sklearn.utils import gen_batches
 
 from situcrete.core.arrays import Floats
 from situcrete.estimators.scores import score
@@ -20,7 +18,6 @@ Shuffled = tuple[Floats, Floats, list[float]]
 _SHUFFLES = 5
 _SHUFFLED_ROWS = 500
 _NETWORK_STARTS = 5
-_INPUTS_AT_ONCE = 10
 
 
 def permutation_importance(
@@ -29,7 +26,7 @@ def permutation_importance(
     """From `shuffle_fold` on each fold: the rise in RMSE by input, and the scores that it starts from."""
     measured, predicted, by_fold = zip(*found, strict=True)
     errors = np.array(by_fold)
-    overall = np.sqrt(np.average(errors, axis=0, weights=[len(each) for each in measured]))
+    overall = np.sqrt(np.average(errors, axis=0, weights=list(map(len, measured))))
     rise, rise_by_fold = overall[1:] - overall[0], np.sqrt(errors[:, 1:]) - np.sqrt(errors[:, :1])
     table = {
         "input": names,
@@ -45,7 +42,7 @@ def permutation_importance(
 def shuffle_fold(trial: Trial, split: Split, seed: int) -> Shuffled:
     """Held-out measurements and predictions; then the MSE as it is, and with each input shuffled."""
     sample, random = trial.sample, np.random.default_rng(seed)
-    trainer = Trainer(sample.take(split[0]), trial.grids, seed)
+    trainer = trial.trainer(seed, split[0])
     predict = partial(trainer.predict, trainer.choose(trial.models[0]))
     chosen = random.permutation(len(split[1]))[:_SHUFFLED_ROWS]
     test = sample.take(np.tile(split[1][chosen], _SHUFFLES))
@@ -54,21 +51,19 @@ def shuffle_fold(trial: Trial, split: Split, seed: int) -> Shuffled:
     held_out = sample.inputs.iloc[split[1]]
     predicted = predict(held_out)
     errors = [float(np.mean((predicted[np.tile(chosen, _SHUFFLES)] - test.target) ** 2))]
-    for some in gen_batches(donors.shape[1], _INPUTS_AT_ONCE):
-        tables = [test.inputs.assign(**{str(name): donors[name]}) for name in donors.columns[some]]
-        errors += np.mean(
-            (predict(pd.concat(tables)).reshape(len(tables), -1) - test.target) ** 2, axis=1
-        ).tolist()
+    for name in donors.columns:
+        errors.append(
+            float(np.mean((predict(test.inputs.assign(**{name: donors[name]})) - test.target) ** 2))
+        )
     return sample.target[split[1]], predicted, errors
 
 
 def connection_weights(trainer: Trainer) -> pd.DataFrame:
     """Olden's sums for the numeric inputs, averaged over several starts, since one start is unsteady."""
-    sample = trainer.sample
     parameters, rows = trainer.choose("network")[0].parameters, trainer.encoding("plain")[1]
     seeds = range(trainer.seed, trainer.seed + _NETWORK_STARTS)
     sums = [LEARNERS["network"].fit(rows, parameters, seed).connection_weights() for seed in seeds]
-    names = [name for name in sample.inputs if is_numeric_dtype(sample.inputs[name])]
+    names = trainer.sample.inputs.select_dtypes("number").columns
     weight = np.mean(sums, axis=0)[: len(names)]
     table = pd.DataFrame({"input": names, "weight": weight, "share": _shares(np.abs(weight))})
     return table.sort_values("share", ascending=False, kind="stable", ignore_index=True)

@@ -2,16 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 from sklearn.dummy import DummyRegressor
-from sklearn.ensemble import (
-    ExtraTreesRegressor,
-    GradientBoostingRegressor,
-    HistGradientBoostingRegressor,
-    RandomForestRegressor,
-)
+from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.linear_model import Ridge
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.neighbors import KNeighborsRegressor
@@ -22,6 +18,7 @@ from situcrete.core.extras import require
 from situcrete.estimators.gaussian_process import GaussianProcess, most_likely
 from situcrete.estimators.network import NetworkRegressor
 from situcrete.models.model.encoding import EncodedRows, Scale
+from situcrete.models.model.trees import boost, grow_forest
 
 Parameters = dict[str, Any]
 Grid = Mapping[str, Sequence[Any]]
@@ -45,7 +42,6 @@ class Learner:
     settle: finds further parameters from the rows, for one candidate of the grid.
     shared, sweep: a parameter whose values share their work, and the function that predicts for each.
     tuning: parameters that replace the chosen ones inside the inner folds, to save time.
-    module: the optional library that it needs.
     """
 
     fit: Callable[[EncodedRows, Parameters, int], Any]
@@ -55,7 +51,6 @@ class Learner:
     shared: str = ""
     sweep: Callable[[Any, EncodedRows, Floats, Parameters, Sequence[Any], int], list[Floats]] | None = None
     tuning: Parameters = field(default_factory=dict)
-    module: str = ""
 
 
 def _mean(rows: EncodedRows, chosen: Parameters, seed: int) -> Any:
@@ -87,7 +82,7 @@ def _sweep_costs(
 ) -> list[Floats]:
     """One kernel matrix serves every C."""
     rows = rows.at_most(_SVR_TUNING_ROWS, seed)
-    inner, outer = (rbf_kernel(each, rows.x, chosen["gamma"] / x.shape[1]) for each in (rows.x, x))
+    inner, outer = (rbf_kernel(side, rows.x, chosen["gamma"] / x.shape[1]) for side in (rows.x, x))
     machines = (SVR(kernel="precomputed", C=cost, epsilon=_SVR_TUBE, tol=0.01) for cost in costs)
     return [machine.fit(inner, rows.y).predict(outer) for machine in machines]
 
@@ -108,20 +103,21 @@ def _network(rows: EncodedRows, chosen: Parameters, seed: int) -> Any:
     return make_network(chosen, seed).fit(rows.x, rows.y)
 
 
-def _forest(kind: Any, *, bootstrap: bool) -> Callable[[EncodedRows, Parameters, int], Any]:
-    def fit(rows: EncodedRows, chosen: Parameters, seed: int) -> Any:
-        large = len(rows) > _ROWS_PER_TREE
-        forest = kind(
-            chosen["trees"],
-            max_features=float(chosen["input_share"]),
-            min_samples_leaf=chosen["leaf"] + 2 * large,
-            bootstrap=bootstrap or large,
-            max_samples=_ROWS_PER_TREE if large else None,
-            random_state=seed,
-        )
-        return forest.fit(rows.x, rows.y)
+def _forest(rows: EncodedRows, chosen: Parameters, seed: int, splitter: str = "best") -> Any:
+    large = len(rows) > _ROWS_PER_TREE
+    return grow_forest(
+        rows.x,
+        rows.y,
+        count=chosen["trees"],
+        drawn=min(len(rows), _ROWS_PER_TREE) if large or splitter == "best" else 0,
+        seed=seed,
+        splitter=splitter,
+        max_features=float(chosen["input_share"]),
+        min_samples_leaf=chosen["leaf"] + 2 * large,
+    )
 
-    return fit
+
+_extra_trees = partial(_forest, splitter="random")
 
 
 @dataclass(frozen=True)
@@ -143,9 +139,6 @@ def _trend_trees(rows: EncodedRows, chosen: Parameters, seed: int) -> Any:
     return _TrendTrees(plane, _extra_trees(left, chosen, seed))
 
 
-_extra_trees = _forest(ExtraTreesRegressor, bootstrap=False)
-
-
 def _leaf(rows: EncodedRows) -> int:
     return int(np.clip(len(rows) // 20, 1, 5))
 
@@ -156,11 +149,12 @@ def _boosting(rows: EncodedRows, chosen: Parameters, seed: int) -> Any:
         "max_depth": chosen["depth"],
         "max_features": 0.35,
         "min_samples_leaf": _leaf(rows),
-        "random_state": seed,
     }
     if len(rows) <= _EXACT_BOOSTING_ROWS:
-        return GradientBoostingRegressor(n_estimators=chosen["trees"], **common).fit(rows.x, rows.y)
-    binned = HistGradientBoostingRegressor(max_iter=chosen["trees"], early_stopping=False, **common)
+        return boost(rows.x, rows.y, count=chosen["trees"], seed=seed, **common)
+    binned = HistGradientBoostingRegressor(
+        max_iter=chosen["trees"], early_stopping=False, random_state=seed, **common
+    )
     return binned.fit(rows.x, rows.y)
 
 
@@ -259,7 +253,7 @@ LEARNERS: Mapping[str, Learner] = {
     "svr": Learner(_svr, {"gamma": [0.03, 0.15, 0.6], "C": [0.5, 3.0, 20.0]}, shared="C", sweep=_sweep_costs),
     "network": Learner(_network, _NETWORK),
     "large_network": Learner(_network, _UNRESTRAINED, "plain"),
-    "random_forest": Learner(_forest(RandomForestRegressor, bootstrap=True), _FOREST, tuning={"trees": 25}),
+    "random_forest": Learner(_forest, _FOREST, tuning={"trees": 25}),
     "extra_trees": Learner(_extra_trees, _FOREST, tuning={"trees": 25}),
     "trend_trees": Learner(_trend_trees, {"penalty": [3.0], **_FOREST, "trees": [60]}, tuning={"trees": 20}),
     "boosting": Learner(
@@ -270,14 +264,12 @@ LEARNERS: Mapping[str, Learner] = {
         {"depth": [2, 4], **_STAGES},
         shared="trees",
         sweep=_staged(_xgboost_stages),
-        module="xgboost",
     ),
     "lightgbm": Learner(
         _lightgbm,
         {"leaves": [4, 12], **_STAGES},
         shared="trees",
         sweep=_staged(_lightgbm_stages),
-        module="lightgbm",
     ),
     "gaussian_process": Learner(_gaussian_process, {"learn": ["within", "between"]}, settle=_kernel),
 }

@@ -1,7 +1,9 @@
 """Tuning and fitting on the training rows alone. Models of one split share their work."""
 
+import math
 import time
 import warnings
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -18,12 +20,14 @@ from sklearn.exceptions import ConvergenceWarning
 from situcrete.core.arrays import Floats, Ints
 from situcrete.models.model.encoding import EncodedRows, Encoder, Scale
 from situcrete.models.model.learners import BLENDS, LEARNERS, Grid, Learner, Parameters
+from situcrete.models.model.own import OwnModel, PublishedModel
 from situcrete.models.model.splits import Split, folds
 from situcrete.models.sample import Sample
+from situcrete.standards.published.catalogue import CATALOGUE
 
 INNER_FOLDS = 3
-# With this many rows, one inner fold tells candidates apart well enough.
-_ONE_FOLD_ROWS = 5000
+# Once the inner folds have held out this many rows or groups, they tell candidates apart well enough.
+_ENOUGH_ROWS, _ENOUGH_GROUPS = 1700, 200
 _LEAST_WEIGHT = 0.01
 
 
@@ -37,7 +41,8 @@ class Part:
 
     def describe(self) -> str:
         """The parameters that came from a grid."""
-        return " ".join(f"{name}={self.parameters[name]}" for name in LEARNERS[self.learner].grid)
+        tuned = LEARNERS[self.learner].grid if self.learner in LEARNERS else ()
+        return " ".join(f"{name}={self.parameters[name]}" for name in tuned)
 
 
 @dataclass(frozen=True)
@@ -46,64 +51,82 @@ class Search:
 
     parameters: Parameters
     inner: Floats
-    elapsed: Floats
+    elapsed: Sequence[float]
+
+
+@dataclass(frozen=True)
+class _FittedLearner:
+    encoder: Encoder
+    estimator: Any
+
+    def predict(self, inputs: pd.DataFrame) -> Floats:
+        with _quietly():
+            return self.encoder.decode(self.estimator.predict(self.encoder.encode(inputs)))
 
 
 class Trainer:
-    """Chooses and fits models on one sample, keeping each encoding, search and fit for the next model."""
+    """Chooses and fits models on one sample, keeping each encoding, search and fit for the next model.
 
-    def __init__(self, sample: Sample, grids: Mapping[str, Grid], seed: int) -> None:
-        self.sample, self.grids, self.seed = sample, grids, seed
+    `own` holds the user's estimators, by name.
+    """
+
+    def __init__(
+        self, sample: Sample, grids: Mapping[str, Grid], seed: int, own: Mapping[str, OwnModel] | None = None
+    ) -> None:
+        self.sample, self.grids, self.seed, self.own = sample, grids, seed, own or {}
         self.searches: dict[str, Search] = {}
-        self.seconds: dict[str, float] = dict.fromkeys(LEARNERS, 0.0)
+        self.seconds: dict[str, float] = defaultdict(float)
         self._encodings: dict[Scale, tuple[Encoder, EncodedRows]] = {}
-        self._estimators: dict[str, Any] = {}
+        self._fitted: dict[str, _FittedLearner | OwnModel | PublishedModel] = {}
 
     def choose(self, model: str) -> list[Part]:
         """Tune a model by grouped folds inside the sample."""
         if model in BLENDS:
             return self._blend(BLENDS[model])
-        candidates = _combinations(self.grids[model])
-        if len(candidates) == 1 and not LEARNERS[model].settle:
-            return [Part(model, candidates[0])]
-        return [Part(model, self._search(model).parameters)]
+        first, *others = _combinations(self.grids.get(model, {}))
+        searched = others or (model in LEARNERS and LEARNERS[model].settle)
+        return [Part(model, self._search(model).parameters if searched else first)]
 
     def predict(self, parts: Sequence[Part], inputs: pd.DataFrame) -> Floats:
         """A model's predictions. Each part is fitted to the sample on first use."""
-        each = self.predict_each(parts, inputs)
-        return np.asarray(sum(part.weight * each[part.learner] for part in parts))
+        return np.asarray(sum(part.weight * self.predict_part(part, inputs) for part in parts))
 
-    def predict_each(self, parts: Sequence[Part], inputs: pd.DataFrame) -> dict[str, Floats]:
-        """Each part's own predictions, by learner."""
-        scales = {LEARNERS[part.learner].scale for part in parts}
-        encoded = {scale: self.encoding(scale)[0].encode(inputs) for scale in scales}
-        predictions = {}
-        for part in {part.learner: part for part in parts}.values():
-            name, learner, start = part.learner, LEARNERS[part.learner], time.thread_time()
-            encoder, rows = self.encoding(learner.scale)
-            with _quietly():
-                if name not in self._estimators:
-                    self._estimators[name] = learner.fit(rows, part.parameters, self.seed)
-                predictions[name] = encoder.decode(self._estimators[name].predict(encoded[learner.scale]))
-            self.seconds[name] += time.thread_time() - start
-        return predictions
+    def predict_part(self, part: Part, inputs: pd.DataFrame) -> Floats:
+        """One learner's own predictions."""
+        start = time.thread_time()
+        if part.learner not in self._fitted:
+            self._fitted[part.learner] = self._fit(part)
+        predicted = self._fitted[part.learner].predict(inputs)
+        self.seconds[part.learner] += time.thread_time() - start
+        return predicted
 
     def encoding(self, scale: Scale) -> tuple[Encoder, EncodedRows]:
+        """The encoder that the sample gives, and the sample encoded."""
         if scale not in self._encodings:
-            sample = self.sample
-            with _quietly(finite=False):
-                encoder = Encoder(sample.inputs, sample.target, scale)
-            self._encodings[scale] = encoder, encoder.rows(encoder.encoded, sample.target, sample.groups)
+            encoder = Encoder(self.sample.inputs, self.sample.target, scale)
+            self._encodings[scale] = encoder, encoder.rows(self.sample)
         return self._encodings[scale]
+
+    def _fit(self, part: Part) -> _FittedLearner | OwnModel | PublishedModel:
+        if part.learner in self.own:
+            return self.own[part.learner].fit(self.sample)
+        if part.learner in CATALOGUE:
+            return PublishedModel(part.learner, part.parameters)
+        learner = LEARNERS[part.learner]
+        encoder, rows = self.encoding(learner.scale)
+        with _quietly():
+            return _FittedLearner(encoder, learner.fit(rows, part.parameters, self.seed))
 
     @cached_property
     def _folds(self) -> list[Split]:
-        groups = self.sample.groups
-        if len(self.sample) < 2 * INNER_FOLDS - 2:  # too few to part: judge on the rows themselves
-            return [(np.arange(len(groups)), np.arange(len(groups)))]
-        made = folds(groups if np.ptp(groups) else np.arange(len(groups)), INNER_FOLDS, self.seed)
-        made = [(train, test) for train, test in made if len(train) > 1]
-        return made[:1] if len(groups) > _ONE_FOLD_ROWS else made
+        groups, every_row = self.sample.groups, np.arange(len(self.sample))
+        if len(groups) < 2 * INNER_FOLDS - 2:  # too few to part: judge on the rows themselves
+            return [(every_row, every_row)]
+        made = folds(groups if np.ptp(groups) else every_row, INNER_FOLDS, self.seed)
+        share_needed = min(_ENOUGH_ROWS / len(groups), _ENOUGH_GROUPS / len(np.unique(groups)))
+        return [(train, test) for train, test in made if len(train) > 1][
+            : math.ceil(INNER_FOLDS * share_needed)
+        ]
 
     @cached_property
     def _tested(self) -> Ints:
@@ -121,7 +144,7 @@ class Trainer:
                     elapsed.append(time.thread_time() - start)
             errors = np.square(np.array(predictions) - self.sample.target[self._tested]).mean(axis=1)
             best = int(errors.argmin())
-            self.searches[name] = Search(candidates[best], predictions[best], np.array(elapsed))
+            self.searches[name] = Search(candidates[best], predictions[best], elapsed)
             self.seconds[name] += elapsed[-1]
         return self.searches[name]
 
@@ -145,7 +168,9 @@ class Trainer:
 
     def _blend(self, members: Sequence[str]) -> list[Part]:
         searches = [self._search(name) for name in members]
-        errors = np.column_stack([each.inner for each in searches]) - self.sample.target[self._tested, None]
+        errors = (
+            np.column_stack([search.inner for search in searches]) - self.sample.target[self._tested, None]
+        )
         weights = blend_weights(errors, len(np.unique(self.sample.groups)))
         parts = zip(members, searches, weights.tolist(), strict=True)
         return [Part(name, search.parameters, weight) for name, search, weight in parts if weight]
@@ -175,8 +200,8 @@ def _combinations(grid: Grid) -> list[Parameters]:
 
 
 @contextmanager
-def _quietly(*, finite: bool = True) -> Iterator[None]:
+def _quietly() -> Iterator[None]:
     """Encoded rows are finite and grids are checked already. A loose fit shows in its held-out error."""
-    with warnings.catch_warnings(), config_context(assume_finite=finite, skip_parameter_validation=True):
+    with warnings.catch_warnings(), config_context(assume_finite=True, skip_parameter_validation=True):
         warnings.simplefilter("ignore", ConvergenceWarning)
         yield

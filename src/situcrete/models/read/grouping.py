@@ -1,12 +1,12 @@
 """Which rows are held out together."""
 
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from situcrete.core.glossary import split_header
-from situcrete.core.notices import Answer, Notice
+from situcrete.core.glossary import key, split_header
+from situcrete.core.notices import Answer, Notice, Severity
 from situcrete.files.source import Source
 from situcrete.models import columns as names
 from situcrete.models.read.columns import number_columns
@@ -16,37 +16,90 @@ from situcrete.models.read.replicates import near_replicates
 
 _FEWEST_NAMED_GROUPS = 3
 _UNNAMED = "not stated"
+_SAME_MIXES = (
+    "The same mixes are in training, so the error is that of a new batch of these mixes. "
+    "On a new mix it will be larger."
+)
 _ADVICE = Answer("Rows also share a study or mix, named in this column", "group", "study", example=True)
 
 
 @dataclass(frozen=True)
 class Grouping:
-    """labels: one for each row. sentence: how they were found."""
+    """labels: one for each row. rule: how they were found. headers: the columns that name the groups.
+
+    same_mixes: the groups are batches, so a mix is on both sides of a split.
+    """
 
     labels: pd.Series
-    sentence: str
-    header: str | None = None
+    rule: str
+    headers: tuple[str, ...] = ()
+    same_mixes: bool = False
+
+    @property
+    def sentence(self) -> str:
+        """The rule, and what the error means where that is not the usual."""
+        return f"{self.rule} {_SAME_MIXES}" if self.same_mixes else self.rule
 
     def notice(self) -> Notice:
-        return Notice("grouping", "note", self.sentence, answers=() if self.header else (_ADVICE,))
+        """The sentence, with advice where no column named the groups."""
+        severity: Severity = "warning" if self.same_mixes else "note"
+        return Notice("grouping", severity, self.sentence, answers=() if self.headers else (_ADVICE,))
 
 
 def column_groupings(
-    source: Source, group: str | None, target: pd.Series, in_use: Collection[str]
+    source: Source, group: Sequence[str], target: pd.Series, in_use: Collection[str]
 ) -> list[Grouping]:
-    """By the column asked for, or else by those that name a study, mix or specimen. The likeliest is first.
+    """By the columns asked for, or else by those that name a study, mix or specimen. The likeliest is first.
 
     in_use: the target and the named inputs, which are never taken for groups unasked.
     """
+    levels = {header: level for header in source.headers if (level := names.group_level(header)) is not None}
+    named = {
+        header: _by_column(source, header, target.index) for header in sorted(levels, key=levels.__getitem__)
+    }
+    mixes = min(
+        (named[header] for header in named if levels[header] == names.MIX_LEVEL),
+        key=lambda grouping: grouping.labels.nunique(),
+        default=None,
+    )
+    usable = [header for header in named if header not in in_use and _is_usable(named[header])]
     if group:
-        found = _by_column(source, source.find(group), target.index)
+        whole = [header for header in source.headers if key(header) == key(" ".join(group))]
+        found = _by_columns(source, whole[:1] or list(map(source.find, group)), target.index)
         if found.labels.nunique() < 2:
-            raise source.error("There is only one group", "Choose another `group`", column=found.header)
-        return [found]
-    levels = {header: names.group_level(header) for header in source.headers if header not in in_use}
-    plain = sorted((level, header) for header, level in levels.items() if level is not None)
-    broadest = next(filter(_is_usable, (_by_column(source, each, target.index) for _, each in plain)), None)
-    return [broadest] if broadest else _labelled_groupings(source, target, in_use)
+            raise source.error("There is only one group", "Choose another `group`", column=found.headers[0])
+    elif usable and levels[usable[0]] <= names.MIX_LEVEL:
+        found = named[usable[0]]
+    elif mixes and (batches := _batches(source, mixes, target.index)):
+        found = batches
+    elif usable:
+        found = named[usable[0]]
+    else:
+        return _labelled_groupings(source, target, in_use)
+    if mixes and any(levels.get(header, names.MIX_LEVEL) >= names.MIX_LEVEL for header in found.headers):
+        found = replace(found, same_mixes=bool(found.labels.groupby(mixes.labels).nunique().median() > 1))
+    return [found]
+
+
+def _batches(source: Source, mixes: Grouping, used: pd.Index) -> Grouping | None:
+    """One or two mixes are too few to hold out, so each mix at each age is held out."""
+    if mixes.labels.nunique() >= _FEWEST_NAMED_GROUPS or (mixes.labels == _UNNAMED).all():
+        return None
+    numbers = number_columns(source, source.headers)
+    ages = [header for header in numbers.columns if holds_ages(header, numbers[header])]
+    batches = _by_columns(source, [*mixes.headers, *ages], used)
+    return batches if batches.labels.nunique() > 1 else None
+
+
+def _by_columns(source: Source, headers: Sequence[str], used: pd.Index) -> Grouping:
+    """Rows are a group when they agree in all of these columns."""
+    first, *others = (_by_column(source, header, used) for header in dict.fromkeys(headers))
+    if not others:
+        return first
+    labels = first.labels.astype(str).str.cat([other.labels.astype(str) for other in others], sep=", ")
+    shared = " and ".join(f'"{header}"' for header in headers)
+    rule = f"Rows with the same {shared} are held out together: {labels.nunique()} groups."
+    return Grouping(labels, rule, tuple(headers))
 
 
 def _labelled_groupings(source: Source, target: pd.Series, in_use: Collection[str]) -> list[Grouping]:
@@ -88,7 +141,7 @@ def _by_column(source: Source, header: str, used: pd.Index) -> Grouping:
     sentence += " An empty cell takes the name above it." if in_blocks else ""
     numbers = pd.to_numeric(labels, errors="coerce")
     ordered = numbers if numbers.notna().all() and numbers.nunique() == labels.nunique() else labels
-    return Grouping(ordered, sentence, header)
+    return Grouping(ordered, sentence, (header,))
 
 
 def _is_usable(grouping: Grouping) -> bool:
@@ -106,21 +159,37 @@ def _heads_blocks(cells: pd.Series) -> bool:
 
 
 def replicate_grouping(columns: pd.DataFrame, target: pd.Series) -> Grouping:
-    """By recipe where the columns show one, and at the least by duplicates."""
+    """By recipe where the columns show one; with few recipes, by batch; and at the least by duplicates."""
     timeless = without_ages(columns)
-    for chosen in (recipe_columns(columns), timeless, list(columns)):
-        labels = columns.groupby(chosen, dropna=False).ngroup() + 1 if chosen else target[:0]
-        same = "the same"
-        if chosen is timeless and (near := near_replicates(columns[chosen])) is not None:
-            labels, same = near, "nearly the same"
-        if FEWEST_RECIPES <= labels.nunique() < len(labels):
-            shared = f"{same} {', '.join(map(str, chosen))}"
-            return Grouping(labels, f"Rows with {shared} are held out together: {labels.nunique()} groups.")
+    ages = [name for name in columns if name not in timeless]
+    kinds = [name for name in timeless if 1 < columns[name].nunique() < FEWEST_RECIPES]
+    by_recipe, by_timeless, by_batch, by_all = (
+        _by_values(columns[chosen])
+        for chosen in (recipe_columns(columns), timeless, kinds + ages, columns.columns)
+    )
+    if by_recipe:
+        return by_recipe
+    if ages and kinds and by_batch and not (by_timeless and _is_usable(by_timeless)):
+        return replace(by_batch, same_mixes=True)
+    if (near := near_replicates(columns[timeless])) is not None and near.nunique() >= FEWEST_RECIPES:
+        shared = f"nearly the same {', '.join(timeless)}"
+        return Grouping(near, f"Rows with {shared} are held out together: {near.nunique()} groups.")
+    if found := by_timeless or by_all:
+        return found
     labels = target.groupby([*(columns[name] for name in columns), target], dropna=False).ngroup() + 1
-    found = (
+    rule = (
         "Duplicate rows are held out together." if labels.duplicated().any() else "Each row is its own group."
     )
-    return Grouping(labels, found)
+    return Grouping(labels, rule)
+
+
+def _by_values(columns: pd.DataFrame) -> Grouping | None:
+    """Rows that agree in all these columns, if that gives enough groups and joins some rows."""
+    if columns.empty:
+        return None
+    labels = columns.groupby(list(columns), dropna=False).ngroup() + 1
+    rule = f"Rows with the same {', '.join(columns)} are held out together: {labels.nunique()} groups."
+    return Grouping(labels, rule) if FEWEST_RECIPES <= labels.nunique() < len(labels) else None
 
 
 def unlabelled_grouping(
@@ -134,13 +203,13 @@ def unlabelled_grouping(
     }
     columns = inputs.assign(**{name: each for name, each in repeating.items() if name not in inputs})
     found = replicate_grouping(columns, target)
-    if _is_usable(found):
+    if _is_usable(found) and not found.same_mixes:
         return found
     for header in (each for each in source.headers if source.number_share(each) == 0):
         specimens = pd.Series(source.text(header), dtype=object)[target.index]
         labels = series_of(specimens)
         sentence = f'Rows whose "{header}" begins alike are held out together: {labels.nunique()} groups.'
-        by_name = Grouping(labels, sentence, header)
+        by_name = Grouping(labels, sentence, (header,))
         if _is_usable(by_name) and label_rank(labels, inputs.select_dtypes("number"), target) is not None:
             return by_name
     return found

@@ -15,7 +15,7 @@ from situcrete.files.questions import settled
 from situcrete.files.sheet import TableInput, open_table
 from situcrete.files.source import Source
 from situcrete.models.columns import is_age
-from situcrete.models.read.columns import Column, numbers_in
+from situcrete.models.read.columns import Column
 from situcrete.models.read.leakage import PREDICTIONS, derived_headers
 
 # Values this many times outside the fitted range are in another unit.
@@ -40,10 +40,10 @@ def read_new_rows(
     table: TableInput,
     settings: Settings,
     ranges: pd.DataFrame,
-    columns: Sequence[Column] | None,
+    columns: Sequence[Column],
     ages: Collection[object] = (),
 ) -> NewRows:
-    """ranges: the fitted range of each input. columns: a model's inputs; None for an equation's.
+    """ranges: the fitted range of each input.
 
     ages: the inputs whose fitted values show them to be ages.
     """
@@ -51,12 +51,8 @@ def read_new_rows(
     inputs, notices = {}, []
     for place, fitted in enumerate(ranges.to_dict("records")):
         name, header = fitted["column"], source.find(fitted["column"])
-        if columns is None:
-            unit = fitted["unit"]
-            inputs[name] = pd.Series(numbers_in(unit, source, header, unit, "equation"))
-        else:
-            unit, inputs[name] = columns[place].written, columns[place].read(source, header)
-        if columns is None or columns[place].numeric:
+        unit, inputs[name] = columns[place].written, columns[place].read(source, header)
+        if columns[place].numeric:
             if name in ages or is_age(name) or unit in _NEVER_NEGATIVE:
                 _refuse_negative(source, header, inputs[name], fitted["low"])
             notices += _unit_notices(source, name, unit, inputs[name], fitted["low"], fitted["high"])

@@ -5,11 +5,12 @@ from contextlib import suppress
 
 import numpy as np
 
-from situcrete.core.arrays import Floats
 from situcrete.core.errors import InputError
 from situcrete.core.glossary import match_header
 from situcrete.files.table import read_column
 from situcrete.models import columns as names
+from situcrete.models.model.learners import Grid
+from situcrete.models.model.own import PublishedModel
 from situcrete.models.read.specimens import Specimens
 from situcrete.standards.published.catalogue import CATALOGUE, giving
 from situcrete.standards.published.columns import QUANTITIES
@@ -18,20 +19,29 @@ from situcrete.standards.published.columns import QUANTITIES
 _OUTPUTS = {"strength": ("strength", "MPa", 150), "static modulus": ("static_modulus", "GPa", 80)}
 
 
-def published_estimates(specimens: Specimens) -> dict[str, Floats]:
-    """By equation, an estimate for every row. Only equations that the inputs fully satisfy are given."""
+def suited_equations(specimens: Specimens) -> dict[str, Grid]:
+    """The equations that give every row an estimate, each with the input and factor for its variables."""
     output, unit, largest = _OUTPUTS.get(names.measured_property(specimens.target.name) or "", ("", "", 0))
     if specimens.target.unit not in ("", unit) or np.median(specimens.sample.target) > largest:
         return {}
-    readings = {}
+    inputs, readings = specimens.sample.inputs, {}
     for header in specimens.columns:
         match = match_header(header, QUANTITIES)
         if match and match.quantity.kind == "number":
             with suppress(InputError):  # not the quantity after all, and still a fair input for learning
                 values = read_column(specimens.source, header, match.quantity, match.unit_text)[0]
-                readings[match.quantity.name] = values[specimens.positions]
-    estimates = {each.name: each.raw(**readings) for each in giving(output, readings)}
-    return {name: values for name, values in estimates.items() if np.isfinite(values).all()}
+                name = specimens.columns[header].name
+                factor = float(np.nansum(values[specimens.positions]) / inputs[name].sum())
+                readings[match.quantity.name] = (name, factor)
+    return {
+        equation.name: {
+            variable.name: [readings[variable.name]]
+            for variable in equation.variables
+            if variable.name in readings
+        }
+        for equation in giving(output, readings)
+        if np.isfinite(PublishedModel(equation.name, readings).predict(inputs)).all()
+    }
 
 
 def using_most_readings(equations: Collection[str]) -> list[str]:

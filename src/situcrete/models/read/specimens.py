@@ -1,7 +1,7 @@
 """Any table of specimens as inputs, a target and groups."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -16,6 +16,7 @@ from situcrete.files.source import Source
 from situcrete.models.read import leakage
 from situcrete.models.read.columns import Column, describe
 from situcrete.models.read.grouping import Grouping, column_groupings, unlabelled_grouping
+from situcrete.models.read.recipes import holds_ages
 from situcrete.models.sample import MOST_LEVELS, Sample, sorted_sample
 from situcrete.models.settings import LearningSettings
 
@@ -34,6 +35,11 @@ class Specimens:
     grouping: Grouping
     notices: tuple[Notice, ...]
 
+    @property
+    def rows(self) -> Ints:
+        """The number that each of the sample's rows has in the file."""
+        return self.source.rows[self.positions]
+
     def input_named(self, name: str) -> str:
         """The input that a user means."""
         header = self.source.find(name)
@@ -41,10 +47,20 @@ class Specimens:
             raise self.source.error("This column is not an input", "Add it to `inputs`", column=header)
         return self.columns[header].name
 
+    def unit_of(self, name: str) -> str:
+        """An input's unit."""
+        return next(column.unit for column in self.columns.values() if column.name == name)
+
+    def with_inputs(self, names: list[str]) -> "Specimens":
+        """The same rows, with only these inputs."""
+        columns = {header: column for header, column in self.columns.items() if column.name in names}
+        inputs = self.sample.inputs[[column.name for column in columns.values()]]
+        return replace(self, columns=columns, sample=replace(self.sample, inputs=inputs))
+
     def row_table(self, **columns: Floats | Ints) -> pd.DataFrame:
         """Each row's number, group and measured target beside `columns`, in the file's order."""
         rows = {
-            "row": self.source.rows[self.positions],
+            "row": self.rows,
             "group": self.grouping.labels[self.positions].to_numpy(),
             "measured": self.sample.target,
         }
@@ -61,8 +77,9 @@ def read_specimens(table: TableInput, settings: LearningSettings) -> Specimens:
     in_use = {target_header, *map(source.find, settings.inputs)}
     labelled = column_groupings(source, settings.group, target, in_use)
     grouping = labelled[0] if labelled else None
-    taken = {target_header, grouping.header if grouping else None}
-    labels = {each.header for each in labelled}
+    # Of the columns that name a batch, the age is still an input.
+    labels = {header for found in labelled for header in found.headers if not _is_age(source, header)}
+    taken = {target_header, *(labels.intersection(grouping.headers) if grouping else ())}
     columns, inputs, of_inputs = _read_inputs(source, settings, taken, labels, target_column, target)
     if grouping is None:
         unasked = [each for each in source.headers if settings.inputs and each not in in_use]
@@ -87,6 +104,10 @@ def _read_target(source: Source, settings: LearningSettings) -> tuple[str, Colum
     return header, column, target
 
 
+def _is_age(source: Source, header: str) -> bool:
+    return source.number_share(header) == 1 and holds_ages(header, pd.Series(source.numbers(header)))
+
+
 def _refuse_estimate(source: Source, header: str) -> None:
     if header in leakage.derived_headers(source):
         cause = "This column was worked out by situcrete, not measured, so no model may learn from it"
@@ -96,8 +117,8 @@ def _refuse_estimate(source: Source, header: str) -> None:
 def _read_inputs(
     source: Source,
     settings: LearningSettings,
-    taken: set[str | None],
-    labels: set[str | None],
+    taken: set[str],
+    labels: set[str],
     goal: Column,
     target: pd.Series,
 ) -> tuple[dict[str, Column], pd.DataFrame, list[Notice]]:

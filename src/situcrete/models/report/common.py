@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 MOST_POINTS = 3000
 HELD_OUT = (
-    "Errors are measured on held-out rows: those of mixes or studies that the model was not fitted to. "
+    "Errors are measured on held-out rows: those of groups that the model was not fitted to. "
     "RMSE is the root mean square error."
 )
 MEASURES = f"{HELD_OUT} MAE is the mean absolute error, and MAPE the mean absolute percentage error."
@@ -44,6 +44,7 @@ _LABELS = {
     "difference_lower": "Difference from",
     "difference_upper": "Difference to",
     "other_inputs": "Always with",
+    "mean_shapley": "Mean size of Shapley value",
     "h": "H",
     "strength": "Joint effect",
     "std": "SD",
@@ -93,7 +94,7 @@ def amount(value: float, unit: str, show: Display) -> str:
 
 def preamble(specimens: "Specimens") -> list[Block]:
     """What was learned from."""
-    inputs = ", ".join(each.name for each in specimens.columns.values())
+    inputs = ", ".join(column.name for column in specimens.columns.values())
     facts = [("Target", f"{specimens.target.name}, {len(specimens.sample)} rows"), ("Inputs", inputs)]
     return [Facts(facts, brief=True)]
 
@@ -101,26 +102,14 @@ def preamble(specimens: "Specimens") -> list[Block]:
 def agreement_figures(measured: pd.Series, predicted: pd.Series, unit: str, show: Display) -> list[Figure]:
     """Predicted against measured, their ratio, and the residuals."""
     step = len(measured) // MOST_POINTS + 1
-    actual, fitted = (show.values(each.iloc[::step], unit) for each in (measured, predicted))
+    actual, fitted = (show.values(values.iloc[::step], unit) for values in (measured, predicted))
     x, y = show.label("Measured", unit), show.label("Predicted", unit)
-    views: Sequence[tuple[str, Any, Any, tuple[str, str], float | None]] = (
-        ("Held-out predictions", actual, fitted, (x, y), None),
-        (
-            "Ratio",
-            actual,
-            fitted / actual,
-            (x, "Predicted ÷ measured"),
-            1,
-        ),
-        (
-            "Residuals",
-            fitted,
-            actual - fitted,
-            (y, show.label("Measured less predicted", unit)),
-            0,
-        ),
-    )
-    return [Figure(view[0], partial(_draw_points, *view[1:])) for view in views]
+    residual = show.label("Measured less predicted", unit)
+    return [
+        Figure("Held-out predictions", partial(_draw_points, actual, fitted, (x, y), None)),
+        Figure("Ratio", partial(_draw_points, actual, fitted / actual, (x, "Predicted ÷ measured"), 1)),
+        Figure("Residuals", partial(_draw_points, fitted, actual - fitted, (y, residual), 0)),
+    ]
 
 
 def _draw_points(x: Any, y: Any, labels: tuple[str, str], level: float | None, axes: "Axes") -> None:
@@ -140,7 +129,7 @@ def draw_bars(names: Sequence[str], values: Any, errors: Any, label: str, axes: 
     axes.set_xlabel(label)
 
 
-def bars_height(count: int) -> float:
+def bars_height(count: float) -> float:
     return max(2.7, 0.7 + 0.16 * count)
 
 

@@ -6,10 +6,20 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from situcrete.models.explanation import Explanation
-from situcrete.models.report.common import HELD_OUT, amount, bars_height, draw_bars, preamble, table, unit_of
+from situcrete.models.report.common import (
+    HELD_OUT,
+    amount,
+    bars_height,
+    draw_bars,
+    preamble,
+    shortened,
+    table,
+    unit_of,
+)
+from situcrete.models.report.shapley import shapley_blocks
 from situcrete.models.titles import in_words
-from situcrete.report.blocks import Block, Figure, Heading, Headline, Note, Report, Signature
-from situcrete.report.style import BLUE, COLOUR_MAP
+from situcrete.report.blocks import Block, Figure, Heading, Headline, Note, Report, Signature, Table
+from situcrete.report.style import COLOUR_MAP
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -19,12 +29,19 @@ _MOST_CURVES, _MOST_BARS = 8, 20
 
 def explanation_report(result: Explanation) -> Report:
     show, target = result.settings.show, result.specimens.target
-    scores, top, bars = result.scores.iloc[0], result.importance.iloc[0], result.importance.head(_MOST_BARS)
+    scores = result.scores.iloc[0]
+    importance = _of_first_model(result, result.importance)
+    top, bars = importance.iloc[0], importance.head(_MOST_BARS)
     rise, error = (show.values(bars[name], target.unit) for name in ("rmse_rise", "standard_error"))
     draw = partial(draw_bars, list(bars.input), rise, error, show.label("Rise in RMSE", target.unit))
     shuffled = "Each input is shuffled in held-out rows. Inputs that follow each other share the credit."
-    weights = "From a network fitted to all rows, as the mean of five starts. The sign gives the direction."
-    bars_caption = f"With standard errors. {_not_drawn(result, _MOST_BARS)}".strip()
+    weights = (
+        "From a network fitted to all rows, as the mean of five starts. The sign gives the direction. "
+        "A weight is left out where the partial dependence does not keep to that direction."
+    )
+    bars_caption = f"With standard errors. {_not_drawn(importance, _MOST_BARS)}".strip()
+    of_model = f": {in_words(scores.model)}" * (len(result.scores) > 1)
+    title = f"Permutation importance{of_model}"
     blocks: list[Block] = [
         Headline(
             "Input relied on most",
@@ -37,23 +54,25 @@ def explanation_report(result: Explanation) -> Report:
             f"{in_words(scores.model)}; R² {scores.r2:.2f}",
         ),
         *preamble(result.specimens),
-        table(result, "Permutation importance", result.importance, shuffled, brief=True),
-        Figure("Permutation importance", draw, bars_caption, True, bars_height(len(bars))),
+        *_side_by_side(result),
+        table(result, title, importance, shuffled, brief=True),
+        Figure(title, draw, bars_caption, True, bars_height(len(bars))),
+        *shapley_blocks(result),
         Heading("Partial dependence"),
         Note(
             "The mean prediction as one input is moved. It shows what the model does, not cause and effect."
         ),
-        Note(_not_drawn(result, _MOST_CURVES), brief=True),
+        Note(_not_drawn(importance, _MOST_CURVES), brief=True),
         *(Figure(name, partial(_draw_curve, result, name)) for name in bars.input[:_MOST_CURVES]),
     ]
-    if len(result.interactions):
+    if len(pairs := _of_first_model(result, result.interactions)):
         caption = (
             "H is 0 where two effects add, and 1 where they act only jointly. "
             "The joint effect is the size of what does not add."
         )
-        blocks += [Heading("Interactions"), table(result, "Friedman's H", result.interactions, caption)]
-    if len(result.joint_dependence):
-        blocks.append(Figure("Two inputs together", partial(_draw_map, result), wide=True, height=3.2))
+        blocks += [Heading(f"Interactions{of_model}"), table(result, "Friedman's H", pairs, caption)]
+    if len(joint := _of_first_model(result, result.joint_dependence)):
+        blocks.append(Figure("Two inputs together", partial(_draw_map, result, joint), wide=True, height=3.2))
     blocks += [
         Heading("Basis"),
         Note(HELD_OUT),
@@ -64,14 +83,38 @@ def explanation_report(result: Explanation) -> Report:
     return Report(f"What predicts {target.name}", blocks, show)
 
 
-def _not_drawn(result: Explanation, most: int) -> str:
-    rest = result.importance.input[most:]
+def _of_first_model(result: Explanation, rows: pd.DataFrame) -> pd.DataFrame:
+    return rows[rows.model == result.scores.model[0]].drop(columns="model")
+
+
+def _side_by_side(result: Explanation) -> list[Block]:
+    if len(result.scores) == 1:
+        return []
+    sizes = result.importance.pivot(index="input", columns="model", values="mean_shapley")
+    sizes = sizes[result.scores.model].sort_values(result.scores.model[0], ascending=False)
+    units = dict.fromkeys(sizes.columns, result.specimens.target.unit)
+    labels = {model: in_words(model) for model in sizes.columns}
+    return [
+        table(result, "Held-out errors", result.scores[["model", "rmse", "mae", "mape", "r2"]], brief=True),
+        Table(
+            "Mean size of Shapley values",
+            sizes.reset_index(),
+            units,
+            dict.fromkeys(units, 2),
+            labels,
+            brief=True,
+        ),
+    ]
+
+
+def _not_drawn(importance: pd.DataFrame, most: int) -> str:
+    rest = importance.input[most:]
     return f"Not drawn, as the least important: {', '.join(rest)}." if len(rest) else ""
 
 
 def _along(result: Explanation, name: str, values: pd.Series) -> tuple[pd.Series, str]:
     """An input's values as shown, and its label."""
-    unit = next(unit_of(name, each.unit) for each in result.specimens.columns.values() if each.name == name)
+    unit = unit_of(name, result.specimens.unit_of(name))
     return result.settings.show.values(values, unit), result.settings.show.label(name, unit)
 
 
@@ -81,21 +124,22 @@ def _predicted(result: Explanation, rows: pd.DataFrame) -> tuple[pd.Series, str]
 
 
 def _draw_curve(result: Explanation, name: str, axes: "Axes") -> None:
-    chosen = result.dependence.input == name
+    rows = result.dependence[result.dependence.input == name]
     everything, label = _predicted(result, result.dependence)
-    rows, predicted = result.dependence[chosen], everything[chosen]
-    if rows.value.isna().all():
-        draw_bars(list(rows.category), predicted, None, label, axes)
-        return
-    values, along = _along(result, name, rows.value)
-    axes.plot(values, predicted, ".-", color=BLUE)
+    numeric = rows.value.notna().any()
+    values, along = _along(result, name, rows.value) if numeric else (rows.category.map(shortened), name)
+    for model, curve in rows.groupby("model", sort=False):
+        style = ".-" if numeric else "o"
+        axes.plot(values[curve.index], everything[curve.index], style, label=in_words(str(model)))
     # One scale for every input, so that a weak effect looks weak.
-    axes.update_datalim([(values.iloc[0], everything.min()), (values.iloc[0], everything.max())])
+    axes.update_datalim([(0, everything.min()), (0, everything.max())], updatex=False)
     axes.set(xlabel=along, ylabel=label)
+    axes.tick_params("x", rotation=0 if numeric else 35)
+    if len(result.scores) > 1:
+        axes.legend(fontsize=6)
 
 
-def _draw_map(result: Explanation, axes: "Axes") -> None:
-    rows = result.joint_dependence
+def _draw_map(result: Explanation, rows: pd.DataFrame, axes: "Axes") -> None:
     (x, across), (y, up) = (
         _along(result, rows[side].iloc[0], rows[f"{side}_value"].drop_duplicates())
         for side in ("first", "second")

@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from situcrete.core.cells import cell_text
 from situcrete.core.display import Display
+from situcrete.models.prediction import Prediction
 from situcrete.models.report.common import (
     MEASURES,
     agreement_figures,
@@ -17,11 +19,10 @@ from situcrete.models.report.common import (
 from situcrete.models.titles import in_words
 from situcrete.report.blocks import Block, Heading, Headline, Note, Report, Signature, Table
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # `predict` with an equation loads no scikit-learn
     from situcrete.models.fitting import Fit
-    from situcrete.models.prediction import Prediction
 
-_OWN_COLUMNS_PRINTED = 5
+_OTHER_COLUMNS_PRINTED = 3
 _RANGE_LABELS = {"low": "Lowest fitted", "high": "Highest fitted"}
 _RESULTS = ["predicted", "lower", "upper", "outside"]
 
@@ -29,7 +30,7 @@ _RESULTS = ["predicted", "lower", "upper", "outside"]
 def fit_report(result: "Fit") -> Report:
     model, show, scores = result.model, result.settings.show, result.scores.iloc[0]
     unit, rows = model.target.unit, result.predictions
-    parts = [(in_words(each.learner), each.weight, each.describe().replace("_", " ")) for each in model.parts]
+    parts = [(in_words(part.learner), part.weight, part.describe().replace("_", " ")) for part in model.parts]
     training = amount(scores.training_rmse, unit, show)
     blocks: list[Block] = [
         Headline("Held-out RMSE", amount(scores.rmse, unit, show), f"{training} on the training rows"),
@@ -50,7 +51,7 @@ def fit_report(result: "Fit") -> Report:
         table(result, "Held-out scores", result.scores),
         *agreement_figures(rows.measured, rows.held_out, unit, show),
         Heading("Basis"),
-        Note(f"{MEASURES} The interval is for one test on such a mix or study."),
+        Note(f"{MEASURES} {_interval_meaning(model.same_mixes)}"),
         _ranges(result.ranges, result.settings.show),
         Note("The saved model holds the training rows.", "small", brief=True),
         Signature(),
@@ -64,22 +65,31 @@ def fit_report(result: "Fit") -> Report:
     return Report(f"A model of {model.target.name}", blocks, show)
 
 
-def prediction_report(result: "Prediction") -> Report:
+def prediction_report(result: Prediction) -> Report:
     rows = result.predictions
-    own = [name for name in rows if name not in (*_RESULTS, "extrapolates")]
-    frame = rows[[*own[:_OWN_COLUMNS_PRINTED], *_RESULTS]]
-    outside = int(rows.extrapolates.sum())
+    own = [name for name in rows.columns if name not in (*_RESULTS, "extrapolates")]
+    inputs = [name for name in own if name in result.input_headers]
+    others = [name for name in own if name not in inputs][:_OTHER_COLUMNS_PRINTED]
+    shared = [name for name in inputs if len(rows) > 1 and rows[name].nunique(dropna=False) == 1]
+    printed = [name for name in own if name in (*others, *inputs) and name not in shared]
+    same = "; ".join(f"{name}: {cell_text(rows[name].iloc[0])}" for name in shared)
+    outside = int((rows.extrapolates & rows.predicted.notna()).sum())
     beyond = with_shown_units(result.out_of_range, ("value", "low", "high"), result.settings.show)
-    caption = "Nine tests in ten, on a new mix or study, are expected between lower and upper."
+    caption = _interval_meaning(result.same_mixes) + f" The same in every row: {same}." * bool(shared)
     blocks: list[Block] = [
         Headline("Rows predicted", f"{rows.predicted.count()} of {len(rows)}", in_words(result.method)),
-        Headline("Outside the fitted range", str(outside), tone="bad" if outside else "good"),
-        Table("Predictions", frame, result.units(), caption=caption, brief=True),
+        Headline("Of those, outside the fitted range", str(outside), tone="bad" if outside else "good"),
+        Table("Predictions", rows[[*printed, *_RESULTS]], result.units(), caption=caption, brief=True),
         Table("Inputs outside the fitted range", beyond, labels=_RANGE_LABELS, brief=True),
         _ranges(result.ranges, result.settings.show),
         Signature(),
     ]
     return Report(f"Predicted {result.target}", blocks, result.settings.show)
+
+
+def _interval_meaning(same_mixes: bool) -> str:
+    scope = "a new batch of the mixes that were fitted" if same_mixes else "a new mix or study"
+    return f"Nine tests in ten, on {scope}, are expected within the interval."
 
 
 def _ranges(ranges: pd.DataFrame, show: Display) -> Table:
