@@ -3,6 +3,8 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import cross_val_predict
 
 from situcrete import InputError, use_equations
 from situcrete.jobs.job import EXAMPLES
@@ -76,3 +78,31 @@ def test_report_of_the_example(cli, tmp_path):
 def test_bad_values(options, message):
     with pytest.raises(InputError, match=message):
         use_equations(**options)
+
+
+MODULI = {
+    "Ec (GPa)": [16, 20, 25, 30],
+    "Ed.LT (GPa)": [20, 25, 30, 35],
+    "Ed.Vp (MPa)": [25e3, 30e3, 35e3, None],
+}
+
+
+def test_equations_for_static_modulus_are_ranked_against_measured_ones():
+    table = pd.DataFrame(MODULI)
+    ranking = use_equations(table).modulus_ranking.set_index(["equation", "from"])
+    assert ranking.mape.is_monotonic_increasing
+    # 0.83 Ed gives 16.6, 20.75, 24.9 and 29.05; and from the P wave 20.75, 24.9 and 29.05.
+    resonance, wave = [0.6 / 16, 0.75 / 20, 0.1 / 25, 0.95 / 30], [4.75 / 16, 4.9 / 20, 4.05 / 25]
+    lydon = ranking.loc["lydon-balendran"]
+    assert lydon.mape["longitudinal resonance"] == pytest.approx(100 * np.mean(resonance))
+    assert lydon.mape["all methods"] == pytest.approx(100 * np.mean(resonance + wave))
+    assert (lydon.specimens["P wave"], lydon.bias["P wave"]) == pytest.approx((3, 13.7 / 3))
+    line = cross_val_predict(LinearRegression(), table[["Ed.LT (GPa)"]], table["Ec (GPa)"], cv=4)
+    assert ranking.mse["regression", "longitudinal resonance"] == pytest.approx(
+        np.mean((line - table["Ec (GPa)"]) ** 2)
+    )
+
+
+def test_estimated_moduli_are_no_measurements():
+    output = pd.DataFrame({"static_modulus (GPa)": [20], "ed_p (GPa)": [28], "static_source": ["popovics"]})
+    assert use_equations(output).modulus_ranking is None

@@ -51,3 +51,17 @@ def test_usual_names_in_other_languages(header):
     found = estimate_rubber(pd.DataFrame([("M", 40, 42)], columns=header)).mixes
     expected = estimate_rubber(control_strength=42, rubber=[40]).mixes
     assert (found["mix"][0], found.strength[0]) == ("M", expected.strength[0])
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ("rubber estimate", "--control-strength 40 --rubber 20,40"),
+        ("rubber design", "--control-strength 6000 --required-strength 4000 --units us"),
+        ("equations", "--value fc=30"),
+    ],
+)
+def test_a_workbook_of_typed_values_reopens(cli, words):
+    command, typed = (text.split() for text in words)
+    first = cli(*command, *typed, "--report", "typed.xlsx").stdout
+    assert cli(*command, "typed.xlsx").stdout.strip() == first.partition("Wrote")[0].strip()

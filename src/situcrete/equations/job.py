@@ -1,21 +1,21 @@
 """The commands `equations` and `fit-equation`."""
 
+from situcrete.equations.columns import SPECIMEN_COLUMNS
 from situcrete.equations.settings import EquationFitSettings, EquationSettings
 from situcrete.jobs.job import Input, Job
-from situcrete.standards.published.columns import QUANTITIES
 from situcrete.survey.job import LABORATORY_SHEET
 
 EQUATIONS = Job(
     command="equations",
     question="What do the published equations give, and which one suits my cores?",
-    summary="List the published equations, evaluate them, or rank them against cores.",
+    summary="List the published equations, evaluate them, or rank them against cores or measured moduli.",
     settings=EquationSettings,
     inputs=(
         Input(
             "table",
             "Readings, with cores to rank against; or strengths, moduli and densities.",
             required=False,
-            quantities=QUANTITIES,
+            quantities=SPECIMEN_COLUMNS,
             example="site-readings-simulated.csv",
             template=(
                 ("location", "C1"),

@@ -9,7 +9,7 @@ import pandas as pd
 from situcrete.core.arrays import Floats
 from situcrete.core.errors import InputError
 from situcrete.core.notices import Notice
-from situcrete.equations.model.ranking import rank_against_cores
+from situcrete.equations.model.ranking import rank_against_cores, rank_against_moduli
 from situcrete.equations.read.inputs import CatalogueInputs, read_inputs
 from situcrete.equations.settings import EquationSettings
 from situcrete.files.sheet import TableInput
@@ -21,6 +21,7 @@ from situcrete.survey.read.survey import Survey
 
 _UNITS = {each.name: each.unit for each in QUANTITIES}
 _ERRORS = ("bias", "rmse", "rmse_as_published", "shifted_rmse")
+_MODULUS_ERRORS = {"modulus_ranking.bias": "GPa", "modulus_ranking.rmse": "GPa", "mse": "GPa²", "mape": "%"}
 _UNCALIBRATED = Notice(
     "uncalibrated",
     "warning",
@@ -33,6 +34,7 @@ class EquationUse(Result):
     """values: the inputs, and each equation's result on its own basis; NaN outside its range.
 
     ranking: the equations for strength against the cores, best first; None with no cores.
+    modulus_ranking: those for static modulus against measured moduli, likewise.
     catalogue: the equations that were used, or all of them.
     """
 
@@ -40,11 +42,12 @@ class EquationUse(Result):
     ranking: pd.DataFrame | None
     catalogue: pd.DataFrame
     equations: tuple[Equation, ...]
+    modulus_ranking: pd.DataFrame | None = None
     survey: Survey | None = None
 
     def units(self) -> Mapping[str, str]:
         results = {each.name: _UNITS[each.output] for each in self.equations}
-        return {**_UNITS, **results, **dict.fromkeys((*_ERRORS, "measured"), "MPa")}
+        return {**_UNITS, **results, **dict.fromkeys((*_ERRORS, "measured"), "MPa"), **_MODULUS_ERRORS}
 
 
 def run_equations(
@@ -62,8 +65,15 @@ def run_equations(
     values, ranking = _evaluated(equations, read), None
     if for_strength and read.cores is not None and not np.isnan(read.cores).all():
         ranking = rank_against_cores(for_strength, read.values, read.cores, read.mix_of)
+    for_modulus = [equation for equation in equations if equation.output == "static_modulus"]
+    moduli = (
+        rank_against_moduli(for_modulus, read.values, read.dynamic)
+        if for_modulus and read.has_measured_moduli
+        else None
+    )
     return EquationUse(
         settings=settings,
+        modulus_ranking=moduli,
         sources=read.sources,
         notices=(*read.notices, _UNCALIBRATED) if for_strength else read.notices,
         values=values,

@@ -24,9 +24,12 @@ class StoredJob:
     def __init__(self, table: object) -> None:
         self.name, self.letterhead, self.rows = "", "", dict[str, str]()
         self._further: list[str] = []
+        self.typed = False
+        """Whether it is the report of values that were typed, with no table."""
         if isinstance(table, OpenFile) and table.name.lower().endswith(".xlsx") and (book := table.book):
             self.name = table.name
-            if INPUT_SHEET in book.sheets and is_own_workbook(book):
+            if {INPUT_SHEET, "Report"} & set(book.sheets) and is_own_workbook(book):
+                self.typed = INPUT_SHEET not in book.sheets
                 self.rows = {
                     cell_text(row[0]): cell_text(row[1]) for row in book.grid(SETTINGS_SHEET).rows[1:]
                 }

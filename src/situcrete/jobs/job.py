@@ -108,6 +108,8 @@ class Job:
         table = files.get(self.inputs[0].name)
         table = OpenFile(table) if isinstance(table, str | os.PathLike) else table
         stored, others = StoredJob(table), {taken.name: files.get(taken.name) for taken in self.inputs[1:]}
+        if stored.typed and not self.inputs[0].required:
+            table = None
         named = {name: identify(given) for name, given in others.items() if given is not None}
         absent = (
             taken.name

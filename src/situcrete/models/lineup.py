@@ -37,7 +37,8 @@ class Lineup:
 def line_up(specimens: Specimens, asked: Sequence[str], settings: LearningSettings) -> Lineup:
     """The models `asked` for. With none, every model and equation that suits the table."""
     sample, equations = specimens.sample, suited_equations(specimens)
-    notices, own = [], {}
+    notices: list[Notice] = []
+    own = {}
     models: list[str] = []
     labels: dict[str, str] = {}
     if not asked:

@@ -13,10 +13,12 @@ from situcrete.core.glossary import match_header
 from situcrete.core.notices import Notice
 from situcrete.core.settings import Settings
 from situcrete.core.verdicts import try_other_readings
+from situcrete.equations.columns import METHODS, SPECIMEN_COLUMNS
 from situcrete.equations.settings import EquationSettings
 from situcrete.files.sheet import TableInput, open_table
 from situcrete.files.source import Source
 from situcrete.files.table import read_table, tidy
+from situcrete.models.read.leakage import derived_headers
 from situcrete.standards.published.catalogue import CONVERSIONS
 from situcrete.standards.published.columns import QUANTITIES
 from situcrete.standards.published.equation import Equation
@@ -40,6 +42,8 @@ class CatalogueInputs:
     sources: tuple[Source, ...] = ()
     notices: tuple[Notice, ...] = ()
     survey: Survey | None = None
+    dynamic: Mapping[str, Floats] = field(default_factory=dict)
+    has_measured_moduli: bool = False
 
 
 def read_inputs(
@@ -76,15 +80,10 @@ def _read(
     named: tuple[Equation, ...],
 ) -> CatalogueInputs:
     """A file with rebound or velocity is a survey, unless equations for something else are named."""
-    source = open_table(table, settings, (*QUANTITIES, *FOR_FINDING_THE_HEADER))
+    source = open_table(table, settings, (*SPECIMEN_COLUMNS, *FOR_FINDING_THE_HEADER))
     converting = [each in CONVERSIONS for each in named]
     if not has_readings(source) or (named and not any(converting)):
-        read = tidy(source, QUANTITIES)
-        inputs = {
-            each.name: read.frame[each.name].to_numpy() for each in QUANTITIES if each.name in read.frame
-        }
-        names = inputs.pop("location", [f"row {row}" for row in source.rows])
-        return CatalogueInputs(inputs, list(names), inputs.get("strength"), None, (read.source,))
+        return _read_specimens(source)
     if not all(converting):
         mend = "Run those that take rebound or velocity on their own"
         raise InputError("These equations need different columns of the file", mend)
@@ -100,6 +99,25 @@ def _read(
     cores, mix_of = at["core"].to_numpy(), pd.factorize(at["mix"])[0]
     return CatalogueInputs(
         survey_inputs(at), list(at["location"]), cores, mix_of, survey.sources, notices, survey
+    )
+
+
+def _read_specimens(source: Source) -> CatalogueInputs:
+    read = tidy(source, SPECIMEN_COLUMNS)
+    inputs = {name: read.frame[name].to_numpy() for name in read.frame.columns}
+    names = inputs.pop("location", [f"row {row}" for row in source.rows])
+    dynamic = {method: inputs.pop(name) for name, method in METHODS.items() if name in inputs}
+    if dynamic:
+        inputs["dynamic_modulus"] = next(iter(dynamic.values()))
+    text = f"Of the table's dynamic moduli, each row's results use that by {next(iter(dynamic), '')}."
+    return CatalogueInputs(
+        values=inputs,
+        names=list(names),
+        cores=inputs.get("strength"),
+        sources=(read.source,),
+        notices=(Notice("method", "note", text),) if len(dynamic) > 1 else (),
+        dynamic=dynamic,
+        has_measured_moduli="static_modulus" in inputs and not derived_headers(source),
     )
 
 

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from situcrete.core.wording import counted
+from situcrete.equations.model.ranking import REGRESSION
 from situcrete.equations.use import EquationUse
 from situcrete.report.blocks import Block, Heading, Headline, Note, Report, Steps, Table, Typeset
 from situcrete.standards.published.equation import Equation
@@ -20,6 +22,8 @@ def equations_report(result: EquationUse) -> Report:
         listing = result.catalogue[["name", "gives", "needs", "basis", "range"]]
         blocks.append(Table("The catalogue", listing, brief=True))
     else:
+        if result.modulus_ranking is not None and len(result.modulus_ranking):
+            blocks += _modulus_ranking(result, result.modulus_ranking)
         if result.ranking is not None:
             blocks += _ranking(result, result.ranking)
         if result.ranking is not None and len(result.equations) > _MOST_ANSWERS:
@@ -69,6 +73,25 @@ def _ranking(result: EquationUse, ranking: pd.DataFrame) -> Iterator[Block]:
         caption="Bias is equation minus core. A cube strength is first multiplied by 0.82, our convention "
         "for a 2:1 core. Shifted: moved by the mean error of the other cores of the mix. Outside: cores "
         "beyond the equation's range; such an equation ranks last.",
+        brief=True,
+    )
+
+
+def _modulus_ranking(result: EquationUse, ranking: pd.DataFrame) -> Iterator[Block]:
+    titles = {equation.name: equation.title for equation in result.equations}
+    for _, best in ranking[ranking.equation.isin(titles) & (ranking.specimens > 0)].head(1).iterrows():
+        detail = f"from {best['from']}; MAPE {best.mape:.1f} % on {counted(best.specimens, 'specimen')}"
+        yield Headline("Closest to the measured moduli", titles[best.equation], detail)
+    named = ranking.equation.map(titles | {REGRESSION: "Line fitted to these specimens"})
+    yield Table(
+        "The equations against the measured static moduli",
+        ranking.assign(equation=named).drop(columns="mse"),
+        result.units_of("modulus_ranking"),
+        decimals={"mape": 1, "rmse": 2, "bias": 2, "r": 3},
+        labels={"mape": "MAPE", "rmse": "RMSE", "r": "R"},
+        caption="MAPE is the mean absolute percentage error. Bias is equation minus measurement. The fitted "
+        "line is scored on each specimen left out in turn. Outside: specimens beyond the equation's range; "
+        "such an equation ranks last.",
         brief=True,
     )
 

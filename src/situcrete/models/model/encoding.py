@@ -138,7 +138,7 @@ class Encoder:
         values = np.where(np.isnan(numbers), self._medians, numbers)
         values[:, self._logged] = np.log(np.maximum(values, self._floors)[:, self._logged])
         # An input that never varied in training says nothing, whatever it holds later.
-        return values * self._varies
+        return np.asarray(values * self._varies)
 
 
 def _common_levels(column: pd.Series) -> Texts:

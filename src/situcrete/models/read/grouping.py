@@ -96,7 +96,9 @@ def _by_columns(source: Source, headers: Sequence[str], used: pd.Index) -> Group
     first, *others = (_by_column(source, header, used) for header in dict.fromkeys(headers))
     if not others:
         return first
-    labels = first.labels.astype(str).str.cat([other.labels.astype(str) for other in others], sep=", ")
+    labels = first.labels.astype(str)
+    for other in others:
+        labels += ", " + other.labels.astype(str)
     shared = " and ".join(f'"{header}"' for header in headers)
     rule = f"Rows with the same {shared} are held out together: {labels.nunique()} groups."
     return Grouping(labels, rule, tuple(headers))
@@ -188,7 +190,9 @@ def _by_values(columns: pd.DataFrame) -> Grouping | None:
     if columns.empty:
         return None
     labels = columns.groupby(list(columns), dropna=False).ngroup() + 1
-    rule = f"Rows with the same {', '.join(columns)} are held out together: {labels.nunique()} groups."
+    rule = (
+        f"Rows with the same {', '.join(columns.columns)} are held out together: {labels.nunique()} groups."
+    )
     return Grouping(labels, rule) if FEWEST_RECIPES <= labels.nunique() < len(labels) else None
 
 

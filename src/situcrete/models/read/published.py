@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
@@ -9,8 +10,6 @@ from situcrete.core.errors import InputError
 from situcrete.core.glossary import match_header
 from situcrete.files.table import read_column
 from situcrete.models import columns as names
-from situcrete.models.model.learners import Grid
-from situcrete.models.model.own import PublishedModel
 from situcrete.models.read.specimens import Specimens
 from situcrete.standards.published.catalogue import CATALOGUE, giving
 from situcrete.standards.published.columns import QUANTITIES
@@ -19,7 +18,7 @@ from situcrete.standards.published.columns import QUANTITIES
 _OUTPUTS = {"strength": ("strength", "MPa", 150), "static modulus": ("static_modulus", "GPa", 80)}
 
 
-def suited_equations(specimens: Specimens) -> dict[str, Grid]:
+def suited_equations(specimens: Specimens) -> dict[str, dict[str, Any]]:
     """The equations that give every row an estimate, each with the input and factor for its variables."""
     output, unit, largest = _OUTPUTS.get(names.measured_property(specimens.target.name) or "", ("", "", 0))
     if specimens.target.unit not in ("", unit) or np.median(specimens.sample.target) > largest:
@@ -33,6 +32,7 @@ def suited_equations(specimens: Specimens) -> dict[str, Grid]:
                 name = specimens.columns[header].name
                 factor = float(np.nansum(values[specimens.positions]) / inputs[name].sum())
                 readings[match.quantity.name] = (name, factor)
+    known = {variable: inputs[name] * factor for variable, (name, factor) in readings.items()}
     return {
         equation.name: {
             variable.name: [readings[variable.name]]
@@ -40,7 +40,7 @@ def suited_equations(specimens: Specimens) -> dict[str, Grid]:
             if variable.name in readings
         }
         for equation in giving(output, readings)
-        if np.isfinite(PublishedModel(equation.name, readings).predict(inputs)).all()
+        if np.isfinite(equation.raw(**known)).all()
     }
 
 

@@ -84,7 +84,7 @@ def explanation_report(result: Explanation) -> Report:
 
 
 def _of_first_model(result: Explanation, rows: pd.DataFrame) -> pd.DataFrame:
-    return rows[rows.model == result.scores.model[0]].drop(columns="model")
+    return pd.DataFrame(rows[rows.model == result.scores.model[0]]).drop(columns="model")
 
 
 def _side_by_side(result: Explanation) -> list[Block]:
