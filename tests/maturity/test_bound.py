@@ -1,7 +1,5 @@
 """The allowance for other temperatures, and breaks cured with a pour."""
 
-import re
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from situcrete import InputError, calibrate_maturity, estimate_maturity
-from situcrete.maturity.model.stepping import advance
-from situcrete.maturity.report.bound import bound_working
+from situcrete.maturity.model.stepping import advance, in_turn
+from situcrete.maturity.report.bound import sensor_working
 
 AGES = np.arange(14 * 8 + 1) / 8
 
@@ -190,21 +188,16 @@ def test_the_bound_never_falls_whatever_the_breaks(curve, temperatures, breaks):
 @pytest.mark.parametrize("field", [(), [(2, 21)]])
 def test_a_checker_can_redo_the_bound_from_the_note(curve, field):
     result = follow(curve, 32, field)
-    working = bound_working(curve.curve, result.sensors.iloc[0], result.settings.show)[-1]
-    text = "= " + working.formula.text(working.values, figures=working.figures)
-    numbers = re.search(r"= ([\d.]+) × ([\d.]+) / exp\(([\d.]+) × ([\d.]+)\)", text).groups()
-    strength, allowance, z, deviation = map(float, numbers)
+    step = sensor_working(curve.curve, result.sensors.iloc[0]).steps[-1]
+    strength, allowance, z, deviation = (step.values[symbol] for symbol in ("S", "r", "z", "s"))
     assert strength * allowance / np.exp(z * deviation) == pytest.approx(result.sensors["lower"][0], rel=1e-3)
 
 
 def test_stepping_on_floats_is_the_rule_on_arrays(curve):
-    temperatures, days = np.array([5, 30, 60, 20, 90, 10.0]), np.array([0.2, 0.5, 0, 20, 1, 3])
-    surface, levels = curve.curve.posterior.surface, [np.array(-0.3)]
-    for temperature, own in zip(temperatures, days, strict=True):
-        levels.append(advance(surface.isotherms(temperature, temperature), levels[-1], own))
-    assert surface.isotherms(temperatures, temperatures).in_turn(-0.3, days) == pytest.approx(
-        np.array(levels[1:])
-    )
+    limits, gains = np.array([44, 42, 38, 44, 30, 44.0]), np.array([0.1, 0.8, 0, 20, 9, 2])
+    surface = curve.curve.posterior.surface
+    levels = in_turn(surface, limits, gains)
+    assert advance(surface, limits, levels[:-1], gains) == pytest.approx(levels[1:])
 
 
 def test_the_hours_that_more_breaks_would_save(breaks, curve):

@@ -14,7 +14,6 @@ from situcrete.files.sheet import TableInput
 from situcrete.maturity.log_faults import fault_table, sensor_histories
 from situcrete.maturity.model.intervals import intervals_of
 from situcrete.maturity.model.network import INPUTS, CementNetwork
-from situcrete.maturity.model.stepping import follow
 from situcrete.maturity.read.temperatures import read_log
 from situcrete.maturity.saved_network import load_network
 from situcrete.maturity.settings import FollowSettings
@@ -36,21 +35,18 @@ class Following(Result):
 
 def run_following(table: TableInput, saved: Training | FilePath, settings: FollowSettings) -> Following:
     network = load_network(saved) if isinstance(saved, str | os.PathLike) else saved.network
-    surface = network.surface(*(_property(network, settings, name) for name in list(INPUTS)[:2]))
+    heat, activation = (_property(network, settings, name) for name in ("heat", "activation_temperature"))
     log = read_log(table, settings)
     histories = sensor_histories(log, settings)
     intervals = intervals_of(log.ages, histories)
     (coldest, warmest), temperature = network.ranges["temperature"], intervals.temperature
     days = intervals.days * (temperature >= coldest)
     strength = np.array(
-        [
-            follow(surface, intervals.ages, own, own, counted)
-            for own, counted in zip(temperature, days, strict=True)
-        ]
+        [network.follow(heat, activation, *sensor) for sensor in zip(temperature, days, strict=True)]
     )
     show = settings.show
     outside = {
-        f"Time under {show(coldest, '°C')} earns nothing": (days < intervals.days).any(),
+        f"Time under {show(coldest, '°C')} is not counted": (days < intervals.days).any(),
         f"Time over {show(warmest, '°C')} counts as that temperature": (temperature > warmest).any(),
         "The last trained age holds to the log's end": log.ages[-1] > network.ranges["age"][1],
     }

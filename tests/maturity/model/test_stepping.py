@@ -35,8 +35,7 @@ def test_constant_temperature_returns_the_surface(curve, temperature, ages):
 
 
 def test_no_gain_where_no_age_gives_todays_strength(curve):
-    hot = curve.curve.posterior.surface.isotherms(np.array([60.0]), np.array([60.0]))
-    assert advance(hot, hot.limit + 1, np.array([5.0])) == hot.limit + 1
+    assert advance(curve.curve.posterior.surface, np.array([35.0]), np.array([36.0]), np.array([5.0])) == 36
 
 
 def test_two_temperatures_add_up_by_equivalent_age(curve):

@@ -1,4 +1,4 @@
-"""Find gaps, dead probes and spikes in a log, so that none of them earns strength."""
+"""Find gaps, dead probes and spikes in a log, so that none of them adds strength."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -11,26 +11,20 @@ from situcrete.maturity.model.flats import flat_stretches
 from situcrete.maturity.model.probes import HOUR, ROUNDING, impossible, lasting_rises, runs, shifted, spikes
 from situcrete.maturity.plausible import is_varied
 
-
-class GapThresholds(NamedTuple):
-    """In K and days. Set by judgement on simulated logs, and fitted to no data."""
-
-    # An interval this many times as long as those around it has lost rows.
-    hole: float = 2.5
-    logger_step: float = 3 * HOUR
-    regular_rows: int = 6
-    # A daily reading by hand may come some hours late.
-    longest_uneven_step: float = 30 * HOUR
-    longest_averaged: float = 4 * HOUR
-    # Between readings, concrete may follow a daily wave of this peak-to-peak in K, with the night unseen.
-    daily_wave: float = 20.0
-    shows_the_night: float = 8.5 * HOUR
-    shows_nothing: float = 20 * HOUR
-    # A stuck probe may hide a frost, if its sensor ever read under this.
-    near_frost: float = 5.0
-
-
-_GAP = GapThresholds()
+# These thresholds were set by judgement on simulated logs, and fitted to no data. They are in K and days.
+# An interval this many times as long as those around it has lost rows.
+_HOLE = 2.5
+_LOGGER_STEP = 3 * HOUR
+_REGULAR_ROWS = 6
+# A daily reading by hand may come some hours late.
+_LONGEST_UNEVEN_STEP = 30 * HOUR
+_LONGEST_AVERAGED = 4 * HOUR
+# Between readings, concrete may follow a daily wave of this peak-to-peak in K, with the night unseen.
+_DAILY_WAVE = 20.0
+_SHOWS_THE_NIGHT = 8.5 * HOUR
+_SHOWS_NOTHING = 20 * HOUR
+# A stuck probe may hide a frost, if its sensor ever read under this.
+_NEAR_FROST = 5.0
 _REJECTIONS = {"impossible": impossible, "spike": spikes, "shift": shifted}
 
 
@@ -42,7 +36,7 @@ class LogFault(NamedTuple):
     end: float
     treatment: str
     withholds: bool = False
-    """Whether it bars a release that had not been earned by `start`."""
+    """Whether it bars a release that had not been reached by `start`."""
 
 
 @dataclass(frozen=True)
@@ -68,10 +62,10 @@ def find_holes(ages: Floats) -> Bools:
     windows = sliding_window_view(np.pad(steps, 3, constant_values=usual), 7)
     before, after = np.append(np.inf, steps[:-1]), np.append(steps[1:], np.inf)
     # Rows hours apart may be spaced at will, unless one step runs on both sides of the interval.
-    regular = np.isclose(windows, before[:, None]).sum(axis=1) >= _GAP.regular_rows
+    regular = np.isclose(windows, before[:, None]).sum(axis=1) >= _REGULAR_ROWS
     regular &= np.isclose(before, after)
     local = np.maximum(np.median(windows, axis=1), np.minimum(before, after))
-    holes[1:] = (steps > _GAP.hole * local) & (regular | (usual <= _GAP.logger_step))
+    holes[1:] = (steps > _HOLE * local) & (regular | (usual <= _LOGGER_STEP))
     return holes
 
 
@@ -117,19 +111,19 @@ def sensor_history(
     wide = spans > longest_gap + ROUNDING
     due, holes = _own_clock(ages, raw, holes)
     gaps = (np.diff(due.cumsum()[rows]) > 1) | holes[rows[1:]]
-    if (unread := spans > _GAP.longest_uneven_step).any():
+    if (unread := spans > _LONGEST_UNEVEN_STEP).any():
         # Equal ends mean a constant temperature only in a typed log. In a measured one they are chance.
         gaps |= unread & ((np.diff(values) != 0) | is_varied(values[None]))
-    longest_averaged = _GAP.shows_the_night if as_meter else _GAP.longest_averaged
+    longest_averaged = _SHOWS_THE_NIGHT if as_meter else _LONGEST_AVERAGED
     between = np.where(gaps | (spans > longest_averaged + ROUNDING), colder, (values[:-1] + values[1:]) / 2)
     counted = ~(gaps & wide) & ((colder >= 0) | as_meter)
 
-    unseen = wide & counted & (spans > _GAP.longest_averaged + ROUNDING)
+    unseen = wide & counted & (spans > _LONGEST_AVERAGED + ROUNDING)
     held = np.zeros_like(unseen) if measured else unseen & (np.diff(values) == 0)
     unseen &= ~held
-    dip = _GAP.daily_wave / 2 * (1 - np.cos(np.pi * np.minimum(spans, 1.0)))
-    night = unseen & (spans > _GAP.shows_the_night)
-    barring = unseen & ((colder < dip) | (spans >= _GAP.shows_nothing)) | (night & (not measured))
+    dip = _DAILY_WAVE / 2 * (1 - np.cos(np.pi * np.minimum(spans, 1.0)))
+    night = unseen & (spans > _SHOWS_THE_NIGHT)
+    barring = unseen & ((colder < dip) | (spans >= _SHOWS_NOTHING)) | (night & (not measured))
     if measured:
         between = np.where(night, np.maximum(colder - dip / 2, 0.0), between)
     treatment = "counted as colder" if measured else "counted as read"
@@ -139,7 +133,7 @@ def sensor_history(
     ]
 
     if not flat_is_real:
-        flat = held & (spans > _GAP.shows_the_night)
+        flat = held & (spans > _SHOWS_THE_NIGHT)
         for first, last in flat_stretches(at, values):
             flat[first:last] = True
         faults += _flat_faults(at, values, flat, measured)
@@ -172,7 +166,7 @@ def sensor_history(
 def _flat_faults(at: Floats, values: Floats, flat: Bools, measured: bool) -> list[LogFault]:
     if not measured:
         return [LogFault("constant", at[a], at[b + 1], "counted as read", True) for a, b in runs(flat)]
-    cold = bool(values.min() < _GAP.near_frost)
+    cold = bool(values.min() < _NEAR_FROST)
     return [
         LogFault("stuck", at[a], at[b + 1], "no strength counted", cold or b == len(flat) - 1)
         for a, b in runs(flat)
@@ -183,9 +177,9 @@ def _own_clock(ages: Floats, raw: Floats, holes: Bools) -> tuple[Bools, Bools]:
     """The rows at which a sensor was due to read, and its holes. Loggers in one table may take turns."""
     filled = np.isfinite(raw)
     own = ages[filled]
-    if len(own) >= _GAP.regular_rows and not filled.all():
+    if len(own) >= _REGULAR_ROWS and not filled.all():
         takes_turns = np.mean(np.diff(np.flatnonzero(filled)) > 1) > 0.5
-        if takes_turns and np.median(np.diff(own)) <= _GAP.logger_step:
+        if takes_turns and np.median(np.diff(own)) <= _LOGGER_STEP:
             own_holes = np.zeros_like(holes)
             own_holes[filled] = find_holes(own)
             return filled, own_holes

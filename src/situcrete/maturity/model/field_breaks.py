@@ -1,7 +1,7 @@
 """Breaks cured with a pour show how it departs from its mix's curve: Bayesian linear regression.
 
 The unknowns are the pour's level, its pace, and how it takes the cold and the warmth that the bound
-discounts. A break in the warm so earns credit for warmth, and says nothing about a later cold spell.
+discounts. So a break in the warm lets more of the warmth count, and says nothing of a later cold spell.
 """
 
 from collections.abc import Sequence
@@ -49,33 +49,33 @@ class FieldBreak(NamedTuple):
         return bool(self.residual > -_UNEXPLAINED * np.sqrt(_PRIOR_VARIANCE @ self.design**2 + self.variance))
 
 
-class PourUpdate(NamedTuple):
-    clocks: Clocks
-    factor: Floats
-    """The pour's estimate over the curve's."""
-
-
 def field_break(
     posterior: SurfacePosterior, clocks: Clocks, ages: Floats, age: float, strength: float, residual: float
 ) -> FieldBreak:
     """A break at `age`, of specimens whose `clocks` are given at `ages`. `strength` is their estimate."""
     by_age = posterior.surface.sensitivity(clocks.full)[1]
     rows = (by_age, clocks.full.cold * posterior.surface.cold_activation, *_pace_design(clocks))
-    slope, cold, *pace = (float(np.interp(age, ages, each)) for each in rows)
+    slope, cold, *pace = (np.interp(age, ages, row) for row in rows)
     variance = float(posterior.test_variance(np.array(strength))) + (_PASSING_LEAD * slope) ** 2
-    design = np.array([1.0, *(slope * each for each in pace)])
+    design = np.array([1.0, *np.multiply(slope, pace)])
     return FieldBreak(age, residual, design, variance, (_COLD_LEAD * cold * slope) ** 2)
 
 
-def updated(posterior: SurfacePosterior, clocks: Clocks, breaks: Sequence[FieldBreak]) -> PourUpdate:
-    """Both clocks run at the pour's pace, and each margin shrinks as the variance behind it does."""
+def updated(
+    posterior: SurfacePosterior, clocks: Clocks, breaks: Sequence[FieldBreak]
+) -> tuple[Clocks, Floats | float]:
+    """Update one sensor's history with the pour's own breaks.
+
+    Returns
+    -------
+    clocks : both run at the pour's pace, and each margin shrinks as the variance behind it does.
+    factor : the pour's estimate over the curve's, at each interval.
+    """
     if not breaks:
-        return PourUpdate(clocks, np.ones_like(clocks.full.equivalent_age))
-    residuals, design, variances = map(
-        np.array, zip(*((each.residual, each.design, each.variance) for each in breaks), strict=True)
-    )
-    covariance = np.linalg.inv(np.diag(1 / _PRIOR_VARIANCE) + (design.T / variances) @ design)
-    mean = covariance @ design.T @ (residuals / variances)
+        return clocks, 1.0
+    information = sum(np.outer(test.design, test.design) / test.variance for test in breaks)
+    covariance = np.linalg.inv(np.diag(1 / _PRIOR_VARIANCE) + information)
+    mean = covariance @ sum(test.design * test.residual / test.variance for test in breaks)
 
     def left(level: float, pace: Floats) -> Floats:
         """Posterior over prior variance, for these multiples of the unknowns."""
@@ -84,7 +84,7 @@ def updated(posterior: SurfacePosterior, clocks: Clocks, breaks: Sequence[FieldB
 
     by_unknown, by_age = _pace_design(clocks), posterior.surface.sensitivity(clocks.full)[1]
     age, of_pace = clocks.full.equivalent_age * np.exp(mean[1:] @ by_unknown), left(0.0, by_unknown)
-    before, after = (posterior.surface.share_of_limit(each) for each in (clocks.full.equivalent_age, age))
+    before, after = map(posterior.surface.share_of_limit, (clocks.full.equivalent_age, age))
     moved = clocks._replace(
         full=clocks.full._replace(equivalent_age=age),
         counted=clocks.counted._replace(equivalent_age=age * np.exp(-of_pace * clocks.lag)),
@@ -92,7 +92,7 @@ def updated(posterior: SurfacePosterior, clocks: Clocks, breaks: Sequence[FieldB
         least_loss=np.maximum(of_pace, after**2) * clocks.least_loss,
         unresolved=np.maximum(left(1.0, by_age * by_unknown), _LEAST_UNRESOLVED),
     )
-    return PourUpdate(moved, np.exp(mean[0]) * after / np.where(before > 0, before, 1.0))
+    return moved, np.exp(mean[0]) * after / np.where(before > 0, before, 1.0)
 
 
 def _pace_design(clocks: Clocks) -> Floats:

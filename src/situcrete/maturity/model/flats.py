@@ -1,61 +1,53 @@
 """Stretches in which a probe's reading hardly moves. No log can show whether the concrete's did."""
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from situcrete.core.arrays import Bools, Floats
 from situcrete.maturity.model.probes import HOUR, ROUNDING, runs
 
-
-class FlatThresholds(NamedTuple):
-    """Set by judgement on simulated logs, and fitted to no data."""
-
-    # Peak-to-peak in K within which a stuck probe flickers, over so many hours.
-    narrow: float = 0.25
-    narrow_hours: int = 12
-    wide: float = 0.6
-    wide_hours: int = 24
-    # Within this, a day of nothing but noise is flat too: Von Neumann's ratio must then be this high.
-    noisy: float = 1.5
-    pure_noise: float = 1.5
-    held_hours: int = 36
-    coarsest_logger: float = 1.0
-    # A fine probe that stops dead is suspect sooner.
-    fine_logger: float = 0.15
-    stopped_hours: int = 5
-    least_readings: int = 4
-    # A live probe eases into a stretch and out of it: it is within this many K for this long on both sides.
-    easing: float = 0.75
-    easing_time: float = 3 * HOUR
-
-
-_FLAT = FlatThresholds()
+# These thresholds were set by judgement on simulated logs, and fitted to no data.
+# Peak-to-peak in K within which a stuck probe flickers, over so many hours.
+_NARROW = 0.25
+_NARROW_HOURS = 12
+_WIDE = 0.6
+_WIDE_HOURS = 24
+# Within this, a day of nothing but noise is flat too: Von Neumann's ratio must then be this high.
+_NOISY = 1.5
+_PURE_NOISE = 1.5
+_HELD_HOURS = 36
+_COARSEST_LOGGER = 1.0
+# A fine probe that stops dead is suspect sooner.
+_FINE_LOGGER = 0.15
+_STOPPED_HOURS = 5
+_LEAST_READINGS = 4
+# A live probe eases into a stretch and out of it: it is within this many K for this long on both sides.
+_EASING = 0.75
+_EASING_TIME = 3 * HOUR
 
 
 def flat_stretches(ages: Floats, values: Floats) -> list[tuple[int, int]]:
     """The first and last row of each flat stretch of one sensor's readings, which have no NaN."""
-    if len(values) < _FLAT.least_readings:
+    if len(values) < _LEAST_READINGS:
         return []
-    least = float(np.diff(np.unique(values)).min(initial=_FLAT.coarsest_logger))
+    least = float(np.diff(np.unique(values)).min(initial=_COARSEST_LOGGER))
     hours = np.arange(ages[-1], ages[0] - ROUNDING, -HOUR)[::-1]
     hourly = np.interp(hours, ages, values)
-    wide = max(_FLAT.wide, min(2 * least, _FLAT.coarsest_logger))
-    flat = _level(hourly, _FLAT.narrow, _FLAT.narrow_hours, least)
-    flat |= _level(hourly, wide, _FLAT.wide_hours, least)
+    wide = max(_WIDE, min(2 * least, _COARSEST_LOGGER))
+    flat = _level(hourly, _NARROW, _NARROW_HOURS, least)
+    flat |= _level(hourly, wide, _WIDE_HOURS, least)
     found: list[tuple[int, int]] = []
     for start, end in runs(flat):
         first, after = np.searchsorted(ages, (hours[start] - ROUNDING, hours[end + 1] + ROUNDING)).tolist()
-        # Under 0 °C nothing is earned either way, and frost must not go unreported.
-        if after - first >= _FLAT.least_readings and values[first:after].min() >= 0:
+        # Under 0 °C nothing is counted either way, and frost must not go unreported.
+        if after - first >= _LEAST_READINGS and values[first:after].min() >= 0:
             # The last windows may miss by chance. Readings that never leave the band have not moved on.
             held = np.ptp(values[first:]) <= np.ptp(values[first:after]) + ROUNDING
-            last = len(values) - 1 if held and end - start >= _FLAT.held_hours else after - 1
+            last = len(values) - 1 if held and end - start >= _HELD_HOURS else after - 1
             if not found or found[-1][1] < last:
                 found.append((first, last))
     found = [(first, last) for first, last in found if not _is_live(ages, values, first, last, least)]
-    if least <= _FLAT.fine_logger and not flat[-1:].any():
+    if least <= _FINE_LOGGER and not flat[-1:].any():
         found += _stopped(ages, values)
     return found
 
@@ -73,10 +65,10 @@ def _level(hourly: Floats, band: float, hours: int, least: float) -> Bools:
     drift = np.abs(windows[:, :third].mean(axis=1) - windows[:, -third:].mean(axis=1))
     # Von Neumann's ratio is 2 for noise, and near 0 for a smooth signal.
     steps, variance = np.mean(np.diff(windows) ** 2, axis=1), windows.var(axis=1)
-    last_digit = max(least, min(2 * least, _FLAT.narrow))
+    last_digit = max(least, min(2 * least, _NARROW))
     flicker = (spread <= band + ROUNDING) & ((steps > variance) | (spread <= last_digit + ROUNDING))
-    if hours >= _FLAT.wide_hours:
-        flicker |= (spread <= _FLAT.noisy) & (steps > _FLAT.pure_noise * variance)
+    if hours >= _WIDE_HOURS:
+        flicker |= (spread <= _NOISY) & (steps > _PURE_NOISE * variance)
     level = flicker & (np.maximum(drift, np.abs(windows[:, 0] - windows[:, -1])) <= spread / 2 + ROUNDING)
     return np.convolve(level, np.ones(hours)) > 0
 
@@ -85,20 +77,15 @@ def _is_live(ages: Floats, values: Floats, first: int, last: int, least: float) 
     """Whether the probe moved on as gently as it arrived, as at the peak of a thick pour."""
     if last == len(values) - 1:
         return False
-    start, end = np.searchsorted(
-        ages, (ages[first] - _FLAT.easing_time, ages[last] + _FLAT.easing_time + ROUNDING)
-    )
+    start, end = np.searchsorted(ages, (ages[first] - _EASING_TIME, ages[last] + _EASING_TIME + ROUNDING))
     before, after = values[max(min(start, first - 1), 0) : first + 1], values[last : max(end, last + 2)]
-    return bool(max(np.ptp(before), np.ptp(after)) <= max(2 * least, _FLAT.easing))
+    return bool(max(np.ptp(before), np.ptp(after)) <= max(2 * least, _EASING))
 
 
 def _stopped(ages: Floats, values: Floats) -> list[tuple[int, int]]:
     """The last hours, if readings that were moving have been one value since."""
     first = len(values) - int((values[::-1] != values[-1]).argmax())
-    if (
-        len(values) - first < _FLAT.least_readings
-        or ages[-1] - ages[first] < _FLAT.stopped_hours * HOUR - ROUNDING
-    ):
+    if len(values) - first < _LEAST_READINGS or ages[-1] - ages[first] < _STOPPED_HOURS * HOUR - ROUNDING:
         return []
-    before = np.interp(ages[first] - _FLAT.easing_time, ages, values)
-    return [(first, len(values) - 1)] if abs(before - values[-1]) > _FLAT.easing and values[-1] >= 0 else []
+    before = np.interp(ages[first] - _EASING_TIME, ages, values)
+    return [(first, len(values) - 1)] if abs(before - values[-1]) > _EASING and values[-1] >= 0 else []

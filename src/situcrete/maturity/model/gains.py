@@ -23,7 +23,7 @@ _AGES = np.geomspace(0.1, FORECAST_DAYS, 300)
 
 def gains(curve: Curve, breaks: Breaks, prior: SurfacePrior) -> pd.DataFrame:
     """For pours at three temperatures: the days to each target, and the hours that each test would save."""
-    at_28_days = float(curve.posterior.surface.strength(np.array(REFERENCE_TEMPERATURE), np.array(28.0)))
+    at_28_days = float(curve.posterior.surface.strength(np.array(REFERENCE_TEMPERATURE), 28.0))
     targets = np.unique(np.clip(at_28_days * _TARGETS, curve.lowest_break, curve.posterior.scale))
     tables = []
     for temperature in _TEMPERATURES:

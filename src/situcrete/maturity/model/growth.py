@@ -1,17 +1,15 @@
 """Strength and its lower bound through each sensor's intervals."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from situcrete.core.arrays import Floats
 from situcrete.core.progress import track
-from situcrete.maturity.model.cooling import with_cooling
 from situcrete.maturity.model.curve import Curve
 from situcrete.maturity.model.field_breaks import updated
 from situcrete.maturity.model.intervals import Intervals, empty_table
-from situcrete.maturity.model.posterior import Bound, Clocks, SurfacePosterior
+from situcrete.maturity.model.posterior import Bound
 from situcrete.maturity.model.probes import ROUNDING
 from situcrete.maturity.model.stepping import STEP_DAYS, follow
 
@@ -54,48 +52,39 @@ def grow(curve: Curve, intervals: Intervals, step: float = STEP_DAYS) -> Growth:
     count, length = intervals.temperature.shape
     tables = strength, lower, c1074, maturity, age = [empty_table(count, length) for _ in range(5)]
     terms = np.empty((len(Bound._fields), count))
-    sensors = enumerate(_each_sensor(curve, intervals, step))
-    for sensor, (rows, last) in track(sensors, "Bounding strength", count):
-        terms[:, sensor] = last
-        for table, values in zip(tables, rows, strict=True):
-            table[sensor] = values
-    if len(hot := np.flatnonzero(intervals.temperature.max(axis=1) > curve.hottest_supported)):
-        cooler = _each_sensor(curve, intervals.of_sensors(hot.tolist()), step, curve.hottest_supported)
-        for sensor, ((_, capped, *_), _) in zip(hot.tolist(), cooler, strict=True):
-            lower[sensor] = np.minimum(lower[sensor], capped)
+    for sensor in track(range(count), "Bounding strength", count):
+        temperature, days = intervals.temperature[sensor].astype(float), intervals.days[sensor].astype(float)
+        grown = _one_sensor(curve, intervals, temperature, days, step)
+        if temperature.max() > curve.hottest_supported:
+            capped = _one_sensor(curve, intervals, temperature.clip(max=curve.hottest_supported), days, step)
+            np.minimum(grown.lower, capped.lower, out=grown.lower)
+        *rows, bound = vars(grown).values()
+        terms[:, sensor] = [term[-1] for term in bound]
+        for table, row in zip(tables, rows, strict=True):
+            table[sensor] = row
     return Growth(strength, lower, c1074, maturity, age, Bound(*terms))
 
 
-def _each_sensor(
-    curve: Curve, intervals: Intervals, step: float, hottest: float = np.inf
-) -> Iterator[tuple[tuple[Floats, ...], list[float]]]:
-    """Each sensor's rows of `Growth`, and the last terms of its bound."""
-    posterior, surface = curve.posterior, with_cooling(curve.posterior.surface)
-    for read, counted in zip(intervals.temperature, intervals.days, strict=True):
-        temperature, days = np.minimum(read, hottest, dtype=float), counted.astype(float)
-        clocks = posterior.clocks(temperature, days)
-        stepped = follow(surface, intervals.ages, temperature, clocks.full.early_temperature, days, step)
-        maturity = (curve.plain.function.daily(temperature) * days).cumsum()
-        c1074 = curve.plain.strength(maturity)
-        estimate = stepped if curve.method == "surface" else c1074
-        # The plain curve knows nothing of its own error, so its bound is never above the surface's.
-        strength, lower, bound = _bounded(
-            posterior, clocks, intervals, estimate, np.minimum(stepped, estimate)
-        )
-        yield (strength, lower, c1074, maturity, clocks.full.equivalent_age), [each[-1] for each in bound]
-
-
-def _bounded(
-    posterior: SurfacePosterior, clocks: Clocks, intervals: Intervals, estimate: Floats, base: Floats
-) -> tuple[Floats, Floats, Bound]:
-    """The estimate and the bound on `base`, each row with the breaks that were known by then."""
+def _one_sensor(curve: Curve, intervals: Intervals, temperature: Floats, days: Floats, step: float) -> Growth:
+    """One row of each table, with the terms of the bound at every interval."""
+    posterior = curve.posterior
+    clocks = posterior.clocks(temperature, days)
+    stepped = follow(
+        posterior.surface, intervals.ages, temperature, clocks.full.early_temperature, days, step
+    )
+    maturity = (curve.plain.function.daily(temperature) * days).cumsum()
+    c1074 = curve.plain.strength(maturity)
+    estimate = stepped if curve.method == "surface" else c1074
+    # The plain curve knows nothing of its own error, so its bound is never above the surface's.
+    bounded = np.minimum(stepped, estimate)
     strength, lower = np.empty((2, len(estimate)))
-    starts = np.searchsorted(intervals.ages, [each.age - ROUNDING for each in intervals.breaks])
+    starts = np.searchsorted(intervals.ages, [test.age - ROUNDING for test in intervals.breaks])
     for known, start in enumerate([0, *starts]):
-        own, factor = updated(posterior, clocks, intervals.breaks[:known])
-        bound = posterior.bound(own)
+        moved, factor = updated(posterior, clocks, intervals.breaks[:known])
+        bound = posterior.bound(moved)
         # Strength does not fall, so a bound that held earlier still holds.
         strength[start:] = np.maximum.accumulate(estimate * factor)[start:]
-        lower[start:] = np.maximum.accumulate(base * factor * posterior.lower_share(bound))[start:]
+        lower[start:] = np.maximum.accumulate(bounded * factor * posterior.lower_share(bound))[start:]
     # For the same reason, a break that lowers the bound shows that it was too high just before.
-    return strength, np.minimum.accumulate(lower[::-1])[::-1], bound
+    lower = np.minimum.accumulate(lower[::-1])[::-1]
+    return Growth(strength, lower, c1074, maturity, clocks.full.equivalent_age, bound)

@@ -9,6 +9,7 @@ from situcrete.core.arrays import Floats
 from situcrete.maturity.model.allowance import Allowance
 from situcrete.maturity.model.surface import Exposure, StrengthSurface
 
+# The constants here were chosen on the published mixes.
 # Breaks scatter evenly on the scale of strength to this power.
 POWER = 0.75
 # How two batches of one mix differ: standard deviations of ln(strength) and of ln(age).
@@ -99,17 +100,21 @@ class SurfacePosterior:
         variance: Floats = ((self.covariance @ by_parameter) * by_parameter).sum(axis=0)
         variance = unresolved * (variance + BATCH_LEVEL**2 + (BATCH_PACE * by_age) ** 2)
         age = np.maximum(exposure.equivalent_age, _TINY)
-        limit = self.surface.limit_after(exposure.early_temperature)
-        variance += self.test_variance(limit * self.surface.share_of_limit(age))
+        variance += self.test_variance(self.surface.strength_after(exposure))
         variance += (_EXTRAPOLATION * np.log(age / np.clip(age, self.youngest, self.oldest))) ** 2
         return np.sqrt(variance)
 
     def bound(self, clocks: Clocks) -> Bound:
-        """The margin in time for other temperatures, and the margin in strength for all else."""
+        """The terms of the lower bound.
+
+        Temperatures that the breaks do not cover get a margin in time, since the error there is mostly
+        one of pace. Everything else gets a margin in strength.
+        """
         full, counted, _, least_loss, unresolved = clocks
-        grown, slowed = (self.surface.share_of_limit(each.equivalent_age) for each in (full, counted))
+        grown = self.surface.share_of_limit(full.equivalent_age)
+        slowed = self.surface.share_of_limit(counted.equivalent_age)
         allowance = np.minimum(slowed / np.maximum(grown, _TINY), np.exp(-least_loss))
-        # A limit that rises beyond the temperatures shown is an extrapolation, and earns nothing.
+        # A limit that rises beyond the temperatures shown is an extrapolation, and is not counted.
         early, limit = full.early_temperature, self.surface.limit_after
         allowance *= np.minimum(limit(self.allowance.nearest(early)) / limit(early), 1.0)
         deviation = self.deviation(counted, unresolved)
@@ -120,6 +125,7 @@ class SurfacePosterior:
         return bound.allowance * np.exp(-self.margin * bound.deviation)
 
     def at_constant(self, temperature: Floats, age: Floats, early: Floats) -> tuple[Floats, Floats]:
-        """Strength and its lower bound after `age` days at one temperature."""
-        strength = self.surface.isotherms(temperature, early).strength(age)
-        return strength, strength * self.lower_share(self.bound(self.steady_clocks(temperature, age, early)))
+        """Strength and its lower bound in MPa, after `age` days at one temperature in °C."""
+        clocks = self.steady_clocks(temperature, age, early)
+        strength = self.surface.strength_after(clocks.full)
+        return strength, strength * self.lower_share(self.bound(clocks))

@@ -79,7 +79,7 @@ class SurfacePrior:
 
     def crossover_of(self, surface: StrengthSurface) -> float:
         """Strong mixes lose more of their limit to heat than weak ones."""
-        at_28_days = surface.strength(np.array(REFERENCE_TEMPERATURE), np.array(28.0))
+        at_28_days = surface.strength(np.array(REFERENCE_TEMPERATURE), 28.0)
         relative = np.clip(at_28_days, *_STRENGTH_RANGE) / _TYPICAL_STRENGTH
         return float(self.crossover * relative**self.crossover_trend)
 

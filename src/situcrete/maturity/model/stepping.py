@@ -1,49 +1,67 @@
-"""The stepping rule: strength under changing temperature, from curves at constant temperature."""
+"""The stepping rule: strength under changing temperature, from curves at constant temperature.
 
-from typing import Protocol
+A level is a strength or, before setting, minus the days at 20 °C that remain. Without that, every age
+before setting would be "the age that gives today's strength".
+"""
 
 import numpy as np
 
 from situcrete.core.arrays import Floats
+from situcrete.maturity.model.surface import CROSSOVER_POWER, StrengthSurface, excess
+from situcrete.standards.astm_c1074 import REFERENCE_TEMPERATURE
 
 STEP_DAYS = 0.25 / 24
 # Later steps lengthen in proportion to age, because strength then changes slowly.
 _STEADY_AGE_DAYS = 2.0
+# The crossover: two days at 50 °C and 26 at 20 °C give at most 99 % of 28 days at 20 °C.
+_HOT, _HOT_DAYS = 50.0, 2.0
+_DAYS, _SHARE = 28.0, 0.99
+_TRIED_LOSSES = np.linspace(0.0, 0.5, 2001)
 
 
-class Isotherms(Protocol):
-    """Strength against age at constant temperatures, one curve for each array element.
-
-    A level is a strength or, below zero, the way still to go before strength begins. Without that,
-    every age before setting would be "the age that gives today's strength".
-    """
-
-    def level(self, age: Floats) -> Floats:
-        """The level at `age` days."""
-
-    def age(self, level: Floats) -> Floats:
-        """The age that gives `level`; NaN where the curve never gets there."""
-
-    def in_turn(self, start: float, days: Floats) -> Floats:
-        """The levels from `start` on, as `advance` gives them with each curve in turn for its `days`."""
-
-
-class Surface(Protocol):
-    """Strength over temperature and age."""
-
-    def isotherms(self, temperature: Floats, early_temperature: Floats) -> Isotherms:
-        """The curves at `temperature`, for concrete that first hardened at `early_temperature`."""
-
-
-def advance(curves: Isotherms, level: Floats, days: Floats) -> Floats:
-    """Find the age that gives today's strength, and add what the curve gains in `days` more.
+def advance(surface: StrengthSurface, limit: Floats, level: Floats, gained: Floats) -> Floats:
+    """Find the age that gives today's level on the curve to `limit`, and go `gained` days at 20 °C further.
 
     The gain is never negative, and is zero where there is no such age.
     """
-    age = curves.age(level)
-    gains = np.isfinite(age) & (days > 0)
-    later = curves.level(np.where(gains, age, 0.0) + days)
-    return np.where(gains, np.maximum(later, level), level)
+    room = np.where(limit > level, limit - level, np.nan)
+    since_setting = surface.half_age * (np.maximum(level, 0.0) / room) ** (1 / surface.shape)
+    since_setting += np.minimum(level, 0.0) + gained
+    later = limit * surface.share_of_limit(surface.setting_age + since_setting)
+    return np.where(gained > 0, np.fmax(later + np.minimum(since_setting, 0.0), level), level)
+
+
+def in_turn(surface: StrengthSurface, limits: Floats, gains: Floats) -> Floats:
+    """The level at casting and after each `advance`. On plain floats, this is fifty times as quick."""
+    half_age, shape, level = surface.half_age, surface.shape, -surface.setting_age
+    levels = [level]
+    for limit, gained in zip(limits.tolist(), gains.tolist(), strict=True):
+        if level < limit and gained > 0:
+            hardening = gained + (half_age * (level / (limit - level)) ** (1 / shape) if level > 0 else level)
+            level = max(limit / (1 + (half_age / hardening) ** shape) if hardening > 0 else hardening, level)
+        levels.append(level)
+    return np.array(levels)
+
+
+def _cooled_limit(
+    surface: StrengthSurface, temperature: Floats, early: Floats, loss: Floats | float
+) -> Floats:
+    """The limit falls further once concrete is cooler than it first hardened. No bath can show this."""
+    cooled = excess(early)[1] ** CROSSOVER_POWER - excess(temperature)[1] ** CROSSOVER_POWER
+    return surface.limit_after(early) * np.exp(-loss * np.maximum(cooled, 0.0))
+
+
+def cooling_loss(surface: StrengthSurface) -> float:
+    """The loss of ln(limit) in concrete that hardened at 40 °C and has cooled to 20 °C.
+
+    It is the least with which the crossover shows by 28 days, and is zero for most mixes.
+    """
+    hot, room = np.array(_HOT), np.array(REFERENCE_TEMPERATURE)
+    limits = _cooled_limit(surface, room, hot, _TRIED_LOSSES)
+    ends = advance(surface, limits, surface.strength(hot, _HOT_DAYS), np.array(_DAYS - _HOT_DAYS))
+    # Where the hot breaks pass that strength within the two days, they stand, and nothing more is gained.
+    aim = max(_SHARE * surface.strength(room, _DAYS), ends.min())
+    return float(_TRIED_LOSSES[(ends <= aim).argmax()])
 
 
 def step_marks(last_age: float, step: float = STEP_DAYS) -> Floats:
@@ -56,7 +74,7 @@ def step_marks(last_age: float, step: float = STEP_DAYS) -> Floats:
 
 
 def follow(
-    surface: Surface,
+    surface: StrengthSurface,
     ages: Floats,
     temperature: Floats,
     early_temperature: Floats,
@@ -76,7 +94,7 @@ def follow(
 
     Returns
     -------
-    Strength in the unit of `surface`, shaped as `temperature`.
+    Strength in MPa, shaped as `temperature`.
 
     References
     ----------
@@ -93,8 +111,7 @@ def follow(
 
     elapsed = within_step(days)
     mean = within_step(temperature * days) / np.where(elapsed > 0, elapsed, 1.0)
-    start = surface.isotherms(temperature[:1], early_temperature[:1]).level(np.zeros(1))
-    reached = surface.isotherms(mean[last], early_temperature[last]).in_turn(float(start[0]), elapsed[last])
-    before = np.repeat(np.append(start, reached[:-1]), lengths)
-    levels = advance(surface.isotherms(mean, early_temperature), before, elapsed)
-    return np.maximum.accumulate(np.maximum(levels, 0.0))
+    limit = _cooled_limit(surface, mean, early_temperature, cooling_loss(surface))
+    gained = surface.rate(mean) * elapsed
+    before = np.repeat(in_turn(surface, limit[last], gained[last])[:-1], lengths)
+    return np.maximum.accumulate(np.maximum(advance(surface, limit, before, gained), 0.0))

@@ -47,48 +47,12 @@ def excess(temperature: Floats) -> tuple[Floats, Floats]:
 
 
 @dataclass(frozen=True)
-class Hyperbolas:
-    """limit / (1 + (half_age / (rate * age - setting_age)) ** shape), element by element."""
-
-    limit: Floats
-    rate: Floats
-    half_age: float
-    shape: float
-    setting_age: float
-
-    def strength(self, age: Floats) -> Floats:
-        """Strength at `age` days."""
-        grown = (np.maximum(self.rate * age - self.setting_age, 0.0) / self.half_age) ** self.shape
-        return self.limit * grown / (1 + grown)
-
-    def level(self, age: Floats) -> Floats:
-        """The strength or, before setting, minus the days at 20 °C that remain."""
-        return self.strength(age) + np.minimum(self.rate * age - self.setting_age, 0.0)
-
-    def age(self, level: Floats) -> Floats:
-        """The age that gives `level`; NaN at or above the limit."""
-        room = np.where(self.limit > level, self.limit - level, np.nan)
-        hardening = self.half_age * (np.maximum(level, 0.0) / room) ** (1 / self.shape)
-        return (self.setting_age + np.minimum(level, 0.0) + hardening) / self.rate
-
-    def in_turn(self, start: float, days: Floats) -> Floats:
-        """The stepping rule on plain floats, which is fifty times as quick as on arrays of one."""
-        half_age, shape, level, levels = self.half_age, self.shape, start, []
-        for limit, gained in zip(self.limit.tolist(), (self.rate * days).tolist(), strict=True):
-            if level < limit and gained > 0:
-                hardening = gained + (
-                    half_age * (level / (limit - level)) ** (1 / shape) if level > 0 else level
-                )
-                level = max(
-                    limit / (1 + (half_age / hardening) ** shape) if hardening > 0 else hardening, level
-                )
-            levels.append(level)
-        return np.array(levels)
-
-
-@dataclass(frozen=True)
 class StrengthSurface:
-    """Strength in MPa over temperature in °C and age in days."""
+    """Strength in MPa over temperature in °C and age in days.
+
+    At a constant temperature, strength is limit / (1 + (half_age / (rate * age - setting_age)) ** shape).
+    The rate is Arrhenius's, as in ASTM C1074. docs/methods/maturity.md gives the reasons for this form.
+    """
 
     limit: float
     """Limiting strength at 20 °C, MPa."""
@@ -122,14 +86,13 @@ class StrengthSurface:
         shift = self.cold_shift * below + self.hot_shift * above
         return self.limit * np.exp(shift - self.crossover * above**CROSSOVER_POWER)
 
-    def isotherms(self, temperature: Floats, early_temperature: Floats) -> Hyperbolas:
-        """The curves at `temperature`, for concrete that first hardened at `early_temperature`."""
-        limit, rate = self.limit_after(early_temperature), self.rate(temperature)
-        return Hyperbolas(limit, rate, self.half_age, self.shape, self.setting_age)
+    def strength(self, temperature: Floats, age: Floats | float) -> Floats:
+        """Strength in MPa after `age` days at a constant temperature in °C."""
+        return self.limit_after(temperature) * self.share_of_limit(self.rate(temperature) * age)
 
-    def strength(self, temperature: Floats, age: Floats) -> Floats:
-        """Strength after `age` days at a constant temperature."""
-        return self.isotherms(temperature, temperature).strength(age)
+    def strength_after(self, exposure: Exposure) -> Floats:
+        """Strength in MPa. Under changing temperature, `stepping.follow` gives it more exactly."""
+        return self.limit_after(exposure.early_temperature) * self.share_of_limit(exposure.equivalent_age)
 
     def share_of_limit(self, equivalent_age: Floats) -> Floats:
         """How far hardening has gone, from 0 to 1."""
@@ -137,13 +100,18 @@ class StrengthSurface:
         return grown / (1 + grown)
 
     def steady_exposure(self, temperature: Floats, age: Floats, early: Floats) -> Exposure:
-        """The exposure after `age` days at a constant temperature."""
+        """The exposure after `age` days at a constant temperature, having first hardened at `early` °C."""
         warm = warmth(temperature)
-        equivalent_age = self.rate(temperature) * age
-        return Exposure(equivalent_age, np.minimum(warm, 0.0), np.maximum(warm, 0.0), early)
+        return Exposure(self.rate(temperature) * age, np.minimum(warm, 0.0), np.maximum(warm, 0.0), early)
 
     def exposure(self, temperature: Floats, days: Floats) -> Exposure:
-        """The exposure at the end of each interval of one sensor's log."""
+        """The exposure at the end of each interval of one sensor's log.
+
+        Parameters
+        ----------
+        temperature : °C, in each interval.
+        days : the time for which each interval counts.
+        """
         gained = self.rate(temperature) * days
         age = gained.cumsum()
         warm, total = warmth(temperature), np.maximum(age, _LEAST_DAYS)

@@ -4,14 +4,13 @@ from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from scipy.optimize import least_squares
 
-from situcrete.core.arrays import Bools, Floats
+from situcrete.core.arrays import Bools, Floats, Ints
 from situcrete.maturity.model.allowance import batches
 from situcrete.maturity.model.posterior import BATCH_LEVEL, BATCH_PACE, POWER, SurfacePosterior
 from situcrete.maturity.model.prior import SPREAD, SurfacePrior
-from situcrete.maturity.model.surface import StrengthSurface
+from situcrete.maturity.model.surface import Exposure, StrengthSurface
 
 # The published scatter counts for this many breaks beside the user's own.
 _PRIOR_BREAKS = 4
@@ -27,7 +26,7 @@ class Breaks(NamedTuple):
     temperature: Floats
     early_temperature: Floats
     strength: Floats
-    batch: NDArray[np.int64]
+    batch: Ints
     """Breaks that were cured together share a number."""
 
     @classmethod
@@ -38,12 +37,12 @@ class Breaks(NamedTuple):
     def among(self, rows: Bools) -> Self:
         return type(self)._make(column[rows] for column in self)
 
+    def exposure(self, surface: StrengthSurface) -> Exposure:
+        return surface.steady_exposure(self.temperature, self.age, self.early_temperature)
+
     def deviations(self, posterior: SurfacePosterior) -> Floats:
-        """Of ln(strength), for a new test cured as each break was."""
-        surface = posterior.surface
-        return posterior.deviation(
-            surface.steady_exposure(self.temperature, self.age, self.early_temperature)
-        )
+        """Standard deviations of ln(strength), for a new test cured as each break was."""
+        return posterior.deviation(self.exposure(posterior.surface))
 
     def predicted_by(self, posterior: SurfacePosterior) -> tuple[Floats, Floats]:
         """Each break's strength and lower bound."""
@@ -76,11 +75,9 @@ def fit_surface(breaks: Breaks, prior: SurfacePrior) -> SurfacePosterior:
     def evaluate(vector: Floats) -> tuple[Floats, Floats, Floats]:
         """Errors on the even scale, and their derivatives by parameter and by ln(age)."""
         surface = StrengthSurface.from_vector(vector, crossover)
-        curves = surface.isotherms(breaks.temperature, breaks.early_temperature)
-        fitted = (curves.strength(breaks.age) / scale) ** POWER
-        by_parameter, by_age = surface.sensitivity(
-            surface.steady_exposure(breaks.temperature, breaks.age, breaks.early_temperature)
-        )
+        exposure = breaks.exposure(surface)
+        fitted = (surface.strength_after(exposure) / scale) ** POWER
+        by_parameter, by_age = surface.sensitivity(exposure)
         errors = (fitted - (breaks.strength / scale) ** POWER) / POWER
         return errors, (by_parameter * fitted).T, by_age * fitted
 
@@ -91,7 +88,7 @@ def fit_surface(breaks: Breaks, prior: SurfacePrior) -> SurfacePosterior:
         return np.vstack([whitening @ evaluate(vector)[1], root_precision])
 
     # Start with every break past setting, since a break before it gives the fit no slope.
-    youngest = float((prior.surface(scale).rate(breaks.temperature) * breaks.age).min())
+    youngest = float(breaks.exposure(prior.surface(scale)).equivalent_age.min())
     vector, setting = mean.copy(), SPREAD._fields.index("log_setting_age")
     vector[setting] = np.clip(np.log(youngest / 2), mean[setting] - 0.9 * reach[setting], mean[setting])
     for _ in range(_PASSES):
@@ -111,7 +108,7 @@ def fit_surface(breaks: Breaks, prior: SurfacePrior) -> SurfacePosterior:
         whitening = np.linalg.inv(np.linalg.cholesky(shared + scatter**2 * np.eye(count)))
         crossover = prior.crossover_of(surface)
 
-    ages = surface.rate(breaks.temperature) * breaks.age
+    ages = breaks.exposure(surface).equivalent_age
     allowance = prior.allowance(surface, breaks.temperature, breaks.age, breaks.batch)
     return SurfacePosterior(
         surface, covariance, allowance, scatter, scale, float(ages.min()), float(ages.max()), prior.margin

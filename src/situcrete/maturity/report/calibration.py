@@ -8,24 +8,13 @@ import numpy as np
 
 from situcrete.core.arrays import root_mean_square
 from situcrete.core.display import Display
-from situcrete.core.formula import Formula, Step
-from situcrete.core.units import KELVIN
 from situcrete.maturity.added_pours import USUAL_CHECK
-from situcrete.maturity.model.allowance import (
-    FIRST_COLD,
-    FIRST_COLD_KELVIN,
-    LEAST_LOSS,
-    MOST_WARM_LOSS,
-    WARM_LOSS,
-)
 from situcrete.maturity.model.c1074_fit import fixes_rate
-from situcrete.maturity.model.curve import TEMPERATURE_REACH, Curve
+from situcrete.maturity.model.curve import Curve
 from situcrete.maturity.model.gains import FIELD_BREAK
 from situcrete.maturity.model.growth import grow
 from situcrete.maturity.model.intervals import held_at
-from situcrete.maturity.model.prior import SPREAD
-from situcrete.maturity.model.surface import CROSSOVER_POWER
-from situcrete.maturity.report.bound import LOWER, allowance_in_words, function_title
+from situcrete.maturity.report.bound import curve_working, function_title
 from situcrete.report.blocks import (
     Block,
     Facts,
@@ -35,7 +24,6 @@ from situcrete.report.blocks import (
     Note,
     Report,
     Signature,
-    Steps,
     Table,
     Typeset,
 )
@@ -47,28 +35,12 @@ if TYPE_CHECKING:
 
     from situcrete.maturity.calibration import Calibration
 
-_RATE = Formula(f"exp(Q * (1 / {REFERENCE_TEMPERATURE + KELVIN} - 1 / (T + {KELVIN})))")
-_LIMIT = Formula(f"S20 * exp(c * x - h * x^{CROSSOVER_POWER})")
-_STRENGTH = Formula("Su / (1 + (t50 / (k * t - t0))^n)")
-_ALLOWANCE = Formula("min(Sb / S, exp(-m)) * min(Sn / Su, 1)")
-# Tb and m, above the temperatures that the breaks have shown and below them.
-_WARMER = (
-    "Tn + a * (T - Tn)",
-    f"max({LEAST_LOSS} * (T - Tn), min({WARM_LOSS} * (T - Tn), {MOST_WARM_LOSS}))",
-)
-_COLDER = (
-    f"min(Tn - a * (Tn - T), T - min({FIRST_COLD} * (Tn - T), {FIRST_COLD_KELVIN:g}))",
-    f"{LEAST_LOSS} * (Tn - T)",
-)
-_WORKED_TEMPERATURE, _WORKED_AGE = 35.0, 7.0
 _HEADLINE_AGES = np.array([1.0, 3.0, 7.0, 28.0])
-# Early breaks on that side fix an activation temperature if they leave under this share of its variance.
-_FIXED = 0.7
 
 
 def calibration_report(result: "Calibration") -> Report:
     curve, breaks, show = result.curve, result.breaks, result.settings.show
-    temperatures = " to ".join(dict.fromkeys(show(each, "°C") for each in curve.temperatures))
+    temperatures = " to ".join(dict.fromkeys(show(end, "°C") for end in curve.temperatures))
     ages = f"{breaks['age'].min():.3g} to {breaks['age'].max():.3g} days"
     plain = f"ASTM C1074, {curve.plain.shape}; {function_title(curve.plain.function, show)}"
     facts = (
@@ -79,8 +51,10 @@ def calibration_report(result: "Calibration") -> Report:
     )
     shown = breaks if breaks["log"].any() else breaks.drop(columns=["log", "early_temperature"])
     labels = {"surface": "Fitted curve", "c1074": "ASTM C1074", "strength": "Break", "lower": "Lower bound"}
-    residuals = (breaks[name] - breaks["strength"] for name in ("surface", "c1074"))
-    errors = (show(root_mean_square(each.to_numpy()), "MPa") for each in residuals)
+    errors = [
+        show(root_mean_square((breaks[fit] - breaks["strength"]).to_numpy()), "MPa")
+        for fit in ("surface", "c1074")
+    ]
     misfit = "The breaks lie {} from the fitted curve and {} from that of ASTM C1074 (root mean square)."
     blocks: list[Block] = [
         *_target_maturity(result),
@@ -97,17 +71,12 @@ def calibration_report(result: "Calibration") -> Report:
         *_finished_pours(result),
         _gains(result),
         Heading("Basis"),
-        Note(
-            "The fitted curve is a hyperbola whose pace and final strength depend on temperature. "
-            "One new test in twenty is expected under its lower bound. "
-            f"{allowance_in_words(curve, show)}, because the early "
-            f"breaks do not show how this mix hardens there. {_response(curve, show)}"
-        ),
+        _basis(curve, show),
         Signature(),
         Heading("Breaks", appendix=True),
         Table("Each break", shown, result.units(), labels=labels, caption=misfit.format(*errors)),
         Heading("The fitted curve and its lower bound", appendix=True),
-        _worked(curve, show),
+        curve_working(curve, show),
         Heading("The curve of ASTM C1074", appendix=True),
         *_plain(result),
     ]
@@ -171,69 +140,15 @@ def _gains(result: "Calibration") -> Table:
     return Table(title, result.gains, result.units(), decimals, labels, caption, brief=True)
 
 
-def _fixed(curve: Curve, side: str) -> bool:
-    """Whether the breaks fix the activation temperature on the "cold" or the "hot" side."""
-    index, allowance = SPREAD._fields.index(f"{side}_activation"), curve.posterior.allowance
-    reach = {
-        "hot": allowance.warmest - REFERENCE_TEMPERATURE,
-        "cold": REFERENCE_TEMPERATURE - allowance.coldest,
-    }
-    narrowed = curve.posterior.covariance[index, index] < _FIXED * SPREAD[index] ** 2
-    return bool(narrowed and reach[side] > TEMPERATURE_REACH)
-
-
-def _response(curve: Curve, show: Display) -> str:
-    sides = [word for word, side in (("below", "cold"), ("above", "hot")) if not _fixed(curve, side)]
-    if not sides:
-        return "The breaks show how the mix's pace changes with temperature."
-    return (
-        f"These breaks cannot fix how the pace changes {' or '.join(sides)} "
-        f"{show(REFERENCE_TEMPERATURE, '°C', 0)}: that is taken from published mixes."
+def _basis(curve: Curve, show: Display) -> Note:
+    allowance = curve.posterior.allowance
+    coldest, warmest = show(allowance.coldest, "°C", 0), show(allowance.warmest, "°C", 0)
+    return Note(
+        "The fitted curve is a hyperbola whose pace and final strength depend on temperature. One new test "
+        "in twenty is expected under its lower bound. The early breaks do not show how this mix hardens "
+        f"above {warmest} or below {coldest}. There its pace rests on published mixes, so the bound counts "
+        f"{100 * allowance.warm:.0f} % of the warmth and at least {100 * allowance.cold:.0f} % of the cold."
     )
-
-
-def _worked(curve: Curve, show: Display) -> Steps:
-    posterior, surface = curve.posterior, curve.posterior.surface
-    temperature, age = np.array(_WORKED_TEMPERATURE), np.array(_WORKED_AGE)
-    cold, hot = ("fitted" if _fixed(curve, side) else "assumed" for side in ("cold", "hot"))
-    rate = _RATE.step(f"Pace, with Q {hot}", "k", "", Q=surface.hot_activation, T=_WORKED_TEMPERATURE)
-    warmth = Formula("abs(T - 20) / 20").step("Early warmth", "x", "", T=_WORKED_TEMPERATURE)
-    shifts = {"c": surface.hot_shift, "h": surface.crossover}
-    limit = _LIMIT.step("Final strength", "Su", "MPa", S20=surface.limit, **shifts, x=warmth.value)
-    ages = {"t50": surface.half_age, "t": _WORKED_AGE, "t0": surface.setting_age}
-    shape = {"Su": limit.value, **ages, "n": surface.shape}
-    strength = _STRENGTH.step("Strength", "S", "MPa", k=rate.value, **shape)
-
-    nearest = float(posterior.allowance.nearest(temperature))
-    warmer = nearest <= _WORKED_TEMPERATURE
-    share = posterior.allowance.warm if warmer else posterior.allowance.cold
-    counting, losing = map(Formula, _WARMER if warmer else _COLDER)
-    counted = counting.step(
-        "Temperature that the bound counts", "Tb", "°C", Tn=nearest, a=share, T=_WORKED_TEMPERATURE
-    )
-    bound = posterior.bound(posterior.steady_clocks(temperature[None], age[None], temperature[None]))
-    slow = Step("Pace at that temperature", "kb", "", float(bound.bound_age[0]) / _WORKED_AGE)
-    slowed = Formula(_STRENGTH.source.replace("k", "kb")).step(
-        "Strength at that pace", "Sb", "MPa", kb=slow.value, **shape
-    )
-    loss = losing.step("Least loss", "m", "", T=_WORKED_TEMPERATURE, Tn=nearest)
-    shown = Step("Final strength at Tn", "Sn", "MPa", float(surface.limit_after(np.array(nearest))))
-    allowance = _ALLOWANCE.step(
-        "Allowance", "r", "", Sb=slowed.value, S=strength.value, m=loss.value, Sn=shown.value, Su=limit.value
-    )
-    deviation = Step("Standard deviation of ln S", "s", "", float(bound.deviation[0]))
-    lower = LOWER.step(
-        "Lower bound", "L", "MPa", S=strength.value, r=allowance.value, z=posterior.margin, s=deviation.value
-    )
-    caption = (
-        "Tn is the nearest temperature that the early breaks have shown. "
-        "s is from the covariance in the saved curve. "
-        f"Below {show(REFERENCE_TEMPERATURE, '°C', 0)}, Q = {surface.cold_activation:.0f} K ({cold}), "
-        f"c = {surface.cold_shift:z.4f} and h = 0."
-    )
-    steps = (rate, warmth, limit, strength, counted, slow, slowed, loss, shown, allowance, deviation, lower)
-    title = f"Worked for {_WORKED_AGE:g} days at {show(_WORKED_TEMPERATURE, '°C', 0)}"
-    return Steps(title, steps, caption, {"T": "°C", "Tn": "°C", "S20": "MPa"})
 
 
 def _plain(result: "Calibration") -> list[Block]:
@@ -261,7 +176,7 @@ def _plain(result: "Calibration") -> list[Block]:
 def _draw_fit(result: "Calibration", axes: "Axes") -> None:
     curve, breaks, show = result.curve, result.breaks, result.settings.show
     ages = np.geomspace(breaks["age"].min() / 2, breaks["age"].max() * 1.5, 120)
-    names = breaks["log"].where(breaks["log"] != "", [show(each, "°C", 0) for each in breaks["temperature"]])
+    names = breaks["log"].where(breaks["log"] != "", [show(bath, "°C", 0) for bath in breaks["temperature"]])
     if len(result.pours):
         field = names.str.startswith("pour ")
         strengths = show.values(breaks["strength"][field], "MPa")
@@ -296,9 +211,7 @@ def _draw_temperatures(result: "Calibration", axes: "Axes") -> None:
     for degrees, colour in ((5.0, BLUE), (20.0, INK), (35.0, RED)):
         growth = grow(result.curve, held_at(degrees, ages))
         fitted = result.curve.posterior.surface.strength(np.array(degrees), ages)
-        strength, lower, plain = (
-            show.values(each, "MPa") for each in (fitted, growth.lower[0], growth.c1074[0])
-        )
+        strength, lower, plain = show.values(np.array([fitted, growth.lower[0], growth.c1074[0]]), "MPa")
         axes.plot(ages, strength, color=colour, label=show(degrees, "°C", 0))
         axes.fill_between(ages, lower, strength, color=colour, alpha=0.12, lw=0)
         axes.plot(ages, plain, "--", color=colour, lw=1)

@@ -13,7 +13,7 @@ from situcrete.maturity.estimation import Estimate
 from situcrete.maturity.model.growth import FORECAST_DAYS
 from situcrete.maturity.model.posterior import Bound
 from situcrete.maturity.pour_tables import Extreme
-from situcrete.maturity.report.bound import bound_working, function_title
+from situcrete.maturity.report.bound import function_title, sensor_working
 from situcrete.report.blocks import Block, Facts, Figure, Heading, Headline, Note, Report, Signature, Table
 from situcrete.report.style import BLUE, GREEN, GREY, RED, RULE, SERIES
 
@@ -45,7 +45,7 @@ def release_note(result: Estimate) -> Report:
     ]
     if settings.working and result.curve:
         blocks.append(Heading("Working of the lower bound", appendix=True))
-        blocks += bound_working(result.curve, result.lowest, settings.show)
+        blocks += [sensor_working(result.curve, result.lowest)]
     title = "Strength from maturity" if result.curve else "Temperature and maturity"
     if settings.any_target:
         title = "Release note" if result.released else f"{title}: not released"
