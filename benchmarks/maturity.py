@@ -7,7 +7,7 @@ import pandas as pd
 
 from benchmarks.data import DATA
 from benchmarks.maturity_prior import HAN, priors_without_each_study, published_mixes
-from situcrete import calibrate_maturity, estimate_maturity
+from situcrete import calibrate_maturity, estimate_maturity, use_equations
 from situcrete.maturity.calibration import run_calibration
 from situcrete.maturity.log_faults import sensor_histories
 from situcrete.maturity.model.growth import grow
@@ -22,6 +22,7 @@ CONVENTIONS = {
     "Nurse-Saul, datum -10 °C": {"function": "nurse-saul", "datum": -10},
     "Arrhenius, Q = 5000 K": {"activation_energy": 41.57},
 }
+PROJECTION = "aci209r-type1-moist"
 FITTED = {"C1074, fitted datum": {"function": "nurse-saul"}, "C1074, fitted Q": {}}
 
 Split = tuple[str, str, pd.DataFrame, pd.DataFrame]
@@ -45,7 +46,8 @@ def score(
         tests = tests[tests["age"] <= 28]
         measured = tests["strength"].to_numpy()
         for name, options in {"Strength surface": {}, **peers}.items():
-            settings = CalibrateSettings.of({"method": "c1074" if name in peers else "surface", **options})
+            method = "c1074" if name in peers else "surface"
+            settings = CalibrateSettings.of({"method": method, "confirm": "cold bath", **options})
             found = through_constant_logs(
                 run_calibration(breaks, None, None, settings, prior=prior_of(study)), tests
             )
@@ -93,6 +95,18 @@ def hot_start(mixes: list[Split]) -> None:
     print(f"Two days at 50 °C, then 20 °C: at most {(ends[:, 0] / ends[:, 1]).max():.3f} of 20 °C at 28 days")
 
 
+def projections(mixes: list[Split]) -> None:
+    """ACI 209R's projection from one early break, over the test at 28 days."""
+    means = pd.DataFrame(room.groupby("age")["strength"].mean() for _, _, room, _ in mixes)
+    for age in (3, 7):
+        pairs = means[[age, 28]].dropna()
+        table = pd.DataFrame({"age (days)": age, "strength (MPa)": pairs[age].to_numpy()})
+        ratios = use_equations(table, name=PROJECTION).values[PROJECTION] / pairs[28].to_numpy()
+        print(
+            f"Projected from {age} days, {len(ratios)} mixes: {ratios.quantile([0, 0.5, 1]).round(2).tolist()}"
+        )
+
+
 def cube_log() -> None:
     breaks = pd.DataFrame({"age": [1, 3, 7, 28], "temperature": 20, "strength": [10, 20, 27, 34]})
     published = pd.read_csv(DATA / "maturity" / "cube-published-maturity.csv")
@@ -133,6 +147,7 @@ def main() -> None:
     show("One temperature left out; so is the study", score(left_out_temperatures(mixes), priors.get, FITTED))
     cube_log()
     hot_start(mixes)
+    projections(mixes)
 
 
 if __name__ == "__main__":

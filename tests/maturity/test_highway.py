@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from situcrete import InputError, calibrate_maturity, estimate_maturity, follow_pours
+from situcrete import InputError, calibrate_maturity, estimate_maturity, follow_pours, use_equations
 
 # Over a datum of -10 °C the means of the intervals are 22, 26, 27, 24, 21 and 19, for 6 hours each.
 SLAB = pd.DataFrame({"age (h)": np.arange(0, 37, 6), "slab (C)": [10, 14, 18, 16, 12, 10, 8]})
@@ -154,3 +154,14 @@ def test_the_basis_chooses_between_beams_and_cylinders_in_one_table():
     both = BEAMS.assign(**{"Compressive strength (psi)": [1500, 2400, 3300, 4200]})
     highest = [calibrate_maturity(both, basis=basis).breaks["strength"].max() for basis in (None, "flexural")]
     assert highest == pytest.approx([28.96, 4.14], abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [("aci209r-type1-moist", 14 * (4 + 0.85 * 7) / 7), ("en1992-growth-n", 14 * np.exp(0.25))],
+)
+def test_an_early_break_is_projected_to_28_days_and_marked_so(name, expected):
+    result = use_equations(pd.DataFrame({"age (days)": [7, 56], "strength (MPa)": [14, 25]}), name=name)
+    assert list(result.values[name]) == pytest.approx([expected, np.nan], nan_ok=True)
+    assert codes(result) == {"projection"}
+    assert "projection to 28 days" in result.report_bytes(".html").decode()

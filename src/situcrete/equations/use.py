@@ -1,7 +1,7 @@
 """The catalogue put to use: listed, evaluated on values or a table, and ranked against cores."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -17,11 +17,18 @@ from situcrete.result import Result
 from situcrete.standards.published.catalogue import CATALOGUE, find
 from situcrete.standards.published.columns import QUANTITIES
 from situcrete.standards.published.equation import Equation
+from situcrete.standards.published.strength import GROWTH, projection
 from situcrete.survey.read.survey import Survey
 
 _UNITS = {each.name: each.unit for each in QUANTITIES}
 _ERRORS = ("bias", "rmse", "rmse_as_published", "shifted_rmse")
 _MODULUS_ERRORS = {"modulus_ranking.bias": "GPa", "modulus_ranking.rmse": "GPa", "mse": "GPa²", "mape": "%"}
+_PROJECTED = Notice(
+    "projection",
+    "warning",
+    "This is a projection, not a test, and accepts no concrete. From 7 days it can be a third out, and from "
+    "earlier by more. Break specimens at 28 days.",
+)
 _UNCALIBRATED = Notice(
     "uncalibrated",
     "warning",
@@ -60,6 +67,10 @@ def run_equations(
         return EquationUse(
             settings=settings, values=None, ranking=None, catalogue=_listing(listed), equations=listed
         )
+    projected = "strength" in read.values and "strength_28" not in read.values
+    if projected and any(equation in GROWTH for equation in named):
+        named = tuple(projection(equation) if equation in GROWTH else equation for equation in named)
+        read = replace(read, notices=(*read.notices, _PROJECTED))
     equations = named or _satisfied(read.values)
     for_strength = [each for each in equations if each.output == "strength"]
     values, ranking = _evaluated(equations, read), None

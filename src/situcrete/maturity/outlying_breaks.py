@@ -19,8 +19,8 @@ _MOST_LEFT_OUT = 3
 _MOST_GROUPS = 50
 COLD_BATH = "cold bath"  # what a user may `confirm`
 _CURING_ROOM = (15.0, 25.0)  # °C
-# Nineteen in twenty of the published cold baths take longer to half their final strength, in days at 20 °C.
-_QUICKEST_HALF_STRENGTH = 2.0
+# In days at 20 °C. The cold baths of 51 of the 53 published mixes take longer to half their final strength.
+_QUICKEST_HALF_STRENGTH = 1.9
 
 
 class BreakFit(NamedTuple):

@@ -120,7 +120,7 @@ def _on_table(result: EquationUse, values: pd.DataFrame) -> Iterator[Block]:
 def _caption(equations: tuple[Equation, ...]) -> str:
     bases: dict[str, list[str]] = {}
     for each in equations:
-        what = f"Strength, specimen {each.basis}" if each.output == "strength" else "Static modulus"
+        what = f"Strength, specimen {each.basis}" if "strength" in each.output else "Static modulus"
         bases.setdefault(what.replace("specimen c", "c"), []).append(each.title)
     return " ".join(f"{what}: {'; '.join(names)}." for what, names in bases.items())
 
@@ -133,7 +133,7 @@ def _on_values(result: EquationUse, values: pd.DataFrame) -> Iterator[Block]:
             limits = f"Its range is {each.ranges}" if each.limits else "It gives no positive result here"
             answers.append(Headline(each.title, "outside its range", limits, "bad"))
             continue
-        what = f"strength, specimen: {each.basis}" if each.output == "strength" else "static modulus"
+        what = f"strength, specimen: {each.basis}" if "strength" in each.output else "static modulus"
         detail = f"{what}; in part unconfirmed" if each.unconfirmed else what
         answers.append(Headline(each.title, show(row[each.name], units[each.name]), detail))
         given = each.arguments(**{v.name: row[v.name] for v in each.variables if v.name in row})

@@ -1,5 +1,8 @@
 """Published equations for strength: from rebound and pulse velocity, and from age."""
 
+from dataclasses import replace
+
+from situcrete.core.formula import Formula
 from situcrete.standards.published.equation import Equation, Limit, Variable
 
 STRENGTH = Variable("strength", "fc", "MPa")
@@ -127,3 +130,15 @@ GROWTH = (
         for cement, s in _EN_1992_S.items()
     ),
 )  # fmt: skip
+
+
+def projection(growth: Equation) -> Equation:
+    """One of `GROWTH`, solved for the strength at 28 days that an earlier break points to."""
+    return replace(
+        growth,
+        title=f"{growth.title}: projection to 28 days",
+        result=STRENGTH_28,
+        text=growth.formula.solved_for(STRENGTH_28.symbol, Formula(STRENGTH.symbol)).source,
+        variables=(STRENGTH, AGE),
+        limits=(Limit(AGE, high=28),),
+    )
