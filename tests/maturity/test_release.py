@@ -219,12 +219,12 @@ def test_a_target_under_the_lowest_break_waits_for_that_break(breaks, curve, pou
 
 def test_a_hot_core_under_its_limit_is_credited_cautiously(curve, pour):
     hot = pour.assign(**{"core (C)": pour["core (C)"] + 30})
-    result = estimate_maturity(hot, curve, target=TARGET)
+    result = estimate_maturity(hot, curve, target=TARGET, difference_limit=50)
     assert (result.released, result.facts()["weakest_sensor"]) == (True, "top")
     typed = pd.DataFrame({"age (h)": [0, 6], "hot (C)": 68, "supported (C)": 55})
     bounds = estimate_maturity(typed, curve).sensors["lower"]
     assert 0 < bounds[0] <= bounds[1]
-    assert not estimate_maturity(hot, curve, target=TARGET, peak_limit=58).released
+    assert not estimate_maturity(hot, curve, target=TARGET, peak_limit=58, difference_limit=50).released
 
 
 def test_all_questions_come_in_one_go(curve, pour):
@@ -281,21 +281,6 @@ def test_the_forecast_is_what_then_happens(curve, pour):
     later.iloc[:, 1:] += 0.01 * (np.arange(len(later)) % 2)[:, None]
     happened = estimate_maturity(pd.concat([pour.loc[:48], later]), curve, target=TARGET, confirm="flat log")
     assert early.forecast.reached == pytest.approx(happened.decision.age, abs=0.05)
-
-
-def test_the_default_forecast_is_cold(curve, pour):
-    result = estimate_maturity(pour.loc[:48].assign(**{"air (C)": -3}), curve, target=TARGET)
-    assert (result.forecast.daily, result.facts()["forecast_age"]) == ((-3,), None)
-
-
-def test_one_night_s_frost_does_not_hold_for_ever(curve, pour):
-    log = pour.loc[:48].assign(**{"air (C)": 8.0})
-    log.loc[44:46, "air (C)"] = -3
-    result = estimate_maturity(log, curve, target=TARGET)
-    assert (
-        result.forecast.reached == estimate_maturity(log, curve, target=TARGET, forecast=[0]).forecast.reached
-    )
-    assert "frost-ahead" in [each.code for each in result.notices]
 
 
 @pytest.mark.parametrize(("strength", "released"), [(20, True), (9, False)])

@@ -53,6 +53,7 @@ def estimate_maturity(
     *,
     verification: TableInput | None = None,
     download: Sequence[TableInput] | TableInput | None = None,
+    weather: TableInput | None = None,
     **options: Any,
 ) -> Estimate:
     """Strength and its lower bound for each sensor of `log` and, with `target=`, the release decision.
@@ -62,17 +63,17 @@ def estimate_maturity(
     The result's `history` holds each row and sensor, `sensors` each at the log's end, `findings` the log's
     faults, and `verification` each of this pour's breaks beside its bound.
     """
-    return ESTIMATE.call(log, curve, verification, download, **options)
+    return ESTIMATE.call(log, curve, verification, download, weather, **options)
 
 
 @with_options(SITE)
-def follow_pours(register: TableInput, **options: Any) -> Morning:
+def follow_pours(register: TableInput, *, weather: TableInput | None = None, **options: Any) -> Morning:
     """Every pour of a site's `register`, as `estimate_maturity` would judge it.
 
     The result's `pours` has a row for each pour, at its highest target, and `targets` a row for each target.
     A pour that cannot be judged is "stopped", and the rest go on. `save_notes` writes the release notes.
     """
-    return SITE.call(register, **options)
+    return SITE.call(register, weather, **options)
 
 
 @with_options(PLAN)

@@ -274,4 +274,31 @@ FINISHED_POUR_COLUMNS = (
     MIX,
 )
 LOG_COLUMNS = (TIME, DATE, LOG_AGE, ELAPSED, SENSOR, POUR, MIX, UNIT, VALUE, AIR)
+_OF_WEATHER = replace(AIR, unit="°C", possible=(-50, 55), help="The air's temperature.")
+WEATHER_COLUMNS = (
+    replace(TIME, kind="text"),
+    replace(DATE, spellings=(*DATE.spellings, "day"), kind="text"),
+    replace(_OF_WEATHER, spellings=(*AIR.spellings, "temperature", "mean", *_TEMPERATURES)),
+    *(
+        replace(
+            _OF_WEATHER,
+            name=name,
+            spellings=tuple(
+                spelling.format(word)
+                for word in (name, short, f"{short}imum")
+                for spelling in (
+                    "{}",
+                    "T {}",
+                    "{} temp",
+                    "temp {}",
+                    "{} temperature",
+                    "temperature {}",
+                    "air {}",
+                )
+            ),
+            help=f"The day's {name}est temperature.",
+        )
+        for name, short in (("low", "min"), ("high", "max"))
+    ),
+)
 CEMENT_COLUMNS = (CEMENT, HYDRATION_HEAT, CALORIMETRY, ACTIVATION, TEMPERATURE, AGE, STRENGTH)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from situcrete.jobs.job import Input, Job
-from situcrete.maturity.columns import LOG_COLUMNS, VERIFICATION_COLUMNS
+from situcrete.maturity.columns import LOG_COLUMNS, VERIFICATION_COLUMNS, WEATHER_COLUMNS
 from situcrete.maturity.settings import EstimateSettings
 
 LOG = Input(
@@ -14,6 +14,12 @@ LOG = Input(
     template=(("time", "2026-10-13 08:00"), ("core (C)", 16.5), ("surface (C)", 15.8)),
 )
 CURVE = Input("curve", "The mix's curve, from maturity calibrate.", "saved", example="curve-simulated.json")
+WEATHER = Input(
+    "weather",
+    "The coming weather: a time and the air's temperature, or a date with its low and high.",
+    required=False,
+    quantities=WEATHER_COLUMNS,
+)
 
 ESTIMATE = Job(
     "maturity estimate",
@@ -30,6 +36,7 @@ ESTIMATE = Job(
             quantities=VERIFICATION_COLUMNS,
         ),
         Input("download", "Another download of the log. There may be several.", required=False, many=True),
+        WEATHER,
     ),
     "situcrete.maturity.estimation:run_estimate",
     "situcrete.maturity.report.release_note:release_note",

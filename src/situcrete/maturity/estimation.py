@@ -15,10 +15,12 @@ from situcrete.core.notices import Notice
 from situcrete.files.disk import FilePath
 from situcrete.files.sheet import TableInput
 from situcrete.files.table import TidyTable
+from situcrete.maturity.forecasting import Outlook, look_ahead
 from situcrete.maturity.log_faults import fault_table
-from situcrete.maturity.model.criterion import Criterion, Forecast, forecast
+from situcrete.maturity.mass_concrete import MassConcrete
+from situcrete.maturity.model.criterion import Criterion
 from situcrete.maturity.model.curve import Curve
-from situcrete.maturity.plausible import POSSIBLE
+from situcrete.maturity.model.forecast import Forecast
 from situcrete.maturity.pour_tables import (
     STRENGTHS,
     Extreme,
@@ -31,6 +33,7 @@ from situcrete.maturity.questions import settle
 from situcrete.maturity.read.downloads import Downloads
 from situcrete.maturity.read.strengths import read_verification
 from situcrete.maturity.read.temperatures import Log
+from situcrete.maturity.read.weather import Weather, read_weather
 from situcrete.maturity.release import Decision, Pour, judge_pour
 from situcrete.maturity.saved_curve import load_curve
 from situcrete.maturity.settings import EstimateSettings, TargetSettings
@@ -57,7 +60,8 @@ class Estimate(Result):
     """The log's readings, less those that were rejected."""
     decision: Decision
     extremes: tuple[Extreme, ...]
-    forecast: Forecast | None
+    mass: MassConcrete | None
+    outlook: Outlook
     trace: Mapping[str, Floats]
     """The weakest sensor's age, maturity, strength, lower and c1074 at every step, however sparse the log."""
     lower_without_breaks: float | None
@@ -71,6 +75,10 @@ class Estimate(Result):
     @property
     def curve(self) -> Curve | None:
         return self.criterion.curve
+
+    @property
+    def forecast(self) -> Forecast | None:
+        return self.outlook.forecast
 
     @property
     def lowest(self) -> "pd.Series[Any]":
@@ -103,15 +111,24 @@ class Estimate(Result):
                 ("strength", "estimate", "lower", "c1074", "target", "lower_without_breaks"), "MPa"
             ),
             **dict.fromkeys(("age", "equivalent_age", "reached_age", "forecast_age", "start", "end"), "days"),
-            **dict.fromkeys(("estimate_age", "bound_age"), "days"),
+            **dict.fromkeys(("estimate_age", "bound_age", "forecast_late_age", "cover_off_age"), "days"),
             **dict.fromkeys(("temperature", "peak", "peak_temperature"), "°C"),
             "core_to_surface_difference": "Δ°C",
             "maturity": self.criterion.function.unit,
             "target_maturity": "°C·h",
         }
 
+    def ages(self) -> dict[str, float]:
+        """In days, of each moment that has come or is expected. NaN where there is none."""
+        return {
+            "reached": self.decision.age,
+            "forecast": self.forecast.reached if self.forecast else np.nan,
+            "forecast_late": self.forecast.late if self.forecast else np.nan,
+            "cover_off": self.outlook.cover_off,
+        }
+
     def facts(self) -> Mapping[str, Any]:
-        ages = {"reached": self.decision.age, "forecast": self.forecast.reached if self.forecast else np.nan}
+        ages, mass, settings = self.ages(), self.mass, self.settings
         times = {name: self.log.time_at(age) for name, age in ages.items()}
         return {
             "status": self.decision.status,
@@ -125,6 +142,9 @@ class Estimate(Result):
             **{f"{name}_age": age if np.isfinite(age) else None for name, age in ages.items()},
             **{f"{name}_time": time and time.isoformat() for name, time in times.items()},
             **{each.name.replace(" ", "_").replace("-", "_"): each.value for each in self.extremes},
+            "keep_covered": bool(mass and mass.hold),
+            "hours_over_peak": mass and mass.hours_over("core", settings.peak_limit),
+            "hours_over_difference": mass and mass.hours_over("difference", settings.difference_limit),
             "limits_exceeded": [each.name for each in self.extremes if each.exceeded],
         }
 
@@ -134,16 +154,20 @@ def run_estimate(
     saved: "Calibration | Curve | FilePath | None",
     verification: TableInput | None,
     downloads: Sequence[TableInput] | None,
+    weather: TableInput | None,
     settings: EstimateSettings,
 ) -> Estimate:
     curve = None if saved is None else open_curve(saved, settings)
     mix = settings.mix or (curve.mix if curve else "")
     log = Downloads.of([table, *(downloads or ())], settings).read(settings, mix)
     breaks = None if verification is None else read_verification(verification, settings, mix, log.cast)
-    return estimate_pour(judge_pour(log, curve, breaks, settings), settings, breaks)
+    coming = None if weather is None else read_weather(weather, settings, settings.date_order)
+    return estimate_pour(judge_pour(log, curve, breaks, settings), settings, breaks, coming)
 
 
-def estimate_pour(pour: Pour, settings: EstimateSettings, breaks: TidyTable | None) -> Estimate:
+def estimate_pour(
+    pour: Pour, settings: EstimateSettings, breaks: TidyTable | None, weather: Weather | None
+) -> Estimate:
     """One pour's estimate. Raises InputError with every question that its verdict depends on."""
     log, criterion = pour.log, pour.criterion
     notices, decision = settle(pour, criterion.curve, breaks, settings), pour.decision
@@ -152,20 +176,16 @@ def estimate_pour(pour: Pour, settings: EstimateSettings, breaks: TidyTable | No
     if over := [each.name for each in peaks if each.exceeded]:
         text = " ".join(f"The {name} is over its limit." for name in over)
         notices.append(Notice("over-limit", "warning", text))
-    ahead = None
+    if pour.mass and pour.mass.hold and pour.mass.hold not in decision.bars:
+        notices.append(pour.mass.hold)
     # Before the history is built, so that the two never hold their memory at once.
-    if decision.status == "not yet":
-        daily = settings.forecast or (coldest_known(log, readings),)
-        if not settings.forecast and (air := _recent_air(log).min(initial=0)) < 0:
-            text = f"The air fell to {settings.show(air, '°C')} in the last day. Protect the concrete."
-            notices.append(Notice("frost-ahead", "warning", text))
-        ahead = forecast(criterion, pour.intervals.of_sensors(np.isnan(pour.reached)), daily)
+    outlook = look_ahead(pour, readings, weather, settings)
     traced = {name: getattr(pour.growth, name)[decision.weakest].copy() for name in ("maturity", *STRENGTHS)}
     without = pour.verification.lower_without
     return Estimate(
         settings=settings,
-        sources=(log.source,) if breaks is None else (log.source, breaks.source),
-        notices=tuple(notices),
+        sources=tuple(read.source for read in (log, breaks, weather) if read),
+        notices=(*notices, *outlook.notices),
         history=history_table(pour),
         sensors=sensor_table(pour, readings, settings),
         findings=fault_table(log, pour.faults),
@@ -175,23 +195,11 @@ def estimate_pour(pour: Pour, settings: EstimateSettings, breaks: TidyTable | No
         readings=readings,
         decision=decision,
         extremes=peaks,
-        forecast=ahead,
+        mass=pour.mass,
+        outlook=outlook,
         trace={"age": pour.intervals.ages, **traced},
         lower_without_breaks=None if without is None else float(without.min()),
     )
-
-
-def coldest_known(log: Log, readings: Floats) -> float:
-    """Of any concrete reading, and of the last day's air. A night's frost in a mild day counts as 0 °C."""
-    air = _recent_air(log)
-    if len(air) and air.mean() > 0:
-        air = air.clip(min=0)
-    return float(air.min(initial=np.nanmin(readings)))
-
-
-def _recent_air(log: Log) -> Floats:
-    recent = np.empty(0) if log.air is None else log.air[log.ages >= log.ages[-1] - 1]
-    return recent[recent > POSSIBLE[0]]
 
 
 def open_curve(saved: "Calibration | Curve | FilePath", settings: TargetSettings) -> Curve:

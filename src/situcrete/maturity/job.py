@@ -3,7 +3,7 @@
 from situcrete.core.settings import Settings
 from situcrete.jobs.job import Input, Job
 from situcrete.maturity.columns import BREAK_COLUMNS, CEMENT_COLUMNS, FINISHED_POUR_COLUMNS
-from situcrete.maturity.estimate_job import CURVE, ESTIMATE, LOG
+from situcrete.maturity.estimate_job import CURVE, ESTIMATE, LOG, WEATHER
 from situcrete.maturity.register_columns import REGISTER_COLUMNS
 from situcrete.maturity.settings import (
     CalibrateSettings,
@@ -64,6 +64,7 @@ SITE = Job(
             ),
             links=True,
         ),
+        WEATHER,
     ),
     "situcrete.maturity.site:run_site",
     "situcrete.maturity.report.morning:morning_report",

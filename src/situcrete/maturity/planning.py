@@ -17,10 +17,11 @@ from situcrete.core.wording import listed
 from situcrete.files.disk import FilePath
 from situcrete.files.questions import refuse_given
 from situcrete.files.sheet import TableInput
-from situcrete.maturity.estimation import coldest_known, open_curve
+from situcrete.maturity.estimation import open_curve
 from situcrete.maturity.log_faults import flat_subject, sensor_histories
 from situcrete.maturity.model.curve import Curve
-from situcrete.maturity.model.growth import FORECAST_DAYS, Growth, grow
+from situcrete.maturity.model.forecast import by_day, carried_on
+from situcrete.maturity.model.growth import Growth, grow
 from situcrete.maturity.model.intervals import Intervals, intervals_of
 from situcrete.maturity.plausible import WARMEST_FRESH
 from situcrete.maturity.questions import floor_notices, target_questions
@@ -92,7 +93,7 @@ def run_plan(
         log = _earlier_log(table, settings, curve)
         histories = sensor_histories(log, settings)
         past = intervals_of(log.ages, histories)
-        daily = (coldest_known(log, np.array([each.readings for each in histories])),)
+        daily = (float(np.nanmin([each.readings for each in histories])),)
         if kinds := {fault.kind for each in histories for fault in each.faults if fault.withholds}:
             text = (
                 f"The earlier pour's log has faults that would withhold a release: {listed(sorted(kinds))}."
@@ -103,7 +104,7 @@ def run_plan(
         highest = settings.show(curve.posterior.scale, "MPa")
         raise InputError(f"The target is above the highest calibration break, {highest}", "Add later breaks")
 
-    ahead = past.extended(np.array(daily), FORECAST_DAYS)
+    ahead = carried_on(past, by_day(daily, past.ages[-1]))
     growth = grow(curve, ahead)
     likely, safe = (float(each.max()) for each in _days(growth, ahead.ages, curve, target))
     if ((ahead.temperature < 0) & ~(ahead.ages > safe)).any():
@@ -192,7 +193,6 @@ def _days(growth: Growth, ages: Floats, curve: Curve, target: float) -> tuple[Fl
 
 
 def _by_temperature(curve: Curve, target: float) -> pd.DataFrame:
-    ahead = _just_cast(len(_CHARTED)).extended(np.zeros(1), FORECAST_DAYS)
-    steady = replace(ahead, temperature=ahead.temperature + _CHARTED[:, None])
-    likely, safe = _days(grow(curve, steady), ahead.ages, curve, target)
+    steady = carried_on(_just_cast(len(_CHARTED)), lambda ages: _CHARTED[:, None])
+    likely, safe = _days(grow(curve, steady), steady.ages, curve, target)
     return pd.DataFrame({"temperature": _CHARTED, "likely_days": likely, "safe_days": safe})

@@ -106,7 +106,7 @@ _OWN = (
     _text("log_pour", "pour in log", "The pour's name in the log's own pour column, if that differs."),
 )
 _OPTIONS = (
-    *("datum", "instrument"),
+    *("datum", "instrument", "thickness", "air"),
     *("element", "basis", "position", "forecast", "peak_limit", "difference_limit", "confirm", "longest_gap"),
     *("log_start", "log_end", "log_unit", "date_order", "column", "empty", "sheet", "encoding"),
 )

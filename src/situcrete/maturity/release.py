@@ -11,6 +11,7 @@ from situcrete.core.notices import Notice, name_settings
 from situcrete.files.table import TidyTable
 from situcrete.maturity.examples import is_example_log
 from situcrete.maturity.log_faults import sensor_histories, sensor_reasons
+from situcrete.maturity.mass_concrete import MassConcrete, judge_mass
 from situcrete.maturity.model.criterion import Criterion
 from situcrete.maturity.model.curve import Curve
 from situcrete.maturity.model.faults import LogFault, SensorHistory
@@ -55,6 +56,7 @@ class Pour:
     """The age at which each sensor reached the target; NaN if it has not."""
     faults: list[list[LogFault]]
     verification: Verification
+    mass: MassConcrete | None
     decision: Decision
 
     @property
@@ -106,6 +108,7 @@ def judge_pour(
     done = bool(np.isfinite(reached).all())
     # The last to reach the target or, while some have not, the one that is furthest behind.
     weakest = int(reached.argmax() if done else criterion.progress(growth)[:, -1].argmin())
+    mass = grown.mass if grown else judge_mass(log, [sensor.readings for sensor in histories], settings)
     if settings.any_target is None:
         decision = Decision("no target", weakest, np.nan)
     else:
@@ -115,9 +118,12 @@ def judge_pour(
         ]
         of_curve = _curve_reasons(curve, log, settings) if curve else []
         bars = (*of_curve, *checked.bars, *sensor_reasons(log, barring, settings))
+        if done and mass and mass.hold:
+            bars += (mass.hold,)
+        ready = max(reached.max(), mass.cool_since if mass else 0.0)
         status: Status = "withheld" if bars else "reached" if done else "not yet"
-        decision = Decision(status, weakest, np.nan if bars else float(reached.max()), bars)
-    return Pour(log, criterion, histories, intervals, growth, reached, faults, checked, decision)
+        decision = Decision(status, weakest, np.nan if bars else float(ready), bars)
+    return Pour(log, criterion, histories, intervals, growth, reached, faults, checked, mass, decision)
 
 
 def _bars(fault: LogFault, reached: float, all_reached: bool) -> bool:

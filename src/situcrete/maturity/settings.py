@@ -17,6 +17,9 @@ Method = Literal["surface", "c1074"]
 FunctionName = Literal["arrhenius", "nurse-saul", "hansen-pedersen", "nen5970", "en1992"]
 Shape = Literal["hyperbolic", "exponential", "logarithmic"]
 Basis = Literal["cylinder", "cube", "core", "mortar", "flexural"]
+Element = Literal["wall", "slab", "on-ground"]
+Formwork = Literal["plywood", "steel", "none"]
+Cover = Literal["none", "blankets", "heavy-blankets"]
 FIRST_ROW = "first-row"
 _FUNCTION_OF: dict[str, FunctionName] = {
     "datum": "nurse-saul",
@@ -116,10 +119,13 @@ class _Outlook(Settings):
         within=(-40, 90),
         separator=";",
     )
+    air: float | None = option(
+        None, "The air's mean temperature over a day, where no log has it.", unit="°C", within=(-40, 50)
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Limits(Settings):
+class Limits(Settings):
     peak_limit: float = option(70.0, "The highest temperature allowed.", unit="°C", within=(20, 100))
     difference_limit: float = option(
         20.0, "The largest difference allowed between core and surface.", unit="Δ°C", within=(1, 100)
@@ -146,6 +152,12 @@ class _Target(Settings):
         "The datum of the temperature-time factor. Otherwise the curve's, or 0 °C.",
         unit="°C",
         within=(-30, 15),
+    )
+    thickness: float | None = option(
+        None,
+        "The element's least dimension. From 800 mm it is mass concrete, and must cool before it is bared.",
+        unit="mm",
+        within=(50, 10_000),
     )
     basis: Basis | None = option(None, "The specimens that the target refers to. It must be the curve's.")
     mix: str = option("", "The concrete's mix. It must be the curve's.")
@@ -210,14 +222,14 @@ class TargetSettings(_Outlook, _Target, LogSettings):
 
 
 @dataclass(frozen=True, kw_only=True)
-class EstimateSettings(_Limits, TargetSettings):
+class EstimateSettings(Limits, TargetSettings):
     position: tuple[str, ...] = option((), 'Where a sensor is: "TC1=mid-depth, grid C4".', separator="\n")
     log_end: str = option("", "When the logger left this pour. Later rows are not used.", advanced=True)
     working: bool = option(False, "Add the working of the lower bound, for a checker.", advanced=True)
 
 
 @dataclass(frozen=True, kw_only=True)
-class SiteSettings(_Limits, _Outlook):
+class SiteSettings(Limits, _Outlook):
     now: str = option(
         "", "This morning's date and time, to tell a silent logger by. Otherwise the site's latest reading."
     )

@@ -22,6 +22,7 @@ from situcrete.maturity.estimate_job import ESTIMATE
 from situcrete.maturity.estimation import NOT_REACHED, Estimate
 from situcrete.maturity.read.casting import typed_datetime
 from situcrete.maturity.read.register import Registered, read_register
+from situcrete.maturity.read.weather import read_weather
 from situcrete.maturity.settings import SiteSettings
 from situcrete.maturity.shared_sensors import part_sensors
 from situcrete.maturity.site_pours import Followed, SiteFiles
@@ -53,7 +54,9 @@ class Morning(Result):
     def units(self) -> Mapping[str, str]:
         return {
             **dict.fromkeys(("target", "lower", "strength"), "MPa"),
-            **dict.fromkeys(("age", "reached_age", "forecast_age"), "days"),
+            **dict.fromkeys(
+                ("age", "reached_age", "forecast_age", "forecast_late_age", "cover_off_age"), "days"
+            ),
             **dict.fromkeys(("maturity", "target_maturity"), "°C·h"),
             "peak": "°C",
             "difference": "Δ°C",
@@ -91,9 +94,10 @@ class Morning(Result):
         return paths
 
 
-def run_site(table: TableInput, settings: SiteSettings) -> Morning:
+def run_site(table: TableInput, weather: TableInput | None, settings: SiteSettings) -> Morning:
     register, entries = read_register(table, settings)
-    files = SiteFiles(settled(register, settings), entries, settings)
+    coming = None if weather is None else read_weather(weather, settings, settings.date_order)
+    files = SiteFiles(settled(register, settings), entries, coming, settings)
     now = typed_datetime("now", settings.now, settings.date_order) if settings.now else None
     since = typed_datetime("since", settings.since, settings.date_order) if settings.since else None
     pours = [files.follow(each) for each in track(entries, "Following pours", len(entries))]
@@ -113,7 +117,7 @@ def run_site(table: TableInput, settings: SiteSettings) -> Morning:
         targets["new"] = targets["reached"] > since
     return Morning(
         settings=settings,
-        sources=(register,),
+        sources=(register, coming.source) if coming else (register,),
         notices=(*stale, *_of_pours([*asked, *warned], register), *shared),
         pours=targets.drop_duplicates("pour", keep="last").reset_index(drop=True),
         targets=targets,

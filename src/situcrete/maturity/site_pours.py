@@ -26,6 +26,7 @@ from situcrete.maturity.read.mixes import OWN_CURVE, register_questions
 from situcrete.maturity.read.register import NO_FILE, Registered
 from situcrete.maturity.read.strengths import read_verification, rows_of_pours
 from situcrete.maturity.read.temperatures import Log
+from situcrete.maturity.read.weather import Weather
 from situcrete.maturity.release import judge_pour
 from situcrete.maturity.saved_curve import load_curve
 from situcrete.maturity.settings import EstimateSettings, SiteSettings
@@ -55,7 +56,10 @@ class Followed:
 
 
 class SiteFiles:
-    def __init__(self, register: Source, entries: Sequence[Registered], settings: SiteSettings) -> None:
+    def __init__(
+        self, register: Source, entries: Sequence[Registered], weather: Weather | None, settings: SiteSettings
+    ) -> None:
+        self.weather = weather
         self.register, self.settings, self.names = register, settings, {key(each.name) for each in entries}
         self.entries, self.curve, self.identify = entries, cache(load_curve), cache(identify)
         self.opened: dict[tuple[Any, ...], tuple[Downloads, bool]] = {}
@@ -172,7 +176,7 @@ class SiteFiles:
             if stage != settings.target_amount:
                 settings = replace(settings, element=f"{settings.element}, {stage}")
             pour = judge_pour(log, curve, breaks, settings, pour)
-            followed.estimates[stage] = replace(estimate_pour(pour, settings, breaks), **record)
+            followed.estimates[stage] = replace(estimate_pour(pour, settings, breaks, self.weather), **record)
         return followed
 
     def _of_others(self, breaks: Path, entry: Registered, settings: EstimateSettings) -> bool:

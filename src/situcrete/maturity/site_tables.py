@@ -14,9 +14,10 @@ _TIME, _NUMBER = "datetime64[s]", "float"
 _COLUMNS = {
     **dict.fromkeys(("pour", "status", "stage"), "str"),
     **dict.fromkeys(("target", "lower", "strength", "target_maturity", "maturity"), _NUMBER),
-    **dict.fromkeys(("reached", "forecast", "cast", "last_reading"), _TIME),
-    **dict.fromkeys(("reached_age", "forecast_age", "age", "peak", "difference"), _NUMBER),
-    **dict.fromkeys(("frost", "over_limit", "silent"), "bool"),
+    **dict.fromkeys(("reached", "forecast", "forecast_late", "cover_off", "cast", "last_reading"), _TIME),
+    **dict.fromkeys(("reached_age", "forecast_age", "forecast_late_age", "cover_off_age"), _NUMBER),
+    **dict.fromkeys(("age", "peak", "difference"), _NUMBER),
+    **dict.fromkeys(("frost", "over_limit", "keep_covered", "silent"), "bool"),
     **dict.fromkeys(("sensor", "reason"), "str"),
 }
 _UNKNOWN = {"str": "", "bool": False}
@@ -55,7 +56,7 @@ def target_table(
 
 def _row(estimate: Estimate, now: datetime | None) -> dict[str, Any]:
     log, decision, lowest = estimate.log, estimate.decision, estimate.lowest
-    ahead = estimate.forecast.reached if estimate.forecast else np.nan
+    ages = estimate.ages()
     return {
         "status": decision.status,
         "target": estimate.settings.target,
@@ -63,16 +64,15 @@ def _row(estimate: Estimate, now: datetime | None) -> dict[str, Any]:
         "strength": lowest.get("strength"),
         "target_maturity": estimate.settings.target_maturity,
         "maturity": lowest["maturity"] if estimate.criterion.function.unit == "°C·h" else None,
-        "reached": log.time_at(decision.age),
-        "forecast": log.time_at(ahead),
+        **{name: log.time_at(age) for name, age in ages.items()},
         "cast": log.cast,
         "last_reading": min(filter(None, last_readings(estimate)), default=None),
-        "reached_age": decision.age,
-        "forecast_age": ahead,
+        **{f"{name}_age": age for name, age in ages.items()},
         "age": log.ages[-1],
         **{"peak" if each.unit == "°C" else "difference": each.value for each in estimate.extremes},
         "frost": bool((estimate.readings < 0).any()),
         "over_limit": any(each.exceeded for each in estimate.extremes),
+        "keep_covered": bool(estimate.mass and estimate.mass.hold),
         "silent": bool(silent_sensors(estimate, now)),
         "sensor": lowest["sensor"],
         "reason": " ".join(decision.reasons),

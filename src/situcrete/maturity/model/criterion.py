@@ -7,12 +7,10 @@ import numpy as np
 from situcrete.core.arrays import Floats
 from situcrete.maturity.model.curve import Curve
 from situcrete.maturity.model.functions import MaturityFunction
-from situcrete.maturity.model.growth import FORECAST_DAYS, Growth, grow
+from situcrete.maturity.model.growth import Growth, grow
 from situcrete.maturity.model.intervals import Intervals
 from situcrete.maturity.model.posterior import Bound
 from situcrete.standards.astm_c1074 import ACTIVATION_TEMPERATURE, arrhenius_rate
-
-_FORECAST_SENSORS = 4  # at a time, since only the lowest is kept
 
 
 @dataclass(frozen=True)
@@ -56,26 +54,3 @@ class Criterion:
             return growth.first_at(self.needed, ages)
         # Maturity grows evenly within an interval, so the moment can be read off exactly.
         return np.array([np.interp(self.needed, row, ages, right=np.nan) for row in growth.maturity])
-
-
-@dataclass(frozen=True)
-class Forecast:
-    """The least progress among the sensors from the log's end on, under one run of temperatures."""
-
-    daily: tuple[float, ...]
-    ages: Floats
-    lower: Floats
-    reached: float
-    """The age at the target; NaN if that is more than `FORECAST_DAYS` away."""
-
-
-def forecast(criterion: Criterion, intervals: Intervals, daily: tuple[float, ...]) -> Forecast:
-    """Carry `intervals` on at a temperature in °C for each day, until the target is reached."""
-    future, lowest = slice(len(intervals.ages) - 1, None), []
-    for first in range(0, len(intervals.temperature), _FORECAST_SENSORS):
-        some = list(range(len(intervals.temperature))[first : first + _FORECAST_SENSORS])
-        ahead = intervals.of_sensors(some).extended(np.array(daily), FORECAST_DAYS)
-        lowest.append(criterion.progress(criterion.grow(ahead))[:, future].min(axis=0))
-    ages, lower = ahead.ages[future], np.min(lowest, axis=0)
-    reached = np.append(ages, np.nan)[np.searchsorted(lower, criterion.needed)]
-    return Forecast(daily, ages, lower, float(reached))

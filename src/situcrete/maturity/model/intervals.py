@@ -37,20 +37,13 @@ class Intervals:
     def counted_from(self, age: float) -> Self:
         return replace(self, days=self.days * (self.ages > age)) if age else self
 
-    def extended(self, daily: Floats, days: float) -> Self:
-        """These intervals, followed by `days` more at a temperature for each day; the last holds."""
-        ahead = np.append(step_marks(days), days)
-        temperature = daily[np.minimum((ahead - 1e-9).astype(int), len(daily) - 1)]
-        counted = np.diff(ahead, prepend=0.0) * (temperature >= 0)
-
-        def joined(past: Floats, future: Floats) -> Floats:
-            return np.hstack([past, np.tile(future, (len(past), 1))])
-
+    def followed_by(self, ages: Floats, temperature: Floats, days: Floats) -> Self:
+        """These intervals, and then further ones."""
         return replace(
             self,
-            ages=np.concatenate([self.ages, self.ages[-1] + ahead]),
-            temperature=joined(self.temperature, temperature),
-            days=joined(self.days, counted),
+            ages=np.concatenate([self.ages, ages]),
+            temperature=np.hstack([self.temperature, temperature]),
+            days=np.hstack([self.days, days]),
         )
 
 

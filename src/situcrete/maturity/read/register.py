@@ -38,7 +38,7 @@ _BETWEEN_SENSORS = re.compile(r"[,;\n，；、]| [&+] ")
 _NAMED_TARGET = re.compile(r"(?:(?P<name>.*[^\s:=])\s*[:=]\s*|(?P<word>[^\d.,+-]+)\s+)?(?P<amount>.*)")
 _MIDNIGHT = " 00:00:00"
 _FROM_THE_SITE = (
-    *("units", "specified_strength", "forecast", "peak_limit", "difference_limit", "datum"),
+    *("units", "specified_strength", "forecast", "peak_limit", "difference_limit", "datum", "air"),
     *("project", "client", "job_number", "revision", "issue_date", "instrument", "author", "checker"),
 )
 

@@ -23,8 +23,8 @@ _BASIS = (
     "A target is reached when the lower bound at every sensor of its pour has reached it. The table "
     "gives the lowest bound at the log's end; one new test in twenty is expected under it. The peak, "
     "and the difference between the hottest and coldest sensor, are each pour's own. A silent pour has "
-    "a sensor with no recent reading. Forecasts take the daily temperatures that were given, or else "
-    "the coldest known for that pour."
+    "a sensor with no recent reading. A forecast is the likely time, from each probe's log and the "
+    "weather. The late time is passed about once in ten."
 )
 
 
@@ -62,21 +62,31 @@ def _headlines(result: Morning) -> list[Headline]:
 
 
 def _when(row: Any, now: datetime | None) -> str:
-    if row.status not in ("reached", "not yet"):
-        return "–"
-    time, age = (
-        (row.reached, row.reached_age) if row.status == "reached" else (row.forecast, row.forecast_age)
-    )
-    if np.isnan(age):
-        return f"not within {FORECAST_DAYS:g} days"
-    moment = f"{age:.2f} days" if pd.isna(time) else f"{time:%a %d %b %H:%M}"
+    def moment(name: str) -> str:
+        time, age = getattr(row, name), getattr(row, f"{name}_age")
+        return f"{age:.2f} days" if pd.isna(time) else f"{time:%a %d %b %H:%M}"
+
     if row.status == "reached":
-        return moment
-    return "needs new readings" if now and time < now else f"forecast {moment}"
+        return moment("reached")
+    if row.status != "not yet":
+        return (
+            f"cool enough about {moment('cover_off')}" if row.keep_covered and row.cover_off_age > 0 else "–"
+        )
+    if np.isnan(row.forecast_age):
+        return f"not within {FORECAST_DAYS:g} days"
+    if now and row.forecast < now:
+        return "needs new readings"
+    late = f", late {moment('forecast_late')}" if row.forecast_late_age > row.forecast_age else ""
+    return f"forecast {moment('forecast')}{late}"
 
 
 def _watch(row: Any) -> str:
-    marks = {"frost": row.frost, "over limit": row.over_limit, "silent": row.silent}
+    marks = {
+        "frost": row.frost,
+        "over limit": row.over_limit,
+        "keep covered": row.keep_covered,
+        "silent": row.silent,
+    }
     return ", ".join(name for name, marked in marks.items() if marked)
 
 

@@ -14,6 +14,7 @@ from situcrete.maturity.model.growth import FORECAST_DAYS
 from situcrete.maturity.model.posterior import Bound
 from situcrete.maturity.pour_tables import Extreme
 from situcrete.maturity.report.bound import function_title, sensor_working
+from situcrete.maturity.report.mass_concrete import cover_headline, mass_facts, mass_figures
 from situcrete.report.blocks import Block, Facts, Figure, Heading, Headline, Note, Report, Signature, Table
 from situcrete.report.style import BLUE, GREEN, GREY, RED, RULE, SERIES
 
@@ -32,13 +33,17 @@ def release_note(result: Estimate) -> Report:
     followed, draw = (
         ("Strength", _draw_strength) if result.criterion.by_strength else ("Maturity", _draw_maturity)
     )
+    figures = mass_figures(result, height) or [
+        Figure(f"{followed} at {governing}, which governs", partial(draw, result), height=height),
+        Figure("Temperature", partial(_draw_temperatures, result), height=height),
+    ]
     blocks: list[Block] = [
         *_verdict(result),
+        *cover_headline(result),
         _present_state(result),
         *_effect_of_breaks(result),
         Facts(_facts(result), brief=True),
-        Figure(f"{followed} at {governing}, which governs", partial(draw, result), height=height),
-        Figure("Temperature", partial(_draw_temperatures, result), height=height),
+        *figures,
         _sensor_table(result, _MOST_SENSORS - min(warnings, 4)),
         *_footnote(result),
         Signature(("Released by", "Checked by") if result.released else ("Prepared by", "Checked by")),
@@ -93,7 +98,7 @@ def _when(result: Estimate, age: float) -> str:
 
 
 def _verdict(result: Estimate) -> list[Block]:
-    decision, forecast, show = result.decision, result.forecast, result.settings.show
+    decision, forecast = result.decision, result.forecast
     if result.settings.any_target is None:
         return []
     flexural = result.settings.target and result.curve and result.curve.basis == "flexural"
@@ -103,17 +108,17 @@ def _verdict(result: Estimate) -> list[Block]:
         reached = f"By every sensor's {measure}, at {_when(result, decision.age)}"
         return [Headline(target, "Reached", reached, "good")]
     if forecast is None:
+        if result.mass and decision.bars == (result.mass.hold,):
+            return [Headline(target, "Release withheld", "Strong enough, but too warm to bare.", "bad")]
         return [Headline(target, "Release withheld", "Do not strip or load on this log.", "bad")]
-    given = ", ".join(show(each, "°C") for each in forecast.daily)
-    under = f"if the concrete stays at {given}" + (
-        ", the coldest known" if not result.settings.forecast and forecast.daily[0] else ""
+    expected = f"Not expected within {FORECAST_DAYS:g} days"
+    if np.isfinite(forecast.reached):
+        expected = f"Forecast for {_when(result, forecast.reached)}"
+    late = f" One time in ten it is after {result.log.when(forecast.late)}." * (
+        forecast.late > forecast.reached
     )
-    expected = (
-        f"Forecast for {_when(result, forecast.reached)}"
-        if np.isfinite(forecast.reached)
-        else f"Not expected within {FORECAST_DAYS:g} days"
-    )
-    return [Headline(target, "Not yet", f"{expected}, {under}. A forecast is no release.", "bad")]
+    detail = f"{expected}, {result.outlook.assumption}.{late} A forecast is no release."
+    return [Headline(target, "Not yet", detail, "bad")]
 
 
 def _facts(result: Estimate) -> list[tuple[str, str]]:
@@ -132,6 +137,7 @@ def _facts(result: Estimate) -> list[tuple[str, str]]:
         if settings.target:
             facts["Target"] += f", {curve.basis} strength" if curve.basis else ", as calibrated"
     facts |= {extreme.name.capitalize(): _against_limit(extreme, show) for extreme in result.extremes}
+    facts |= mass_facts(result)
     return [(label, value) for label, value in facts.items() if value]
 
 

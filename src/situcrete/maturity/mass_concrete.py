@@ -1,0 +1,114 @@
+"""Mass concrete: its temperatures against the limits, and whether its cover may come off.
+
+The cover is whatever keeps the faces warm: blankets, or the forms themselves. Concrete cracks when its
+surface is much colder than its core, and a bared surface falls towards the air. So one limit serves for
+core to surface and for core to the day's mean air, as ACI's guidance on ACI 301 has it.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from situcrete.core.arrays import Floats
+from situcrete.core.notices import Answer, Notice
+from situcrete.maturity.model.air import Air
+from situcrete.maturity.model.probe_fit import fit_probe
+from situcrete.maturity.model.probes import HOUR
+from situcrete.maturity.model.section import THICK, cool_from
+from situcrete.maturity.plausible import POSSIBLE
+from situcrete.maturity.read.temperatures import Log
+from situcrete.maturity.settings import EstimateSettings
+
+# By the heat model, a `THICK` wall in plywood is still this many K warmer than it began, after so many days.
+_STILL_WARMER, _AFTER_DAYS = 25.0, 3.0
+_SETTLED = 1.0  # K a day; a core that cools faster is still well above its surroundings
+
+
+@dataclass(frozen=True)
+class MassConcrete:
+    """A pour that is thick, or whose difference has been over its limit."""
+
+    thick: bool
+    temperatures: pd.DataFrame
+    """At each of the log's ages: `core`, `surface`, `air`, `difference`, `above_air` and `cooling`."""
+    hold: Notice | None
+    """Why the cover must stay on, if it must."""
+    cool_since: float
+    """The age in days since which it has been within the limit. NaN under a `hold`."""
+
+    def hours_over(self, column: str, limit: float) -> float:
+        hours = np.diff(self.temperatures["age"], prepend=0.0) / HOUR
+        return float(hours[self.temperatures[column] > limit].sum())
+
+
+def logged_air(log: Log) -> Air | None:
+    """None if the log has no air, or only a logger's fault codes."""
+    if log.air is None or not (real := (log.air > POSSIBLE[0]) & (log.air < POSSIBLE[1])).any():
+        return None
+    return Air(log.ages[real], log.air[real])
+
+
+def judge_mass(log: Log, readings: list[Floats], settings: EstimateSettings) -> MassConcrete | None:
+    """None for an ordinary slab or wall. Only measured temperatures count, and no weather forecast."""
+    core, surface, probes = np.full((3, len(log.ages)), [[np.nan], [np.nan], [0]])
+    for own in readings:
+        read = np.isfinite(own)
+        # A probe that has fallen silent keeps its last reading, so that losing one frees nothing.
+        latest = own[np.maximum.accumulate(read * np.arange(len(own)))]
+        core, surface, probes = np.fmax(core, latest), np.fmin(surface, own), probes + read
+    difference = np.where(probes > 1, core - surface, np.nan)
+    limit, air = settings.difference_limit, logged_air(log)
+    thick = settings.thickness >= THICK if settings.thickness else _stays_hot(log.ages, core, air)
+    if not (thick and probes.any()) and not (difference > limit).any():
+        return None
+    around = air or (None if settings.air is None else Air.steady(settings.air))
+    table = pd.DataFrame(
+        {
+            "age": log.ages,
+            "core": core,
+            "surface": np.where(probes > 1, surface, np.nan),
+            "air": air.at(log.ages) if air else np.nan,
+            "difference": difference,
+            "above_air": core - around.daily_mean(log.ages) if around and thick else np.nan,
+            "cooling": np.interp(log.ages - 1, log.ages, core, left=np.nan) - core,
+        }
+    )
+    if not (reason := _reason_to_hold(table, thick, settings)):
+        over = np.fmax(difference, table["above_air"].to_numpy()) > limit
+        return MassConcrete(thick, table, None, cool_from(log.ages, over))
+    answers = []
+    if thick and not around:
+        answers.append(Answer("The day's mean air is this", "air", "10 °C", example=True))
+    if thick and not settings.thickness:
+        answers.append(Answer("It is a thin element, of this thickness", "thickness", "300 mm", example=True))
+    text = f"{reason} Keep the forms and the cover on, or the concrete may crack."
+    return MassConcrete(thick, table, Notice("keep-covered", "warning", text, answers=tuple(answers)), np.nan)
+
+
+def _stays_hot(ages: Floats, core: Floats, air: Air | None) -> bool:
+    """A thin element has lost its heat within days. A younger pour is judged by the heat model."""
+    read = core[np.isfinite(core)]
+    if not len(read):
+        return False
+    hot = max(read[0], air.temperature.mean() if air else -np.inf) + _STILL_WARMER
+    if ages[-1] >= _AFTER_DAYS:
+        return bool((core[ages >= _AFTER_DAYS] > hot).any())
+    return bool(read[-1] > hot and fit_probe(ages, core, air).run_on(np.array([_AFTER_DAYS])).mean() > hot)
+
+
+def _reason_to_hold(table: pd.DataFrame, thick: bool, settings: EstimateSettings) -> str:
+    now, limit = table.ffill().iloc[-1], settings.difference_limit
+
+    def degrees(difference: float) -> str:
+        return settings.show(difference, "Δ°C").replace("Δ", "")
+
+    over = {"the surface": now["difference"], "the day's mean air": now["above_air"]}
+    if found := [f"{degrees(value)} warmer than {name}" for name, value in over.items() if value > limit]:
+        return f"The core is {' and '.join(found)}. The limit is {degrees(limit)}."
+    if thick and now["age"] < _AFTER_DAYS and not now["cooling"] > 0:
+        return "The core of this thick pour has not begun to cool."
+    still_warm = now["cooling"] > _SETTLED or now["core"] - table["core"].min() > limit
+    if thick and np.isnan(now["above_air"]) and still_warm:
+        return "The core of this thick pour is still warm, and the log has no air to compare it with."
+    return ""

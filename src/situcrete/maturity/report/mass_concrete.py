@@ -1,0 +1,75 @@
+"""Mass concrete in a pour's note: the cover, the limits and the chart."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from situcrete.maturity.estimation import Estimate
+from situcrete.maturity.settings import Limits
+from situcrete.report.blocks import Figure, Headline
+from situcrete.report.style import BLUE, GREY, INK, ORANGE, RED
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from pandas import DataFrame
+
+    from situcrete.core.display import Display
+
+_LINES = {
+    "core": ("Core", RED),
+    "surface": ("Surface", BLUE),
+    "air": ("Air", GREY),
+    "difference": ("Core less surface", BLUE),
+    "above_air": ("Core less the day's mean air", ORANGE),
+}
+
+
+def cover_headline(result: Estimate) -> list[Headline]:
+    if result.mass is None:
+        return []
+    age = result.outlook.cover_off
+    if not result.mass.hold:
+        return [Headline("Forms and cover", "Cool enough", f"Within the limit since {result.log.when(age)}")]
+    likely = f"Likely to be cool enough at {result.log.when(age)}" if np.isfinite(age) else "Too warm to bare"
+    return [Headline("Forms and cover", "Keep on", likely, "bad")]
+
+
+def mass_facts(result: Estimate) -> dict[str, str]:
+    if result.mass is None:
+        return {}
+    show, facts, cooling = result.settings.show, result.facts(), result.mass.temperatures["cooling"]
+    hours = f"peak {facts['hours_over_peak']:.0f} h, difference {facts['hours_over_difference']:.0f} h"
+    rate = f"{show(cooling.iloc[-1], 'Δ°C')} in the last day; at most {show(cooling.max(), 'Δ°C')}"
+    return {
+        "Time over the limits": hours,
+        "Core's cooling": rate.replace("Δ", "") if cooling.max() > 0 else "none yet over a whole day",
+    }
+
+
+def mass_figures(result: Estimate, height: float) -> list[Figure]:
+    if result.mass is None:
+        return []
+    return temperature_figures(result.mass.temperatures, result.settings, height)
+
+
+def temperature_figures(table: "DataFrame", settings: Limits, height: float) -> list[Figure]:
+    """The temperatures under the limit on the peak, and their differences under that on the difference."""
+    levels = partial(_draw_lines, table.filter(["age", "core", "surface", "air"]), "°C", settings.peak_limit)
+    differences = partial(
+        _draw_lines, table.filter(["age", "difference", "above_air"]), "Δ°C", settings.difference_limit
+    )
+    return [
+        Figure("Temperature", partial(levels, settings.show), height=height),
+        Figure("Differences", partial(differences, settings.show), height=height),
+    ]
+
+
+def _draw_lines(table: "DataFrame", unit: str, limit: float, show: "Display", axes: "Axes") -> None:
+    """Each column of `table` against its `age`, under a limit."""
+    for name, values in table.set_index("age").dropna(axis=1, how="all").items():
+        label, colour = _LINES[str(name)]
+        axes.plot(show.values(values, unit), color=colour, lw=1.2, label=label)
+    axes.axhline(show.values(limit, unit), color=INK, lw=1, ls="--", label="Limit")
+    axes.set(xlabel="Age (days)", ylabel=show.unit(unit).replace("Δ", ""), xlim=0)
+    axes.legend(fontsize="x-small")
