@@ -61,4 +61,6 @@ if __name__ == "__main__":
     )
     times = pd.Timestamp("2026-11-16 08:00") + pd.to_timedelta(raft.pop("age (h)"), "h")
     table = raft.set_index(times.rename("time"))[::2].to_csv(date_format="%Y-%m-%d %H:%M")
-    (EXAMPLES / "raft-log-simulated.csv").write_text(f"Simulated raft of 1500 mm under a blanket: not measurements\n{table}")
+    (EXAMPLES / "raft-log-simulated.csv").write_text(
+        f"Simulated raft of 1500 mm under a blanket: not measurements\n{table}"
+    )

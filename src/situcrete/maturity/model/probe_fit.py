@@ -131,7 +131,7 @@ def _regress(terms: Floats, values: Floats) -> tuple[Floats, Floats]:
     misfit = (values**2).sum(axis=-1) - (pull * scores).sum(axis=(-1, -2))
     deviance = misfit / max(1, misfit.min() / _USUAL_MISFIT) + np.log(np.linalg.det(precision))
     weights = np.exp((deviance.min() - deviance) / 2)
-    return scores[..., 0], weights / weights.sum()
+    return np.asarray(scores[..., 0]), weights / weights.sum()
 
 
 def _chill(air: Floats, placed: Floats) -> Floats:

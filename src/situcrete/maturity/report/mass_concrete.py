@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from situcrete.maturity.estimation import Estimate
+from situcrete.maturity.mass_concrete import MassConcrete
 from situcrete.maturity.settings import Limits
 from situcrete.report.blocks import Figure, Headline
 from situcrete.report.style import BLUE, GREY, INK, ORANGE, RED
@@ -35,8 +36,13 @@ def cover_headline(result: Estimate) -> list[Headline]:
     return [Headline("Forms and cover", "Keep on", likely, "bad")]
 
 
+def _has_room(result: Estimate, mass: MassConcrete) -> bool:
+    """A note that is withheld for other reasons gives its one page to those."""
+    return all(bar == mass.hold for bar in result.decision.bars)
+
+
 def mass_facts(result: Estimate) -> dict[str, str]:
-    if result.mass is None:
+    if result.mass is None or not _has_room(result, result.mass):
         return {}
     show, facts, cooling = result.settings.show, result.facts(), result.mass.temperatures["cooling"]
     hours = f"peak {facts['hours_over_peak']:.0f} h, difference {facts['hours_over_difference']:.0f} h"
@@ -48,7 +54,7 @@ def mass_facts(result: Estimate) -> dict[str, str]:
 
 
 def mass_figures(result: Estimate, height: float) -> list[Figure]:
-    if result.mass is None:
+    if result.mass is None or not _has_room(result, result.mass):
         return []
     return temperature_figures(result.mass.temperatures, result.settings, height)
 
