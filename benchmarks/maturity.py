@@ -102,9 +102,8 @@ def projections(mixes: list[Split]) -> None:
         pairs = means[[age, 28]].dropna()
         table = pd.DataFrame({"age (days)": age, "strength (MPa)": pairs[age].to_numpy()})
         ratios = use_equations(table, name=PROJECTION).values[PROJECTION] / pairs[28].to_numpy()
-        print(
-            f"Projected from {age} days, {len(ratios)} mixes: {ratios.quantile([0, 0.5, 1]).round(2).tolist()}"
-        )
+        spread = f"{ratios.min():.2f} to {ratios.max():.2f}, median {ratios.median():.2f}"
+        print(f"Projected from {age} days, over the test at 28: {spread}, on {len(ratios)} mixes")
 
 
 def cube_log() -> None:

@@ -8,7 +8,8 @@ import pandas as pd
 import pytest
 from pypdf import PdfReader
 
-from situcrete import InputError, estimate_maturity, follow_pours
+from situcrete import InputError, calibrate_maturity, estimate_maturity, follow_pours
+from situcrete.files.letterhead import Letterhead
 
 HOURS = np.arange(0, 193.0)
 TIMES = pd.Timestamp("2026-05-04 08:00") + pd.to_timedelta(HOURS, "h")
@@ -338,7 +339,7 @@ def test_a_fault_is_told_once_for_all_targets_and_pours(site, export):
     export.to_csv("site.csv", index=False)
     assert codes(site(A.replace(",12", ",a: 19; b: 20; c: 21"), B)).count("dead") == 1
     result = site(A.replace("curve.json", "lost.json"), B.replace("curve.json", "lost.json"))
-    assert [each.text[:20] for each in result.notices] == ["A, B are stopped. lo"]
+    assert [each.text[:20] for each in result.notices] == ["A, B have no result. lo"]
 
 
 def test_a_note_has_each_download_s_hash_and_its_workbook_stands_alone(site, export, tmp_path):
@@ -420,3 +421,46 @@ def test_an_error_in_the_register_is_named(site):
     result = site(A, B.replace("2026-05-10 08:00", "#REF!"))
     assert statuses(result) == ["reached", "stopped"]
     assert result.pours["reason"][1] == '"cast" holds the error #REF!. Correct the cell.'
+
+
+def test_a_mix_finds_its_curve_in_a_folder(site, tmp_path, breaks):
+    (tmp_path / "curves").mkdir()
+    calibrate_maturity(breaks.assign(strength=breaks["strength"] * 1.5), mix="C40").save("curves/second.json")
+    rows = [
+        f"{name},2026-05-04 08:00,{mix},site.csv,A*,12,shared sensors"
+        for name, mix in (("A", "m1"), ("B", "C40"), ("C", "C50"))
+    ]
+    result = site(*rows, header="pour,cast,mix,log,sensors,target,confirm")
+    assert statuses(result) == ["reached", "reached", "stopped"]
+    assert [result.note(pour).curve.mix for pour in "AB"] == ["M1", "C40"]
+    assert 'no curve of mix "C50"' in result.pours["reason"][2]
+
+
+def test_since_marks_what_is_newly_reached(site):
+    rows = ["A,2026-05-04 08:00,curve.json,site.csv,A*,sides: 9; soffit: 18", B]
+    sides, soffit = site(*rows).targets["reached"][:2]
+    result = site(*rows, since=f"{sides + (soffit - sides) / 2:%Y-%m-%d %H:%M}")
+    assert list(result.targets["new"]) == [False, True, False]
+    page = result.report_bytes(".html").decode()
+    assert page.count('data-label="Status">newly reached') == 1
+    assert "<strong>1 of 3 targets</strong> <small>A (soffit)</small>" in page
+
+
+def test_files_that_no_pour_uses_are_named(site, export):
+    for name in ("site (1).csv", "~$site.xlsx", "minutes.pdf"):
+        export.to_csv(name)
+    (notice,) = site(A, B, now="2026-05-12 09:00").notices
+    assert notice.text.startswith("No pour uses these files: site (1).csv. ")
+
+
+def test_a_note_has_its_reference_and_only_its_own_instrument(site, tmp_path):
+    firm = Letterhead("Testing Ltd", instruments=("Rebound hammer 7", "Logger 1", "Logger 2"))
+    (tmp_path / "firm.json").write_text(json.dumps(firm.document()), encoding="utf-8")
+    result = site(
+        f"{A},Roof slab,Logger 2", f"{B},,", header=f"{HEADER},element,instrument", firm="firm.json"
+    )
+    released, waiting = (result.note(pour).report_bytes(".html").decode() for pour in "AB")
+    assert "<dt>Pour</dt><dd>A</dd>" in released and "<dd>Roof slab</dd>" in released
+    assert [name for name in firm.instruments if name in released + waiting] == ["Logger 2"]
+    assert ("Release note" in released, "Release note" in waiting) == (True, False)
+    assert "<math" not in released

@@ -27,6 +27,7 @@ from situcrete.maturity.model.posterior import SurfacePosterior
 from situcrete.maturity.model.prior import PUBLISHED, SurfacePrior
 from situcrete.maturity.model.surface_fit import Breaks, fit_surface
 from situcrete.maturity.outlying_breaks import COLD_BATH, MOST_SCATTER, BreakFit, break_subject, fit_breaks
+from situcrete.maturity.pour_tables import UNITS
 from situcrete.maturity.read.breaks import CURING_TEMPERATURE, MixBreaks, read_breaks
 from situcrete.maturity.read.finished_pours import read_finished_pours
 from situcrete.maturity.saved_curve import curve_document
@@ -55,15 +56,12 @@ class Calibration(Result):
         return None if target is None else float(self.curve.plain.maturity_at(np.array(target)))
 
     def units(self) -> Mapping[str, str]:
-        return {
-            **dict.fromkeys(("strength", "surface", "lower", "c1074", "limit", "target", "estimate"), "MPa"),
-            **dict.fromkeys(("temperature", "early_temperature"), "°C"),
-            **dict.fromkeys(("age", "start", "likely", "safe"), "days"),
-            **dict.fromkeys(("bath", "field_break"), "h"),
-            "difference": "%",
-            **dict.fromkeys(("maturity", "target_maturity"), self.curve.plain.function.unit),
-            "rate_constant": "1/day",
-        }
+        maturities = dict.fromkeys(("maturity", "target_maturity"), self.curve.plain.function.unit)
+        return (
+            UNITS
+            | maturities
+            | {"bath": "h", "field_break": "h", "difference": "%", "rate_constant": "1/day"}
+        )
 
     def facts(self) -> Mapping[str, Any]:
         return {"curve": self.document(), "target_maturity": self.target_maturity}

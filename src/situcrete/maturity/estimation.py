@@ -23,6 +23,7 @@ from situcrete.maturity.model.curve import Curve
 from situcrete.maturity.model.forecast import Forecast
 from situcrete.maturity.pour_tables import (
     STRENGTHS,
+    UNITS,
     Extreme,
     extremes,
     good_readings,
@@ -106,17 +107,7 @@ class Estimate(Result):
         return 0 if self.decision.status in ("reached", "no target") else NOT_REACHED
 
     def units(self) -> Mapping[str, str]:
-        return {
-            **dict.fromkeys(
-                ("strength", "estimate", "lower", "c1074", "target", "lower_without_breaks"), "MPa"
-            ),
-            **dict.fromkeys(("age", "equivalent_age", "reached_age", "forecast_age", "start", "end"), "days"),
-            **dict.fromkeys(("estimate_age", "bound_age", "forecast_late_age", "cover_off_age"), "days"),
-            **dict.fromkeys(("temperature", "peak", "peak_temperature"), "°C"),
-            "core_to_surface_difference": "Δ°C",
-            "maturity": self.criterion.function.unit,
-            "target_maturity": "°C·h",
-        }
+        return UNITS | {"maturity": self.criterion.function.unit}
 
     def ages(self) -> dict[str, float]:
         """In days, of each moment that has come or is expected. NaN where there is none."""

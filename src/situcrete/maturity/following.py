@@ -14,6 +14,7 @@ from situcrete.files.sheet import TableInput
 from situcrete.maturity.log_faults import fault_table, sensor_histories
 from situcrete.maturity.model.intervals import intervals_of
 from situcrete.maturity.model.network import INPUTS, CementNetwork
+from situcrete.maturity.pour_tables import UNITS
 from situcrete.maturity.read.temperatures import read_log
 from situcrete.maturity.saved_network import load_network
 from situcrete.maturity.settings import FollowSettings
@@ -30,7 +31,7 @@ class Following(Result):
     network: CementNetwork
 
     def units(self) -> Mapping[str, str]:
-        return {"strength": self.network.unit, **dict.fromkeys(("age", "start", "end"), "days")}
+        return UNITS | {"strength": self.network.unit}
 
 
 def run_following(table: TableInput, saved: Training | FilePath, settings: FollowSettings) -> Following:

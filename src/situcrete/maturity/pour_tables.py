@@ -27,6 +27,17 @@ MARKS = (
 )
 STRENGTHS = ("strength", "lower", "c1074")
 """The columns that need a curve."""
+UNITS = {
+    **dict.fromkeys((*STRENGTHS, "estimate", "surface", "limit", "target", "lower_without_breaks"), "MPa"),
+    **dict.fromkeys(("age", "start", "end", "likely", "safe", "equivalent_age", "estimate_age"), "days"),
+    **dict.fromkeys(
+        ("bound_age", "reached_age", "forecast_age", "forecast_late_age", "cover_off_age"), "days"
+    ),
+    **dict.fromkeys(("temperature", "early_temperature", "peak", "peak_temperature"), "°C"),
+    **dict.fromkeys(("difference", "core_to_surface_difference"), "Δ°C"),
+    **dict.fromkeys(("maturity", "target_maturity"), "°C·h"),
+}
+"""Of the columns and facts of every maturity result. A result states only where it differs."""
 
 
 def good_readings(pour: Pour) -> Floats:

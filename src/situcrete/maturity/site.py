@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -20,6 +20,7 @@ from situcrete.files.sheet import TableInput
 from situcrete.files.source import Source
 from situcrete.maturity.estimate_job import ESTIMATE
 from situcrete.maturity.estimation import NOT_REACHED, Estimate
+from situcrete.maturity.pour_tables import UNITS
 from situcrete.maturity.read.casting import typed_datetime
 from situcrete.maturity.read.register import Registered, read_register
 from situcrete.maturity.read.weather import read_weather
@@ -30,12 +31,20 @@ from situcrete.maturity.site_tables import STOPPED, last_readings, silent_sensor
 from situcrete.result import Result
 
 QUESTIONED = 2
+_TABLES = (".csv", ".tsv", ".txt", ".dat", ".xlsx", ".xlsm", ".xls", ".ods")
 _STALE = timedelta(hours=12)  # so that yesterday's download is caught, and a logger on UTC is not
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Morning(Result):
-    """pours: each at its highest target. targets: a row for each pour and target."""
+    """A site's morning table.
+
+    Attributes
+    ----------
+    pours : a row for each pour, at its highest target.
+    targets : a row for each pour and target. With `since`, its column `new` marks those reached after then.
+    now : the time of the table: as given, or else the site's latest reading.
+    """
 
     settings: SiteSettings
     pours: pd.DataFrame
@@ -47,31 +56,30 @@ class Morning(Result):
     @property
     def exit_code(self) -> int:
         statuses = set(self.pours["status"])
-        return (
-            QUESTIONED if STOPPED in statuses else 0 if statuses <= {"reached", "no target"} else NOT_REACHED
-        )
+        if STOPPED in statuses:
+            return QUESTIONED
+        return 0 if statuses <= {"reached", "no target"} else NOT_REACHED
 
     def units(self) -> Mapping[str, str]:
-        return {
-            **dict.fromkeys(("target", "lower", "strength"), "MPa"),
-            **dict.fromkeys(
-                ("age", "reached_age", "forecast_age", "forecast_late_age", "cover_off_age"), "days"
-            ),
-            **dict.fromkeys(("maturity", "target_maturity"), "°C·h"),
-            "peak": "°C",
-            "difference": "Δ°C",
-        }
+        return UNITS
 
     def facts(self) -> Mapping[str, Any]:
         return {"now": self.now and self.now.isoformat()}
 
     def note(self, pour: str, stage: str = "") -> Estimate:
-        """One target's estimate, with its report: by default the highest reached, or else the lowest."""
-        if not (own := self.estimates.get(pour)) or (stage and stage not in own):
+        """One target's estimate, whose report is its note.
+
+        Parameters
+        ----------
+        pour : its name in the register.
+        stage : the target's name. By default, the highest that is reached, or else the lowest.
+        """
+        stages = self.estimates.get(pour, {})
+        if not stages or (stage and stage not in stages):
             cause = f'There is no note for "{f"{pour} {stage}".strip()}"'
-            raise InputError(cause, f"Choose from: {listed(own or self.estimates, 20)}")
-        reached = [name for name, each in own.items() if each.released]
-        estimate = own[stage or (reached or list(own)[:1])[-1]]
+            raise InputError(cause, f"Choose from: {listed(stages or self.estimates, 20)}")
+        reached = [name for name, estimate in stages.items() if estimate.released]
+        estimate = stages[stage or (reached[-1] if reached else next(iter(stages)))]
         return replace(estimate, job=ESTIMATE, letterhead=replace(self.letterhead, photographs=()))
 
     def parts(self) -> dict[str, Estimate]:
@@ -79,19 +87,19 @@ class Morning(Result):
         return {pour: self.note(pour) for pour in self.estimates}
 
     def save_notes(self, folder: FilePath, suffix: str = ".pdf") -> list[Path]:
-        """Write a note for each pour and target. Its name ends in its log's last day."""
+        """Write a note for each pour and target, named with its log's last day. Returns their paths."""
         make_folder(Path(folder))
-        paths: list[Path] = []
-        notes = [(pour, stage) for pour, own in self.estimates.items() for stage in own]
+        paths: dict[str, Path] = {}  # by their names in lower case, which Windows takes as the same
+        notes = [(pour, stage) for pour, stages in self.estimates.items() for stage in stages]
         for pour, stage in track(notes, "Writing notes", len(notes)):
             note = self.note(pour, stage)
-            day = note.log.when(float(note.log.ages[-1])).split(":")[0].removesuffix(" days")[:10]
+            day = note.log.when(note.log.ages[-1]).split()[0]
             name = re.sub(r"[^\w.-]+", "-", f"{pour[:60]} {stage[:40]} {day}").strip(".-")
-            while f"{name}{suffix}".casefold() in (each.name.casefold() for each in paths):
+            while name.casefold() in paths:
                 name += "+"
-            paths.append(Path(folder, name + suffix))
-            replace(note, input_paths=tuple(self.files_read())).report(paths[-1])
-        return paths
+            paths[name.casefold()] = path = Path(folder, name + suffix)
+            replace(note, input_paths=tuple(self.files_read())).report(path)
+        return list(paths.values())
 
 
 def run_site(table: TableInput, weather: TableInput | None, settings: SiteSettings) -> Morning:
@@ -100,25 +108,28 @@ def run_site(table: TableInput, weather: TableInput | None, settings: SiteSettin
     files = SiteFiles(settled(register, settings), entries, coming, settings)
     now = typed_datetime("now", settings.now, settings.date_order) if settings.now else None
     since = typed_datetime("since", settings.since, settings.date_order) if settings.since else None
-    pours = [files.follow(each) for each in track(entries, "Following pours", len(entries))]
+    pours = [files.follow(entry) for entry in track(entries, "Following pours", len(entries))]
     shared = list(part_sensors(pours, files))
-    judged = [each for each in pours if each.judged]
-    estimates = {each.entry.name: each.estimates for each in judged}
-    latest = max((time for each in judged for time in last_readings(each.highest) if time), default=None)
-    stale = _stale(judged, latest, now)
+    judged = [pour for pour in pours if pour.judged]
+    latest = max((time for pour in judged for time in last_readings(pour.highest) if time), default=None)
+    real = [pour.highest for pour in judged if not (pour.highest.curve and pour.highest.curve.example)]
+    stale = list(_stale(real, latest, now))
     now = now or latest
-    for each in judged:
-        each.warnings = _warnings(each, latest if stale else now)
-    asked = [(notice, each.entry) for each in pours for notice in each.questions]
-    warned = [(notice, each.entry) for each in pours for notice in each.warnings]
-    reasons = {each.entry.name: " ".join(_told(own, register) for own in each.questions) for each in pours}
+    for pour in judged:
+        pour.warnings = _warnings(pour, latest if stale else now)
+    estimates = {pour.entry.name: pour.estimates for pour in judged}
+    reasons = {
+        pour.entry.name: " ".join(_told(asked, register) for asked in pour.questions) for pour in pours
+    }
     targets = target_table(reasons, estimates, now)
     if since:
         targets["new"] = targets["reached"] > since
+    sources = (register, coming.source) if coming else (register,)
+    unused = _unused_files(files.pours_in, sources) if real or not judged else ()
     return Morning(
         settings=settings,
-        sources=(register, coming.source) if coming else (register,),
-        notices=(*stale, *_of_pours([*asked, *warned], register), *shared),
+        sources=sources,
+        notices=(*stale, *_of_pours(pours, register), *shared, *unused),
         pours=targets.drop_duplicates("pour", keep="last").reset_index(drop=True),
         targets=targets,
         estimates=estimates,
@@ -126,21 +137,29 @@ def run_site(table: TableInput, weather: TableInput | None, settings: SiteSettin
     )
 
 
-def _stale(pours: Sequence[Followed], latest: datetime | None, now: datetime | None) -> list[Notice]:
+def _stale(estimates: Sequence[Estimate], latest: datetime | None, now: datetime | None) -> Iterator[Notice]:
     """Where every logger is behind, none stands out. Unless `now` is given, the computer's clock tells."""
-    waiting = [each.highest for each in pours if not each.highest.released]
-    if latest is None or all(
-        (note.curve and note.curve.example) or note.settings.log_end for note in waiting
+    waiting = any(not (estimate.released or estimate.settings.log_end) for estimate in estimates)
+    if waiting and latest and (late := (now or datetime.now()) - latest) > _STALE:
+        ago = f"{late.days} days" if late.days > 1 else f"{late / timedelta(hours=1):.0f} hours"
+        text = (
+            f"No logger on the site has a reading since {latest:%Y-%m-%d %H:%M}, {ago} ago. "
+            "Every status below is of that time. Download the loggers."
+        )
+        yield Notice("stale-site", "warning", text)
+
+
+def _unused_files(logs: Iterable[Path], sources: Sequence[Source]) -> Iterator[Notice]:
+    """A table that lies among the logs may be a new download, or that of a pour which is not registered."""
+    used = {
+        Path(path).resolve() for source in sources for path in (source.path, *source.linked_files) if path
+    }
+    beside = (path for folder in {log.parent for log in logs} for path in folder.glob("[!~.]*"))
+    if names := sorted(
+        path.name for path in beside if path.suffix.lower() in _TABLES and path.resolve() not in used
     ):
-        return []
-    if (late := (now or datetime.now()) - latest) <= _STALE:
-        return []
-    ago = f"{late.days} days" if late.days > 1 else f"{late / timedelta(hours=1):.0f} hours"
-    text = (
-        f"No logger on the site has a reading since {latest:%Y-%m-%d %H:%M}, {ago} ago. "
-        "Every status below is of that time. Download the loggers."
-    )
-    return [Notice("stale-site", "warning", text)]
+        text = f"No pour uses these files: {listed(names, 20)}. If one is a log, add it to the register."
+        yield Notice("unused-files", "note", text)
 
 
 def _told(notice: Notice, register: Source) -> str:
@@ -148,15 +167,18 @@ def _told(notice: Notice, register: Source) -> str:
     return name_settings(f"{notice.where}: {notice.text}" if elsewhere else notice.text)
 
 
-def _of_pours(found: Sequence[tuple[Notice, Registered]], register: Source) -> Iterator[Notice]:
-    """The pours' notices as the site's. Those that are alike are told once."""
+def _of_pours(pours: Sequence[Followed], register: Source) -> Iterator[Notice]:
+    """The pours' questions and then their warnings, as the site's. Those that are alike are told once."""
     alike: dict[Notice, list[Registered]] = defaultdict(list)
-    for notice, entry in found:
-        answers = tuple(_for_pour(each, entry, notice.where.file == register.name) for each in notice.answers)
-        alike[replace(notice, answers=answers)].append(entry)
-    for notice, entries in alike.items():
-        names = listed((each.title for each in entries), len(entries))
-        stopped = f"{names} {'is' if len(entries) == 1 else 'are'} stopped. {_told(notice, register)}"
+    for pour in pours:
+        for notice in (*pour.questions, *pour.warnings):
+            of_register = notice.where.file == register.name
+            answers = tuple(_for_pour(answer, pour.entry, of_register) for answer in notice.answers)
+            alike[replace(notice, answers=answers)].append(pour.entry)
+    for notice in sorted(alike, key=lambda notice: notice.severity != "question"):
+        entries = alike[notice]
+        names = ", ".join(entry.title for entry in entries)
+        stopped = f"{names} {'has' if len(entries) == 1 else 'have'} no result. {_told(notice, register)}"
         text = stopped if notice.severity == "question" else f"{names}: {notice.text}"
         yield replace(notice, text=text, where=Place(register.name, entries[0].row))
 
@@ -169,14 +191,16 @@ def _for_pour(answer: Answer, entry: Registered, of_register: bool) -> Answer:
 
 def _warnings(pour: Followed, now: datetime | None) -> list[Notice]:
     """Of each kind, those of the highest target that has any: a lower target's faults are among them."""
-    found: dict[str, list[Notice]] = {}
+    warnings: list[Notice] = []
     for estimate in pour.estimates.values():
-        own = [each for each in estimate.all_notices() if _bears_on_the_morning(each, estimate)]
-        found |= {each.code: [other for other in own if other.code == each.code] for each in own}
-    if not pour.highest.released and "dead" not in found and (silent := silent_sensors(pour.highest, now)):
+        higher = [notice for notice in estimate.all_notices() if _bears_on_the_morning(notice, estimate)]
+        codes = {notice.code for notice in higher}
+        warnings = [notice for notice in warnings if notice.code not in codes] + higher
+    told = pour.highest.released or any(notice.code == "dead" for notice in warnings)
+    if not told and (silent := silent_sensors(pour.highest, now)):
         text = f"No reading from {listed(silent)} since {min(silent.values()):%Y-%m-%d %H:%M}."
-        found["silent"] = [Notice("silent", "warning", f"{text} Download or mend the logger.")]
-    return [each for own in found.values() for each in own]
+        warnings.append(Notice("silent", "warning", f"{text} Download or mend the logger."))
+    return warnings
 
 
 def _bears_on_the_morning(notice: Notice, estimate: Estimate) -> bool:

@@ -26,7 +26,7 @@ _UNKNOWN = {"str": "", "bool": False}
 def last_readings(estimate: Estimate) -> list[datetime | None]:
     """Each sensor's last good reading, or the casting time if it has none. None if the log has no dates."""
     log = estimate.log
-    return [log.time_at(float(log.ages[np.isfinite(own)].max(initial=0))) for own in estimate.readings]
+    return [log.time_at(log.ages[np.isfinite(readings)].max(initial=0)) for readings in estimate.readings]
 
 
 def silent_sensors(estimate: Estimate, now: datetime | None) -> dict[str, datetime]:
@@ -45,11 +45,10 @@ def target_table(
     """`reasons` has every pour, in order, with why it is stopped if it is."""
     rows: list[dict[str, Any]] = []
     for pour, reason in reasons.items():
-        own = [{"stage": stage, **_row(each, now)} for stage, each in estimates.get(pour, {}).items()]
-        rows += [
-            {"pour": pour, **row}
-            for row in own or [{"status": STOPPED if reason else NO_LOG, "reason": reason}]
-        ]
+        if pour not in estimates:
+            rows.append({"pour": pour, "status": STOPPED if reason else NO_LOG, "reason": reason})
+        for stage, estimate in estimates.get(pour, {}).items():
+            rows.append({"pour": pour, "stage": stage, **_row(estimate, now)})
     columns = {name: [row.get(name, _UNKNOWN.get(kind)) for row in rows] for name, kind in _COLUMNS.items()}
     return pd.DataFrame(columns).astype(_COLUMNS)
 
@@ -69,9 +68,9 @@ def _row(estimate: Estimate, now: datetime | None) -> dict[str, Any]:
         "last_reading": min(filter(None, last_readings(estimate)), default=None),
         **{f"{name}_age": age for name, age in ages.items()},
         "age": log.ages[-1],
-        **{"peak" if each.unit == "°C" else "difference": each.value for each in estimate.extremes},
+        **{"peak" if extreme.unit == "°C" else "difference": extreme.value for extreme in estimate.extremes},
         "frost": bool((estimate.readings < 0).any()),
-        "over_limit": any(each.exceeded for each in estimate.extremes),
+        "over_limit": any(extreme.exceeded for extreme in estimate.extremes),
         "keep_covered": bool(estimate.mass and estimate.mass.hold),
         "silent": bool(silent_sensors(estimate, now)),
         "sensor": lowest["sensor"],

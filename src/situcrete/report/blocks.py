@@ -83,6 +83,7 @@ class Table:
     """Numbers in house units: writers convert and round them, and the workbook keeps them as numbers.
 
     `units`, `decimals` and `labels` are by column. A column's label is otherwise made from its name.
+    With `cards`, which is a tone for each row, a narrow screen shows each row as a card.
     """
 
     title: str
@@ -92,6 +93,7 @@ class Table:
     labels: Mapping[str, str] = field(default_factory=dict)
     caption: str = ""
     brief: bool = False
+    cards: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -190,6 +192,7 @@ class Report:
     for_client: as issued, it has its warnings under `LIMITATIONS`, and no advice about the software. The
         job places the engineer's conclusions itself.
     unshown: the codes of the notices that concern nothing in the issued document, or that it words itself.
+    firms_instruments: whether the firm's list stands in where the job names no instrument.
     """
 
     title: str
@@ -198,6 +201,7 @@ class Report:
     letterhead: Letterhead = field(default_factory=Letterhead)
     for_client: bool = False
     unshown: Collection[str] = ()
+    firms_instruments: bool = True
     footer: str = ""
 
 

@@ -56,7 +56,7 @@ def with_record(report: Report, result: Findings, command: str, view: View) -> R
     notices = [
         notice for notice in result.all_notices() if not (for_client and notice.code in report.unshown)
     ]
-    instruments = settings.instrument or result.letterhead.instruments
+    instruments = settings.instrument or (result.letterhead.instruments if report.firms_instruments else ())
     facts = [(label, value) for name, label in _HEADING.items() if (value := getattr(settings, name))]
     warnings = [notice for notice in notices if notice.severity != "note"]
     body = list(_unfolded(report.blocks, view))

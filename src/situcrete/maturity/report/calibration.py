@@ -80,7 +80,7 @@ def calibration_report(result: "Calibration") -> Report:
         Heading("The curve of ASTM C1074", appendix=True),
         *_plain(result),
     ]
-    return Report("Strength-maturity calibration", blocks)
+    return Report("Strength-maturity calibration", blocks, firms_instruments=False)
 
 
 def _target_maturity(result: "Calibration") -> list[Headline]:

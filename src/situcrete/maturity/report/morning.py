@@ -1,5 +1,6 @@
 """The morning table: which forms may come off, and when the rest will."""
 
+from collections.abc import Iterator
 from datetime import datetime
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -7,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from situcrete.core.wording import counted, listed
+from situcrete.core.wording import listed
 from situcrete.maturity.model.growth import FORECAST_DAYS
+from situcrete.maturity.model.probes import HOUR
 from situcrete.maturity.site import Morning
 from situcrete.maturity.site_tables import NO_LOG, STOPPED
 from situcrete.report.blocks import Block, Figure, Heading, Headline, Note, Report, Signature, Table
@@ -19,6 +21,21 @@ if TYPE_CHECKING:
 
 _MOST_DRAWN = 30
 _COLOURS = {"reached": GREEN, "not yet": BLUE, "withheld": RED}
+_TONES = {"reached": "good", "withheld": "bad", STOPPED: "bad"}
+_WATCHED = ("frost", "over_limit", "keep_covered", "silent")
+_SHOWN = [
+    "pour",
+    "stage",
+    "status",
+    "when",
+    "target",
+    "lower",
+    "target_maturity",
+    "maturity",
+    "peak",
+    "difference",
+    "watch",
+]
 _BASIS = (
     "A target is reached when the lower bound at every sensor of its pour has reached it. The table "
     "gives the lowest bound at the log's end; one new test in twenty is expected under it. The peak, "
@@ -29,36 +46,41 @@ _BASIS = (
 
 
 def morning_report(result: Morning) -> Report:
-    waiting = [name for name, own in result.estimates.items() if not all(e.released for e in own.values())]
-    ordered = waiting + [name for name in result.estimates if name not in waiting]
-    drawn = result.pours.set_index("pour")["target"][ordered].dropna().index.tolist()[:_MOST_DRAWN]
+    # A chart of many pours has room for those that are waiting.
+    drawn = result.pours.dropna(subset="target").sort_values(
+        "status", key=lambda status: status == "reached", kind="stable"
+    )
+    drawn = drawn.head(_MOST_DRAWN)
     blocks: list[Block] = [*_headlines(result), _morning_table(result)]
-    if drawn:
+    if len(drawn):
         chart = partial(_draw_bounds, result, drawn)
-        blocks.append(Figure("Lower bound and targets", chart, wide=True, height=0.9 + 0.2 * len(drawn)))
+        blocks.append(Figure("Lower bound and targets", chart, height=1.1 + 0.2 * len(drawn)))
     blocks += [
         Note(_BASIS, "small"),
         Signature(("Prepared by", "Checked by")),
         Heading("Each pour's sensors and files", appendix=True),
         _files_table(result),
     ]
-    return Report("Morning table" + (f", {result.now:%Y-%m-%d %H:%M}" if result.now else ""), blocks)
+    title = f"Morning table, {result.now:%Y-%m-%d %H:%M}" if result.now else "Morning table"
+    return Report(title, blocks, firms_instruments=False)
 
 
-def _headlines(result: Morning) -> list[Headline]:
-    targets, headlines = result.targets, []
+def _headlines(result: Morning) -> Iterator[Headline]:
+    targets, status = result.targets, result.targets["status"]
     several = targets["pour"].duplicated(keep=False)
-    names = targets["pour"].where(~several, targets["pour"] + " (" + targets["stage"] + ")")
-    for label, statuses, tone in (
-        ("Reached", ["reached"], "good"),
-        ("Not yet", ["not yet", NO_LOG], "plain"),
-        ("Withheld or stopped", ["withheld", STOPPED], "bad"),
-    ):
-        own = names[targets["status"].isin(statuses)]
-        if len(own) or label == "Reached":
-            value = f"{len(own)} of {len(targets)} target{'s' * (len(targets) > 1)}"
-            headlines.append(Headline(label, value, listed(own, 6), tone if len(own) else "plain"))  # type: ignore[arg-type]
-    return headlines
+    names = targets["pour"].mask(several, targets["pour"] + " (" + targets["stage"] + ")")
+
+    def headline(label: str, rows: "pd.Series[bool]", tone: Any) -> Headline:
+        value = f"{rows.sum()} of {len(rows)} target{'s' * (len(rows) > 1)}"
+        return Headline(label, value, listed(names[rows], 6), tone if rows.any() else "plain")
+
+    if "new" in targets:
+        yield headline(f"Newly reached since {result.settings.since}", targets["new"], "good")
+    yield headline("Reached", status == "reached", "good")
+    if (waiting := status.isin(["not yet", NO_LOG])).any():
+        yield headline("Not yet", waiting, "plain")
+    if (troubled := status.isin(["withheld", STOPPED])).any():
+        yield headline("Not released: see the warnings", troubled, "bad")
 
 
 def _when(row: Any, now: datetime | None) -> str:
@@ -76,76 +98,57 @@ def _when(row: Any, now: datetime | None) -> str:
         return f"not within {FORECAST_DAYS:g} days"
     if now and row.forecast < now:
         return "needs new readings"
-    late = f", late {moment('forecast_late')}" if row.forecast_late_age > row.forecast_age else ""
+    late = f", late {moment('forecast_late')}" if row.forecast_late_age > row.forecast_age + HOUR else ""
     return f"forecast {moment('forecast')}{late}"
 
 
-def _watch(row: Any) -> str:
-    marks = {
-        "frost": row.frost,
-        "over limit": row.over_limit,
-        "keep covered": row.keep_covered,
-        "silent": row.silent,
-    }
-    return ", ".join(name for name, marked in marks.items() if marked)
-
-
 def _morning_table(result: Morning) -> Table:
-    rows: list[Any] = list(result.targets.itertuples())
-    show = result.settings.show
-    stages = [
-        "" if row.stage in (show(row.target, "MPa"), show(row.target_maturity, "°C·h")) else row.stage
-        for row in rows
-    ]
-    frame = result.targets.assign(
-        stage=stages, when=[_when(row, result.now) for row in rows], watch=list(map(_watch, rows))
-    )
-    columns = [
-        "pour",
-        "stage",
-        "status",
-        "target",
-        "lower",
-        "target_maturity",
-        "maturity",
-        "when",
-        "peak",
-        "difference",
-        "watch",
-    ]
-    if frame["lower"].notna().all() and frame["target_maturity"].isna().all():
-        columns.remove("maturity")
-    shown = [name for name in columns if (frame[name].dropna() != "").any()]
+    targets, show = result.targets, result.settings.show
+    rows: list[Any] = list(targets.itertuples())
+    # A target with no name goes by its amount, which has a column of its own.
+    unnamed = [row.stage in (show(row.target, "MPa"), show(row.target_maturity, "°C·h")) for row in rows]
+    frame = targets.assign(
+        stage=targets["stage"].mask(unnamed, ""),
+        status=targets["status"].replace(STOPPED, "no result"),
+        when=[_when(row, result.now) for row in rows],
+        watch=[", ".join(name.replace("_", " ") for name in _WATCHED if getattr(row, name)) for row in rows],
+    )[_SHOWN]
+    if "new" in targets:
+        frame.loc[targets["new"], "status"] = "newly reached"
+    frame.loc[frame["target"].notna(), "maturity"] = np.nan
+    filled = (frame.notna() & (frame != "")).any()
     labels = {"stage": "For", "lower": "Lower bound", "target_maturity": "Target", "difference": "Diff."}
     caption = (
-        "Strip or load only where the status is reached, and on that pour's note. A forecast is no release."
+        "Strip or load only where the target is reached, and on that pour's note. A forecast is no release."
     )
-    return Table("Pours", frame[shown], result.units(), labels=labels, caption=caption, brief=True)
+    tones = [_TONES.get(row.status, "plain") for row in rows]
+    return Table("Pours", frame.loc[:, filled], result.units(), {}, labels, caption, brief=True, cards=tones)
 
 
 def _files_table(result: Morning) -> Table:
     rows = []
-    for pour, note in result.parts().items() if result.job else ():
-        log, names = note.log, note.input_names
-        more = f" and {counted(len(names['download']), 'more file')}" if names["download"] else ""
-        times = (log.when(age) for age in (0.0, float(log.ages[-1])))
-        rows.append((pour, *times, listed(log.sensors), names["log"][0] + more, ", ".join(names["curve"])))
+    for pour, stages in result.estimates.items():
+        estimate = next(iter(stages.values()))
+        log, names = estimate.log, estimate.input_names
+        logs, curve = listed(names["log"] + names["download"], 1), listed(names["curve"])
+        rows.append((pour, log.when(0.0), log.when(log.ages[-1]), listed(log.sensors), logs, curve))
     frame = pd.DataFrame(rows, columns=["pour", "cast", "log_ends", "sensors", "log", "curve"])
-    return Table("Pours that were judged", frame, caption="Each pour's note has the SHA-256 of its files.")
+    caption = "Each pour's note has the SHA-256 of its files."
+    return Table("Pours that were judged", frame, caption=caption, cards=["plain"] * len(rows))
 
 
-def _draw_bounds(result: Morning, pours: list[str], axes: "Axes") -> None:
-    show, own = result.settings.show, result.pours.set_index("pour").loc[pours]
+def _draw_bounds(result: Morning, pours: pd.DataFrame, axes: "Axes") -> None:
+    show, names = result.settings.show, pours["pour"].tolist()
     for status, colour in _COLOURS.items():
-        if (rows := (own["status"] == status).to_numpy()).any():
+        if (rows := pours["status"] == status).any():
             label = "All targets reached" if status == "reached" else status.capitalize()
             axes.barh(
-                np.flatnonzero(rows), show.values(own["lower"][rows], "MPa"), 0.6, color=colour, label=label
+                np.flatnonzero(rows), show.values(pours["lower"][rows], "MPa"), 0.6, color=colour, label=label
             )
-    targets = result.targets[result.targets["pour"].isin(pours)]
-    places = [pours.index(name) for name in targets["pour"]]
+    targets = result.targets[result.targets["pour"].isin(names)]
+    places = targets["pour"].map(names.index)
     axes.plot(show.values(targets["target"], "MPa"), places, "|", color=INK, ms=12, mew=2, label="Target")
-    axes.set_yticks(range(len(pours)), [name[:30] for name in pours])
-    axes.set(xlabel=show.label("Strength", "MPa"), ylim=(len(pours) - 0.5, -0.5))
+    axes.set_yticks(range(len(names)), pours["pour"].str[:30])
+    axes.set(xlabel=show.label("Strength", "MPa"), ylim=(len(names) - 0.5, -0.5))
     axes.grid(False, axis="y")
-    axes.legend(fontsize="x-small", loc="upper left", bbox_to_anchor=(1, 1))
+    axes.legend(fontsize="x-small", loc="lower right", bbox_to_anchor=(1, 1), ncols=2)

@@ -50,11 +50,11 @@ def release_note(result: Estimate) -> Report:
     ]
     if settings.working and result.curve:
         blocks.append(Heading("Working of the lower bound", appendix=True))
-        blocks += [sensor_working(result.curve, result.lowest)]
+        blocks.append(sensor_working(result.curve, result.lowest))
     title = "Strength from maturity" if result.curve else "Temperature and maturity"
     if settings.any_target:
         title = "Release note" if result.released else f"{title}: not released"
-    return Report(title, blocks)
+    return Report(title, blocks, firms_instruments=False)
 
 
 def _present_state(result: Estimate) -> Headline:
