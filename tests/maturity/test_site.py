@@ -339,7 +339,7 @@ def test_a_fault_is_told_once_for_all_targets_and_pours(site, export):
     export.to_csv("site.csv", index=False)
     assert codes(site(A.replace(",12", ",a: 19; b: 20; c: 21"), B)).count("dead") == 1
     result = site(A.replace("curve.json", "lost.json"), B.replace("curve.json", "lost.json"))
-    assert [each.text[:20] for each in result.notices] == ["A, B have no result. lo"]
+    assert [each.text[:23] for each in result.notices] == ["A, B have no result. lo"]
 
 
 def test_a_note_has_each_download_s_hash_and_its_workbook_stands_alone(site, export, tmp_path):
