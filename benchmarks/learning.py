@@ -1,6 +1,8 @@
 """The default comparison against a scripted grid search, on the same splits of mixes-yeh.csv.
 
-python -m benchmarks.learning [--splits 10]
+python -m benchmarks.learning [--splits 10] [--scripted-splits 10]
+
+With fewer scripted splits, the script's time is scaled up, and the errors are not compared.
 """
 
 import argparse
@@ -60,7 +62,7 @@ def scripted(table: pd.DataFrame, splits: int) -> pd.Series:
             scaled[train], y[train]
         )
         squares.append(
-            pd.DataFrame({name: each.predict(scaled[test]) - y[test] for name, each in fitted.items()}) ** 2
+            pd.DataFrame({name: model.predict(scaled[test]) - y[test] for name, model in fitted.items()}) ** 2
         )
     return np.sqrt(pd.concat(squares).mean()).sort_values()
 
@@ -77,7 +79,9 @@ def timed(run):
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--splits", type=int, default=10)
-    splits = parser.parse_args().splits
+    parser.add_argument("--scripted-splits", type=int)
+    arguments = parser.parse_args()
+    splits, scripted_splits = arguments.splits, arguments.scripted_splits or arguments.splits
     table = pd.read_csv(DATA / "models" / "mixes-yeh.csv")
     table["recipe"] = table.groupby(list(table.columns[:7])).ngroup()
 
@@ -85,16 +89,18 @@ def main() -> None:
         lambda: situcrete.compare_models(table, target="strength_mpa", group="recipe", splits=splits)
     )
     with warnings.catch_warnings(action="ignore"):
-        theirs, their_seconds, their_work = timed(lambda: scripted(table, splits))
+        theirs, their_seconds, their_work = timed(lambda: scripted(table, scripted_splits))
+    their_seconds, their_work = (spent * splits / scripted_splits for spent in (their_seconds, their_work))
 
-    rmse = ours.ranking.set_index("model").rmse
-    print(pd.DataFrame({"ours": rmse, "scripted": theirs}).sort_values("ours").round(2))
     print(f"{splits} splits: {our_seconds:.1f} s against {their_seconds:.1f} s")
-    print(f"{their_seconds / our_seconds:.1f} times faster (target 15)")
+    print(f"{their_seconds / our_seconds:.1f} times faster (target 25)")
     print(
         f"processor time: {our_work:.0f} s against {their_work:.0f} s, {their_work / our_work:.1f} times less"
     )
-    print(f"best RMSE {1 - rmse.min() / theirs.min():.1%} lower (target 10 %)")
+    if scripted_splits == splits:
+        rmse = ours.ranking.set_index("model").rmse
+        print(pd.DataFrame({"ours": rmse, "scripted": theirs}).sort_values("ours").round(2))
+        print(f"best RMSE {1 - rmse.min() / theirs.min():.1%} lower (target 10 %)")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,9 @@
 """Errors, how sure they are, and whether two models really differ."""
 
+from collections.abc import Iterable
+
 import numpy as np
+import pandas as pd
 from scipy.special import stdtr, stdtrit
 
 from situcrete.core.arrays import Floats, Ints
@@ -26,21 +29,30 @@ def metric_units(unit: str) -> dict[str, str]:
     return {name + end: each for name, each in units.items() for end in ends} | others
 
 
-def bootstrap(measured: Floats, predicted: Floats, groups: Ints, seed: int) -> dict[str, Floats]:
-    """Each metric's 95 % interval. Whole groups are resampled, since their rows err together."""
+def bootstrap(measured: Floats, predictions: Iterable[Floats], groups: Ints, seed: int) -> pd.DataFrame:
+    """Each metric's 95 % interval. Whole groups are resampled, since their rows err together.
+
+    Parameters
+    ----------
+    predictions
+        Each model's predictions of `measured`. All models meet the same resamples.
+
+    Returns
+    -------
+    A row for each model, with `rmse_lower`, `rmse_upper` and so on.
+    """
     random = np.random.default_rng(seed)
     codes = np.unique(groups, return_inverse=True)[1]
     # Groups bundled at random have the same sampling error, and cost far less.
     codes = random.permutation(codes.max() + 1)[codes] % _MOST_RESAMPLED_GROUPS
-    sums = np.column_stack([np.bincount(codes, term) for term in _terms(measured, predicted).T])
-    drawn = random.multinomial(len(sums), np.full(len(sums), 1 / len(sums)), _RESAMPLES)
-    found = {
-        name: values[np.isfinite(values)] for name, values in _metrics((drawn.astype(float) @ sums).T).items()
-    }
-    return {
-        name: np.quantile(values, [0.025, 0.975]) if len(values) else np.full(2, np.nan)
-        for name, values in found.items()
-    }
+    count = codes.max() + 1
+    drawn = random.multinomial(count, np.full(count, 1 / count), _RESAMPLES).astype(float)
+    rows = []
+    for predicted in predictions:
+        sums = np.column_stack([np.bincount(codes, term) for term in _terms(measured, predicted).T])
+        lower, upper = pd.DataFrame(_metrics((drawn @ sums).T)).quantile([0.025, 0.975]).to_numpy()
+        rows.append([*lower, *upper])
+    return pd.DataFrame(rows, columns=[f"{name}_{end}" for end in ("lower", "upper") for name in METRICS])
 
 
 def corrected_p(differences: Floats, test_share: float) -> float:

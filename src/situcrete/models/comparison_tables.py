@@ -12,7 +12,7 @@ import pandas as pd
 from situcrete.core.arrays import Floats, Ints
 from situcrete.core.display import Display
 from situcrete.core.units import convert
-from situcrete.estimators.scores import METRICS, bootstrap, corrected_interval, corrected_p, score, wilcoxon_p
+from situcrete.estimators.scores import bootstrap, corrected_interval, corrected_p, score, wilcoxon_p
 from situcrete.models.model.splits import Split
 from situcrete.models.model.training import Part
 from situcrete.models.model.validation import Outcome, Outcomes, pooled
@@ -89,12 +89,9 @@ class Scorer:
 
     def intervals(self, outcomes: Outcomes, seed: int) -> pd.DataFrame:
         groups = self.specimens.sample.groups[self.rows]
-        records = []
-        for model, by_split in outcomes.items():
-            found = bootstrap(self.measured, pooled(by_split), groups, seed)
-            lower = {f"{name}_lower": found[name][0] for name in METRICS}
-            records.append({"model": model, **lower, **{f"{name}_upper": found[name][1] for name in METRICS}})
-        return pd.DataFrame(records)
+        table = bootstrap(self.measured, map(pooled, outcomes.values()), groups, seed)
+        table.insert(0, "model", list(outcomes))
+        return table
 
     def by_split(self, outcomes: Outcomes) -> pd.DataFrame:
         target = self.specimens.sample.target

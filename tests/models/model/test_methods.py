@@ -103,10 +103,9 @@ def test_scores_agree_with_scikit_learn():
 
 
 def test_copies_of_rows_do_not_narrow_the_interval():
-    once = bootstrap(Y, Y + X[:, 2], np.arange(60), 0)["rmse"]
-    assert bootstrap(*(np.tile(each, 5) for each in (Y, Y + X[:, 2], np.arange(60))), 0)[
-        "rmse"
-    ] == pytest.approx(once)
+    once = bootstrap(Y, [Y + X[:, 2]], np.arange(60), 0)
+    copied = bootstrap(np.tile(Y, 5), [np.tile(Y + X[:, 2], 5)], np.tile(np.arange(60), 5), 0)
+    assert copied.to_numpy() == pytest.approx(once.to_numpy())
 
 
 def test_corrected_test_by_hand_and_ties():

@@ -93,7 +93,7 @@ def make_network(chosen: Parameters, seed: int) -> NetworkRegressor:
         activation=chosen["activation"],
         penalty=chosen["penalty"],
         max_iter=chosen["steps"],
-        tol=1e-4,
+        tol=chosen.get("tolerance", 1e-4),
         random_state=seed,
     )
 
@@ -251,7 +251,7 @@ LEARNERS: Mapping[str, Learner] = {
     "knn": Learner(_knn, {"weights": ["uniform", "distance"], "neighbours": [3, 9, 27]}),
     "svr_linear": Learner(_linear_svr, {"C": [0.01, 0.3]}),
     "svr": Learner(_svr, {"gamma": [0.03, 0.15, 0.6], "C": [0.5, 3.0, 20.0]}, shared="C", sweep=_sweep_costs),
-    "network": Learner(_network, _NETWORK),
+    "network": Learner(_network, _NETWORK, tuning={"tolerance": 3e-3}),
     "large_network": Learner(_network, _UNRESTRAINED, "plain"),
     "random_forest": Learner(_forest, _FOREST, tuning={"trees": 25}),
     "extra_trees": Learner(_extra_trees, _FOREST, tuning={"trees": 25}),

@@ -124,9 +124,8 @@ class Trainer:
             return [(every_row, every_row)]
         made = folds(groups if np.ptp(groups) else every_row, INNER_FOLDS, self.seed)
         share_needed = min(_ENOUGH_ROWS / len(groups), _ENOUGH_GROUPS / len(np.unique(groups)))
-        return [(train, test) for train, test in made if len(train) > 1][
-            : math.ceil(INNER_FOLDS * share_needed)
-        ]
+        usable = [(train, test) for train, test in made if len(train) > 1]
+        return usable[: math.ceil(INNER_FOLDS * share_needed)]
 
     @cached_property
     def _tested(self) -> Ints:
