@@ -7,7 +7,7 @@ from benchmarks import modulus_picks
 from benchmarks.modulus_signals import SHAPES, pulse
 from situcrete import InputError, measure_modulus
 from situcrete.files.disk import Upload
-from situcrete.modulus.report.measurement import modulus_report
+from situcrete.modulus.job import MODULUS
 from situcrete.report.blocks import Figure
 
 TIME = np.arange(-100, 2000) * 0.2  # µs
@@ -132,13 +132,13 @@ def test_channels_and_triggers(save, tmp_path):
 def test_a_typed_pick_overrides_and_the_report_says_so(save):
     record = save(wave(75) + NOISE)
     before = next(
-        block for block in modulus_report(measure({"p record": record})).blocks if isinstance(block, Figure)
+        block for block in MODULUS.describe(measure({"p record": record})).blocks if isinstance(block, Figure)
     )
     assert (before.pick.row, before.pick.header) == (2, "p pick (us)")
     result = measure({"p record": record, "p zero time": 2, before.pick.header: 82})
     assert result.specimens["p_velocity"][0] == pytest.approx(3750)
     assert result.arrivals["automatic"][0] == pytest.approx(75, abs=0.3)
-    blocks = modulus_report(result).blocks
+    blocks = MODULUS.describe(result).blocks
     assert any("Picks moved by hand" in each.text for each in result.notices if each.severity == "warning")
     assert any("Moved by hand" in block.caption for block in blocks if isinstance(block, Figure))
 

@@ -11,8 +11,8 @@ from scipy.stats import multivariate_normal
 from benchmarks import modulus_paper
 from situcrete import InputError, measure_modulus
 from situcrete.jobs.job import EXAMPLES
+from situcrete.modulus.job import MODULUS
 from situcrete.modulus.model import correction
-from situcrete.modulus.report.measurement import modulus_report
 from situcrete.report.blocks import Headline, Steps, Table
 
 STATIC, STRENGTH = "static modulus (GPa)", "strength (MPa)"
@@ -81,7 +81,7 @@ def test_a_left_out_estimate_has_not_seen_its_batch():
 def test_no_estimate_is_printed_beside_a_measurement():
     result = measure_modulus(cylinders(4)[0])
     assert result.specimens["indicative_strength"].notna().tolist() == [False] * 4 + [True] * 8
-    blocks = modulus_report(result).blocks
+    blocks = MODULUS.describe(result).blocks
     for frame in (block.frame for block in blocks if isinstance(block, Table)):
         for pair in (["measured_static_modulus", "static_modulus"], ["strength", "indicative_strength"]):
             assert not frame.reindex(columns=pair).notna().all(axis=1).any()
@@ -161,7 +161,7 @@ def test_ready_made_moduli_need_no_sizes_and_calibrate_without_a_density():
     growth = result.growth.set_index(["mix", "quantity", "age"])
     assert growth["mean"]["1", "ed_longitudinal", 4] == pytest.approx(15.455)
     assert growth["expected"]["2", "strength", 4] == pytest.approx(23.75, rel=0.01)  # the paper's Table 3
-    modulus_report(result)
+    MODULUS.describe(result)
     alone = measure_modulus(table[["Ed.LT (GPa)"]]).specimens
     assert alone["static_modulus"].isna().all() and "needs the density" in alone["flags"][0]
 
@@ -180,7 +180,7 @@ def test_another_mode_or_shape_says_that_it_is_not_calibrated_and_is_not_average
     found = result.specimens
     assert ["not calibrated" in flags for flags in found["flags"]] == [False, False, False, True]
     assert np.isnan(found["indicative_strength"][3]) and "calibrated" not in found["static_source"][3]
-    (headline,) = [block for block in modulus_report(result).blocks if isinstance(block, Headline)]
+    (headline,) = [block for block in MODULUS.describe(result).blocks if isinstance(block, Headline)]
     assert f"static {found['static_modulus'][:3].mean():.1f} GPa" in headline.detail
     assert "calibrated, for 3 of them" in headline.detail
 

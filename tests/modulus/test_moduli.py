@@ -7,7 +7,7 @@ import pytest
 from situcrete import InputError, measure_modulus
 from situcrete.core.specimen_names import ESTIMATE_MARK, ESTIMATES, REMARKS
 from situcrete.jobs.job import EXAMPLES
-from situcrete.modulus.report.measurement import modulus_report
+from situcrete.modulus.job import MODULUS
 from situcrete.report.blocks import Steps
 from situcrete.standards import astm_c215
 
@@ -222,7 +222,7 @@ def test_the_output_reads_back_without_taking_estimates_for_measurements(cli):
 
 def test_the_worked_steps_end_in_the_table_s_numbers():
     result = measure_modulus(EXAMPLES / "modulus-simulated.csv")
-    steps = next(block for block in modulus_report(result).blocks if isinstance(block, Steps)).steps
+    steps = next(block for block in MODULUS.describe(result).blocks if isinstance(block, Steps)).steps
     for column in (
         "p_velocity",
         "ed_p",
@@ -328,5 +328,5 @@ def test_a_lateral_gauge_gives_the_static_poisson_s_ratio(tmp_path, header, per_
     pd.DataFrame(curve).to_csv(tmp_path / "curve.csv", index=False)
     result = measure(CYLINDER | {"strength": 40, "stress strain record": str(tmp_path / "curve.csv")})
     assert result.specimens.loc[0, ["chord_modulus", "static_poisson"]].tolist() == pytest.approx([30, 0.18])
-    steps = next(block for block in modulus_report(result).blocks if isinstance(block, Steps)).steps
+    steps = next(block for block in MODULUS.describe(result).blocks if isinstance(block, Steps)).steps
     assert steps[-1].value == pytest.approx(0.18)

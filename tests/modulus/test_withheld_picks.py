@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.modulus_signals import pulse
 from situcrete import measure_modulus
-from situcrete.modulus.report.measurement import modulus_report
+from situcrete.modulus.job import MODULUS
 from situcrete.report.blocks import Figure
 from situcrete.report.drawing import draw
 
@@ -51,7 +51,7 @@ def test_a_spike_is_no_arrival(save):
 def test_a_withheld_pick_is_drawn_says_why_and_can_be_set(doubtful):
     result = measure({"p record": doubtful[0]})
     assert np.isnan(result.specimens["p_velocity"][0]) and "half cycle" in result.specimens["flags"][0]
-    figure = next(block for block in modulus_report(result).blocks if isinstance(block, Figure))
+    figure = next(block for block in MODULUS.describe(result).blocks if isinstance(block, Figure))
     assert "Withheld at" in figure.caption and "No number" in figure.caption
     assert measure({"p record": doubtful[0], figure.pick.header: 75}).specimens["p_velocity"][0] == 4000
 
@@ -97,7 +97,7 @@ def test_a_slow_wave_after_long_crosstalk_needs_a_resonance_to_bear_it_out(save)
 
 def test_many_records_are_stacked_and_each_can_still_be_moved(save, doubtful, tmp_path):
     result = measure(*[{"p record": save(wave(75))}] * 40, {"p record": doubtful[0], "mix": "B"})
-    figures = [block for block in modulus_report(result).blocks if isinstance(block, Figure)]
+    figures = [block for block in MODULUS.describe(result).blocks if isinstance(block, Figure)]
     assert [len(figure.parts) for figure in figures] == [0] * 12 + [20, 9]
     assert "Withheld" in figures[11].caption
     assert len({part.pick.row for figure in figures for part in figure.parts or [figure]}) == 41

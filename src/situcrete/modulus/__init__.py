@@ -17,15 +17,40 @@ __all__ = ["measure_modulus"]
 
 @with_options(MODULUS)
 def measure_modulus(table: TableInput, calibration: CalibrationInput = None, **options: Any) -> Moduli:
-    """Dynamic and static moduli of the specimens in `table`.
+    """Dynamic and static moduli, and freeze-thaw durability, of the specimens in a table.
 
-    `specimens` has a row for each row of the input, and `arrivals` and `resonances` one for each record or
-    typed value. `batches` holds statistics by mix, age and cycles, `growth` those means against age, and
-    `durability` each freeze-thaw specimen's factor, with `mix_durability` each mix's mean.
+    Parameters
+    ----------
+    table : path or DataFrame
+        A row for each specimen, with its size, its mass, and its record files or typed readings.
+    calibration : path or Moduli, optional
+        A calibration saved from earlier specimens, or the result that made it.
+    **options
+        Those of `situcrete modulus`, such as `poisson=0.2`.
 
-    Measured static moduli and strengths calibrate the estimates of the other specimens. `calibration` holds
-    the errors and `left_out` each test's; `save(path)` keeps the calibration for later specimens.
+    Returns
+    -------
+    Moduli
+        `specimens` has a row for each reading of the input, with moduli in GPa, velocities in m/s and
+        frequencies in Hz. A record that is missing, clipped or ambiguous gives NaN, and `flags` says why.
+        `arrivals` and `resonances` hold each pick; `batches` and `growth` the statistics by mix and age;
+        `durability` and `mix_durability` the freeze-thaw factors. Measured static moduli and strengths
+        calibrate the other specimens' estimates: `calibration` and `left_out` hold the errors, and
+        `save(path)` keeps the calibration.
 
-    A record that is missing, empty, clipped or ambiguous gives NaN, and the cause stands in `flags`.
+    References
+    ----------
+    ASTM C215 (resonance), C597 (pulse velocity), C469 (chord modulus), C666 (freezing and thawing) and
+    C1383 (impact-echo).
+
+    Examples
+    --------
+    A cylinder of 2400 kg/m³ and 300 mm that rings at 6200 Hz has a modulus of about 2400 × (0.6 × 6200)² Pa.
+
+    >>> import pandas as pd
+    >>> sizes = {"length (mm)": [300], "diameter (mm)": 150, "density (kg/m3)": 2400}
+    >>> result = measure_modulus(pd.DataFrame({**sizes, "longitudinal frequency (Hz)": 6200}))
+    >>> result.specimens["ed_longitudinal"].round(1).tolist()
+    [33.2]
     """
     return MODULUS.call(table, calibration, **options).with_given_names()

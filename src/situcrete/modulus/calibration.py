@@ -1,6 +1,7 @@
 """Static modulus and strength, calibrated on the specimens that have them measured."""
 
-from dataclasses import astuple, dataclass
+from collections.abc import Iterator
+from dataclasses import astuple, dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from situcrete.core.wording import listed
 from situcrete.modulus.columns import DYNAMIC
 from situcrete.modulus.model.correction import Z_90, Correction, Spreads, left_out
 from situcrete.modulus.model.static import CONVERSIONS, USUAL_DENSITY
+from situcrete.modulus.record import Flag
 from situcrete.modulus.saved import NAMES, NUMBERS
 from situcrete.standards.published.equation import Equation
 
@@ -24,49 +26,44 @@ _OUTPUTS = {"static_modulus": ["static_modulus", "static_lower", "static_upper"]
 _SOURCES = {"static_modulus": "static_source", "strength": "strength_source"}
 _IMPOSSIBLY_FAR, _FAR = 6.0, 3.0  # standard deviations: from the published relation; from the other tests
 _CUBE = 1.25  # a block that is longer than this many widths is a prism
-_GROUP = ["quantity", "method", "shape"]
-_TESTS = [
-    "quantity",
-    "unit",
-    "method",
-    *NAMES,
-    "dynamic_modulus",
-    "measured",
-    "published",
-    "left_out",
-    "shape",
-]
+_TEST_COLUMNS = "quantity unit method specimen mix batch dynamic_modulus measured published left_out shape"
 
 
-@dataclass(frozen=True)
+@dataclass
 class Calibrated:
     """The outcome of a calibration.
 
-    rows: with their estimates replaced, and `calibration_flags`.
+    rows: with their estimates replaced.
     tested: what a saved calibration holds.
-    tests: each test that was used, with its published and left-out estimates.
+    used: the tests of each fit, with their published and left-out estimates.
     """
 
     rows: pd.DataFrame
-    tested: pd.DataFrame
-    tests: pd.DataFrame
-    notices: list[Notice]
+    tested: pd.DataFrame = field(default_factory=pd.DataFrame)
+    used: list[pd.DataFrame] = field(default_factory=list)
+    flags: list[Flag] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
+
+    @property
+    def tests(self) -> pd.DataFrame:
+        return pd.concat(self.used or [pd.DataFrame()], ignore_index=True).reindex(
+            columns=_TEST_COLUMNS.split()
+        )
 
     @property
     def summary(self) -> pd.DataFrame:
         """The mean absolute errors, in per cent, of the published relation and of the calibration."""
-        tests = self.tests.astype({"measured": float, "published": float, "left_out": float})
+        tests = self.tests
         groups = tests.assign(
             ratio=np.log(tests["measured"] / tests["published"]),
             published_error=100 * (tests["published"] / tests["measured"] - 1).abs(),
             left_out_error=100 * (tests["left_out"] / tests["measured"] - 1).abs(),
-            batches=tests.groupby(["mix", "batch"]).ngroup(),
-        ).groupby(_GROUP, sort=False)
+            batch=tests.groupby(["mix", "batch"]).ngroup(),
+        ).groupby(["quantity", "method", "shape"], sort=False)
         means = groups[["ratio", "published_error", "left_out_error"]].mean()
         means["ratio"] = np.exp(means["ratio"])
         means["left_out_error"] = means["left_out_error"].where(groups.size() > 1)
-        counts = groups.agg(specimens=("batches", "size"), batches=("batches", "nunique"))
-        return counts.join(means).reset_index()
+        return groups.agg(specimens=("batch", "size"), batches=("batch", "nunique")).join(means).reset_index()
 
 
 def measured_modulus(rows: pd.DataFrame) -> "pd.Series[float]":
@@ -80,87 +77,70 @@ def calibrate(rows: pd.DataFrame, earlier: pd.DataFrame | None, strength: Equati
 
     `earlier` holds a saved calibration's specimens. `strength` is the relation that its strengths correct.
     """
-    rows = rows.assign(strength_source="", calibration_flags="", **dict.fromkeys(STRENGTHS, np.nan))
-    own = rows.assign(
-        static_modulus=measured_modulus(rows),
+    found = Calibrated(rows.assign(strength_source="", **dict.fromkeys(STRENGTHS, np.nan)))
+    measured = measured_modulus(rows)
+    if earlier is None and measured.fillna(rows["strength"]).isna().all():
+        return found
+    widths_long = rows["length"] / rows["width"]
+    is_shape = [rows["diameter"].notna(), widths_long > _CUBE, widths_long.notna()]
+    own = rows[["specimen", *NUMBERS]].assign(
+        static_modulus=measured,
         mix=rows["mix"].str.casefold().str.replace(" ", ""),
         batch=rows["age"].map("{:g} days".format).where(rows["age"].notna(), ""),
-        shape=_shapes(rows),
+        shape=np.select(is_shape, ["cylinder", "prism", "cube"], ""),
     )
-    unfrozen = ~(rows["cycles"] > 0)
-    specimens = own[unfrozen].groupby([*NAMES, "shape"], sort=False)[NUMBERS].mean().reset_index()
-    tested, notices = _tested(specimens), list[Notice]()
+    unfrozen = own[~(rows["cycles"] > 0)]
+    found.tested = _tested(unfrozen.groupby([*NAMES, "shape"], sort=False).mean().reset_index())
     if earlier is not None:
-        earlier = _not_given_again(earlier, tested)
-        notices = _earlier_notices(earlier, tested)
-        tested = pd.concat([earlier, tested], ignore_index=True)
-    tests = [
-        found
-        for quantity in SPREADS
-        if tested[quantity].notna().any()
-        for _, alike in own.groupby("shape")
-        for found in _estimate(rows, alike, tested, quantity, strength)
-    ]
-    rows.loc[rows["strength"].notna(), STRENGTHS] = np.nan
-    rows.loc[rows["strength"].notna(), "strength_source"] = ""
-    every = pd.concat(tests, ignore_index=True) if tests else pd.DataFrame(columns=_TESTS)
-    return Calibrated(rows, tested, every, notices)
+        earlier = _not_given_again(earlier, found.tested)
+        found.notices += _earlier_notices(earlier, found.tested)
+        found.tested = pd.concat([earlier, found.tested], ignore_index=True)
+    for quantity in SPREADS:
+        if found.tested[quantity].notna().any():
+            for _, alike in own.groupby("shape"):
+                _estimate(found, alike, quantity, strength)
+    found.rows.loc[rows["strength"].notna(), STRENGTHS] = np.nan
+    found.rows.loc[rows["strength"].notna(), "strength_source"] = ""
+    return found
 
 
-def _estimate(
-    rows: pd.DataFrame, alike: pd.DataFrame, tested: pd.DataFrame, quantity: str, strength: Equation
-) -> list[pd.DataFrame]:
-    """Write one quantity's estimates and flags into `rows`, for one shape. Returns the tests used."""
+def _estimate(found: Calibrated, alike: pd.DataFrame, quantity: str, strength: Equation) -> None:
+    """Add one quantity's estimates, tests and flags to `found`, for the rows of one shape."""
     shape, label = alike["shape"].iloc[0], quantity.replace("_", " ")
-    if shape:
-        tested = tested[tested["shape"].isin([shape, ""])]
+    tested = found.tested[found.tested["shape"].isin([shape, ""])] if shape else found.tested
 
-    def flag(index: pd.Index, text: str) -> None:
-        rows.loc[index, "calibration_flags"] += f"{text}\n"
+    def flag(tests: pd.DataFrame, text: str) -> None:
+        named = alike.set_index(NAMES).index.isin(tests.set_index(NAMES).index)
+        found.flags.append((pd.Series(named, alike.index), f"the measured {label} is {text}"))
 
-    def rows_of(pairs: pd.DataFrame) -> pd.Index:
-        return alike.index[alike.set_index(NAMES).index.isin(pairs.set_index(NAMES).index)]
-
-    fits = []
+    fits = {}
     for method in CONVERSIONS:
-        pairs = _with_published(tested, quantity, method, strength).dropna(subset=["published", "measured"])
+        tests = _with_published(tested, quantity, method, strength).dropna(subset="measured")
         spreads = _spreads(quantity, method)
-        near = np.abs(np.log(pairs["measured"] / pairs["published"])) < _IMPOSSIBLY_FAR * spreads.total
-        cause = f"the measured {label} is too far from the published relation to calibrate it; check both"
-        flag(rows_of(pairs[~near]), cause)
-        if len(pairs := pairs[near]):
-            fit = Correction(pairs, spreads)
-            width_for_new_batch = fit(pairs[:50].assign(batch="\n"))[1].mean()
-            fits.append((width_for_new_batch, method, fit, pairs))
-    waiting, used = alike[alike[list(DYNAMIC)].notna().any(axis=1)], []
-    for _, method, fit, pairs in sorted(fits, key=lambda fitted: fitted[0]):
-        taken = _with_published(waiting, quantity, method, strength).dropna(subset="published")
+        near = np.abs(np.log(tests["measured"] / tests["published"])) < _IMPOSSIBLY_FAR * spreads.total
+        flag(tests[~near], "too far from the published equation to be used; check it and the dynamic modulus")
+        if near.any():
+            fits[method] = Correction(tests[near], spreads)
+    waiting = alike.dropna(subset=DYNAMIC, how="all")
+    for method in sorted(fits, key=lambda method: fits[method].deviation_for_new_batch):
+        taken, fit = _with_published(waiting, quantity, method, strength), fits[method]
         if taken.empty:
             continue
         waiting = waiting.drop(taken.index)
         estimate, deviation = fit(taken)
-        bounds = estimate[:, None] * np.exp(Z_90 * deviation[:, None] * [0, -1, 1])
-        rows.loc[taken.index, _OUTPUTS[quantity]] = bounds
-        rows.loc[taken.index, _SOURCES[quantity]] = CONVERSIONS[method].source + CALIBRATED
-        estimate, deviation = left_out(pairs, _spreads(quantity, method))
-        far = np.abs(np.log(pairs["measured"] / estimate)) > _FAR * deviation
-        flag(rows_of(pairs[far]), f"the measured {label} is far from what the other specimens predict")
+        with_bounds = estimate[:, None] * np.exp(Z_90 * deviation[:, None] * [0, -1, 1])
+        found.rows.loc[taken.index, _OUTPUTS[quantity]] = with_bounds
+        found.rows.loc[taken.index, _SOURCES[quantity]] = CONVERSIONS[method].source + CALIBRATED
+        estimate, deviation = left_out(fit.tests, fit.spreads)
+        far = np.abs(np.log(fit.tests["measured"] / estimate)) > _FAR * deviation
+        flag(fit.tests[far], "far from what the other specimens predict")
         unit = "MPa" if quantity == "strength" else "GPa"
-        pairs = pairs.assign(quantity=quantity, unit=unit, method=method, left_out=estimate, shape=shape)
-        used.append(pairs[_TESTS])
+        found.used.append(
+            fit.tests.assign(quantity=quantity, unit=unit, method=method, left_out=estimate, shape=shape)
+        )
     outcome = "there is no estimate" if quantity == "strength" else "any estimate is the published equation's"
-    flag(
-        waiting.index[waiting[quantity].isna()],
-        f"the {label} is not calibrated for a {shape or 'specimen'} tested this way, so {outcome}",
-    )
-    return used
-
-
-def _shapes(rows: pd.DataFrame) -> "pd.Series[str]":
-    """Each specimen's shape; empty where its sizes are not given."""
-    widths_long = rows["length"] / rows["width"]
-    tests = [rows["diameter"].notna(), widths_long > _CUBE, widths_long.notna()]
-    return pd.Series(np.select(tests, ["cylinder", "prism", "cube"], ""), rows.index)
+    cause = f"the {label} is not calibrated for a {shape or 'specimen'} tested this way, so {outcome}"
+    found.flags.append((waiting[quantity].isna(), cause))
 
 
 def _spreads(quantity: str, method: str) -> Spreads:
@@ -171,7 +151,7 @@ def _spreads(quantity: str, method: str) -> Spreads:
 
 def _tested(specimens: pd.DataFrame) -> pd.DataFrame:
     """A row for each tested specimen. Where a batch's tests were made on companions, its means stand in."""
-    sounded = specimens[list(DYNAMIC)].notna().any(axis=1)
+    sounded = specimens[DYNAMIC].notna().any(axis=1)
     parts, batch = [specimens[sounded]], [specimens["mix"], specimens["batch"]]
     for quantity in SPREADS:
         paired = (sounded & specimens[quantity].notna()).groupby(batch).transform("any")
@@ -179,7 +159,7 @@ def _tested(specimens: pd.DataFrame) -> pd.DataFrame:
         companions = apart.groupby(["mix", "batch"], sort=False)[quantity].mean()
         means = apart.groupby(["mix", "batch", "shape"], sort=False)[["density", *DYNAMIC]].mean()
         parts.append(means.join(companions).reset_index().assign(specimen="batch mean"))
-    tested = pd.concat(parts)[[*NAMES, *NUMBERS, "shape"]].dropna(subset=list(DYNAMIC), how="all")
+    tested = pd.concat(parts)[[*NAMES, *NUMBERS, "shape"]].dropna(subset=DYNAMIC, how="all")
     return tested.dropna(subset=list(SPREADS), how="all").reset_index(drop=True)
 
 
@@ -188,40 +168,36 @@ def _not_given_again(earlier: pd.DataFrame, now: pd.DataFrame) -> pd.DataFrame:
 
     Next week's specimen may bear the same name, so the two must also share a measured value.
     """
-    again = np.zeros(len(earlier), bool)
-    for name in NUMBERS[1:]:
+    for name in (*DYNAMIC, *SPREADS):
         # A dynamic modulus has many digits, so it also recognises a specimen whose mix or age was corrected.
         keys = ["specimen", name] if name in DYNAMIC else [*NAMES, name]
         saved, given = (pd.MultiIndex.from_frame(frame[keys].round(6)) for frame in (earlier, now))
-        again |= saved.isin(given) & earlier[name].notna().to_numpy()
-    return earlier[~again]
+        earlier = earlier[earlier[name].isna() | ~saved.isin(given)]
+    return earlier
 
 
-def _earlier_notices(earlier: pd.DataFrame, tested: pd.DataFrame) -> list[Notice]:
-    notices = []
+def _earlier_notices(earlier: pd.DataFrame, tested: pd.DataFrame) -> Iterator[Notice]:
     if len(namesakes := earlier.merge(tested, on=NAMES)):
         text = (
             f"The calibration holds other results for {listed(namesakes['specimen'].unique())}, and both "
             "count. If these replace them, make the calibration again from the corrected tables."
         )
-        notices.append(Notice("calibration-namesakes", "warning", text))
+        yield Notice("calibration-namesakes", "warning", text)
     if (earlier["shape"] == "").any():
         text = (
             "The calibration does not record the shape of its specimens. It holds only for specimens "
             "of the same shape: check that these are."
         )
-        notices.append(Notice("calibration-shape", "warning", text))
-    return notices
+        yield Notice("calibration-shape", "warning", text)
 
 
 def _with_published(rows: pd.DataFrame, quantity: str, method: str, strength: Equation) -> pd.DataFrame:
+    """The rows for which the published equations give this quantity, with their value."""
     # Where no density is given a usual one stands in, and the calibration takes up the difference.
-    density = rows["density"].fillna(USUAL_DENSITY).to_numpy()
-    published = CONVERSIONS[method](rows[f"ed_{method}"].to_numpy(), density)
+    density, dynamic = rows["density"].fillna(USUAL_DENSITY).to_numpy(), rows[f"ed_{method}"]
+    published = CONVERSIONS[method](dynamic.to_numpy(), density)
     if quantity == "strength":
         published = strength.raw(static_modulus=published, density=density)
-    return rows[NAMES].assign(
-        dynamic_modulus=rows[f"ed_{method}"],
-        measured=rows[quantity],
-        published=np.where(published > 0, published, np.nan),
-    )
+    return rows[NAMES].assign(dynamic_modulus=dynamic, measured=rows[quantity], published=published)[
+        published > 0
+    ]

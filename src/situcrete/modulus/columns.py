@@ -10,13 +10,14 @@ from situcrete.core.specimen_names import listing
 WAVES = ("p", "s")
 MODES = ("longitudinal", "transverse", "torsional")
 ECHO = "echo"
-DYNAMIC = ("ed_p", "ed_s", "ed_longitudinal", "ed_transverse")
+DYNAMIC = ["ed_p", "ed_s", "ed_longitudinal", "ed_transverse"]
 """The dynamic modulus by each method."""
 MODES_BY_PREFERENCE = ("transverse", "longitudinal", "torsional")
 """For the durability factor."""
 SERIES = ["specimen", "mix", "segment"]
 """The columns that together name a freeze-thaw specimen."""
 TAPS = (*MODES, ECHO)
+FREQUENCIES = [f"{mode}_frequency" for mode in TAPS]
 WAVE_RECORDS = [f"{wave}_{kind}" for wave in WAVES for kind in ("record", "reference")]
 TAP_RECORDS = [f"{mode}_record" for mode in TAPS]
 TYPED_READINGS = [

@@ -14,13 +14,15 @@ from situcrete.core.wording import listed
 from situcrete.files.sheet import TableInput
 from situcrete.modulus import tables
 from situcrete.modulus.calibration import calibrate
-from situcrete.modulus.columns import DYNAMIC, MODES, TAPS, TYPED_READINGS, WAVES
+from situcrete.modulus.columns import DYNAMIC, FREQUENCIES, MODES, TAPS, TYPED_READINGS, WAVES
 from situcrete.modulus.durability import Durability, durability, refuse_stray_confirmations
 from situcrete.modulus.model import batches
 from situcrete.modulus.model.moduli import Figures, propagate, sizes, solve
 from situcrete.modulus.model.static import estimates
-from situcrete.modulus.notices import flag_notices, moved_pick_notices, row_flags, zero_time_notices
-from situcrete.modulus.picks.specimens import Picked, pick_all
+from situcrete.modulus.notices import flag_notices, pick_notices, row_flags
+from situcrete.modulus.picks.chord import Chord, measure_chords
+from situcrete.modulus.picks.picking import pick_all
+from situcrete.modulus.picks.specimen import Specimen
 from situcrete.modulus.read.idle import refuse_idle_options
 from situcrete.modulus.read.specimens import SpecimenTable, read_specimens
 from situcrete.modulus.read.wide import file_rows
@@ -51,7 +53,8 @@ class Moduli(Result):
     settings: ModulusSettings
     strength_equation: Equation
     growth_equation: Equation
-    picked: Picked
+    picked: list[Specimen]
+    chords: dict[int, Chord]
     given: Figures
     solved: Figures
 
@@ -74,31 +77,40 @@ def run_modulus(given_table: TableInput, calibration: CalibrationInput, settings
     earlier = open_calibration(calibration, settings.poisson)
     table = read_specimens(given_table, settings)
     refuse_idle_options(table.frame, settings)
-    picked = pick_all(table, settings)
+    picked = pick_all(table.linked, settings)
     _require_a_record(table, picked)
     given, uncertain = _inputs(table.frame, picked, settings)
     solved = solve(given)
     deviations = propagate(given, uncertain, tables.UNCERTAIN)
-    rows = tables.measured(table.frame, picked, solved, deviations)
-    rows = rows.join(estimates(solved, deviations).set_index(rows.index))
+    figures: dict[Any, Any] = {
+        **table.frame.to_dict("series"),
+        **solved,
+        **{f"{name}_sd": deviation for name, deviation in deviations.items()},
+        **{f"{mode}_damping": [100 * specimen.picks[mode].damping for specimen in picked] for mode in MODES},
+        **estimates(solved, deviations),
+        "density": solved["rho"],
+    }
+    rows = pd.DataFrame(figures)
+    chords = measure_chords(
+        rows.assign(stress_strain_record=table.linked["stress_strain_record"]), settings.encoding
+    )
+    rows["chord_modulus"] = pd.Series({row: chord.modulus for row, chord in chords.items()}, dtype=float)
+    rows["static_poisson"] = pd.Series({row: chord.poisson for row, chord in chords.items()}, dtype=float)
     rows["segregation_index"] = batches.segregation_index(rows)
     frost = durability(rows, table, settings)
     refuse_stray_confirmations(settings, frost.subjects)
     unread = table.unread_notices
     try_other_readings([*table.source.notices, *unread], settings, partial(_fall_in_factors, table, frost))
-    calibrated = calibrate(
-        rows.assign(relative_modulus=frost.relative).join(frost.changes), earlier, strength
-    )
+    calibrated = calibrate(rows.assign(relative_modulus=frost.relative, **frost.changes), earlier, strength)
     rows = calibrated.rows
-    summary, stray = batches.summarise(rows)
-    rows["flags"] = row_flags(rows, picked, solved, stray)
-    arrivals, resonances = tables.arrivals(table.frame, picked), tables.resonances(table.frame, picked)
+    summary, outliers = batches.summarise(rows)
+    rows["flags"] = row_flags(rows, picked, chords, [*calibrated.flags, *outliers])
+    arrivals, resonances = tables.arrivals(picked), tables.resonances(picked)
     notices = (
         *frost.notices,
         *calibrated.notices,
-        *zero_time_notices(table.frame, picked),
         *unread,
-        *moved_pick_notices(arrivals, resonances),
+        *pick_notices(picked),
         *flag_notices(table.source, rows),
     )
     of_frost = pd.Series(frost.flags, rows.index, str).fillna("").str.capitalize()
@@ -122,6 +134,7 @@ def run_modulus(given_table: TableInput, calibration: CalibrationInput, settings
         strength_equation=strength,
         growth_equation=growth,
         picked=picked,
+        chords=chords,
         given=given,
         solved=solved,
     )
@@ -140,7 +153,7 @@ def _fall_in_factors(table: SpecimenTable, taken: Durability, other: ModulusSett
     if taken.table["durability_factor"].isna().all():
         return ""
     read = read_specimens(table.written, other)
-    given, _ = _inputs(read.frame, pick_all(read, other), other)
+    given, _ = _inputs(read.frame, pick_all(read.linked, other), other)
     columns = [f"{mode}_frequency" for mode in MODES]
     added = [name for name in columns if read.header(name) and not table.header(name)]
     # A second column of frequencies is followed alone, or the first would hide what it says.
@@ -155,39 +168,36 @@ def _fall_in_factors(table: SpecimenTable, taken: Durability, other: ModulusSett
     return f"the durability factor of {listed(fallen)} is lower or unknown" if fallen else ""
 
 
-def _require_a_record(table: SpecimenTable, picked: Picked) -> None:
+def _require_a_record(table: SpecimenTable, picked: list[Specimen]) -> None:
     """If no record can be found and nothing is typed, the paths are wrong, not the records."""
-    if (
-        not picked.evidence
-        or picked.chords
-        or any(evidence.link.path.is_file() for evidence in picked.evidence)
-    ):
-        return
-    if table.frame[TYPED_READINGS].isna().all(axis=None):
-        first = picked.evidence[0]
-        column = first.measure.replace(" ", "_") if " " in first.measure else f"{first.measure}_record"
+    named = [(specimen.row, evidence) for specimen in picked for evidence in specimen.evidence]
+    typed = table.frame[TYPED_READINGS].notna().any(axis=None) or table.header("stress_strain_record")
+    if named and not typed and not any(evidence.link.path.is_file() for _, evidence in named):
+        row, first = named[0]
         cause = f'No record that the table names can be found; the first is "{first.link.written}"'
-        raise table.error(cause, "Write each path from the table's own folder", row=first.row, column=column)
+        mend = "Write each path from the table's own folder"
+        raise table.error(cause, mend, row=row, column=f"{first.measure.split()[0]}_record")
 
 
-def _inputs(frame: pd.DataFrame, picked: Picked, settings: ModulusSettings) -> tuple[Figures, Figures]:
+def _inputs(
+    frame: pd.DataFrame, picked: list[Specimen], settings: ModulusSettings
+) -> tuple[Figures, Figures]:
     """What was measured, and the standard deviation of each."""
     given = sizes(frame, settings.poisson)
-    uncertain = {symbol: given[symbol] * settings.size_uncertainty / 100 for symbol in (*"Ldbt", "path")}
-    uncertain |= {symbol: given[symbol] * settings.mass_uncertainty / 100 for symbol in ("m", "rho")}
-    columns = {f"{mode}_frequency": [picked.frequencies[row][mode] for row in frame.index] for mode in TAPS}
+    per_cent = dict.fromkeys(("L", "d", "b", "t", "path"), settings.size_uncertainty)
+    per_cent |= dict.fromkeys(("m", "rho"), settings.mass_uncertainty)
+    picks = {f"{mode}_frequency": [specimen.picks[mode] for specimen in picked] for mode in TAPS}
     for wave in WAVES:
-        columns[f"{wave}_arrival"] = [picked.passages[row][wave].arrival for row in frame.index]
-        columns[f"{wave}_zero"] = [picked.passages[row][wave].zero for row in frame.index]
-        velocity = frame[f"{wave}_velocity"].where(frame[f"{wave}_pick"].isna()).to_numpy()
-        given[f"{wave}_velocity"] = velocity
-        uncertain[f"{wave}_velocity"] = velocity * settings.typed_uncertainty / 100
+        picks[f"{wave}_arrival"] = [specimen.picks[wave] for specimen in picked]
+        picks[f"{wave}_zero"] = [specimen.zeros[wave] for specimen in picked]
+        given[f"{wave}_velocity"] = frame[f"{wave}_velocity"].where(frame[f"{wave}_pick"].isna()).to_numpy()
+        per_cent[f"{wave}_velocity"] = settings.typed_uncertainty
     for name in DYNAMIC:
         # A reading comes first, so that our own output is worked out afresh when it is read again.
         given[f"typed_{name}"] = frame[name].to_numpy()
-        uncertain[f"typed_{name}"] = given[f"typed_{name}"] * 2 * settings.typed_uncertainty / 100
-    for name, picks in columns.items():
-        scale = 1 if name.endswith("frequency") else 1e6
-        given[name] = scale * np.array([pick.value for pick in picks])
-        uncertain[name] = scale * np.array([pick.deviation for pick in picks])
+        per_cent[f"typed_{name}"] = 2 * settings.typed_uncertainty
+    uncertain = {name: given[name] * share / 100 for name, share in per_cent.items()}
+    for name, own in picks.items():
+        scale = 1 if name in FREQUENCIES else 1e6
+        given[name], uncertain[name] = scale * np.array([(pick.value, pick.deviation) for pick in own]).T
     return given, uncertain

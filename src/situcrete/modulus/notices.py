@@ -1,174 +1,139 @@
 """The `flags` of each row, and the notices about rows. They mark a number, and never withhold it."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-import numpy as np
 import pandas as pd
 
-from situcrete.core.arrays import Bools, Floats
 from situcrete.core.notices import Notice
 from situcrete.core.wording import listed, rows_named
 from situcrete.files.source import Source
-from situcrete.modulus.columns import DYNAMIC, ECHO, SERIES, WAVES
-from situcrete.modulus.model.batches import SUMMARISED
-from situcrete.modulus.model.moduli import Figures
-from situcrete.modulus.picks.evidence import MOVED
-from situcrete.modulus.picks.specimens import Picked
+from situcrete.modulus.columns import DYNAMIC, FREQUENCIES, SERIES, WAVES
+from situcrete.modulus.picks.chord import Chord
+from situcrete.modulus.picks.specimen import MOVED, TYPED, Specimen
 from situcrete.modulus.read.wide import rows_written
+from situcrete.modulus.record import Flag
 from situcrete.standards import astm_c215, bs1881_203
 
 MOST_FLAGS_NAMED = 8
-Span = tuple[float, float]
+_READINGS = [
+    "p_velocity",
+    "s_velocity",
+    *FREQUENCIES,
+    *DYNAMIC,
+    "chord_modulus",
+    "strength",
+    "measured_static_modulus",
+    "mass_loss",
+    "length_change",
+]
 
 
-@dataclass(frozen=True)
-class UsualRanges:
-    """This project's own, for ordinary concrete. The ratios are to the resonant modulus."""
-
-    p_velocity: Span = (2000, 5500)  # m/s
-    s_velocity: Span = (1100, 3300)
-    bar_velocity: Span = (1800, 5200)  # sqrt(E / density): the usual P velocities, less 5 to 10 %
-    poisson: Span = (0.1, 0.35)
-    density: Span = (1200, 2900)  # kg/m³
-    chord_modulus: Span = (5, 70)  # GPa
-    chord_ratio: Span = (0.45, 1.1)
-    transverse_ratio: Span = (0.88, 1.12)  # the study's group means gave 0.95 to 0.99
-    p_ratio: Span = (0.85, 1.6)  # 1.2 to 1.4
-    s_ratio: Span = (0.65, 1.3)  # 0.8 to 1.05
-    least_segregation_index: float = 0.8
-    most_mass_gain: float = 3.0  # %, of a specimen that was soaked before the test
+def _outside(values: "pd.Series[float]", low: float, high: float) -> "pd.Series[bool]":
+    return (values < low) | (values > high)
 
 
-USUAL = UsualRanges()
+def _unusual_rows(rows: pd.DataFrame) -> Iterator[Flag]:
+    """The limits are this project's own, for ordinary concrete."""
+    timed = rows["p_arrival"].notna() | rows["s_arrival"].notna()
+    short = rows["path_length"].fillna(rows["length"]) < bs1881_203.LEAST_PATH
+    yield timed & short, f"the path is under {bs1881_203.LEAST_PATH:g} mm, which is short for concrete"
+    yield _outside(rows["p_velocity"], 2000, 5500), "the P velocity is unusual for concrete"
+    yield _outside(rows["s_velocity"], 1100, 3300), "the S velocity is unusual for concrete"
+    yield _outside(rows["rho"], 1200, 2900), "the density is unusual for concrete; check the units"
+    typed_over_weighed = rows["rho"] * rows["volume"] / rows["m"]
+    yield _outside(typed_over_weighed, 0.97, 1.03), "the density disagrees with the mass and sizes"
+    impossible = rows["p_velocity"] <= 2**0.5 * rows["s_velocity"]
+    yield impossible, "the P and S velocities give no possible Poisson's ratio, so one is wrong"
+    yield _outside(rows["poisson"], 0.1, 0.35), "the measured Poisson's ratio is unusual"
 
-
-def _outside(values: Floats, span: Span) -> Bools:
-    return (values < span[0]) | (values > span[1])
-
-
-def _unusual_rows(figures: Figures, table: pd.DataFrame, slab: Bools) -> Iterator[tuple[Bools, str]]:
-    """The rows to which each flag applies. `table` holds the results so far."""
-    vp, vs, length = figures["p_velocity"], figures["s_velocity"], figures["L"]
-    timed = ~np.isnan(figures["p_arrival"]) | ~np.isnan(figures["s_arrival"])
-    path = np.where(np.isnan(figures["path"]), length, figures["path"])
-    yield timed & (path * 1e3 < bs1881_203.LEAST_PATH), "the path is short for concrete"
-    yield _outside(vp, USUAL.p_velocity), "the P velocity is unusual for concrete"
-    yield _outside(vs, USUAL.s_velocity), "the S velocity is unusual for concrete"
-    yield _outside(figures["rho"], USUAL.density), "the density is unusual for concrete; check the units"
-    mismatch = figures["rho"] * figures["volume"] / figures["m"]
-    yield _outside(mismatch, (0.97, 1.03)), "the density disagrees with the mass and sizes"
-    yield vp <= 2**0.5 * vs, "the P and S velocities give no possible Poisson's ratio, so one is wrong"
-    yield _outside(figures["poisson"], USUAL.poisson), "the measured Poisson's ratio is unusual"
-
-    longitudinal, transverse = figures["ed_longitudinal"], figures["ed_transverse"]
-    resonant = np.where(np.isnan(longitudinal), transverse, longitudinal)
-    yield _outside(transverse / resonant, USUAL.transverse_ratio), "the moduli from the two modes disagree"
-    for wave, span in (("p", USUAL.p_ratio), ("s", USUAL.s_ratio)):
-        apart = _outside(figures[f"ed_{wave}"] / resonant, span)
-        yield apart, f"the moduli from the {wave.upper()} wave and resonance disagree"
-    bar_velocity = np.sqrt(resonant * 1e9 / figures["rho"])
-    yield _outside(bar_velocity, USUAL.bar_velocity), "the frequency is unusual for concrete of this size"
-    chord = table["chord_modulus"].to_numpy()
-    odd_chord = _outside(chord, USUAL.chord_modulus)
-    yield odd_chord, "the chord modulus is unusual for concrete; check its file's units"
-    yield _outside(chord / resonant, USUAL.chord_ratio), "the chord modulus and resonance disagree"
-    odd_ratio = _outside(table["static_poisson"].to_numpy(), USUAL.poisson)
+    # Over the resonant modulus, the study's means were 0.95 to 0.99, 1.2 to 1.4 and 0.8 to 1.05.
+    resonant = rows["ed_longitudinal"].fillna(rows["ed_transverse"])
+    yield _outside(rows["ed_transverse"] / resonant, 0.88, 1.12), "the moduli from the two modes disagree"
+    yield _outside(rows["ed_p"] / resonant, 0.85, 1.6), "the moduli from the P wave and resonance disagree"
+    yield _outside(rows["ed_s"] / resonant, 0.65, 1.3), "the moduli from the S wave and resonance disagree"
+    bar_velocity = (resonant * 1e9 / rows["rho"]) ** 0.5
+    yield _outside(bar_velocity, 1800, 5200), "the frequency is unusual for concrete of this size"
+    chord = rows["chord_modulus"]
+    yield _outside(chord, 5, 70), "the chord modulus is unusual for concrete; check its file's units"
+    yield _outside(chord / resonant, 0.45, 1.1), "the chord modulus and resonance disagree"
+    odd_ratio = _outside(rows["static_poisson"], 0.1, 0.35)
     yield odd_ratio, "the static Poisson's ratio is unusual; check what the lateral gauge spans"
-    twisted = ~np.isnan(resonant + figures["shear_torsional"])
-    yield twisted & np.isnan(figures["poisson_modes"]), "the torsional mode gives no possible Poisson's ratio"
-    stoutness = np.fmax(figures["d"], np.fmax(figures["b"], figures["t"])) / length
-    stout = stoutness * astm_c215.LEAST_SLENDERNESS > 1.05
-    tapped = ~np.isnan(np.fmax(figures["longitudinal_frequency"], figures["transverse_frequency"]))
-    yield stout & tapped, "the specimen is too stout for the resonance formulas"
+    twisted = (resonant + rows["shear_torsional"]).notna()
+    yield twisted & rows["poisson_modes"].isna(), "the torsional mode gives no possible Poisson's ratio"
+    stout = rows[["d", "b", "t"]].max(axis=1) / rows["L"] * astm_c215.LEAST_SLENDERNESS > 1.05
+    tapped = rows["longitudinal_frequency"].notna() | rows["transverse_frequency"].notna()
+    yield stout & tapped, "the specimen is too stout: resonance needs a length of twice the width"
+    yield rows["mass_loss"] < -3, "the mass has risen more than water explains"
+    yield rows["segregation_index"] < 0.8, "the segment is much slower than its specimen"
 
-    yield table["mass_loss"].to_numpy() < -USUAL.most_mass_gain, "the mass has risen more than water explains"
 
-    waves, surface = ~np.isnan(vp) | ~np.isnan(vs), figures["surface"] > 0
-    yield waves & surface & ~slab, "an indirect path crosses only the surface, so it gives no modulus"
-    # A segregation index or a relative modulus is an answer in itself.
-    segment, cycled = (table[name].notna().to_numpy() for name in ("segregation_index", "cycles"))
-    no_density, no_mass = np.isnan(figures["rho"]), np.isnan(figures["m"] * figures["volume"])
-    yield (
-        waves & ~surface & ~slab & ~segment & no_density,
-        "a modulus needs the density, or the mass and sizes",
-    )
-    rung = tapped | ~np.isnan(figures["torsional_frequency"])
-    yield rung & ~cycled & no_mass, "resonance needs the mass or density, and all sizes"
-    yield ~np.isnan(figures["echo_frequency"]) & np.isnan(vp), "a thickness needs the P velocity"
-    dynamic = table[list(DYNAMIC)].notna().any(axis=1)
-    no_static = (dynamic & table["static_modulus"].isna()).to_numpy()
+def _rows_without_numbers(rows: pd.DataFrame, slab: "pd.Series[bool]") -> Iterator[Flag]:
+    """A thickness, a segregation index or a relative modulus is an answer in itself, and needs no modulus."""
+    waves = (rows["p_velocity"].notna() | rows["s_velocity"].notna()) & ~slab
+    surface, no_density = rows["surface"] > 0, rows["rho"].isna()
+    yield waves & surface, "an indirect path crosses only the surface, so it gives no modulus"
+    unweighed = waves & ~surface & rows["segregation_index"].isna() & no_density
+    yield unweighed, "a modulus needs the density, or the mass and sizes"
+    rung = rows[FREQUENCIES].drop(columns="echo_frequency").notna().any(axis=1) & rows["cycles"].isna()
+    yield rung & (rows["m"] * rows["volume"]).isna(), "resonance needs the mass or density, and all sizes"
+    yield rows["echo_frequency"].notna() & rows["p_velocity"].isna(), "a thickness needs the P velocity"
+    no_static = rows[DYNAMIC].notna().any(axis=1) & rows["static_modulus"].isna()
     yield no_static & no_density, "a static modulus needs the density, or a calibration"
-    yield no_static & ~no_density, "no static equation holds for this density and modulus"
+    yield no_static & ~no_density, "no equation for the static modulus holds at this density and modulus"
 
 
-def row_flags(rows: pd.DataFrame, picked: Picked, solved: Figures, stray: pd.DataFrame) -> list[str]:
-    """For each row, why a number is missing or should be looked at."""
-    flags: list[list[str]] = []
-    for row, of_calibration in zip(rows.index, rows["calibration_flags"], strict=True):
-        causes = {
-            f"{wave.upper()} wave": passage.arrival.flag for wave, passage in picked.passages[row].items()
-        }
-        causes |= {mode: pick.flag for mode, pick in picked.frequencies[row].items()}
-        causes["chord"] = picked.chords[row].flag if row in picked.chords else ""
-        of_picks = [f"{subject}: {cause}" for subject, cause in causes.items() if cause]
-        flags.append([*of_calibration.splitlines(), *of_picks])
-    segregated = rows["segregation_index"].to_numpy() < USUAL.least_segregation_index
-    readings = [name for name in rows.columns if name.endswith(("_velocity", "_frequency"))]
-    readings += [
-        *DYNAMIC,
-        "chord_modulus",
-        "strength",
-        "measured_static_modulus",
-        "mass_loss",
-        "length_change",
-    ]
-    failed = rows.groupby(SERIES)["failed"].cummax().to_numpy(bool)
-    nothing = rows[readings].isna().all(axis=1).to_numpy() & ~failed
-    echoes = [picked.frequencies[row][ECHO] for row in rows.index]
-    tests = [
-        *_unusual_rows(solved, rows, np.array([each.found or bool(each.flag) for each in echoes])),
-        (nothing & ~np.array([any(own) for own in flags]), "the row has no record and no reading"),
-        (segregated, "the segment is much slower than its specimen"),
-        *((stray[name].to_numpy(), f"outlier in its batch: {label}") for name, label in SUMMARISED.items()),
-    ]
-    for applies, flag in tests:
-        for place in np.flatnonzero(applies):
-            flags[place].append(flag)
-    return [". ".join(text[0].upper() + text[1:] for text in dict.fromkeys(own)) for own in flags]
+def row_flags(
+    rows: pd.DataFrame, picked: Sequence[Specimen], chords: Mapping[int, Chord], others: Iterable[Flag]
+) -> list[str]:
+    """For each row, why a number is missing or should be looked at. `others` were raised elsewhere."""
+    flags = defaultdict[int, list[str]](list)
+    for specimen in picked:
+        for measure, pick in specimen.picks.items():
+            if pick.flag:
+                subject = f"{measure} wave" if measure in WAVES else measure
+                flags[specimen.row].append(f"{subject}: {pick.flag}")
+    for row, chord in chords.items():
+        if chord.flag:
+            flags[row].append(f"chord: {chord.flag}")
+    slab = rows["echo_frequency"].notna() | rows["echo_record"].astype(bool)
+    explained = rows.groupby(SERIES)["failed"].cummax() | rows.index.isin(list(flags))
+    empty = rows[_READINGS].isna().all(axis=1) & ~explained, "the row has no record and no reading"
+    for applies, flag in (*_unusual_rows(rows), *_rows_without_numbers(rows, slab), empty, *others):
+        for row in applies.index[applies.to_numpy(bool)]:
+            flags[row].append(flag)
+    return [". ".join(text[0].upper() + text[1:] for text in dict.fromkeys(flags[row])) for row in rows.index]
 
 
-def zero_time_notices(frame: pd.DataFrame, picked: Picked) -> Iterator[Notice]:
-    """A typed time is taken to come from a zeroed instrument, unless other rows have a zero time."""
-    zeroed = frame[["p_zero_time", "s_zero_time"]].notna().any(axis=None)
+def pick_notices(picked: Sequence[Specimen]) -> Iterator[Notice]:
+    # A typed time is taken to come from a zeroed instrument, unless other rows have a zero time.
+    zeroed = any(zero.method == TYPED for specimen in picked for zero in specimen.zeros.values())
     for wave in WAVES:
-        passages = {row: picked.passages[row][wave] for row in frame.index}
-        expected = frame.index if zeroed else frame.index[frame[f"{wave}_record"] != ""]
-        if rows := [row for row in expected if passages[row].arrival.found and not passages[row].zero.method]:
-            yield Notice(
-                "no-zero-time",
-                "warning",
-                f"No zero time is given for the {wave.upper()} wave in {rows_named(rows)}, so any delay "
-                "in the instrument counts as travel and lowers the velocity.",
+        if rows := [
+            specimen.row
+            for specimen in picked
+            if specimen.picks[wave].found
+            and not specimen.zeros[wave].method
+            and (zeroed or specimen.records(wave))
+        ]:
+            text = (
+                f"No zero time is given for the {wave.upper()} wave in {rows_named(rows)}, so any delay in "
+                f'the instrument counts as travel and lowers the velocity. Give "{wave} zero time (us)".'
             )
-
-
-def moved_pick_notices(arrivals: pd.DataFrame, resonances: pd.DataFrame) -> Iterator[Notice]:
-    moved = [
-        f"{each.specimen} ({each.mode})"
-        for table in (arrivals.rename(columns={"wave": "mode"}), resonances)
-        for each in table[table["method"] == MOVED].itertuples()
-    ]
-    if moved:
+            yield Notice("no-zero-time", "warning", text)
+    if moved := [
+        f"{specimen['specimen']} ({measure})"
+        for specimen in picked
+        for measure, pick in specimen.picks.items()
+        if pick.method == MOVED
+    ]:
         yield Notice("moved-picks", "warning", f"Picks moved by hand: {', '.join(dict.fromkeys(moved))}.")
 
 
 def flag_notices(source: Source, rows: pd.DataFrame) -> Iterator[Notice]:
     flagged = rows[rows["flags"] != ""]
     if len(flagged) > MOST_FLAGS_NAMED:
-        text = (
-            f"The table of flags says why {rows_written(source, flagged.index)} lack a number or need a look."
-        )
+        text = f"Check {rows_written(source, flagged.index)}. The table of flags says why."
         yield Notice("flagged", "warning", text)
         return
     for flags, own in flagged.groupby("flags", sort=False):

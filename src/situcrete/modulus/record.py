@@ -1,14 +1,18 @@
 """What `read` and `model` have in common: a record, its link in the table, and the value picked from it."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from situcrete.core.arrays import Floats
 
 MOST_SAMPLES = 10_000_000  # in one channel
+
+Flag = tuple["pd.Series[bool]", str]
+"""Whether each row of a table is flagged, and why."""
 
 
 @dataclass(frozen=True)
@@ -50,11 +54,25 @@ class PickedValue:
         """Whether there is a value."""
         return not math.isnan(self.value)
 
+    @property
+    def is_withheld(self) -> bool:
+        return self.withheld > 0
+
+    @property
+    def guess(self) -> float:
+        """The value, whether it is given or withheld."""
+        return self.value if self.found else self.withheld
+
     def withhold(self, cause: str) -> "PickedValue":
         """No number. The guess is kept for the figure, and for other evidence to confirm."""
         flag = f"{cause}; look at the record and set the pick by hand"
-        kept = replace(self, withheld=self.value, withheld_deviation=self.deviation)
-        return replace(kept, value=math.nan, deviation=math.nan, method="", flag=flag)
+        return PickedValue(
+            flag=flag,
+            candidates=self.candidates,
+            window=self.window,
+            withheld=self.value,
+            withheld_deviation=self.deviation,
+        )
 
 
 @dataclass(frozen=True)

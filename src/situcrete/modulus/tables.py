@@ -1,26 +1,19 @@
 """The layout of `modulus`'s result tables."""
 
 import math
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Sequence
 
 import pandas as pd
 
 from situcrete.core.glossary import key, split_header
 from situcrete.core.specimen_names import ESTIMATES
-from situcrete.modulus.columns import DYNAMIC, MODES, SIZES, TAPS, WAVES
-from situcrete.modulus.model.moduli import Figures
-from situcrete.modulus.picks.evidence import MOVED, TYPED
-from situcrete.modulus.picks.specimens import Picked
+from situcrete.modulus.columns import DYNAMIC, FREQUENCIES, MODES, SIZES, TAPS, WAVES
+from situcrete.modulus.picks.specimen import BY_HAND, Specimen
 from situcrete.modulus.read.specimens import SpecimenTable
 from situcrete.modulus.record import PickedValue
 
 UNCERTAIN = ("p_velocity", "s_velocity", *DYNAMIC, "poisson", "shear_modulus", "ed_measured")
-_FREQUENCIES = tuple(f"{mode}_frequency" for mode in TAPS)
-_CARRIED = ("specimen", "mix", "age", "segment", "cycles", *SIZES)
-_MODULI = (*DYNAMIC, "shear_modulus", "ed_measured")
-_DEVIATIONS = tuple(f"{name}_sd" for name in UNCERTAIN)
-_RESULTS = (*DYNAMIC, "poisson", "shear_modulus", "ed_measured", *ESTIMATES)
+_LABELS = ("mix", "age", "segment", "cycles", *SIZES)
 _OTHER_RESULTS = (
     "chord_modulus",
     "static_poisson",
@@ -33,9 +26,23 @@ _OTHER_RESULTS = (
     "mass_loss",
     "length_change",
 )
-_READINGS = ("density", "p_velocity", "s_velocity", *_FREQUENCIES)
-_COLUMNS = (*_CARRIED, *_READINGS, *_RESULTS, *_OTHER_RESULTS, *_DEVIATIONS, "flags")
-_ONLY_IF_FILLED = (*_CARRIED[1:], "torsional_frequency", "echo_frequency", "strength_source", *_OTHER_RESULTS)
+_COLUMNS = (
+    "specimen",
+    *_LABELS,
+    "density",
+    "p_velocity",
+    "s_velocity",
+    *FREQUENCIES,
+    *DYNAMIC,
+    "poisson",
+    "shear_modulus",
+    "ed_measured",
+    *ESTIMATES,
+    *_OTHER_RESULTS,
+    *(f"{name}_sd" for name in UNCERTAIN),
+    "flags",
+)
+_ONLY_IF_FILLED = (*_LABELS, "torsional_frequency", "echo_frequency", "strength_source", *_OTHER_RESULTS)
 _ASKED_BY = {
     "torsional_frequency": "torsional_record",
     "echo_frequency": "echo_record",
@@ -43,42 +50,29 @@ _ASKED_BY = {
     "segregation_index": "segment",
     "relative_modulus": "cycles",
 }
-UNITS = {
-    "age": "days",
-    "reference_age": "days",
-    "mass": "kg",
-    "density": "kg/m³",
-    **dict.fromkeys((*SIZES, "echo_thickness"), "mm"),
-    **dict.fromkeys((f"{wave}_velocity{tail}" for wave in WAVES for tail in ("", "_sd")), "m/s"),
-    **dict.fromkeys((*_FREQUENCIES, "frequency", "frequency_sd", "resonances.automatic"), "Hz"),
-    **dict.fromkeys((f"{name}{tail}" for name in _MODULI for tail in ("", "_sd")), "GPa"),
-    **dict.fromkeys((name for name in ESTIMATES if "static" in name and "source" not in name), "GPa"),
-    **dict.fromkeys(("chord_modulus", "measured_static_modulus"), "GPa"),
-    **dict.fromkeys(("strength", *(name for name in ESTIMATES if "indicative" in name)), "MPa"),
-    **dict.fromkeys(("mass_loss", "length_change", "published_error", "left_out_error"), "%"),
-    "dynamic_modulus": "GPa",
-    **dict.fromkeys(
-        (*(f"{mode}_damping" for mode in MODES), "damping", "relative_modulus", "cov", "cov_without"), "%"
-    ),
-    **dict.fromkeys(("arrival", "arrival_sd", "zero_time", "arrivals.automatic"), "µs"),
+_NAMES_BY_UNIT = {
+    "days": "age reference_age",
+    "kg": "mass",
+    "kg/m³": "density",
+    "mm": "length diameter width thickness path_length echo_thickness",
+    "m/s": "p_velocity s_velocity",
+    "Hz": "frequency longitudinal_frequency transverse_frequency torsional_frequency echo_frequency "
+    "resonances.automatic",
+    "µs": "arrival zero_time arrivals.automatic",
+    "GPa": "ed_p ed_s ed_longitudinal ed_transverse ed_measured shear_modulus dynamic_modulus chord_modulus "
+    "measured_static_modulus static_modulus static_lower static_upper static_resonance static_p_wave "
+    "static_s_wave",
+    "MPa": "strength indicative_strength indicative_strength_lower indicative_strength_upper",
+    "%": "damping longitudinal_damping transverse_damping torsional_damping relative_modulus mass_loss "
+    "length_change cov cov_without published_error left_out_error",
 }
-
-
-def measured(frame: pd.DataFrame, picked: Picked, solved: Figures, deviations: Figures) -> pd.DataFrame:
-    """What the table gave and what was measured, by row number."""
-    columns: dict[str, Any] = {name: frame[name] for name in _CARRIED}
-    columns |= {name: frame[name] for name in ("strength", "measured_static_modulus", "failed")}
-    columns |= {name: solved[name] for name in (*UNCERTAIN, *_FREQUENCIES, "echo_thickness")}
-    columns |= {f"{name}_sd": deviations[name] for name in UNCERTAIN}
-    for mode in MODES:
-        columns[f"{mode}_damping"] = [100 * picked.frequencies[row][mode].damping for row in frame.index]
-    columns["chord_modulus"] = pd.Series(
-        {row: chord.modulus for row, chord in picked.chords.items()}, dtype=float
-    )
-    columns["static_poisson"] = pd.Series(
-        {row: chord.poisson for row, chord in picked.chords.items()}, dtype=float
-    )
-    return pd.DataFrame({**columns, "density": solved["rho"]}, index=frame.index)
+UNITS = {
+    column: unit
+    for unit, names in _NAMES_BY_UNIT.items()
+    for name in names.split()
+    for column in (name, f"{name}_sd")
+}
+_PICK_COLUMNS = "row specimen measure record channel value sd other method automatic candidates flag"
 
 
 def specimens(rows: pd.DataFrame, table: SpecimenTable) -> pd.DataFrame:
@@ -94,48 +88,39 @@ def specimens(rows: pd.DataFrame, table: SpecimenTable) -> pd.DataFrame:
     return ours.assign(**others).reset_index(drop=True)
 
 
-def arrivals(frame: pd.DataFrame, picked: Picked) -> pd.DataFrame:
-    def figures(row: int, wave: str, pick: PickedValue) -> tuple[float, float, float]:
-        zero = picked.passages[row][wave].zero.value if wave in WAVES else math.nan
-        return pick.value * 1e6, pick.deviation * 1e6, zero * 1e6
-
-    used = {(row, wave): picked.passages[row][wave].arrival for row in frame.index for wave in WAVES}
-    rows = list(_pick_rows(frame, picked, used, figures, scale=1e6, decimals=1))
-    names = "row specimen wave record channel arrival arrival_sd zero_time method automatic candidates flag"
-    return pd.DataFrame(rows, columns=names.split())
+def arrivals(picked: Sequence[Specimen]) -> pd.DataFrame:
+    names = {"measure": "wave", "value": "arrival", "sd": "arrival_sd", "other": "zero_time"}
+    return _picks(picked, WAVES, scale=1e6, decimals=1).rename(columns=names)
 
 
-def resonances(frame: pd.DataFrame, picked: Picked) -> pd.DataFrame:
-    def figures(row: int, mode: str, pick: PickedValue) -> tuple[float, float, float]:
-        return pick.value, pick.deviation, pick.damping * 100
-
-    used = {(row, mode): pick for row in frame.index for mode, pick in picked.frequencies[row].items()}
-    rows = list(_pick_rows(frame, picked, used, figures, scale=1, decimals=0))
-    names = "row specimen mode record channel frequency frequency_sd damping method automatic candidates flag"
-    return pd.DataFrame(rows, columns=names.split())
+def resonances(picked: Sequence[Specimen]) -> pd.DataFrame:
+    names = {"measure": "mode", "value": "frequency", "sd": "frequency_sd", "other": "damping"}
+    return _picks(picked, TAPS, scale=1, decimals=0).rename(columns=names)
 
 
-def _pick_rows(
-    frame: pd.DataFrame,
-    picked: Picked,
-    used: dict[tuple[int, str], PickedValue],
-    figures: Callable[[int, str, PickedValue], tuple[float, float, float]],
-    scale: float,
-    decimals: int,
-) -> Iterator[tuple[Any, ...]]:
+def _picks(picked: Sequence[Specimen], measures: Sequence[str], scale: float, decimals: int) -> pd.DataFrame:
     """A row for each record or typed value, with the pick that counts and the automatic one."""
-    records: dict[tuple[int, str], list[tuple[str, str, str, PickedValue]]] = {}
-    for each in picked.evidence:
-        entry = each.measure, each.link.written, each.channel, each.pick
-        records.setdefault((each.row, each.measure.split()[0]), []).append(entry)
-    names = frame["specimen"].to_dict()
-    for (row, measured), final in used.items():
-        overrides, own = final.method in (TYPED, MOVED), records.get((row, measured), [])
-        if overrides and final.found and all(entry[0] != measured for entry in own):
-            own.append((measured, "", "", PickedValue()))
-        for measure, record, channel, automatic in own:
-            pick = final if overrides and measure == measured else automatic
-            weighed = (*automatic.candidates, *[automatic.withheld] * (automatic.withheld > 0))
-            rivals = dict.fromkeys(f"{value * scale:.{decimals}f}" for value in sorted(weighed))
-            how = pick.method, automatic.value * scale, "; ".join(rivals), pick.flag
-            yield row, names[row], measure, record, channel, *figures(row, measure, pick), *how
+    rows = []
+
+    def add(specimen: Specimen, measure: str, record: str, channel: str, automatic: PickedValue) -> None:
+        final, zero = specimen.picks.get(measure, automatic), specimen.zeros.get(measure)
+        pick = final if final.method in BY_HAND else automatic
+        figures = (
+            pick.value * scale,
+            pick.deviation * scale,
+            zero.value * scale if zero else pick.damping * 100,
+        )
+        weighed = sorted(
+            value for value in (*automatic.candidates, automatic.withheld) if not math.isnan(value)
+        )
+        candidates = "; ".join(dict.fromkeys(f"{value * scale:.{decimals}f}" for value in weighed))
+        how = pick.method, automatic.value * scale, candidates, pick.flag
+        rows.append((specimen.row, specimen["specimen"], measure, record, channel, *figures, *how))
+
+    for specimen in picked:
+        for measure in measures:
+            for evidence in specimen.records(f"{measure} reference") + specimen.records(measure):
+                add(specimen, evidence.measure, evidence.link.written, evidence.channel, evidence.pick)
+            if specimen.picks[measure].found and not specimen.records(measure):
+                add(specimen, measure, "", "", PickedValue())
+    return pd.DataFrame(rows, columns=_PICK_COLUMNS.split())

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from situcrete import InputError, measure_modulus
-from situcrete.modulus.report.measurement import modulus_report
+from situcrete.modulus.job import MODULUS
 from situcrete.report.blocks import Headline
 
 LONG = "specimen,cycles,transverse frequency (Hz)"
@@ -14,7 +14,7 @@ def measure(tmp_path):
     def measured(*lines, **options):
         (tmp_path / "t.csv").write_text("\n".join(lines), encoding="utf-8")
         result = measure_modulus(tmp_path / "t.csv", **options)
-        modulus_report(result)
+        MODULUS.describe(result)
         return result
 
     return measured
@@ -141,7 +141,7 @@ def test_mass_loss_length_change_and_each_mixs_mean(measure):
     result = measure(header, *rows, "Y,C,250,2000,1900,7000,6930,1,1.1", "Y,D,250,2000,,7000,,1,")
     mixes = result.mix_durability.set_index("mix")[["durability_factor", "mass_loss", "length_change"]]
     assert mixes.loc["X"].tolist() == pytest.approx([85.625, 2, 0.06]) and mixes.loc["Y"].isna().all()
-    report = modulus_report(result)
+    report = MODULUS.describe(result)
     assert report.title == "Resistance to freezing and thawing"
     assert [each.value for each in report.blocks if isinstance(each, Headline)] == ["86", "none"]
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
+from situcrete.core.arrays import Ints
 from situcrete.modulus.model.onset import Onset
 from situcrete.modulus.model.pulses import PER_PERIOD, Singles, Windows, fit_pulses
 from situcrete.modulus.model.trust import is_sure_fit, is_sure_flank
@@ -88,10 +88,15 @@ def _stretch(first: Onset, size: int) -> slice:
 
 
 def _precursors(
-    onsets: Sequence[Onset], origins: NDArray[np.int_], values: Singles, crests: NDArray[np.int_]
+    onsets: Sequence[Onset], origins: Ints, values: Singles, crests: Ints
 ) -> tuple[Singles, Singles]:
     """Where each precursor starts, and the frequency at which it rings before the S wave."""
-    starts = [b.trace.index(b.shear.zero + b.shear.p_travel) for b in onsets if b.shear] - origins
+    starts = (
+        np.array(
+            [first.trace.index(first.shear.zero + first.shear.p_travel) for first in onsets if first.shear]
+        )
+        - origins
+    )
     sample = np.arange(values.shape[1])
     alone = (sample >= starts[:, None]) & (sample < crests[:, None] - 1.25 * PER_PERIOD)
     level = (values * alone).sum(axis=1) / np.maximum(alone.sum(axis=1), 1)
@@ -128,7 +133,7 @@ def _fitted(first: Onset, zero: float, trials: list[list[float]]) -> PickedValue
     weights = {onset: math.exp((least - cost) / FIT.tempering) for cost, onset, _ in reversed(ranked)}
     total = sum(weights.values())
     rivals = tuple(onset for onset in weights if abs(onset - best) > reach)
-    spread = sum(w * (onset - best) ** 2 for onset, w in weights.items() if onset not in rivals)
+    spread = sum(weight * (onset - best) ** 2 for onset, weight in weights.items() if onset not in rivals)
     deviation = math.sqrt(deviation**2 + spread / total + 0.15**2)
     probability = sum(weights[onset] for onset in rivals) / total
     fitted = replace(first, position=best, deviation=deviation, rivals=rivals, rival_probability=probability)

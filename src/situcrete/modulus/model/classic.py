@@ -23,7 +23,17 @@ def _searched(record: Record, earliest: float) -> tuple[Floats, float]:
 
 
 def threshold_pick(record: Record, earliest: float) -> PickedValue:
-    """Where a line through the flank that first passes a threshold meets the quiet level."""
+    """Where a line through the flank that first passes a threshold meets the quiet level.
+
+    Parameters
+    ----------
+    record, earliest
+        The receiver's channel, and the time from which to search [s].
+
+    References
+    ----------
+    The method of the study that `static` cites. The two thresholds are this project's own.
+    """
     wave, start = _searched(record, earliest)
     noise = float(wave[: wave.size // 4].std())
     threshold = min(max(_THRESHOLD * abs(wave[-1]), _NOISE_MARGIN * noise), abs(wave[-1]))
@@ -42,7 +52,17 @@ def threshold_pick(record: Record, earliest: float) -> PickedValue:
 
 
 def aic_pick(record: Record, earliest: float) -> PickedValue:
-    """The split into two stretches of unlike variance that Akaike's criterion prefers (Maeda's form)."""
+    """The split into two stretches of unlike variance that Akaike's information criterion prefers.
+
+    Parameters
+    ----------
+    record, earliest
+        The receiver's channel, and the time from which to search [s].
+
+    References
+    ----------
+    Maeda's form of the criterion: k ln(variance before k) + (n - k) ln(variance after k).
+    """
     wave, start = _searched(record, earliest)
     count = np.arange(1, wave.size + 1)
 
@@ -55,3 +75,6 @@ def aic_pick(record: Record, earliest: float) -> PickedValue:
     # The samples whose criterion is within a hundredth of its whole range.
     near = np.count_nonzero(criterion <= criterion[best] + 0.01 * np.ptp(criterion))
     return PickedValue(start + (best + 2.5) * record.interval, near / 2 * record.interval, "AIC")
+
+
+CLASSIC_PICKERS = {"threshold": threshold_pick, "aic": aic_pick}

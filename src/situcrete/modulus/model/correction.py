@@ -11,7 +11,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from situcrete.core.arrays import Floats
+from situcrete.core.arrays import Floats, Ints
 
 Z_90 = 1.645  # the 5 % and 95 % points of a normal distribution
 _STEPS = np.array(list(product(np.linspace(-2, 3, 11), *[np.linspace(-2, 2, 5)] * 2))).T
@@ -43,7 +43,7 @@ def _integrate(gram: Floats, variance: Floats | float, term: int = 0) -> tuple[F
     return reduced, np.log1p(variance * own)
 
 
-def _summed(grams: Floats, groups: "np.typing.NDArray[np.intp]") -> Floats:
+def _summed(grams: Floats, groups: Ints) -> Floats:
     """By group, along the first axis. An empty group comes last, for those that have no test."""
     sums = np.zeros((groups.max(initial=-1) + 2, *grams.shape[1:]))
     np.add.at(sums, groups, grams)
@@ -55,9 +55,18 @@ def _batches(rows: pd.DataFrame) -> "pd.Index[str]":
 
 
 class Correction:
-    """Fitted to `tests`, which has the columns mix, batch, published and measured."""
+    """The model above, fitted as a Bayesian linear mixed model.
+
+    Parameters
+    ----------
+    tests
+        The columns mix, batch, published and measured. The last two are in one unit, GPa or MPa.
+    spreads
+        The prior standard deviations.
+    """
 
     def __init__(self, tests: pd.DataFrame, spreads: Spreads) -> None:
+        self.tests, self.spreads = tests, spreads
         x = np.log(tests["published"].to_numpy())
         self.centre = float(x.mean()) if len(x) else 0.0
         terms = np.column_stack([np.ones_like(x), x - self.centre, np.log(tests["measured"].to_numpy()) - x])
@@ -78,6 +87,11 @@ class Correction:
         self.weights = weights / weights.sum()
         self.by_batch, self.by_mix = (batches, of_batch), (mixes, of_mix)
         self.shared = [(whole, spreads.intercept**2, 0), (level, spreads.slope**2, 1)]
+
+    @property
+    def deviation_for_new_batch(self) -> float:
+        """The mean standard deviation of estimates like the tests, in a batch that has none."""
+        return float(self(self.tests[:50].assign(batch="untested"))[1].mean())
 
     def __call__(self, rows: pd.DataFrame) -> tuple[Floats, Floats]:
         """The estimate for each of these specimens, and the standard deviation of its logarithm."""

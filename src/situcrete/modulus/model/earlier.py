@@ -38,10 +38,19 @@ _OCTAVES, _STRONG = 6, 20
 def earliest_onset(
     record: Record, found: Onset, zero: float, earliest: float, slow_after: float
 ) -> Onset | PickedValue:
-    """The first of the waves up to `found`, or no number if one is seen that cannot be timed.
+    """Go back from a wave to any weaker one that comes before it.
 
-    The pulse starts at `zero`, no wave comes before `earliest`, and one after `slow_after` could be an
-    S wave. All are in seconds.
+    Parameters
+    ----------
+    record, found
+        The P record, and the first wave that stood out in it.
+    zero, earliest, slow_after
+        When the pulse starts, the soonest that a wave could arrive, and the time after which it could be
+        an S wave [s].
+
+    Returns
+    -------
+    The earliest wave's onset, or a withheld pick if a wave is seen that cannot be timed.
     """
     faintest, period = _FAINTEST * float(np.ptp(found.trace.values)), found.trace.period
     found = _alone(record, found, earliest)
@@ -54,22 +63,28 @@ def earliest_onset(
         limits = gate, found.trace.period / record.interval, faintest, needs
         if not _burst(ahead, *limits) or not (burst := _burst(_without_spikes(ahead), *limits)):
             break
-        time, own = record.start + burst[0] * record.interval, burst[1] * record.interval
-        if later - time < found.trace.period and own > found.trace.period / 3:
+        start, samples = burst
+        time, weak_period = record.start + start * record.interval, samples * record.interval
+        if later - time < found.trace.period and weak_period > found.trace.period / 3:
             break  # its own first half cycle, which the fitted pulse weighs
-        refusal = PickedValue(time, own / 2, candidates=(later,)).withhold(
+        refusal = PickedValue(time, weak_period / 2, candidates=(later,)).withhold(
             "a weaker wave seems to come first"
         )
-        begin = max(int(burst[0] - 4.5 * burst[1]), 0)  # without the crosstalk, which would pass for noise
-        values = ahead[begin : int(burst[0] + 10 * burst[1])]
+        begin = max(int(start - 4.5 * samples), 0)  # without the crosstalk, which would pass for noise
+        values = ahead[begin : int(start + 10 * samples)]
         part = replace(record, values=values, start=record.start + begin * record.interval)
         try:
             weak = first_onset(
-                prepare(part, max(earliest, time - 3 * own), max(3 * own, 8 * record.interval))
+                prepare(
+                    part, max(earliest, time - 3 * weak_period), max(3 * weak_period, 8 * record.interval)
+                )
             )
         except NoNumberError:
             return refusal
-        if abs(weak.trace.time(weak.position) - time) > 2 * own or period > 0.7 * 2**needs.octaves * own:
+        if (
+            abs(weak.trace.time(weak.position) - time) > 2 * weak_period
+            or period > 0.7 * 2**needs.octaves * weak_period
+        ):
             return refusal
         found = replace(weak, later=(later, *found.later))
     slow = found.trace.time(found.position) > slow_after
@@ -112,7 +127,8 @@ def _burst(
     values: Floats, gate: float, period: float, faintest: float, needs: EarlierThresholds
 ) -> tuple[float, float] | None:
     """The start and period of the clearest burst after `gate`, octave by octave. All are in samples."""
-    total, quarter, best = np.cumsum(values), period / 4, (1.0, 0.0, 0.0)
+    total, quarter = np.cumsum(values), period / 4
+    clearest, burst = 1.0, None
     for octave in range(_OCTAVES):
         step, quarter = round(quarter), quarter / 2
         if step < 1:
@@ -134,13 +150,13 @@ def _burst(
             float(quiet[quiet.size // 2 if quiet.size > 10 * _WINDOW else quiet.size // 4]),
             (faintest * (1 if octave < needs.octaves else _STRONG)) ** 2,
         )
-        if tallest <= best[0] * level:
+        if tallest <= clearest * level:
             continue
         steps = np.abs(np.diff(values))
         level = max(level, float(steps[steps > 0].min(initial=np.inf) / 2) ** 2)  # the last digit flickers
         last = power[np.maximum(np.arange(first, power.size) - _WINDOW - 2, 0)]
         rising = power[first:] * (power[first:] > np.maximum(level, needs.over_last * last))
-        if rising.max() > best[0] * level:
+        if rising.max() > clearest * level:
             start = first + int((rising > 0).argmax()) + _WINDOW + 2
-            best = rising.max() / level, start * step, 4 * step
-    return best[1:] if best[2] else None
+            clearest, burst = rising.max() / level, (start * step, 4 * step)
+    return burst

@@ -68,7 +68,20 @@ def _crests(record: Record, band: Band) -> tuple[Floats, Floats, Floats]:
 
 
 def echo_near(record: Record, expected: float, slack: float = 1.0) -> PickedValue:
-    """The peak near a nominal thickness's frequency [Hz], which is known to within the factor `slack`."""
+    """Find the thickness frequency of a slab whose nominal thickness is known.
+
+    Parameters
+    ----------
+    record
+        The impact-echo record.
+    expected, slack
+        The frequency of the nominal thickness by ASTM C1383 [Hz], and the factor to within which the
+        P velocity in it is known.
+
+    Returns
+    -------
+    The frequency [Hz]; none if no peak stands out near the expected one, or several do.
+    """
     reach = ECHOES.reach * slack
     window, wide = (expected / reach, expected * reach), (expected / 2 / slack, expected * 2 * slack)
     resolution = _searched(record, (expected / 4, wide[1]))[0][1]
@@ -98,7 +111,17 @@ def _crest_between(record: Record, low: float, high: float) -> float:
 
 
 def echo_peak(record: Record, given: Band | None, for_thickness: bool) -> PickedValue:
-    """The tallest peak in a band. Unless the band is `given`, it gives no thickness among competing peaks."""
+    """Find the tallest peak of a slab whose thickness is not known.
+
+    Parameters
+    ----------
+    record
+        The impact-echo record.
+    given
+        The band that the user chose [Hz], if any.
+    for_thickness
+        A thickness will follow, so competing peaks leave no number unless a band is given.
+    """
     band = given or ECHO_BAND
     frequency, height, inside, best = _searched(record, band)
     value = _crest_between(record, max(best - 0.5, 0) * frequency[1], (best + 0.5) * frequency[1])

@@ -38,10 +38,21 @@ def _most_rise(level: Floats) -> float:
 def frost_outliers(
     cycles: Floats, percent: Floats, planned: float, least: float
 ) -> Iterator[tuple[int, int]]:
-    """The place of each outlier, and that of the reading which it contradicts (its own, after a long gap).
+    """Find the readings that frost cannot explain.
 
-    Of two readings between which the modulus rises, it is the one further from the readings around them.
-    The other may be the wrong one, so neither is trusted.
+    Of two readings between which the modulus rises, the outlier is the one further from the readings around
+    them. The other may be the wrong one, so neither is trusted.
+
+    Parameters
+    ----------
+    cycles, percent
+        The rising counts of cycles, and the relative modulus at each [%].
+    planned, least
+        The cycles, and the relative modulus [%], at which the test ends.
+
+    Yields
+    ------
+    The outlier's place, and that of the reading which it contradicts (its own, after a long gap).
     """
     level, kept = np.log(percent), list[int]()
     most_rise = _most_rise(level)

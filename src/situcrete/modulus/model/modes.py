@@ -4,9 +4,12 @@ Peaks are compared by the bar velocity, sqrt(E / density), that each would imply
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations, product
+from operator import attrgetter
+from typing import NamedTuple
 
 from situcrete.modulus.model.spectrum import Band, Peak
 from situcrete.modulus.record import PickedValue
@@ -41,6 +44,14 @@ class Tap:
     scale: float
     band: Band
     earlier: float = math.nan  # the same mode's frequency at the last freeze-thaw reading
+
+
+class _Option(NamedTuple):
+    """A peak taken as the fundamental: the case against it, and the bar velocity that it implies."""
+
+    cost: float
+    velocity: float
+    peak: Peak
 
 
 def default_band(scale: float) -> Band:
@@ -81,7 +92,21 @@ def choose_peak(
     typed: Sequence[float],
     waves: Sequence[float],
 ) -> PickedValue:
-    """A tap's fundamental, given the other modes' taps and the bar velocities known otherwise."""
+    """Choose the peak of a tap that is its fundamental.
+
+    Parameters
+    ----------
+    own, others
+        The tap, and one tap in each of the specimen's other modes.
+    scales
+        Each mode's frequency per bar velocity [Hz per m/s].
+    typed, waves
+        The bar velocities [m/s] that typed frequencies and ultrasonic waves imply; NaN where unknown.
+
+    Returns
+    -------
+    The frequency and its standard deviation [Hz], flagged if another peak is nearly as likely.
+    """
     options = []
     for tap in (own, *others):
         costs = []
@@ -90,14 +115,15 @@ def choose_peak(
             cost = _own_cost(tap, peak, scales)
             cost += sum(_misfit(velocity, known, PRIORS.mode_spread) for known in typed)
             cost += sum(_misfit(velocity, known, PRIORS.wave_spread) for known in waves)
-            costs.append((cost, velocity, peak))
-        options.append(sorted(costs, key=lambda option: option[0])[:4])
-    ranked = []
+            costs.append(_Option(cost, velocity, peak))
+        options.append(sorted(costs, key=attrgetter("cost"))[:4])
+    costs_by_peak = defaultdict[Peak, list[float]](list)
     for choice in product(*options):
-        apart = sum(_misfit(a[1], b[1], PRIORS.mode_spread) for a, b in combinations(choice, 2))
-        ranked.append((sum(cost for cost, _, _ in choice) + apart, choice[0][2]))
-    least, best = min(ranked, key=lambda choice: choice[0])
-    rival = min((cost for cost, peak in ranked if peak is not best), default=math.inf)
+        pairs = combinations([option.velocity for option in choice], 2)
+        apart = sum(_misfit(first, second, PRIORS.mode_spread) for first, second in pairs)
+        costs_by_peak[choice[0].peak].append(sum(option.cost for option in choice) + apart)
+    best = min(costs_by_peak, key=lambda peak: min(costs_by_peak[peak]))
+    least, rival, *_ = *sorted(map(min, costs_by_peak.values())), math.inf
     flag = "another peak may be the fundamental" if rival - least < PRIORS.flagged_margin else ""
     if best.steady:
         flag = "the tone does not die away, so it may be interference"

@@ -136,7 +136,15 @@ def solve(given: Figures) -> Figures:
 
 
 def propagate(given: Figures, deviations: Figures, names: tuple[str, ...]) -> Figures:
-    """The standard deviations of the named figures, to first order, from independent inputs'."""
+    """Carry the inputs' uncertainties to the named figures, to first order.
+
+    Parameters
+    ----------
+    given, deviations
+        The inputs of `solve`, and their standard deviations in the same units, taken as independent.
+    names
+        The figures whose standard deviations are wanted.
+    """
     centre, step = solve(given), 1e-4
     variances = {name: centre[name] * 0 for name in names}
     for source, deviation in deviations.items():

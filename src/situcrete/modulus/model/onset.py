@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -77,13 +78,23 @@ class Onset:
 
 
 def first_onset(trace: Trace) -> Onset:
-    """The first wave to rise out of the quiet after any crosstalk, at 10 % of its first half cycle."""
+    """Find the first wave to rise out of the quiet after any crosstalk.
+
+    Returns
+    -------
+    Where its first half cycle reaches 10 % of its height, in samples of the trace.
+
+    Raises
+    ------
+    NoNumberError
+        If no wave stands out from the noise.
+    """
     rise, values = _first_rise(trace), trace.values
     before = values[max(0, rise - 3 * HALF) : max(1, rise - HALF)]
     wave = values - before.sum() / before.size
     crest = rise - 2 + int(np.abs(wave[rise - 2 : rise + 2]).argmax())
     ahead = (wave[crest : crest + 3 * PER_PERIOD] * math.copysign(1, wave[crest])).tolist()
-    crest += next((i for i, y in enumerate(ahead) if y >= max(ahead[i : i + 3])), 0)
+    crest += next((step for step, height in enumerate(ahead) if height >= max(ahead[step : step + 3])), 0)
     toe, shoulder = _flank(wave, crest, 0.1), _flank(wave, crest, 0.4)
     noise = _pre_onset_noise(trace, rise - HALF)
     deviation = (shoulder - toe) * math.hypot(0.4, noise / abs(wave[crest]) / 0.3)
@@ -133,7 +144,19 @@ def _flank(wave: Floats, crest: int, share: float) -> float:
 
 
 def shear_onset(trace: Trace, window: ShearWindow) -> Onset:
-    """The half cycle that outgrows the P precursor at a time that Poisson's ratio allows."""
+    """Find the half cycle that outgrows the precursor: the P wave that every S transducer also sends.
+
+    Parameters
+    ----------
+    trace
+        The S record.
+    window
+        The times [s] at which Poisson's ratio allows the S wave to arrive.
+
+    Returns
+    -------
+    Where that half cycle reaches 30 % of its height, in samples of the trace, and its likeliest rivals.
+    """
     precursor = trace.index(window.zero + window.p_travel * window.slack)
     first, last = map(trace.index, window.limits)
     end = min(last + 2 * PER_PERIOD, trace.values.size)
@@ -148,7 +171,7 @@ def shear_onset(trace: Trace, window: ShearWindow) -> Onset:
     if not scored or tallest < ONSETS.over_precursor * trace.peak_to_peak[precursor : first + 1].max():
         raise NoNumberError("nothing outgrows the P precursor when an S wave could arrive")
     cost, onset, crest = scored[0]
-    odds = sum(math.exp((cost - other[0]) / 2) for other in scored)
+    odds = sum(math.exp((cost - other.cost) / 2) for other in scored)
     # A pulse is fitted about the first large half cycle, which no precursor can be taken for.
     reach = trace.index(window.zero + 2 * window.p_travel)
     stop = max(reach, crest) + PER_PERIOD
@@ -157,14 +180,18 @@ def shear_onset(trace: Trace, window: ShearWindow) -> Onset:
     size = np.abs(wave[crest:stop])
     large = int((size >= ONSETS.large * size.max()).argmax())
     large += crest + int(size[large : large + HALF // 2 + 1].argmax())
-    rivals = tuple(other[1] for other in scored[1:4])
+    rivals = tuple(other.onset for other in scored[1:4])
     return Onset(trace, large, onset, (crest - onset) / 2, noise, rivals, 1 - 1 / odds, window)
 
 
-def _outgrowing(
-    wave: Floats, precursor: int, trace: Trace, window: ShearWindow
-) -> list[tuple[float, float, int]]:
-    """Cost, onset and crest of each half cycle in the window that is taller than all before it."""
+class _HalfCycle(NamedTuple):
+    cost: float
+    onset: float
+    crest: int
+
+
+def _outgrowing(wave: Floats, precursor: int, trace: Trace, window: ShearWindow) -> list[_HalfCycle]:
+    """Each half cycle in the window that is taller than all before it."""
     positive, size = wave[precursor:] > 0, np.abs(wave)
     starts = [precursor, *(precursor + 1 + np.flatnonzero(positive[1:] != positive[:-1])).tolist()]
     heights = np.maximum.reduceat(size, starts).tolist()
@@ -183,7 +210,7 @@ def _outgrowing(
             cost = window.cost(trace.time(onset)) - 3 * math.log(min(height / earlier, 1.5))
             # A small half cycle is more likely the precursor's, unless a large one follows.
             cost -= 8 * math.log(min(1.0, max(height, later / 2) / (ONSETS.small * tallest)))
-            scored.append((cost + passed, onset, crest))
+            scored.append(_HalfCycle(cost + passed, onset, crest))
             # The S wave is the first to outgrow the precursor; what follows it is often larger.
             usual = trace.time(onset) > window.zero + 1.5 * window.p_travel
             if usual and height > ONSETS.small * tallest:
@@ -200,7 +227,7 @@ def window_without_p(trace: Trace, zero: float, first_time: float, length: float
     if length / travel > _FASTEST_P:  # the tail of the crosstalk, which says nothing of the specimen
         slowest, fastest = _SOUND_P
         return ShearWindow(zero, length / slowest, slowest / fastest)
-    arrival, middle, last = (trace.index(zero + r * travel) for r in (1, 1.4, _HIGHEST_RATIO))
+    arrival, middle, last = (trace.index(zero + ratio * travel) for ratio in (1, 1.4, _HIGHEST_RATIO))
     own = trace.peak_to_peak[arrival : middle + 1].max()
     outgrown = trace.peak_to_peak[middle : last + PER_PERIOD].max() > 1.5 * own
     if outgrown or length / travel > FASTEST_SHEAR:

@@ -43,7 +43,17 @@ class PulseFits:
 
 
 def fit_pulses(windows: Windows) -> PulseFits:
-    """Fit every trial briefly, then the most promising ones to the end."""
+    """Fit every trial briefly, then the most promising ones to the end.
+
+    Returns
+    -------
+    Each finalist's onset and its standard deviation [periods from the window's start], and its cost.
+
+    References
+    ----------
+    The Levenberg-Marquardt method, with the priors of `pulse_shapes`; trials are compared by Laplace's
+    approximation.
+    """
     search = _Search(windows)
     search.descend(_STEPS)
     search.keep(_FINALISTS)
@@ -61,11 +71,11 @@ class _Search:
         self.time = np.arange(self.values.shape[-1], dtype=np.float32) / PER_PERIOD
         self.baseline = np.stack((self.time**0, self.time, np.exp(-3 * self.time)))
         self.count = self.used.sum(-1)
-        self.low, self.high = self._each(LOW, -np.inf), self._each(HIGH, np.inf)
+        self.low, self.high = self._per_parameter(LOW, -np.inf), self._per_parameter(HIGH, np.inf)
         trials = [shape.trials if windows.precursor is None else shape.shear_trials for shape in SHAPES]
         shapes = np.repeat(np.arange(len(SHAPES)), [len(own) for own in trials])
         self.shape = np.tile(shapes, (len(windows.crests), 1))
-        self.mean = np.array([self._each(shape.mean(), 0) for shape in SHAPES])[self.shape]
+        self.mean = np.array([self._per_parameter(shape.mean(), 0) for shape in SHAPES])[self.shape]
         self.mean[..., ONSET] = windows.crests[:, None] + np.concatenate(trials)
         if windows.precursor is not None:
             self.mean[..., PER_PULSE + ONSET] = windows.precursor[0][:, None]
@@ -77,7 +87,7 @@ class _Search:
         self.parameters = self.mean.copy()
         self.cost, self.residual, self.information, self.score = self._assess(self.parameters)
 
-    def _each(self, of_pulse: Sequence[float], of_baseline: float) -> Singles:
+    def _per_parameter(self, of_pulse: Sequence[float], of_baseline: float) -> Singles:
         return np.array([*np.tile(of_pulse, self.pulses), *[of_baseline] * BASELINE], np.float32)
 
     def _derivatives(self, parameters: Singles) -> tuple[Singles, Singles]:

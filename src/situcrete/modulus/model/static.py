@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
 from situcrete.core.arrays import Floats
 from situcrete.modulus.model.moduli import Figures
@@ -73,7 +72,7 @@ CONVERSIONS = {
 """In order of preference."""
 
 
-def estimates(figures: Figures, deviations: Figures) -> pd.DataFrame:
+def estimates(figures: Figures, deviations: Figures) -> Figures:
     """The static modulus by the first method that applies, with its 90 % interval.
 
     Parameters
@@ -100,14 +99,12 @@ def estimates(figures: Figures, deviations: Figures) -> pd.DataFrame:
     found = [~np.isnan(values) for values in static.values()]
     best = np.select(found, list(static.values()), np.nan)
     factor = np.exp(_T_QUANTILE * np.select(found, spreads, np.nan))
-    return pd.DataFrame(
-        {
-            "static_modulus": best,
-            "static_lower": best / factor,
-            "static_upper": best * factor,
-            "static_source": np.select(found, [convert.source for convert in CONVERSIONS.values()], ""),
-            "static_resonance": np.where(found[0], static["longitudinal"], static["transverse"]),
-            "static_p_wave": static["p"],
-            "static_s_wave": static["s"],
-        }
-    )
+    return {
+        "static_modulus": best,
+        "static_lower": best / factor,
+        "static_upper": best * factor,
+        "static_source": np.select(found, [convert.source for convert in CONVERSIONS.values()], ""),
+        "static_resonance": np.where(found[0], static["longitudinal"], static["transverse"]),
+        "static_p_wave": static["p"],
+        "static_s_wave": static["s"],
+    }

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from situcrete.core.arrays import Floats, Ints
 from situcrete.modulus.model.pulses import PER_PERIOD
@@ -41,7 +40,17 @@ class Trace:
 
 
 def prepare(record: Record, earliest: float, longest_period: float) -> Trace:
-    """Average a record down. What comes before `earliest` is crosstalk, whatever its size; times are in s."""
+    """Check a record, find its dominant period, and average it down to `PER_PERIOD` samples a period.
+
+    Parameters
+    ----------
+    record
+        The receiver's channel.
+    earliest
+        The soonest that a wave could arrive [s]. What comes before is crosstalk, whatever its size.
+    longest_period
+        Anything slower is drift [s].
+    """
     if record.interval > longest_period / 8:
         raise NoNumberError(
             f"samples {record.interval:g} s apart cannot show a pulse; "
@@ -108,7 +117,7 @@ def _period_and_noise(values: Floats, longest: float) -> tuple[float, float]:
 
 
 @lru_cache(maxsize=64)
-def _bands(size: int, lowest: int) -> tuple[Floats, NDArray[np.int_], NDArray[np.int_]]:
+def _bands(size: int, lowest: int) -> tuple[Floats, Ints, Ints]:
     """The centres and ends, in bins, of bands a third of an octave wide and 3 % apart."""
     centres = lowest * 1.03 ** np.arange(max(1, np.log(0.4 * size / lowest) / np.log(1.03)))
     low, high = (centres / 1.12).round().astype(int), (centres * 1.12).round().astype(int) + 1

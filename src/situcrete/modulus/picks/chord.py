@@ -3,11 +3,14 @@
 import math
 from dataclasses import dataclass, field
 from statistics import fmean
+from typing import cast
 
 import numpy as np
+import pandas as pd
 
 from situcrete.core.errors import InputError
-from situcrete.modulus.picks.evidence import cause_of
+from situcrete.core.progress import track
+from situcrete.modulus.picks.specimen import cause_of
 from situcrete.modulus.read.stress_strain import Loading, LoadingRecord, read_curve
 from situcrete.modulus.record import NoNumberError
 from situcrete.standards import astm_c469
@@ -28,7 +31,22 @@ class Chord:
     flag: str = ""
 
 
-def measure_chord(record: LoadingRecord, strength: float) -> Chord:
+def measure_chords(rows: pd.DataFrame, encoding: str | None) -> dict[int, Chord]:
+    """By row, for those that name a loading record."""
+    loaded, chords = rows[rows["stress_strain_record"] != ""].to_dict("index"), {}
+    for row, cells in track(loaded.items(), "Reading loading records", len(loaded)):
+        record = LoadingRecord(
+            path=cells["stress_strain_record"],
+            area=cells["volume"] / cells["L"],
+            gauge_length=cells["gauge_length"],
+            width=np.fmin(cells["diameter"], cells["width"]),
+            encoding=encoding,
+        )
+        chords[cast(int, row)] = _chord(record, cells["strength"])
+    return chords
+
+
+def _chord(record: LoadingRecord, strength: float) -> Chord:
     """Of several loadings the first only seats the gauges, and the others are averaged."""
     try:
         curve = read_curve(record)

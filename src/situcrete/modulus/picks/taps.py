@@ -1,16 +1,15 @@
 """Each specimen's resonant frequencies, from taps or as typed."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import cast
 
 from situcrete.core.errors import InputError
-from situcrete.modulus.columns import ECHO, MODES, SERIES, TAPS
+from situcrete.modulus.columns import ECHO, MODES, TAPS
 from situcrete.modulus.model.echo import echo_near, echo_peak
 from situcrete.modulus.model.modes import Tap, choose_peak, default_band
 from situcrete.modulus.model.spectrum import Band, find_peaks
-from situcrete.modulus.picks.evidence import Evidence, Row, cause_of, combine, is_moved, typed
+from situcrete.modulus.picks.specimen import Evidence, Specimen, cause_of, combine
 from situcrete.modulus.read.channels import open_record
 from situcrete.modulus.record import NoNumberError, PickedValue, Record
 from situcrete.modulus.settings import ModulusSettings
@@ -22,84 +21,64 @@ _AGREEMENT = 0.01
 _BAR_OVER_WAVE = {"p": 0.9, "s": 1.6}
 _USUAL_P, _USUAL_P_SLACK = 4000.0, 1.15  # m/s, and the factor by which a slab's may differ
 
+Taps = list[tuple[Evidence, Tap]]
+"""Records whose fundamental has yet to be chosen, with their peaks."""
 
-def read_taps(row: Row, p_velocity: float, settings: ModulusSettings) -> list[Evidence]:
-    """Each record's peaks, or its pick where there is nothing to choose. The row has each mode's `scale`."""
-    found, band = [], cast(Band, settings.band)
+
+def read_taps(specimen: Specimen, settings: ModulusSettings) -> Taps:
+    """Find each tap's peaks. An impact-echo record needs no other, and is picked at once."""
+    taps, band = [], cast(Band, settings.band)
     for mode in TAPS:
-        for link in row[f"{mode}_record"]:
-            channel, pick, tap = "", PickedValue(), None
+        for link in specimen[f"{mode}_record"]:
+            specimen.evidence.append(evidence := Evidence(mode, link))
             try:
                 record = open_record(link, settings)
-                channel = record.channel
+                evidence.channel = record.channel
                 if mode == ECHO:
-                    pick = _echo(record, row, p_velocity, band)
+                    evidence.pick = _echo(record, specimen, band)
                 else:
-                    within = band or default_band(row[f"{mode}_scale"])
-                    tap = Tap(mode, find_peaks(record, within), row[f"{mode}_scale"], within)
+                    scale = specimen[f"{mode}_scale"]
+                    within = band or default_band(scale)
+                    taps.append((evidence, Tap(mode, find_peaks(record, within), scale, within)))
             except (NoNumberError, InputError) as error:
-                pick = cause_of(error)
-            found.append(Evidence(row["row"], mode, link, channel, pick, tap))
-    return found
+                evidence.pick = cause_of(error)
+    return taps
 
 
-def _echo(record: Record, row: Row, p_velocity: float, band: Band) -> PickedValue:
+def _echo(record: Record, specimen: Specimen, band: Band) -> PickedValue:
     """A band that the user gives comes before the nominal thickness, which for a disc is its length."""
-    nominal = row["thickness"] if math.isnan(row["diameter"]) else row["length"]
-    known = not math.isnan(p_velocity)
+    nominal = specimen["thickness" if math.isnan(specimen["diameter"]) else "length"]
+    velocity, slack = specimen.velocity("p"), 1.0
     if band or math.isnan(nominal):
-        return echo_peak(record, band or None, for_thickness=known)
-    at_one_hertz = float(astm_c1383.THICKNESS(Vp=p_velocity if known else _USUAL_P, n=1.0))
-    return echo_near(record, at_one_hertz / nominal, 1.0 if known else _USUAL_P_SLACK)
+        return echo_peak(record, band, for_thickness=velocity > 0)
+    if math.isnan(velocity):
+        velocity, slack = _USUAL_P, _USUAL_P_SLACK
+    at_one_hertz = float(astm_c1383.THICKNESS(Vp=velocity, n=1.0))
+    return echo_near(record, at_one_hertz / nominal, slack)
 
 
-class TapPicker:
-    """Settles one specimen's frequencies at a time. Its freeze-thaw readings must come in order."""
-
-    def __init__(self, settings: ModulusSettings) -> None:
-        self.settings = settings
-        self.evidence: list[Evidence] = []
-        self._latest: dict[tuple[str, ...], float] = {}
-
-    def frequencies(
-        self, row: Row, tapped: list[Evidence], velocities: Mapping[str, float]
-    ) -> dict[str, PickedValue]:
-        """By mode. `velocities` are those of the specimen's waves."""
-        given = {mode: _first_number(row[f"{mode}_pick"], row[f"{mode}_frequency"]) for mode in TAPS}
-        found = self._choose(row, tapped, given, velocities) if tapped else []
-        self.evidence += found
-        picks = {}
-        for mode, value in given.items():
-            picks[mode] = combine([each.pick for each in found if each.measure == mode], _AGREEMENT)
-            if not math.isnan(value):
-                moved = picks[mode].found or is_moved(row, mode)
-                picks[mode] = typed(value, value * self.settings.typed_uncertainty / 100, moved)
-            if picks[mode].found and not math.isnan(row["cycles"]):
-                self._latest[_series(row, mode)] = picks[mode].value
-        return picks
-
-    def _choose(
-        self, row: Row, tapped: list[Evidence], given: Mapping[str, float], velocities: Mapping[str, float]
-    ) -> list[Evidence]:
-        earlier = {mode: self._latest.get(_series(row, mode), math.nan) for mode in MODES}
-        own_taps = [each.tap and replace(each.tap, earlier=earlier[each.measure]) for each in tapped]
-        taps = {tap.mode: tap for tap in own_taps if tap}
-        scales = {mode: row[f"{mode}_scale"] for mode in MODES}
-        waves = [velocity * _BAR_OVER_WAVE[wave] for wave, velocity in velocities.items()]
-        found = []
-        for each, own in zip(tapped, own_taps, strict=True):
-            if own:
-                rest = [mode for mode in MODES if mode != own.mode]
-                others = [taps[mode] for mode in rest if mode in taps and math.isnan(given[mode])]
-                known = [given[mode] / scales[mode] for mode in rest]
-                each = replace(each, pick=choose_peak(own, others, scales, known, waves), tap=None)
-            found.append(each)
-        return found
-
-
-def _first_number(first: float, second: float) -> float:
-    return second if math.isnan(first) else first
-
-
-def _series(row: Row, mode: str) -> tuple[str, ...]:
-    return *(row[name] for name in SERIES), mode
+def choose_frequencies(
+    specimen: Specimen, taps: Taps, earlier: dict[str, float], settings: ModulusSettings
+) -> None:
+    """Settle each mode's frequency. `earlier` holds the last freeze-thaw reading's, and takes this one's."""
+    typed = {
+        mode: specimen[f"{mode}_pick"] if specimen[f"{mode}_pick"] > 0 else specimen[f"{mode}_frequency"]
+        for mode in TAPS
+    }
+    taps = [(evidence, replace(tap, earlier=earlier.get(tap.mode, math.nan))) for evidence, tap in taps]
+    last_taps = {tap.mode: tap for _, tap in taps if math.isnan(typed[tap.mode])}
+    scales = {mode: specimen[f"{mode}_scale"] for mode in MODES}
+    for evidence, tap in taps:
+        evidence.pick = choose_peak(
+            tap,
+            others=[other for other in last_taps.values() if other.mode != tap.mode],
+            scales=scales,
+            typed=[typed[mode] / scales[mode] for mode in MODES if mode != tap.mode],
+            waves=[specimen.velocity(wave) * ratio for wave, ratio in _BAR_OVER_WAVE.items()],
+        )
+    for mode, frequency in typed.items():
+        specimen.picks[mode] = combine(specimen.records(mode), _AGREEMENT)
+        if frequency > 0:
+            specimen.override(mode, frequency, frequency * settings.typed_uncertainty / 100)
+        if specimen.picks[mode].found and specimen["cycles"] >= 0:
+            earlier[mode] = specimen.picks[mode].value

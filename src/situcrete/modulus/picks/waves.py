@@ -1,14 +1,17 @@
 """Each specimen's P and S arrivals and zero times, from records or as typed."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import product
+from typing import cast
 
 import numpy as np
 
 from situcrete.core.errors import InputError
+from situcrete.modulus.columns import WAVES
 from situcrete.modulus.model.arrivals import refine_onsets
-from situcrete.modulus.model.classic import aic_pick, threshold_pick
+from situcrete.modulus.model.classic import CLASSIC_PICKERS
 from situcrete.modulus.model.earlier import earliest_onset
 from situcrete.modulus.model.onset import (
     FASTEST_SHEAR,
@@ -19,41 +22,148 @@ from situcrete.modulus.model.onset import (
     window_without_p,
 )
 from situcrete.modulus.model.trace import prepare
-from situcrete.modulus.picks.evidence import Evidence, Row, cause_of, combine, is_moved, typed
+from situcrete.modulus.picks.specimen import TYPED, Evidence, Specimen, cause_of, combine
 from situcrete.modulus.read.channels import open_record
-from situcrete.modulus.record import Link, NoNumberError, PickedValue, Record
+from situcrete.modulus.record import NoNumberError, PickedValue, Record
 from situcrete.modulus.settings import ModulusSettings
 
 _FASTEST = 8000.0  # m/s; whatever comes sooner is crosstalk
 _LONGEST_PERIOD = 8  # of the shortest travel time; whatever is slower is drift
 _AGREEMENT = 0.03
 _ALIKE = 0.7  # the correlation of repeats that may be averaged
-_CLASSIC: dict[str, Callable[[Record, float], PickedValue]] = {"threshold": threshold_pick, "aic": aic_pick}
 
 
-@dataclass(frozen=True)
-class Passage:
-    """A wave's arrival and the instrument's zero time, in seconds."""
+@dataclass(frozen=True, kw_only=True)
+class _Search:
+    """Records of one wave, and where in them it can lie. Times are in seconds and the path in metres."""
 
-    arrival: PickedValue
-    zero: PickedValue
-
-    @property
-    def travel(self) -> float:
-        return self.arrival.value - self.zero.value
-
-
-@dataclass(frozen=True)
-class _Request:
-    """A record to pick. Times are in seconds and the length in metres."""
-
-    row: int
-    links: tuple[Link, ...]  # more than one are averaged
+    repeats: list[Evidence]
     zero: float
-    soonest: float  # the shortest travel time that is possible
+    earliest: float
     longest_period: float
-    length: float = 0.0
+    path: float = 0.0
     p_travel: float = math.nan
+
+
+def pick_zero_times(specimens: Sequence[Specimen], settings: ModulusSettings) -> None:
+    """As typed, or the arrival through a reference bar less the time stamped on it, or 0."""
+    bars: dict[str, PickedValue] = {}
+    for specimen, wave in product(specimens, WAVES):
+        typed, links = specimen[f"{wave}_zero_time"], specimen[f"{wave}_reference"]
+        zero = PickedValue(0.0, 0.0)
+        if not math.isnan(typed):
+            zero = PickedValue(typed * 1e-6, 0.0, TYPED)
+        elif links:
+            stamped = specimen[f"{wave}_reference_time"] * 1e-6
+            if (bar := f"{wave} {stamped} {links}") not in bars:
+                repeats = [Evidence(f"{wave} reference", link) for link in links]
+                specimen.evidence += repeats
+                search = _Search(
+                    repeats=repeats, zero=0.0, earliest=0.6 * stamped, longest_period=max(5 * stamped, 1e-4)
+                )
+                (pick,) = _pick_repeats([search], wave, settings)
+                bars[bar] = replace(pick, value=pick.value - stamped, method="reference bar")
+            zero = bars[bar]
+        specimen.zeros[wave] = zero
+
+
+def pick_arrivals(specimens: Sequence[Specimen], wave: str, settings: ModulusSettings) -> None:
+    """Many specimens are picked at once, since their pulses are fitted together. P comes before S."""
+    searches = []
+    for specimen in specimens:
+        zero, path = specimen.zeros[wave], specimen["path"]
+        repeats = [Evidence(wave, link) for link in specimen[f"{wave}_record"] if zero.found]
+        specimen.evidence += repeats
+        search = _Search(
+            repeats=repeats,
+            zero=zero.value,
+            earliest=zero.value + path / _FASTEST,
+            longest_period=_LONGEST_PERIOD * path / _FASTEST,
+            path=path,
+            p_travel=path / specimen.velocity("p") if wave == "s" else math.nan,
+        )
+        searches.append(search)
+    for specimen, pick in zip(specimens, _pick_repeats(searches, wave, settings), strict=True):
+        specimen.picks[wave] = pick
+        _apply_typed(specimen, wave, settings)
+
+
+def _apply_typed(specimen: Specimen, wave: str, settings: ModulusSettings) -> None:
+    """A typed pick comes first, then a typed velocity, which needs no time, then a typed time."""
+    time, zero = specimen[f"{wave}_pick"] * 1e-6, specimen.zeros[wave]
+    if math.isnan(time):
+        if not math.isnan(specimen[f"{wave}_velocity"]):
+            specimen.override(wave, math.nan, math.nan)
+            specimen.zeros[wave] = PickedValue(0.0, 0.0)
+            return
+        time = specimen[f"{wave}_time"] * 1e-6
+    if not math.isnan(time):
+        specimen.override(wave, time, abs(time - zero.value) * settings.typed_uncertainty / 100)
+    arrival = specimen.picks[wave]
+    if not zero.found:
+        arrival = PickedValue(flag=f"the reference record gives no zero time: {zero.flag}")
+    elif arrival.value <= zero.value:
+        arrival = PickedValue(flag="the arrival is not after the zero time; check both")
+    elif zero.flag and arrival.found and not arrival.flag:
+        arrival = replace(arrival, flag=f"in the reference record, {zero.flag}")
+    specimen.picks[wave] = arrival
+
+
+def _pick_repeats(searches: Sequence[_Search], wave: str, settings: ModulusSettings) -> list[PickedValue]:
+    """Pick each record, and combine each search's. Repeats that are all withheld are averaged."""
+    alone = [replace(search, repeats=[evidence]) for search in searches for evidence in search.repeats]
+    for search, pick in zip(alone, _pick(alone, wave, settings), strict=True):
+        search.repeats[0].pick = pick
+    for search in searches:
+        if len(search.repeats) > 1 and all(evidence.pick.is_withheld for evidence in search.repeats):
+            (mean,) = _pick([search], wave, settings)
+            for evidence in search.repeats if mean.found else ():
+                evidence.pick = replace(mean, method=f"{mean.method} of the repeats' mean")
+    return [combine(search.repeats, _AGREEMENT, search.zero) for search in searches]
+
+
+def _pick(searches: Sequence[_Search], wave: str, settings: ModulusSettings) -> list[PickedValue]:
+    """The arrival in the mean of each search's records."""
+    found = [_begin(search, wave, settings) for search in searches]
+
+    def fitted(in_shear_window: bool) -> dict[int, PickedValue]:
+        onsets = {
+            place: onset
+            for place, onset in enumerate(found)
+            if isinstance(onset, Onset) and bool(onset.shear) == in_shear_window
+        }
+        picks = refine_onsets(list(onsets.values()), [searches[place].zero for place in onsets])
+        return dict(zip(onsets, picks, strict=True))
+
+    picks = fitted(in_shear_window=False)
+    # With no P time, an S record's own first wave is picked first, and sets the window.
+    for place, first in picks.items() if wave == "s" else ():
+        search, trace = searches[place], cast(Onset, found[place]).trace
+        try:
+            found[place] = shear_onset(trace, window_without_p(trace, search.zero, first.guess, search.path))
+        except NoNumberError as error:
+            found[place] = cause_of(error)
+    picks |= fitted(in_shear_window=True)
+    return [picks[place] if isinstance(begun, Onset) else begun for place, begun in enumerate(found)]
+
+
+def _begin(search: _Search, wave: str, settings: ModulusSettings) -> Onset | PickedValue:
+    """A first onset for a pulse to be fitted to, or else the final pick."""
+    window = None if math.isnan(search.p_travel) else ShearWindow(search.zero, search.p_travel)
+    try:
+        record = _mean([open_record(evidence.link, settings) for evidence in search.repeats])
+        search.repeats[0].channel = record.channel
+        trace = prepare(record, search.earliest, search.longest_period)
+        first = shear_onset(trace, window) if window else first_onset(trace)
+        if classic := CLASSIC_PICKERS.get(settings.picker):
+            pick = classic(record, window.limits[0] if window else search.earliest)
+            if wave == "s" and not window:
+                return replace(pick, flag="with no P time, this picker may take the P wave for the S wave")
+            return pick
+    except (NoNumberError, InputError) as error:
+        return cause_of(error)
+    slow_after = search.zero + search.path / FASTEST_SHEAR if search.path else math.inf
+    return earliest_onset(record, first, search.zero, search.earliest, slow_after) if wave == "p" else first
 
 
 def _mean(records: Sequence[Record]) -> Record:
@@ -61,138 +171,10 @@ def _mean(records: Sequence[Record]) -> Record:
     first, *others = records
     if not others:
         return first
-    values = np.array([np.interp(first.time, each.time, each.values) for each in records])
+    values = np.array([np.interp(first.time, record.time, record.values) for record in records])
     # Covariances one sample apart, from which white noise drops out.
     centred = values - values.mean(axis=1, keepdims=True)
     shared = centred[:, 1:] @ centred[:, :-1].T
     if not (shared > _ALIKE * np.sqrt(np.abs(np.outer(shared.diagonal(), shared.diagonal())))).all():
         raise NoNumberError("the repeated records disagree")
     return replace(first, values=values.mean(axis=0))
-
-
-class WavePicker:
-    """Picks many specimens at a time, and keeps the evidence but not the samples."""
-
-    def __init__(self, settings: ModulusSettings) -> None:
-        self.settings = settings
-        self.evidence: list[Evidence] = []
-        self._references: dict[tuple[str | float, ...], PickedValue] = {}
-
-    def passages(self, rows: Sequence[Row], wave: str, p_travels: Sequence[float]) -> list[Passage]:
-        """Threads may call this at once, after `zero` has seen every row."""
-        zeros = [self.zero(row, wave) for row in rows]
-        requests = []
-        for row, zero, p_travel in zip(rows, zeros, p_travels, strict=True):
-            length = row["path"]
-            links = row[f"{wave}_record"] if zero.found else []
-            limits = length / _FASTEST, _LONGEST_PERIOD * length / _FASTEST
-            requests.append(
-                [_Request(row["row"], (link,), zero.value, *limits, length, p_travel) for link in links]
-            )
-        return [
-            self._override(row, wave, combine(picks, _AGREEMENT, zero.value), zero)
-            for row, zero, picks in zip(rows, zeros, self._repeats(requests, wave), strict=True)
-        ]
-
-    def _repeats(
-        self, requests: list[list[_Request]], wave: str, suffix: str = ""
-    ) -> list[list[PickedValue]]:
-        """Each record's pick, also kept as evidence. Repeats that are all withheld are averaged."""
-        each = iter(self._pick([request for own in requests for request in own], wave))
-        found = []
-        for own in requests:
-            read = [next(each) for _ in own]
-            picks = [pick for _, pick in read]
-            if len(own) > 1 and all(pick.withheld > 0 for pick in picks):
-                links = tuple(request.links[0] for request in own)
-                ((_, mean),) = self._pick([replace(own[0], links=links)], wave)
-                if mean.found:
-                    picks = [replace(mean, method=f"{mean.method} of the repeats' mean")] * len(own)
-            for request, (channel, _), pick in zip(own, read, picks, strict=True):
-                self.evidence.append(Evidence(request.row, wave + suffix, request.links[0], channel, pick))
-            found.append(picks)
-        return found
-
-    def _override(self, row: Row, wave: str, automatic: PickedValue, zero: PickedValue) -> Passage:
-        """A typed pick comes first, then a typed velocity, which needs no time, then a typed time."""
-        arrival = automatic
-        if not math.isnan(row[f"{wave}_pick"]):
-            time = row[f"{wave}_pick"] * 1e-6
-        elif not math.isnan(row[f"{wave}_velocity"]):
-            return Passage(typed(math.nan, math.nan, automatic.found), PickedValue(0.0, 0.0))
-        else:
-            time = row[f"{wave}_time"] * 1e-6
-        if not math.isnan(time):
-            deviation = abs(time - zero.value) * self.settings.typed_uncertainty / 100
-            arrival = typed(time, deviation, automatic.found or is_moved(row, wave))
-        if not zero.found:
-            arrival = PickedValue(flag=f"no zero time, because the reference record fails: {zero.flag}")
-        elif arrival.value <= zero.value:
-            arrival = PickedValue(flag="the arrival is not after the zero time")
-        elif zero.flag and arrival.found and not arrival.flag:
-            arrival = replace(arrival, flag=f"in the reference record, {zero.flag}")
-        return Passage(arrival, zero)
-
-    def zero(self, row: Row, wave: str) -> PickedValue:
-        """As typed, or the arrival through a reference bar less the time stamped on it, or 0."""
-        given, links = row[f"{wave}_zero_time"], row[f"{wave}_reference"]
-        if not math.isnan(given):
-            return PickedValue(given * 1e-6, 0.0, "typed")
-        if not links:
-            return PickedValue(0.0, 0.0)
-        stamped = row[f"{wave}_reference_time"] * 1e-6
-        bar = (wave, stamped, *(link.written for link in links))
-        if bar not in self._references:
-            requests = [
-                _Request(row["row"], (link,), 0.0, 0.6 * stamped, max(5 * stamped, 1e-4)) for link in links
-            ]
-            pick = combine(self._repeats([requests], wave, " reference")[0], _AGREEMENT)
-            zero = pick.value - stamped
-            self._references[bar] = PickedValue(zero, pick.deviation, "reference bar", pick.flag)
-        return self._references[bar]
-
-    def _pick(self, requests: Sequence[_Request], wave: str) -> list[tuple[str, PickedValue]]:
-        """Each record's channel and pick."""
-        channels, picks, onsets = [""] * len(requests), dict[int, PickedValue](), dict[int, Onset]()
-        for place, request in enumerate(requests):
-            try:
-                record = _mean([open_record(link, self.settings) for link in request.links])
-                channels[place] = record.channel
-                begun = self._begin(record, request, wave)
-            except (NoNumberError, InputError) as error:
-                begun = cause_of(error)
-            if isinstance(begun, Onset):
-                onsets[place] = begun
-            else:
-                picks[place] = begun
-
-        def refined(places: list[int]) -> dict[int, PickedValue]:
-            found = refine_onsets([onsets[at] for at in places], [requests[at].zero for at in places])
-            return dict(zip(places, found, strict=True))
-
-        # With no P time, an S record's own first wave is picked first, and sets the window.
-        for place, first in refined([at for at in onsets if wave == "s" and not onsets[at].shear]).items():
-            request, trace = requests[place], onsets[place].trace
-            time = first.value if first.found else first.withheld
-            try:
-                onsets[place] = shear_onset(
-                    trace, window_without_p(trace, request.zero, time, request.length)
-                )
-            except NoNumberError as error:
-                picks[place] = cause_of(error)
-        picks |= refined([place for place in onsets if place not in picks])
-        return [(channel, picks[place]) for place, channel in enumerate(channels)]
-
-    def _begin(self, record: Record, request: _Request, wave: str) -> Onset | PickedValue:
-        earliest = request.zero + request.soonest
-        trace = prepare(record, earliest, request.longest_period)
-        after_p = wave == "s" and not math.isnan(request.p_travel)
-        window = ShearWindow(request.zero, request.p_travel) if after_p else None
-        first = shear_onset(trace, window) if window else first_onset(trace)
-        if classic := _CLASSIC.get(self.settings.picker):
-            pick = classic(record, window.limits[0] if window else earliest)
-            if wave == "s" and not window:
-                return replace(pick, flag="with no P time, this picker may take the precursor")
-            return pick
-        slow_after = request.zero + request.length / FASTEST_SHEAR if request.length else math.inf
-        return earliest_onset(record, first, request.zero, earliest, slow_after) if wave == "p" else first

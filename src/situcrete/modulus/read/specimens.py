@@ -28,6 +28,7 @@ from situcrete.modulus.columns import (
     WAVE_RECORDS,
     WAVES,
 )
+from situcrete.modulus.read.channels import captures
 from situcrete.modulus.read.derived import (
     repeat_columns,
     with_dated_ages,
@@ -116,7 +117,9 @@ def read_specimens(given: TableInput | Source, settings: ModulusSettings) -> Spe
     cells = source.typed_cells() if carried else {}
     notices = [] if own_output else list(unread_notices(table))
     others = {name: cells[name] for name in carried}
-    return SpecimenTable(frame, source, _linked(frame, source), others, notices, as_written(source, written))
+    return SpecimenTable(
+        frame, source, _linked(frame, source, settings), others, notices, as_written(source, written)
+    )
 
 
 def _spelling(columns: Sequence[Quantity], name: str, header: str) -> list[Quantity]:
@@ -127,14 +130,15 @@ def _spelling(columns: Sequence[Quantity], name: str, header: str) -> list[Quant
     ]
 
 
-def _linked(frame: pd.DataFrame, source: Source) -> pd.DataFrame:
+def _linked(frame: pd.DataFrame, source: Source, settings: ModulusSettings) -> pd.DataFrame:
     def links(cell: str, trigger: float) -> list[Link]:
         return [
-            Link(written, source.linked(file), channel, trigger)
+            capture
             for written, file, channel in linked_names(cell)
+            for capture in captures(Link(written, source.linked(file), channel, trigger), settings)
         ]
 
-    ordered = frame.sort_values("cycles", kind="stable")
+    ordered = frame.copy()
     for name in (*WAVE_RECORDS, *TAP_RECORDS):
         triggers = (ordered["trigger_time"] * 1e-6).tolist() if name in WAVE_RECORDS else [0.0] * len(frame)
         pairs = zip(ordered[name].tolist(), triggers, strict=True)

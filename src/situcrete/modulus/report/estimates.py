@@ -45,10 +45,10 @@ def calibration_blocks(result: Moduli) -> Iterator[Block]:
         {
             "ratio": "Measured / published",
             "published_error": "Error, published",
-            "left_out_error": "Error, left out",
+            "left_out_error": "Error, calibrated",
         },
-        "Errors are mean absolute ones. For the left-out error, each batch is estimated from the "
-        "others; where there is one batch, each specimen is, which says nothing of other mixes or ages.",
+        "Errors are mean absolute ones. For the calibrated error, each batch is estimated from the others. "
+        "With one batch, each specimen is, which says nothing of other mixes or ages.",
         brief=True,
     )
     for quantity, tests in result.left_out.groupby("quantity", sort=False):
@@ -62,7 +62,13 @@ def _figure(result: Moduli, name: str, tests: pd.DataFrame) -> Figure:
     def draw(axes: "Axes") -> None:
         measured = show.values(tests["measured"], unit)
         axes.plot(measured, show.values(tests["published"], unit), "x", color=style.GREY, label="published")
-        axes.plot(measured, show.values(tests["left_out"], unit), "o", color=style.BLUE, label="left out")
+        axes.plot(
+            measured,
+            show.values(tests["left_out"], unit),
+            "o",
+            color=style.BLUE,
+            label="calibrated on the others",
+        )
         axes.set(xlabel=show.label("Measured", unit), ylabel=show.label("Estimated", unit))
         axes.legend()
         style.equal_axes(axes)

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -14,12 +14,12 @@ from situcrete.core.arrays import Floats
 from situcrete.core.display import Display
 from situcrete.core.errors import InputError
 from situcrete.core.units import convert
-from situcrete.modulus.columns import ECHO, WAVES
+from situcrete.modulus.columns import ECHO, TAPS
 from situcrete.modulus.measurement import Moduli
 from situcrete.modulus.model.echo import ECHO_BAND, echo_spectrum
 from situcrete.modulus.model.spectrum import amplitudes, ring_down
 from situcrete.modulus.picks.chord import Chord
-from situcrete.modulus.picks.evidence import MOVED, TYPED, Evidence
+from situcrete.modulus.picks.specimen import BY_HAND, Evidence, Specimen
 from situcrete.modulus.read.channels import open_record
 from situcrete.modulus.read.stress_strain import read_curve
 from situcrete.modulus.record import NoNumberError, Record
@@ -40,45 +40,46 @@ _MARKS: dict[str, dict[str, Any]] = {
 }
 
 
-def record_figures(result: Moduli) -> list[blocks.Figure]:
+def record_figures(result: Moduli, names: dict[int, str]) -> Iterator[blocks.Block]:
     """A few records have a figure each, and the rest are stacked. Flagged ones come first for either."""
-    evidence, names = result.picked.evidence, specimen_labels(result)
-    places = sorted(range(len(evidence)), key=lambda place: not evidence[place].pick.flag)
-    places = places[: result.settings.figures]
-    alone = len(places) if len(places) <= _MOST_ALONE + _MOST_STACKED else _MOST_ALONE
-    plots = {place: _Plot(result, evidence[place], names[evidence[place].row]) for place in places}
-    figures = [plots[place].figure() for place in sorted(places[:alone])]
+    plots = [
+        _Plot(result, specimen, evidence, names[specimen.row])
+        for specimen in result.picked
+        for evidence in specimen.evidence
+    ]
+    drawn = sorted(plots, key=lambda plot: not plot.evidence.pick.flag)[: result.settings.figures]
+    if len(drawn) < len(plots):
+        yield blocks.Note(f"{len(drawn)} of the {len(plots)} records are drawn, the flagged ones first.")
+    stacked = set(drawn[_MOST_ALONE:] if len(drawn) > _MOST_ALONE + _MOST_STACKED else ())
     by_title = defaultdict[str, list[_Plot]](list)
-    for place in sorted(places[alone:]):
-        by_title[plots[place].title].append(plots[place])
+    for plot in sorted(drawn, key=plots.index):
+        if plot in stacked:
+            by_title[plot.title].append(plot)
+        else:
+            yield plot.figure()
     for alike in by_title.values():
-        figures += (
-            _stack(alike[first : first + _MOST_STACKED]) for first in range(0, len(alike), _MOST_STACKED)
-        )
-    return figures
+        for first in range(0, len(alike), _MOST_STACKED):
+            yield _stack(alike[first : first + _MOST_STACKED])
 
 
 def specimen_labels(result: Moduli) -> dict[int, str]:
     """By row number, a name that tells one specimen's rows apart."""
     table = result.specimens
-    labels = table["specimen"].tolist()
-    repeated = table["specimen"].duplicated(keep=False).tolist()
+    labels, repeated = table["specimen"], table["specimen"].duplicated(keep=False)
     for column, form in (("segment", ", segment {}"), ("cycles", ", {:g} cycles"), ("age", ", {:g} days")):
         if column in table and (table.groupby("specimen")[column].nunique() > 1).any():
-            labels = [
-                label + form.format(value) if again and pd.notna(value) and value != "" else label
-                for label, value, again in zip(labels, table[column].tolist(), repeated, strict=True)
-            ]
-    return dict(zip(sorted(result.picked.passages), labels, strict=True))
+            told = repeated & table[column].notna() & (table[column] != "")
+            labels = labels.mask(told, labels + table[column].map(form.format))
+    return {specimen.row: label for specimen, label in zip(result.picked, labels, strict=True)}
 
 
 class _Plot:
     """One record and its picks, in the unit of the table's column for a pick by hand."""
 
-    def __init__(self, result: Moduli, evidence: Evidence, name: str) -> None:
-        self.evidence, self.name, self.settings = evidence, name, result.settings
-        measure, row = evidence.measure, evidence.row
-        self.ultrasonic = measure.split()[0] in WAVES
+    def __init__(self, result: Moduli, specimen: Specimen, evidence: Evidence, name: str) -> None:
+        self.evidence, self.row, self.name, self.settings = evidence, specimen.row, name, result.settings
+        measure, pick = evidence.measure, evidence.pick
+        self.ultrasonic = measure not in TAPS
         self.title = f"{measure[0].upper()} wave{measure[1:]}" if self.ultrasonic else measure
         base, self.unit = ("s", "µs") if self.ultrasonic else ("Hz", "Hz")
         self.header = f"{measure} pick ({self.unit.replace('µ', 'u')})"
@@ -87,22 +88,19 @@ class _Plot:
                 self.header, self.unit = reading.header, reading.unit
         self.scale = convert(1.0, base, self.unit)
         self.axis = f"{'Time after the trigger' if self.ultrasonic else 'Frequency'} ({self.unit})"
-        passage = result.picked.passages[row].get(measure)
-        used = passage.arrival if passage else result.picked.frequencies[row].get(measure, evidence.pick)
-        self.typed = used if used.method in (TYPED, MOVED) else None
-        pick = evidence.pick
+        used = specimen.picks.get(measure, pick)
+        self.typed = used if used.method in BY_HAND else None
         self.marks = {"pick": pick.value, "withheld": pick.withheld}
         if self.typed:
-            self.marks["by hand"] = self.typed.value
+            self.marks["by hand"] = used.value
 
     def figure(self) -> blocks.Figure:
-        row, clickable = self.evidence.row, "reference" not in self.evidence.measure
         return blocks.Figure(
             f"{self.name}: {self.title}",
             partial(_draw_or_say, self._draw),
             self._caption(),
             height=_HEIGHT,
-            pick=blocks.Pick(row, self.header) if clickable else None,
+            pick=None if "reference" in self.evidence.measure else blocks.Pick(self.row, self.header),
         )
 
     def curve(self) -> tuple[Floats, Floats]:
@@ -121,9 +119,9 @@ class _Plot:
             (mark for mark in (*self.marks.values(), *pick.candidates) if mark > 0), default=math.inf
         )
         shown = (time >= -0.05 * end) & (time <= end) if end > time[1] else np.isfinite(time)
-        values, guess = record.values[shown], pick.value if pick.found else pick.withheld
+        values = record.values[shown]
         low, span = values.min(initial=np.inf), np.ptp(values) if values.size else 0
-        near = record.values[(time > 0.8 * guess) & (time < 1.3 * guess)]
+        near = record.values[(time > 0.8 * pick.guess) & (time < 1.3 * pick.guess)]
         if near.size and 0 < (zoomed := _ZOOM * np.ptp(near)) < span:
             low, span = near.mean() - zoomed / 2, zoomed
         return time[shown], (values - low) / (span or 1)
@@ -168,7 +166,7 @@ class _Plot:
             parts.append(f"{moved} {shown(typed.value)}")
         elif pick.found:
             parts.append(f"{shown(pick.value)} ± {pick.deviation * self.scale:.2g}, by {pick.method}")
-        elif pick.withheld > 0:
+        elif pick.is_withheld:
             parts.append(f"Withheld at {shown(pick.withheld)}")
         if typed and not typed.found:
             parts.append("The typed velocity is used in its place")
@@ -229,8 +227,9 @@ def chord_figure(chord: Chord, name: str, show: Display) -> blocks.Figure:
 
     top = max((end["S2"] for end in chord.ends), default=math.nan)
     found = f"Chord modulus {show(chord.modulus, 'GPa')}, up to {show(top, 'MPa')}"
-    found += f", from the mean of {', '.join(chord.gauges)}" * (len(chord.gauges) > 1)
-    caption = ". ".join(filter(None, (chord.record.path.name, found * bool(chord.ends), chord.flag)))
+    if len(chord.gauges) > 1:
+        found += f", from the mean of {', '.join(chord.gauges)}"
+    caption = ". ".join(filter(None, (chord.record.path.name, found if chord.ends else "", chord.flag)))
     return blocks.Figure(
         f"{name}: stress and strain", partial(_draw_or_say, draw), f"{caption}.", height=_HEIGHT
     )
@@ -246,6 +245,4 @@ def growth_figure(mix: str, rows: pd.DataFrame, labels: dict[str, str], show: Di
         axes.set(xlabel="Age (days)", ylabel=show.label("Modulus", "GPa"))
         axes.legend()
 
-    return blocks.Figure(
-        f"Growth of mix {mix}".strip() if mix else "Growth", draw, "Dotted lines are expected."
-    )
+    return blocks.Figure(f"Growth of mix {mix}" if mix else "Growth", draw, "Dotted lines are expected.")

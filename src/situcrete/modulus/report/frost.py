@@ -1,6 +1,7 @@
 """The report of a freeze-thaw test."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -43,7 +44,7 @@ def frost_blocks(result: Moduli) -> Iterator[Block]:
     yield Heading("Basis")
     modes = " and ".join(sorted(set(specimens["mode"]) - {""}))
     yield Note(
-        f"Follows ASTM C666{f', from the {modes} frequency' * bool(modes)}: n0 before the first cycle and n "
+        f"Follows ASTM C666, from the {modes or 'resonant'} frequency: n0 before the first cycle and n "
         f"later. The test ends at M = {settings.planned_cycles} cycles, or at the N cycles where the "
         f"relative dynamic modulus P falls to {settings.least_relative_modulus:g} %, read on a "
         f"straight line between readings. Not confirmed against the standard's text: {astm_c666.UNCONFIRMED}."
@@ -73,51 +74,38 @@ def frost_appendix(result: Moduli, rows: pd.DataFrame) -> Iterator[Block]:
     )
     steps = [
         astm_c666.DURABILITY_FACTOR.step(
-            f"Specimen {each['specimen']}",
+            f"Specimen {test['specimen']}",
             "DF",
             "",
-            P=each["relative_modulus"],
-            N=each["cycles"],
+            P=test["relative_modulus"],
+            N=test["cycles"],
             M=result.settings.planned_cycles,
         )
-        for each in result.durability.dropna(subset="durability_factor").head(50).to_dict("records")
+        for test in result.durability.dropna(subset="durability_factor").head(50).to_dict("records")
     ]
     yield Steps("Durability factors", steps)
 
 
 def _headlines(specimens: pd.DataFrame, mixes: pd.DataFrame) -> Iterator[Headline]:
     if (mixes["specimens"] > 1).any() and (specimens["mix"] != "").all():
-        found = [
-            (
-                f"mix {each['mix']}",
-                each["durability_factor"],
-                f"mean of {counted(each['specimens'], 'specimen')}",
-                "not every specimen has one",
-            )
-            for each in mixes.to_dict("records")
-        ]
+        means = "mean of " + mixes["specimens"].map(partial(counted, noun="specimen"))
+        reasons = means.where(mixes["durability_factor"].notna(), "not every specimen has one")
+        shown = mixes.assign(name="mix " + mixes["mix"], reason=reasons)
     else:
-        again = specimens["specimen"].duplicated().any()
-        found = [
-            (
-                " ".join(filter(None, (each["mix"] * bool(again), each["specimen"], each["segment"]))),
-                each["durability_factor"],
-                each["reason"],
-                each["reason"],
-            )
-            for each in specimens.to_dict("records")
-        ]
-    if len(found) > MOST_HEADLINES:
+        naming = (
+            ["mix", "specimen", "segment"]
+            if specimens["specimen"].duplicated().any()
+            else ["specimen", "segment"]
+        )
+        shown = specimens.assign(name=specimens[naming].agg(" ".join, axis=1).str.strip())
+    if len(shown) > MOST_HEADLINES:
         factors = specimens["durability_factor"].dropna()
         span = f"{factors.min():.0f} to {factors.max():.0f}" if len(factors) else "none"
         yield Headline("Durability factors", span, f"{len(factors)} of {len(specimens)} specimens have one")
         return
-    for name, factor, detail, why_none in found:
-        label = f"Durability factor, {name}"
-        yield (
-            Headline(label, "none", why_none)
-            if pd.isna(factor)
-            else Headline(label, format_number(factor, 0), detail)
+    for name, factor, reason in shown[["name", "durability_factor", "reason"]].to_numpy():
+        yield Headline(
+            f"Durability factor, {name}", "none" if pd.isna(factor) else format_number(factor, 0), reason
         )
 
 
@@ -142,6 +130,6 @@ def _figure(result: Moduli, column: str, wide: bool) -> Figure:
     return Figure(
         "Relative modulus" if ends else _AXES[column],
         draw,
-        "The dashed line ends the test." * ends,
+        "The dashed line ends the test." if ends else "",
         wide=wide,
     )

@@ -24,7 +24,7 @@ from situcrete.modulus.report.estimates import (
 )
 from situcrete.modulus.report.frost import frost_appendix, frost_blocks
 from situcrete.modulus.report.tables import MOST_HEADLINES, batch_blocks, other_test_blocks, table_of
-from situcrete.report.blocks import Block, Heading, Headline, Note, Report, Signature, Steps
+from situcrete.report.blocks import Block, Details, Heading, Headline, Note, Report, Signature, Steps
 from situcrete.standards import astm_c215, astm_c469
 
 _METHODS = {
@@ -33,36 +33,50 @@ _METHODS = {
     "ed_p": "P wave",
     "ed_s": "S wave",
 }
+_BASES = {True: "calibrated", False: "by a published equation"}
+_NO_NUMBER = "the flags say what is missing"
+_MAIN_COLUMNS = (
+    "specimen",
+    "p_velocity",
+    "s_velocity",
+    *DYNAMIC,
+    "poisson",
+    "measured_static_modulus",
+    "static_poisson",
+    "static_modulus",
+)
 
 
 def modulus_report(result: Moduli) -> Report:
     names = figures.specimen_labels(result)
     rows = shown_rows(result.specimens.assign(specimen=list(names.values())))
     flagged = rows[rows["flags"] != ""]
-    flags = table_of(result, "Flags", flagged, ("specimen", "flags"), brief=True)
-    flags_shown = list(flags) if len(flagged) > MOST_FLAGS_NAMED else []  # fewer stand under the headline
-    if len(result.durability):
-        # A freeze-thaw test asks for no estimate, unless the table brings tests to calibrate on.
-        title, estimated = "Resistance to freezing and thawing", not result.calibration.empty
-        body = [*frost_blocks(result), *flags_shown, *other_test_blocks(result, rows)]
-    else:
-        title, estimated = _title(rows), True
-        body = [*_answer(result, rows), *other_test_blocks(result, rows), *flags_shown]
+    # Fewer flags stand under the headline.
+    many = flagged if len(flagged) > MOST_FLAGS_NAMED else flagged[:0]
+    frost = not result.durability.empty
+    # A freeze-thaw test asks for no estimate, unless the table brings tests to calibrate on.
+    estimated = not frost or not result.calibration.empty
     if not estimated:
-        rows[[name for name in ESTIMATES if "source" not in name]] = np.nan
-        rows["static_source"] = ""
+        rows = rows.assign(**dict.fromkeys(ESTIMATES, np.nan) | {"static_source": "", "strength_source": ""})
+
+    def appendices() -> Iterator[Block]:
+        if frost:
+            yield from frost_appendix(result, rows)
+        if estimated or _has(rows, *DYNAMIC):
+            yield from _moduli(result, rows, estimated)
+        yield from _working(result, rows)
+        yield from _records(result, names)
+
     blocks = [
-        *body,
+        *(frost_blocks(result) if frost else _answer(result, rows)),
+        *other_test_blocks(result, rows),
+        *table_of(result, "Flags", many, ("specimen", "flags"), brief=True),
         *calibration_blocks(result),
-        *([Heading("Basis of the moduli" if len(result.durability) else "Basis")] if estimated else []),
         *(_basis(result, rows) if estimated else ()),
         Signature(),
-        *(frost_appendix(result, rows) if len(result.durability) else ()),
-        *(_moduli(result, rows, estimated) if estimated or _has(rows, *DYNAMIC) else ()),
-        *_working(result, rows, names),
-        *_records(result, names),
+        Details(appendices),
     ]
-    return Report(title, blocks, result.settings.show)
+    return Report("Resistance to freezing and thawing" if frost else _title(rows), blocks)
 
 
 def _has(rows: pd.DataFrame, *columns: str) -> bool:
@@ -70,86 +84,83 @@ def _has(rows: pd.DataFrame, *columns: str) -> bool:
 
 
 def _title(rows: pd.DataFrame) -> str:
-    if _has(rows, *DYNAMIC):
-        return "Dynamic and static modulus"
-    if "chord_modulus" in rows:
-        return "Static modulus of elasticity"
-    if "echo_frequency" in rows:
-        return "Thickness by impact-echo"
-    return "Pulse velocity" if _has(rows, "p_velocity", "s_velocity") else "Dynamic and static modulus"
+    if not _has(rows, *DYNAMIC):
+        if "chord_modulus" in rows:
+            return "Static modulus of elasticity"
+        if "echo_frequency" in rows:
+            return "Thickness by impact-echo"
+        if _has(rows, "p_velocity", "s_velocity"):
+            return "Pulse velocity"
+    return "Dynamic and static modulus"
 
 
 def _batch_means(result: Moduli, rows: pd.DataFrame) -> pd.DataFrame:
     """A specimen counts once. Static moduli are measured, else calibrated, else published: never mixed."""
-    estimated = ["static_modulus", "static_lower", "static_upper", "calibrated"]
-    columns = [*DYNAMIC, "measured_static_modulus", *estimated, "strength"]
-    calibrated = rows["static_source"].str.endswith(CALIBRATED)
+    batch, estimated = ["mix", "age"], ["static_modulus", "static_lower", "static_upper"]
     table = rows.assign(
         specimen=result.specimens["specimen"],
         mix=rows.get("mix", ""),
-        calibrated=calibrated.astype(float).where(rows["static_modulus"].notna()),
-    ).reindex(columns=["mix", "age", "specimen", *columns])
-    batch_is_calibrated = calibrated.groupby([table["mix"], table["age"]], dropna=False).transform("any")
-    table.loc[batch_is_calibrated & ~calibrated, estimated] = np.nan
-    specimens = table.groupby(["mix", "age", "specimen"], dropna=False).mean().dropna(how="all")
-    batches = specimens.groupby(["mix", "age"], dropna=False)
-    means = batches.mean().assign(specimens=batches.size(), estimates=batches["static_modulus"].count())
-    means = means.reset_index()
-    means.loc[means["measured_static_modulus"].notna(), estimated] = np.nan
-    return means
+        calibrated=rows["static_source"].str.endswith(CALIBRATED),
+    ).reindex(
+        columns=[
+            *batch,
+            "specimen",
+            *DYNAMIC,
+            *estimated,
+            "measured_static_modulus",
+            "strength",
+            "calibrated",
+        ]
+    )
+    table = table.dropna(subset=[*DYNAMIC, "measured_static_modulus", "strength"], how="all")
+    best = table.groupby(batch, dropna=False)[["measured_static_modulus", "calibrated"]].transform("max")
+    table.loc[
+        best["measured_static_modulus"].notna() | (table["calibrated"] < best["calibrated"]), estimated
+    ] = np.nan
+    batches = table.groupby([*batch, "specimen"], dropna=False).mean().groupby(batch, dropna=False)
+    return (
+        batches.mean()
+        .assign(specimens=batches.size(), estimates=batches["static_modulus"].count())
+        .reset_index()
+    )
 
 
 def _answer(result: Moduli, rows: pd.DataFrame) -> Iterator[Block]:
     show, means = result.settings.show, _batch_means(result, rows)
 
-    def span(
-        label: str, column: str, unit: str, detail: str = "", of: pd.DataFrame = rows
-    ) -> Iterator[Headline]:
-        if _has(of, column):
-            ends = dict.fromkeys(show.number(end, unit) for end in (of[column].min(), of[column].max()))
-            yield Headline(label, f"{' to '.join(ends)} {show.unit(unit)}", detail)
+    def span(label: str, values: "pd.Series[float]", unit: str, detail: str = "") -> list[Headline]:
+        ends = dict.fromkeys(show.number(end, unit) for end in (values.min(), values.max()))
+        return [Headline(label, f"{' to '.join(ends)} {show.unit(unit)}", detail)] if values.count() else []
 
-    if not _has(means, *DYNAMIC, "measured_static_modulus"):
-        if "echo_frequency" in rows:
-            asked, found = "Thickness", [*span("Thickness", "echo_thickness", "mm")]
-        else:
-            asked, found = "Modulus", [*span("Pulse velocity", "p_velocity", "m/s")]
-        yield from found or [Headline(asked, "none", "the readings give none", "bad")]
-    elif len(means) > MOST_HEADLINES:
-        yield Note("How stiff is the concrete of each batch?")
-        method, detail = max(_METHODS, key=lambda name: means[name].count()), f"means of {len(means)} batches"
-        yield from span("Dynamic modulus", method, "GPa", f"{_METHODS[method]}, {detail}", means)
-        yield from span("Static modulus, measured", "measured_static_modulus", "GPa", "batch means", means)
-        for basis, calibrated in (("calibrated", 1), ("by a published equation", 0)):
-            alike = means[means["calibrated"] == calibrated]
-            yield from span("Static modulus, estimated", "static_modulus", "GPa", basis, alike)
-    else:
+    if _has(means, *DYNAMIC, "measured_static_modulus"):
         yield Note("How stiff is the concrete of each batch?")
         # One method for all, where there is one: moduli by different methods cannot be compared.
         methods = sorted(_METHODS, key=lambda name: -means[name].count())
-        for batch in means.to_dict("records"):
-            yield from _headline(batch, methods, show)
+        if len(means) > MOST_HEADLINES:
+            detail = f"{_METHODS[methods[0]]}, means of {len(means)} batches"
+            yield from span("Dynamic modulus", means[methods[0]], "GPa", detail)
+            yield from span(
+                "Static modulus, measured", means["measured_static_modulus"], "GPa", "batch means"
+            )
+            for calibrated, alike in means["static_modulus"].groupby(means["calibrated"] > 0):
+                yield from span("Static modulus, estimated", alike, "GPa", _BASES[bool(calibrated)])
+        else:
+            for batch in means.to_dict("records"):
+                yield from _headline(batch, methods, show)
+    elif "echo_frequency" in rows:
+        thickness = rows.get("echo_thickness", pd.Series())
+        yield from span("Thickness", thickness, "mm") or [Headline("Thickness", "none", _NO_NUMBER, "bad")]
+    else:
+        yield from span("Pulse velocity", rows["p_velocity"], "m/s") or [
+            Headline("Modulus", "none", _NO_NUMBER, "bad")
+        ]
     if (means["specimens"] > 1).any():
-        names = [name for name in ("mix", "age") if _has(means.replace("", np.nan), name)]
+        names = [name for name in ("mix", "age") if name in rows]
         shown = [*names, "specimens", *DYNAMIC, "measured_static_modulus", "static_modulus", "strength"]
         yield from table_of(result, "Batch means", means, shown, brief=True)
-    columns = (
-        "p_velocity",
-        "s_velocity",
-        *DYNAMIC,
-        "poisson",
-        "measured_static_modulus",
-        "static_poisson",
-        "static_modulus",
-    )
     if "echo_frequency" not in rows or _has(rows, *DYNAMIC):
-        yield from table_of(
-            result,
-            "Specimens",
-            rows,
-            ("specimen", *columns),
-            brief=len(rows) <= 12 or len(means) == len(rows),
-        )
+        brief = len(rows) <= 12 or len(means) == len(rows)
+        yield from table_of(result, "Specimens", rows, _MAIN_COLUMNS, brief=brief)
 
 
 def _headline(batch: Mapping[Any, Any], methods: list[str], show: Display) -> Iterator[Headline]:
@@ -165,7 +176,7 @@ def _headline(batch: Mapping[Any, Any], methods: list[str], show: Display) -> It
         details.append(f"static {show(measured, 'GPa')}, measured")
     elif pd.notna(batch["static_modulus"]):
         ends = " to ".join(show.number(batch[f"static_{end}"], "GPa") for end in ("lower", "upper"))
-        basis = "calibrated" if batch["calibrated"] else "by a published equation"
+        basis = _BASES[batch["calibrated"] > 0]
         if batch["estimates"] < batch["specimens"]:
             basis += f", for {batch['estimates']} of them"
         details.append(f"static {show(batch['static_modulus'], 'GPa')} ({ends}), {basis}")
@@ -175,6 +186,7 @@ def _headline(batch: Mapping[Any, Any], methods: list[str], show: Display) -> It
 
 
 def _basis(result: Moduli, rows: pd.DataFrame) -> Iterator[Block]:
+    yield Heading("Basis of the moduli")
     if _has(rows, *DYNAMIC):
         yield Note(
             "The dynamic moduli, Ed, follow ASTM C597 for the P and S waves and ASTM C215 for "
@@ -227,11 +239,11 @@ def _moduli(result: Moduli, rows: pd.DataFrame, estimated: bool) -> Iterator[Blo
         yield from batch_blocks(result)
 
 
-def _working(result: Moduli, table: pd.DataFrame, names: dict[int, str]) -> Iterator[Block]:
+def _working(result: Moduli, table: pd.DataFrame) -> Iterator[Block]:
     """The first specimen of each pattern of measurements, so that every formula in use is shown."""
     pattern = result.specimens.filter(regex="^(ed_|diameter|echo_th|shear_m|chord)").notna()
     pattern["source"] = table["static_source"] + table.get("strength_source", "")
-    rows, shown = list(names), set[str]()
+    shown = set[str]()
     yield Heading("Calculation", appendix=True)
     for place in pattern.drop_duplicates().index[:50]:
         steps = [
@@ -239,7 +251,7 @@ def _working(result: Moduli, table: pd.DataFrame, names: dict[int, str]) -> Iter
             *estimate_steps(result, table.iloc[place]),
         ]
         steps = list({(step.label, step.value): step for step in steps}.values())
-        if chord := result.picked.chords.get(rows[place]):
+        if chord := result.chords.get(result.picked[place].row):
             steps += [astm_c469.CHORD.step("Chord modulus", "E", "GPa", **end) for end in chord.ends]
             if chord.poisson > 0:
                 steps += [
@@ -248,7 +260,9 @@ def _working(result: Moduli, table: pd.DataFrame, names: dict[int, str]) -> Iter
         if formulas := {step.formula.source for step in steps if step.formula} - shown:
             shown |= formulas
             yield Steps(
-                f"Specimen {names[rows[place]]}", steps, units={"S1": "MPa", "S2": "MPa", "rho": "kg/m³"}
+                f"Specimen {table['specimen'][place]}",
+                steps,
+                units={"S1": "MPa", "S2": "MPa", "rho": "kg/m³"},
             )
     if not _has(table, *DYNAMIC, "p_velocity", "s_velocity"):
         return
@@ -263,22 +277,11 @@ def _working(result: Moduli, table: pd.DataFrame, names: dict[int, str]) -> Iter
 
 
 def _records(result: Moduli, names: dict[int, str]) -> Iterator[Block]:
-    if result.arrivals.empty and not result.picked.evidence and not result.picked.chords:
-        return
     yield Heading("Records", appendix=True)
-    for title, table, columns in (
-        ("Arrivals", result.arrivals, ("wave", "record", "arrival", "arrival_sd", "zero_time", "method")),
-        (
-            "Resonances",
-            result.resonances[result.resonances["record"] != ""],
-            ("mode", "record", "frequency", "frequency_sd", "damping", "method"),
-        ),
-    ):
-        yield from table_of(
-            result, title, table.assign(specimen=table["row"].map(names)), ("specimen", *columns)
-        )
-    if (most := result.settings.figures) < (count := len(result.picked.evidence)):
-        yield Note(f"{most} of the {count} records are drawn, the flagged ones first.")
-    yield from figures.record_figures(result)
-    for row, chord in list(result.picked.chords.items())[: result.settings.figures]:
+    tapped = result.resonances[result.resonances["record"] != ""]
+    for title, picks in (("Arrivals", result.arrivals), ("Resonances", tapped)):
+        columns = picks.columns.drop(["row", "channel", "automatic", "candidates", "flag"]).tolist()
+        yield from table_of(result, title, picks.assign(specimen=picks["row"].map(names)), columns)
+    yield from figures.record_figures(result, names)
+    for row, chord in list(result.chords.items())[: result.settings.figures]:
         yield figures.chord_figure(chord, names[row], result.settings.show)
