@@ -171,7 +171,7 @@ def test_the_firm_photographs_and_conclusions_are_printed_and_kept_with_the_job(
     text = " ".join(page.extract_text() for page in pages)
     order = [
         text.index(each)
-        for each in ("Quay & Co", "1042", "Hammer 4471", "Column C4", "Keep the props.", "signature")
+        for each in ("Quay & Co", "1042", "Hammer 4471", "Keep the props.", "Column C4", "signature")
     ]
     assert order == sorted(order)
     assert sum(len(page.images) for page in pages) == 2

@@ -1,7 +1,8 @@
 import hashlib
 import json
+import os
 import re
-import shlex
+import subprocess
 
 import openpyxl
 import pandas as pd
@@ -9,6 +10,7 @@ import pytest
 from pypdf import PdfReader
 
 import situcrete
+from situcrete.core.settings import quoted
 
 NAMES = ["=A1", "<script>alert(1)</script>", "$\\frac{$", "Στύλος é", "[bold]x", "<r>y</r>"]
 
@@ -110,13 +112,51 @@ def test_the_summary_fits_100_columns_and_says_nothing_twice(cli, monkeypatch):
 
 
 @pytest.mark.parametrize("header", ['4" core', "US$ `a` 5% to 6%!", "ends in \\"])
-def test_the_redo_line_holds_nothing_that_any_shell_acts_on(cli, survey, header):
+@pytest.mark.skipif(os.name == "nt", reason="it needs a Unix shell")
+def test_the_redo_line_passes_through_a_unix_shell(cli, survey, header):
     pd.read_csv(survey).rename(columns={"rebound": header}).to_csv("my $ite.csv", index=False)
     result = situcrete.assess("my $ite.csv", column={header: "rebound"})
     typed = result.job.describe(result).blocks[-1].text.partition("To redo it: situcrete ")[2]
-    assert not re.search(r'[$`!]|\\["\\]|%.*%', typed)
-    again = json.loads(cli(*shlex.split(typed), "--json").stdout)
+    words = subprocess.run(
+        ["sh", "-c", f"printf '%s\\n' {typed}"], capture_output=True, text=True, check=True
+    )
+    again = json.loads(cli(*words.stdout.splitlines(), "--json").stdout)
     assert again["regions"][0]["mean"] == pytest.approx(result.regions["mean"][0])
+
+
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [('4" core', '"4"" core"'), ("US$ a\\b", '"US$ a\\b"'), ("ends in \\", '"ends in \\\\"'), ("C3", "C3")],
+)
+def test_a_word_is_quoted_as_a_windows_program_reads_it(text, word):
+    assert quoted(text, on_windows=True) == word
+
+
+@pytest.mark.parametrize("name", ["L1:C4.pdf", "what?.pdf", "con.pdf", "NUL.tar.pdf", "out./report.pdf"])
+def test_a_name_that_windows_forbids_is_refused_there(cli, survey, monkeypatch, name):
+    monkeypatch.setattr("situcrete.files.disk._ON_WINDOWS", True)
+    result = cli("assess", survey, "--report", name)
+    assert (result.exit_code, "Windows does not allow" in result.stderr) == (1, True)
+    assert cli("assess", survey, "-o", "./console.csv").exit_code == 0
+
+
+def test_a_file_that_is_open_in_excel_is_kept_and_named(cli, survey, monkeypatch, tmp_path):
+    def locked(*_):
+        raise PermissionError(13, "Access is denied")
+
+    (tmp_path / "out.csv").write_text("kept")
+    monkeypatch.setattr("pathlib.Path.replace", locked)
+    result = cli("assess", survey, "-o", "out.csv")
+    assert (result.exit_code, "open in Excel" in result.stderr) == (1, True)
+    assert (tmp_path / "out.csv").read_text() == "kept"
+
+
+def test_help_shows_the_few_usual_options_first(cli):
+    usual, *groups = re.split(r"\n\n(?=\w.*:\n)", cli("assess", "--help").stdout)[1:]
+    assert usual.startswith("Usual options")
+    assert {"--standard", "--report"} <= set(flags := re.findall(r"^  (--[\w-]+)", usual, re.MULTILINE))
+    assert len(flags) <= 12
+    assert len(groups) >= 5
 
 
 @pytest.mark.parametrize(

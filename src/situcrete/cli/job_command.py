@@ -1,5 +1,6 @@
 """A job's command, made from its description."""
 
+from collections.abc import Callable
 from glob import glob
 from itertools import chain
 from pathlib import Path
@@ -9,11 +10,34 @@ import click
 
 from situcrete.core.errors import InputError
 from situcrete.core.notices import name_settings
-from situcrete.core.settings import Option, flag_of, options_of
+from situcrete.core.settings import OF_THE_REPORT, Option, Settings, flag_of, options_of
 from situcrete.jobs.job import FOR_THE_REPORT, Input, Job
 from situcrete.report import REPORTS
 
 _OUTPUTS = (".csv", ".xlsx")
+_USUAL = "Usual options"
+
+
+class JobCommand(click.Command):
+    """Its help lists the options in `groups`, by heading."""
+
+    def __init__(self, job: Job, run: Callable[..., None]) -> None:
+        first, self.groups = job.inputs[0], _grouped_options(job)
+        file = click.Argument(
+            [f"file_{first.name}"], type=Path, required=False, nargs=-1 if first.many else 1, metavar="FILE"
+        )
+        super().__init__(
+            job.command,
+            callback=run,
+            params=[file, *chain(*self.groups.values())],
+            help=f"{job.summary}\n\nFILE: {first.help}",
+            short_help=job.summary,
+        )
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for heading, options in self.groups.items():
+            with formatter.section(heading):
+                formatter.write_dl(list(filter(None, (option.get_help_record(ctx) for option in options))))
 
 
 def job_command(job: Job) -> click.Command:
@@ -51,18 +75,23 @@ def job_command(job: Job) -> click.Command:
             )
         )
 
-    first, *others = job.inputs
-    parameters = [
-        click.Argument(
-            [f"file_{first.name}"], type=Path, required=False, nargs=-1 if first.many else 1, metavar="FILE"
-        ),
-        *map(_file_option, others),
-        *map(_setting_option, options.values()),
-        *map(_file_option, FOR_THE_REPORT),
-        *_output_options(job),
-    ]
-    described = f"{job.summary}\n\nFILE: {first.help}"
-    return click.Command(job.command, callback=run, params=parameters, help=described, short_help=job.summary)
+    return JobCommand(job, run)
+
+
+def _grouped_options(job: Job) -> dict[str, list[click.Option]]:
+    """By heading: the few usual ones, then the job's other groups, then those that every job has."""
+    groups: dict[str, list[click.Option]] = {_USUAL: []}
+    for name, option in options_of(job.settings).items():
+        if name in options_of(Settings) and name != "units":
+            heading = option.group or "Reading the files"
+        else:
+            heading = option.group or ("More options" if option.advanced else _USUAL)
+        groups.setdefault(heading, []).append(_setting_option(option))
+    for taken in reversed(job.inputs[1:]):
+        groups.setdefault(taken.group or _USUAL, []).insert(0, _file_option(taken))
+    groups[OF_THE_REPORT] = [*map(_file_option, FOR_THE_REPORT), *groups.pop(OF_THE_REPORT)]
+    groups[_USUAL] += _usual_outputs(job)
+    return groups | {"Other output": _other_outputs()}
 
 
 def _matching(paths: tuple[Path, ...]) -> tuple[Path, ...]:
@@ -94,23 +123,28 @@ def _setting_option(option: Option) -> click.Option:
     return click.Option([option.flag, option.name], multiple=option.many, metavar=metavar, help=described)
 
 
-def _output_options(job: Job) -> list[click.Option]:
+def _usual_outputs(job: Job) -> list[click.Option]:
     file: dict[str, Any] = {"type": Path, "multiple": True, "metavar": "FILE"}
     saved = f"Save the {job.saves} (.json), or write" if job.saves else "Write"
     notes = click.Option(
         ["--save-notes"], type=Path, metavar="FOLDER", help="Write each release note as PDF."
     )
     return [
-        *([notes] if job.notes else []),
         click.Option(
             ["--report"], help="Write the report (.html, .pdf, .docx or .xlsx). May be repeated.", **file
         ),
         click.Option(["--output", "-o"], help=f"{saved} the results (.csv or .xlsx).", **file),
+        *([notes] if job.notes else []),
+        click.Option(["--example"], is_flag=True, help="Run on the example that comes with situcrete."),
+    ]
+
+
+def _other_outputs() -> list[click.Option]:
+    return [
         click.Option(
             ["--save-figures"], type=Path, metavar="FOLDER", help="Write each figure as SVG and 300 dpi PNG."
         ),
         click.Option(["--json", "as_json"], is_flag=True, help="Print the results as one JSON object."),
-        click.Option(["--example"], is_flag=True, help="Run on the example that comes with situcrete."),
     ]
 
 

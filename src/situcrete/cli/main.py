@@ -13,7 +13,7 @@ from situcrete.cli.job_command import job_command
 from situcrete.cli.starters import examples, firm, template
 from situcrete.commands import FAMILIES, all_jobs
 from situcrete.core.errors import InputError
-from situcrete.core.settings import as_flag, flag_of, unquoted
+from situcrete.core.settings import as_flag, flag_of
 from situcrete.core.version import __version__
 from situcrete.files.disk import NOT_WRITTEN
 
@@ -27,9 +27,6 @@ class Commands(click.Group):
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        return super().parse_args(ctx, list(map(unquoted, args)))
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -17,7 +17,7 @@ def template(job: tuple[str, ...], output: Path | None) -> None:
     """Write a workbook to fill in for JOB, such as "assess" or "maturity calibrate"."""
     from situcrete.report.template import template_bytes
 
-    tables = {command: each.inputs[0] for command, each in all_jobs().items() if each.inputs[0].template}
+    tables = {name: known.inputs[0] for name, known in all_jobs().items() if known.inputs[0].template}
     # "maturity" alone means the first of its commands.
     typed = " ".join(job).lower()
     command = next(

@@ -6,7 +6,9 @@ command line and the page know of it. This module and every subclass's module im
 
 import math
 import numbers
+import os
 import re
+import shlex
 import types
 import typing
 from collections.abc import Iterable, Mapping
@@ -23,7 +25,8 @@ from situcrete.core.units import convert, find_unit, units_like
 DateOrder = Literal["dmy", "mdy", "ymd"]
 SECOND_TABLE = "second table: "
 STATEMENTS = ("column", "row", "empty")
-_SHELLS_OWN = re.compile(r'["“”„$`!\n]|%(?=[^%]+%)|\\(?=\\|$)')
+OF_THE_REPORT = "The report"
+"""The group of the options that change a document, and no result."""
 _YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
 
 
@@ -37,6 +40,7 @@ def option(
     advanced: bool = False,
     local: bool = False,
     prose: bool = False,
+    group: str = "",
 ) -> Any:
     """Declare a setting, typed bool, int, float, str or Literal, a tuple of one, or one or None.
 
@@ -46,9 +50,11 @@ def option(
     advanced: the page folds it away.
     local: it concerns this run or this machine, so no workbook restores it and the page has no field for it.
     prose: the engineer's own text, which the report prints as paragraphs and which changes no result.
+    group: the heading under which `--help` lists it. An option that has one is advanced.
     """
+    advanced = advanced or bool(group)
     notes = {"unit": unit, "within": within, "separator": separator, "advanced": advanced, "local": local}
-    return field(default=default, metadata={"help": help, "prose": prose, **notes})
+    return field(default=default, metadata={"help": help, "prose": prose, "group": group, **notes})
 
 
 def flag_of(name: str) -> str:
@@ -69,20 +75,14 @@ def as_flag(answer: Answer) -> str:
     return f"{flag_of(answer.setting)} {quoted(answer.value)}"
 
 
-def quoted(text: str) -> str:
-    """One word for the command line, alike in Windows' two shells and in Unix's.
-
-    They all take double quotation marks, but each escapes a character in its own way. So a character that
-    any of them would act on is written by its code, "{U+0024}" for "$", which `unquoted` turns back.
-    """
+def quoted(text: str, on_windows: bool = os.name == "nt") -> str:
+    """One word for this system's command line. Both kinds of shell take plain text in double quotes."""
     if re.fullmatch(r"[\w.:-]+", text):
         return text
-    return '"' + _SHELLS_OWN.sub(lambda found: f"{{U+{ord(found[0]):04X}}}", text) + '"'
-
-
-def unquoted(word: str) -> str:
-    """A word as the shell hands it over, with the characters that `quoted` wrote by their codes."""
-    return re.sub(r"\{U\+([0-9A-F]{4})\}", lambda found: chr(int(found[1], 16)), word)
+    if on_windows:
+        # A program there reads backslashes as they stand, except before a quotation mark.
+        return '"' + re.sub(r'(\\*)("|\Z)', r"\1\1\2\2", text) + '"'
+    return shlex.quote(text) if re.search(r'["$`!\\]', text) else f'"{text}"'
 
 
 @dataclass(frozen=True)
@@ -101,6 +101,7 @@ class Option:
     advanced: bool
     local: bool
     prose: bool
+    group: str
 
     @property
     def flag(self) -> str:
@@ -213,24 +214,27 @@ class Settings:
         advanced=True,
     )
     units: System = option("si", "Units of the output, and of options typed with no unit.")
-    project: str = option("", "Project, for the report's heading.", advanced=True)
-    client: str = option("", "Client, for the report's heading.", advanced=True)
-    job_number: str = option("", "The firm's number for this job.", advanced=True)
-    revision: str = option("", "The report's revision.", advanced=True)
-    test_date: str = option("", "When the tests were made, as it is to be printed.", advanced=True)
-    issue_date: str = option("", "When the report is issued, as it is to be printed.", advanced=True)
+    project: str = option("", "Project, for the report's heading.", group=OF_THE_REPORT)
+    client: str = option("", "Client, for the report's heading.", group=OF_THE_REPORT)
+    job_number: str = option("", "The firm's number for this job.", group=OF_THE_REPORT)
+    revision: str = option("", "The report's revision.", group=OF_THE_REPORT)
+    test_date: str = option("", "When the tests were made, as it is to be printed.", group=OF_THE_REPORT)
+    issue_date: str = option("", "When the report is issued, as it is to be printed.", group=OF_THE_REPORT)
     instrument: tuple[str, ...] = option(
         (),
         "An instrument and its last check, in place of the firm's usual ones.",
         separator="\n",
-        advanced=True,
+        group=OF_THE_REPORT,
     )
     caption: tuple[str, ...] = option(
-        (), "Each photograph's caption, in order. Otherwise its file's name.", separator="\n", advanced=True
+        (),
+        "Each photograph's caption, in order. Otherwise its file's name.",
+        separator="\n",
+        group=OF_THE_REPORT,
     )
-    conclusions: str = option("", "Your own conclusions, for the report.", advanced=True, prose=True)
-    author: str = option("", "Author, for the report's heading.", advanced=True)
-    checker: str = option("", "Checker, for the report's heading.", advanced=True)
+    conclusions: str = option("", "Your own conclusions, for the report.", group=OF_THE_REPORT, prose=True)
+    author: str = option("", "Author, for the report's heading.", group=OF_THE_REPORT)
+    checker: str = option("", "Checker, for the report's heading.", group=OF_THE_REPORT)
     second: bool = False
     """Not an option: see `for_other_table`."""
 

@@ -17,6 +17,10 @@ NOT_WRITTEN = "not-written"
 OTHER_ENCODING = Answer("Name the file's code page", "encoding", "gbk", example=True)
 
 _WITH_CHANNEL = re.compile(r"(.+\.\w+)\s*#\s*([^#.]+)")
+_ON_WINDOWS = os.name == "nt"
+_FORBIDDEN_ON_WINDOWS = re.compile(
+    r'[<>:"|?*\x00-\x1f]|^(con|prn|aux|nul|com[1-9]|lpt[1-9])(?= *(\.|$))|(?<=[^.])[. ]$', re.IGNORECASE
+)
 
 FilePath = str | os.PathLike[str]
 
@@ -49,7 +53,8 @@ def linked_path(origin: FilePath | None, written: str) -> Path:
     return folder / written.replace("\\", "/")
 
 
-def read_bytes(path: FilePath, largest: int = LARGEST_FILE) -> bytes:
+def read_bytes(path: FilePath, largest: int = LARGEST_FILE, shrink: str = "Split it into parts") -> bytes:
+    """shrink: what to do about a file of more than `largest` bytes."""
     file = Path(path)
     try:
         if not file.is_file():
@@ -57,13 +62,12 @@ def read_bytes(path: FilePath, largest: int = LARGEST_FILE) -> bytes:
             raise InputError(cause, "Check its name and folder", file=file.name or str(file))
         if file.stat().st_size > largest:
             cause = f"The file is larger than the limit of {largest / 1e6:g} MB"
-            raise InputError(cause, "Split it into parts", file=file.name)
+            raise InputError(cause, shrink, file=file.name)
         return file.read_bytes()
     except OSError as error:
         cause = f"The file cannot be read ({error.strerror})"
-        raise InputError(
-            cause, "Close it in other programs and check its permissions", file=file.name
-        ) from error
+        mend = "If it is open in Excel or another program, close it there. Else check its permissions"
+        raise InputError(cause, mend, file=file.name) from error
 
 
 def identify(given: object) -> str:
@@ -77,12 +81,14 @@ def identify(given: object) -> str:
 
 def paths_among(inputs: Iterable[object]) -> tuple[Path, ...]:
     """The files among a job's inputs, each of which may be several."""
-    each_one = (each for given in inputs for each in (given if isinstance(given, list | tuple) else [given]))
-    return tuple(Path(each).absolute() for each in each_one if isinstance(each, str | os.PathLike))
+    files = (file for given in inputs for file in (given if isinstance(given, list | tuple) else [given]))
+    return tuple(Path(file).absolute() for file in files if isinstance(file, str | os.PathLike))
 
 
 def check_targets(targets: Sequence[Path], inputs: Sequence[Path]) -> None:
     """Refuse to write where nothing can be, or over an input."""
+    for target in targets:
+        _check_name(target)
     if len({target.resolve() for target in targets}) < len(targets):
         raise InputError("Two outputs have the same name", "Give each its own")
     for target in targets:
@@ -94,6 +100,14 @@ def check_targets(targets: Sequence[Path], inputs: Sequence[Path]) -> None:
             raise InputError(
                 "This is an input, and is never overwritten", "Choose another name", file=target.name
             )
+
+
+def _check_name(path: Path) -> None:
+    """Windows would refuse some of these, and quietly write the others to a device or a hidden stream."""
+    for part in path.parts[bool(path.anchor) :] if _ON_WINDOWS else ():
+        if found := _FORBIDDEN_ON_WINDOWS.search(part):
+            cause = f'Windows does not allow "{found[0]}" in this name'
+            raise InputError(cause, "Choose another name", file=str(path), code=NOT_WRITTEN)
 
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> str:
@@ -120,6 +134,7 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
 
 
 def make_folder(folder: Path) -> None:
+    _check_name(folder)
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -133,7 +148,7 @@ def make_folder(folder: Path) -> None:
 
 def write_whole(path: FilePath, data: bytes) -> None:
     """Write beside the target and rename, so that an interrupt or a full disk leaves what was there."""
-    target = Path(path)
+    _check_name(target := Path(path))
     partial = target.with_name(f".{secrets.token_hex(6)}.partial")
     try:
         try:
@@ -145,7 +160,9 @@ def write_whole(path: FilePath, data: bytes) -> None:
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:
-        mend = "Check that its folder exists and has room, and that no other program has it open"
+        mend = "Check that its folder exists, has room and may be written to"
+        if isinstance(error, PermissionError) and os.access(target, os.F_OK):
+            mend = "It may be open in Excel, Word or a PDF viewer. Close it, or choose another name"
         raise InputError(
             f"The file cannot be written ({error.strerror})", mend, file=str(target), code=NOT_WRITTEN
         ) from error

@@ -2,15 +2,20 @@
 
 import io
 import os
+import warnings
 from base64 import b64decode, b64encode
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from situcrete.core.errors import InputError
 from situcrete.files.disk import FilePath, read_bytes
 from situcrete.files.saved import build_document, document, load_document
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 FIRM_VARIABLE = "SITUCRETE_FIRM"
 MOST_PHOTOGRAPHS = 40
@@ -83,24 +88,35 @@ def _build(content: dict[str, Any]) -> Letterhead:
     )
 
 
+@contextmanager
+def opened_picture(data: bytes, name: str, formats: str = "JPEG or PNG") -> Iterator["Image"]:
+    """Whatever fails in decoding it becomes a refusal, which names the `formats` to save it in."""
+    from PIL import Image
+
+    limit = f"The picture has more than the limit of {_MOST_PIXELS / 1e6:g} million pixels"
+    too_large = InputError(limit, "Save it at a lower resolution", file=name)
+    try:
+        with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
+            opened = Image.open(io.BytesIO(data), formats=("JPEG", "PNG"))
+        if opened.width * opened.height <= _MOST_PIXELS:
+            yield opened
+            return
+    except Image.DecompressionBombError:
+        pass
+    except (OSError, SyntaxError, ValueError) as error:
+        raise InputError("The picture cannot be opened", f"Save it as {formats}", file=name) from error
+    raise too_large
+
+
 def _open(data: bytes, name: str, pixels: int, stored: bool = False) -> Photograph:
     """Saving it afresh also drops the camera's record of where it was taken."""
-    from PIL import Image, ImageOps
+    from PIL import ImageOps
 
-    try:
-        with Image.open(io.BytesIO(data), formats=("JPEG", "PNG")) as opened:
-            if opened.width * opened.height > _MOST_PIXELS:
-                raise InputError(
-                    f"The picture has more than the limit of {_MOST_PIXELS / 1e6:g} million pixels", file=name
-                )
-            opened.thumbnail((pixels, pixels))
-            opened.load()
-            image, stream = ImageOps.exif_transpose(opened), io.BytesIO()
-            if not stored:
-                clear = opened.format == "PNG"
-                image.convert("RGBA" if clear else "RGB").save(
-                    stream, "PNG" if clear else "JPEG", quality=85, exif=b""
-                )
-    except (OSError, SyntaxError, Image.DecompressionBombError) as error:
-        raise InputError("The picture cannot be opened", "Save it as JPEG or PNG", file=name) from error
+    with opened_picture(data, name) as opened:
+        opened.thumbnail((pixels, pixels))
+        opened.load()
+        image, stream = ImageOps.exif_transpose(opened), io.BytesIO()
+        if not stored:
+            mode, kind = ("RGBA", "PNG") if opened.format == "PNG" else ("RGB", "JPEG")
+            image.convert(mode).save(stream, kind, quality=85, exif=b"")
     return Photograph(name, stream.getvalue() or data, *image.size)

@@ -26,6 +26,7 @@ class Input:
     many: several files may be given, and the job receives a tuple.
     quantities: the columns that the table may have, for the page's preview and the template's notes.
     example: its file under examples/.
+    group: the heading under which `--help` lists it, if it is not a usual option.
     template: header and example cell for each column of the workbook to fill in.
     links: whether the table names other files, which the page then takes with it.
     """
@@ -35,6 +36,7 @@ class Input:
     kind: Literal["table", "saved", "picture", "document"] = "table"
     required: bool = True
     many: bool = False
+    group: str = ""
     quantities: tuple[Quantity, ...] = ()
     example: str = ""
     template: tuple[tuple[str, str | float | None], ...] = ()

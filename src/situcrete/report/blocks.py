@@ -108,6 +108,14 @@ class Pick:
 
 
 @dataclass(frozen=True)
+class SiteMap:
+    """The figure shows these locations. `to_survey` turns its axes' values into x and y, unless they are."""
+
+    locations: Sequence[str]
+    to_survey: Callable[[float, float], tuple[Any, Any]] | None = None
+
+
+@dataclass(frozen=True)
 class Figure:
     """`draw` fills one pair of axes, and runs only if the figure is shown. Half-width ones pair up."""
 
@@ -117,6 +125,7 @@ class Figure:
     wide: bool = False
     height: float = 2.7  # inches
     pick: Pick | None = None
+    site_map: SiteMap | None = None
     parts: Sequence["Figure"] = ()  # the page shows these in its place, so that each can be clicked
 
 
@@ -161,10 +170,12 @@ class Details:
     """Long sections that no summary shows, and that are therefore made only when needed.
 
     on_request: an issued document leaves them out. The page and the workbook still show them.
+    brief: they are made for a summary too, since they hold blocks that it shows.
     """
 
     make: Callable[[], Iterable["Block"]]
     on_request: bool = False
+    brief: bool = False
 
 
 Block = (

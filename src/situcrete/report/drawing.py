@@ -56,13 +56,18 @@ _LOCK = threading.Lock()  # Matplotlib's style is global, and the page draws fro
 
 @dataclass(frozen=True)
 class Drawing:
-    """An image. `frame` is the axes' left and right edge as shares of its width; `limits`, their values."""
+    """An image. `frame` is the axes' left and right edge as shares of its width; `limits`, their values.
+
+    `vertical_frame` and `vertical_limits` are the same for the bottom and top edge, measured upward.
+    """
 
     data: bytes
     width: float
     height: float
     frame: tuple[float, float]
     limits: tuple[float, float]
+    vertical_frame: tuple[float, float]
+    vertical_limits: tuple[float, float]
 
 
 def draw(figure: Figure, kind: Literal["svg", "png"], dpi: int = 180) -> Drawing:
@@ -74,7 +79,15 @@ def draw(figure: Figure, kind: Literal["svg", "png"], dpi: int = 180) -> Drawing
         canvas.savefig(stream, format=kind, dpi=dpi, metadata=dict.fromkeys(_METADATA[kind]))
     axes = canvas.axes[0]
     box = axes.get_position()
-    return Drawing(stream.getvalue(), canvas.get_figwidth(), figure.height, (box.x0, box.x1), axes.get_xlim())
+    return Drawing(
+        data=stream.getvalue(),
+        width=canvas.get_figwidth(),
+        height=figure.height,
+        frame=(box.x0, box.x1),
+        limits=axes.get_xlim(),
+        vertical_frame=(box.y0, box.y1),
+        vertical_limits=axes.get_ylim(),
+    )
 
 
 def named_figures(report: Report) -> dict[str, Figure]:

@@ -7,10 +7,10 @@ from datetime import date
 from itertools import filterfalse
 from pathlib import Path
 from string import ascii_uppercase
-from typing import Literal, TypeGuard
+from typing import TypeGuard
 
 from situcrete.core.notices import Answer, Notice, name_settings
-from situcrete.core.settings import Settings, as_flag, options_of
+from situcrete.core.settings import OF_THE_REPORT, Settings, as_flag, options_of
 from situcrete.core.version import __version__
 from situcrete.core.wording import listed
 from situcrete.files.source import Source
@@ -42,7 +42,6 @@ _HEADING = {
     "author": "Author",
     "checker": "Checker",
 }
-_ONLY_FOR_THE_DOCUMENT = (*_HEADING, "instrument", "caption")
 # A sentence that names a setting, or that tells the user what to type.
 _ADVICE = re.compile(r"^(Add|Answer|Choose|Confirm|Enter|Give|Mark|Name|Say|Set|State|Write)\b|`\w+`")
 
@@ -53,9 +52,10 @@ def with_record(report: Report, result: Findings, command: str, view: View) -> R
     command: the job's command with its files, as typed.
     """
     settings, for_client = result.settings, report.for_client and view == "issued"
-    notices = [
-        notice for notice in result.all_notices() if not (for_client and notice.code in report.unshown)
-    ]
+    notices = result.all_notices()
+    if for_client:
+        shown = (notice for notice in notices if notice.code not in report.unshown)
+        notices = [replace(notice, text=_without_advice(notice.text)) for notice in shown]
     instruments = settings.instrument or (result.letterhead.instruments if report.firms_instruments else ())
     facts = [(label, value) for name, label in _HEADING.items() if (value := getattr(settings, name))]
     warnings = [notice for notice in notices if notice.severity != "note"]
@@ -70,7 +70,7 @@ def with_record(report: Report, result: Findings, command: str, view: View) -> R
         Facts([*facts, *(("Instrument", instrument) for instrument in instruments)]),
         *body[:end],
         *_photographs(result),
-        *(() if report.for_client else own_text("Engineer's conclusions", settings.conclusions)),
+        *(() if report.for_client else (Heading("Engineer's conclusions"), *own_text(settings.conclusions))),
         *body[end:],
         *([Heading("Record of the calculation", appendix=True)] if any(map(_opens_appendix, body)) else []),
         *(block for source in result.sources for block in _source_blocks(source)),
@@ -95,18 +95,17 @@ def with_record(report: Report, result: Findings, command: str, view: View) -> R
     )
 
 
-def own_text(heading: str, text: str, level: Literal[1, 2] = 1) -> list[Block]:
+def own_text(text: str) -> list[Block]:
     """What the engineer wrote: a paragraph for each line, or an item if the line starts with a dash."""
     lines = map(str.strip, text.splitlines())
-    notes = (Note(line[2:], "item") if line.startswith("- ") else Note(line) for line in lines)
-    return [Heading(heading, level=level), *notes]
+    return [Note(line[2:], "item") if line.startswith("- ") else Note(line) for line in lines]
 
 
 def _unfolded(blocks: Iterable[Block], view: View) -> Iterator[Block]:
     for block in blocks:
         if not isinstance(block, Details):
             yield block
-        elif view == "full" or (view == "issued" and not block.on_request):
+        elif {"full": True, "issued": not block.on_request, "summary": block.brief}[view]:
             yield from block.make()
 
 
@@ -114,7 +113,7 @@ def _typed_options(settings: Settings) -> Iterator[str]:
     """Those that differ from their defaults, and bear on the result."""
     for name, option in options_of(type(settings)).items():
         value = getattr(settings, name)
-        if name not in _ONLY_FOR_THE_DOCUMENT and not option.prose and value != option.default:
+        if option.group != OF_THE_REPORT and value != option.default:
             for item in value if option.separator == "\n" else [value]:
                 yield as_flag(Answer("", name, option.text(item, settings.show)))
 
@@ -133,9 +132,13 @@ def _with_warnings(blocks: Sequence[Block], warnings: Sequence[Notice]) -> list[
 def _with_limitations(blocks: Sequence[Block], warnings: Sequence[Notice]) -> list[Block]:
     """Every warning once, in one list, without what only the software's user can act on."""
     own = [block for block in blocks if isinstance(block, Note) and block.kind == "warning"]
-    rest = [block for block in blocks if not any(block is note for note in own)]
-    texts = [note.text for note in own] + [notice.text for notice in warnings]
-    items = (Note(text, "item") for text in dict.fromkeys(map(_without_advice, texts)))
+    rest = [
+        replace(block, text=_without_advice(block.text)) if isinstance(block, Note) and block.brief else block
+        for block in blocks
+        if not any(block is note for note in own)
+    ]
+    texts = [notice.text for notice in warnings] + [_without_advice(note.text) for note in own]
+    items = (Note(text, "item") for text in dict.fromkeys(texts))
     start = rest.index(LIMITATIONS) + 1
     return [*rest[:start], *items, *rest[start:]]
 

@@ -22,6 +22,7 @@ from situcrete.report.working import worked
 MOST_PRINTED_ROWS = 2500
 
 _MEASURED = 30  # of a column's longest texts
+_LONGEST_SET_RIGHT = 14  # characters
 _NARROWEST_PROSE = 0.12  # of a table's width
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]+")
 
@@ -116,7 +117,7 @@ def print_table(block: Table | Steps, show: Display, most: int = MOST_PRINTED_RO
     if isinstance(block, Steps):
         return _print_steps(block, show)
     frame = block.frame.head(most)
-    columns, numeric, maths = [], [], dict[tuple[int, int], Callable[[], Element]]()
+    columns, numeric, maths = [], list[bool](), dict[tuple[int, int], Callable[[], Element]]()
     for place, (name, column) in enumerate(frame.items()):
         unit = block.units.get(str(name), "")
         wanted = block.decimals.get(str(name))
@@ -127,7 +128,9 @@ def print_table(block: Table | Steps, show: Display, most: int = MOST_PRINTED_RO
             for row, cell in enumerate(cells)
             if isinstance(cell, Typeset)
         }
-        numeric.append(column.dtype.kind in "fiu")
+        # Short words after a column of numbers are set right too, or they would run into it.
+        follows_numbers = any(numeric[-1:]) and max(map(len, columns[-1]), default=0) <= _LONGEST_SET_RIGHT
+        numeric.append(column.dtype.kind in "fiu" or follows_numbers)
     headers = [clean(column_label(block, name, show)) for name in frame.columns]
     rows = list(zip(*columns, strict=True))
     return Printed(clean(block.title), headers, numeric, rows, shortened_caption(block, most), maths)

@@ -10,6 +10,7 @@ from situcrete.survey.job import ASSESS, PLAN, PRIOR
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from situcrete.files.disk import FilePath
     from situcrete.files.sheet import TableInput
     from situcrete.survey.assessment import Assessment
     from situcrete.survey.planning import Plan
@@ -21,7 +22,12 @@ __all__ = ["assess", "fit_prior", "plan_cores"]
 
 @with_options(ASSESS)
 def assess(
-    table: TableInput, *, prior: PriorInput = None, core_results: TableInput | None = None, **options: Any
+    table: TableInput,
+    *,
+    prior: PriorInput = None,
+    core_results: TableInput | None = None,
+    drawing: Sequence[FilePath] | FilePath | None = None,
+    **options: Any,
 ) -> Assessment:
     """Estimate strength from rebound numbers, pulse velocities and any cores.
 
@@ -29,7 +35,7 @@ def assess(
     value or why it has none, `design` the values for a recalculation, and `cores` each core against the
     estimate made without it. Strengths are in MPa.
     """
-    return ASSESS.call(table, prior, core_results, **options).with_given_names()
+    return ASSESS.call(table, prior, core_results, drawing, **options).with_given_names()
 
 
 @with_options(PLAN)
@@ -39,6 +45,7 @@ def plan_cores(
     *,
     prior: PriorInput = None,
     core_results: TableInput | None = None,
+    drawing: Sequence[FilePath] | FilePath | None = None,
     **options: Any,
 ) -> Plan:
     """Choose the `cores` further locations whose cores would most narrow the survey's intervals.
@@ -46,7 +53,7 @@ def plan_cores(
     A `drillable` column limits the choice, and cores already in the table count. The result's `locations`
     are in drilling order, with the width in MPa of the 90 % interval to expect after each.
     """
-    return PLAN.call(table, prior, core_results, cores=cores, **options).with_given_names()
+    return PLAN.call(table, prior, core_results, drawing, cores=cores, **options).with_given_names()
 
 
 @with_options(PRIOR)

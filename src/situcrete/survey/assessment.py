@@ -1,17 +1,19 @@
 """`assess`: the strength at each location of a survey, and of each region."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import pandas as pd
 
+from situcrete.files.disk import FilePath
 from situcrete.files.sheet import TableInput
 from situcrete.result import Result
 from situcrete.survey.adoption import adopted_values
 from situcrete.survey.carbonation import carbonation_table
 from situcrete.survey.comparison import compare_with_reference
+from situcrete.survey.drawings import PlacedDrawing, place_drawings
 from situcrete.survey.evaluation import evaluate
 from situcrete.survey.model.calibration import SurveyFit
 from situcrete.survey.notices.estimate import estimate_notices
@@ -81,6 +83,7 @@ class Assessment(Result):
     calibration: SurveyFit
     routes: Routes
     prior: Prior
+    drawings: tuple[PlacedDrawing, ...]
 
     @property
     def as_tested(self) -> bool:
@@ -97,9 +100,14 @@ class Assessment(Result):
 
 
 def run_assessment(
-    table: TableInput, given_prior: PriorInput, core_results: TableInput | None, settings: AssessSettings
+    table: TableInput,
+    given_prior: PriorInput,
+    core_results: TableInput | None,
+    drawing_files: Sequence[FilePath] | None,
+    settings: AssessSettings,
 ) -> Assessment:
     prior, as_read = load_prior(given_prior), read_survey(table, settings, core_results)
+    drawings, on_drawings = place_drawings(drawing_files, as_read.locations, settings)
     found = evaluate(as_read, prior, settings)
     survey, tables, routes, calibration = found.survey, found.tables, found.routes, found.tables.calibration
     locations = tables.locations(routes.at_locations())
@@ -111,6 +119,7 @@ def run_assessment(
         *estimate_notices(survey, calibration, locations, settings.show),
         *route_notices(survey, routes, calibration.doubted, settings),
         *on_groups,
+        *on_drawings,
     )
     taken = partial(Verdicts.of, survey, found.regions, routes, found.design)
     ask_what_matters((*survey.file_notices, *notices), survey, taken, prior, settings)
@@ -140,4 +149,5 @@ def run_assessment(
         calibration=calibration,
         routes=routes,
         prior=found.prior,
+        drawings=drawings,
     )

@@ -2,7 +2,7 @@
 
 from situcrete.jobs.job import Input, Job
 from situcrete.survey.columns import CORE_RESULTS, EXAMPLE_LOCATION, QUANTITIES, STUDY_COLUMNS
-from situcrete.survey.settings import AssessSettings, PlanSettings, PriorSettings
+from situcrete.survey.settings import DRAWINGS, AssessSettings, PlanSettings, PriorSettings
 
 _SURVEY = Input(
     "table",
@@ -45,14 +45,28 @@ LABORATORY_SHEET = Input(
     required=False,
     quantities=CORE_RESULTS,
 )
-_PRIOR = Input("prior", "A prior of your own, in place of the shipped one.", "saved", required=False)
+_PRIOR = Input(
+    "prior",
+    "A prior of your own, in place of the shipped one.",
+    "saved",
+    required=False,
+    group="Reading the files",
+)
+_DRAWING = Input(
+    "drawing",
+    "A plan or an elevation (PNG, JPEG or PDF) to mark the locations on. May be repeated.",
+    "picture",
+    required=False,
+    many=True,
+    group=DRAWINGS,
+)
 
 ASSESS = Job(
     command="assess",
     question="How strong is the concrete in this structure?",
     summary="Strength by location and region, from rebound, pulse velocity and a few cores.",
     settings=AssessSettings,
-    inputs=(_SURVEY, _PRIOR, LABORATORY_SHEET),
+    inputs=(_SURVEY, _PRIOR, LABORATORY_SHEET, _DRAWING),
     run="situcrete.survey.assessment:run_assessment",
     report="situcrete.survey.report.assessment:assessment_report",
 )
@@ -61,7 +75,7 @@ PLAN = Job(
     question="Where should I drill the cores?",
     summary="The best locations to core, in order, and what each core will buy.",
     settings=PlanSettings,
-    inputs=(_SURVEY, _PRIOR, LABORATORY_SHEET),
+    inputs=(_SURVEY, _PRIOR, LABORATORY_SHEET, _DRAWING),
     run="situcrete.survey.planning:run_plan",
     report="situcrete.survey.report.plan:plan_report",
 )

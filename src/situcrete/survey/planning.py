@@ -1,6 +1,6 @@
 """`plan`: where to drill, in order."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,8 +12,10 @@ from situcrete.core.notices import Answer, Notice
 from situcrete.core.progress import track
 from situcrete.core.verdicts import try_other_readings
 from situcrete.core.wording import counted, listed
+from situcrete.files.disk import FilePath
 from situcrete.files.sheet import TableInput
 from situcrete.result import Result
+from situcrete.survey.drawings import PlacedDrawing, place_drawings
 from situcrete.survey.exclusions import without_excluded_cores, without_own_cores
 from situcrete.survey.model.calibration import calibrate
 from situcrete.survey.model.choice import Chooser
@@ -46,6 +48,7 @@ class Plan(Result):
     in_doubt: bool
     survey: Survey
     prior: Prior
+    drawings: tuple[PlacedDrawing, ...]
 
     def units(self) -> Mapping[str, str]:
         return {"velocity": "m/s", "interval_width": "MPa", "narrowing": "%", "width_now": "MPa"}
@@ -58,11 +61,16 @@ class Plan(Result):
 
 
 def run_plan(
-    table: TableInput, given_prior: PriorInput, core_results: TableInput | None, settings: PlanSettings
+    table: TableInput,
+    given_prior: PriorInput,
+    core_results: TableInput | None,
+    drawing_files: Sequence[FilePath] | None,
+    settings: PlanSettings,
 ) -> Plan:
     survey = without_excluded_cores(read_survey(table, settings, core_results), settings)
     survey, prior = without_own_cores(survey, load_prior(given_prior), settings)
-    notices = (*survey.notices, *survey.unread)
+    drawings, on_drawings = place_drawings(drawing_files, survey.locations, settings)
+    notices = (*survey.notices, *survey.unread, *on_drawings)
     # A plan holds no verdict, so only outright questions stop it, and groups that each need their count.
     asked = (
         replace(notice, severity="question", text=f"{notice.text} {_COUNTED_APART}")
@@ -100,6 +108,7 @@ def run_plan(
         in_doubt=placing.in_doubt,
         survey=survey,
         prior=prior,
+        drawings=drawings,
     )
 
 

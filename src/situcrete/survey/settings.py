@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, Self
 
 from situcrete.core.errors import InputError
-from situcrete.core.settings import Settings, option
+from situcrete.core.settings import OF_THE_REPORT, Settings, option
 from situcrete.survey.core_size import CoreSize, parse_core_size
 from situcrete.survey.routes.names import CLAUSE_9, DOCUMENTS, ROUTES, Document
 from situcrete.survey.strength_class import CLASS_FORMS, is_class_name, parse_class
@@ -35,6 +35,10 @@ FAMILY_DEFAULTS: dict[str | None, dict[str, str]] = {
     "is": {"rebound_rule": "is516", "basis": "cube"},
 }
 """The options that a family of standards sets, unless the user does. The others keep the European ones."""
+
+DRAWINGS = "Drawings"
+_TESTS, _STANDARDS = "The tests", "Details for the standards"
+_DESIGN, _QUESTIONS = "Values for design", "Further results"
 
 ReboundRule = Literal[
     "en12504-2", "en12504-2-2012", "en12504-2-2001", "astm-c805", "is516", "jgj-t23", "median"
@@ -78,19 +82,19 @@ class ReadingSettings(Settings):
         None, 'Size of the cores that have none in the file: diameter by length, as in "100x200", or "2:1".'
     )
     rebound_rule: ReboundRule = option(
-        "en12504-2", "How a location's impacts become one rebound number.", advanced=True
+        "en12504-2", "How a location's impacts become one rebound number.", group=_TESTS
     )
     core_correction: Literal["en13791", "astm-c42", "aci214.4r", "dolce-masi"] = option(
-        "en13791", "How cores are corrected for the estimate. Each route uses its own.", advanced=True
+        "en13791", "How cores are corrected for the estimate. Each route uses its own.", group=_TESTS
     )
     anvil: float | None = option(
         None,
         "The hammer's mean reading on its steel anvil, if the file has none.",
         within=(50, 100),
-        advanced=True,
+        group=_TESTS,
     )
     anvil_nominal: float = option(
-        80.0, "What the hammer should read on that anvil.", within=(50, 100), advanced=True
+        80.0, "What the hammer should read on that anvil.", within=(50, 100), group=_TESTS
     )
 
     def __post_init__(self) -> None:
@@ -103,8 +107,8 @@ class ReadingSettings(Settings):
 
 @dataclass(frozen=True, kw_only=True)
 class SurveySettings(ReadingSettings):
-    laboratory: bool = option(False, "The strengths are of cast specimens, not of a structure.")
-    lightweight: bool = option(False, "All the concrete is lightweight.", advanced=True)
+    laboratory: bool = option(False, "The strengths are of cast specimens, not of a structure.", group=_TESTS)
+    lightweight: bool = option(False, "All the concrete is lightweight.", group=_TESTS)
     basis: Literal["cylinder", "cube"] = option("cylinder", "The specimen that strengths refer to.")
     standard: StandardName | None = option(
         None,
@@ -114,17 +118,17 @@ class SurveySettings(ReadingSettings):
         None, "A region of accepted concrete, to compare the others' readings with."
     )
     exclude_core: tuple[str, ...] = option(
-        (), 'A core to leave out, and your reason: "C3=cracked in drilling".', separator="\n", advanced=True
+        (), 'A core to leave out, and your reason: "C3=cracked in drilling".', separator="\n", group=_TESTS
     )
     volume: float | None = option(
         None,
         "Volume of each region that has none in the file.",
         unit="m³",
         within=(0.001, 1e7),
-        advanced=True,
+        group=_STANDARDS,
     )
     elements: int | None = option(
-        None, "Elements in each region that has no number in the file.", within=(1, 1e6), advanced=True
+        None, "Elements in each region that has no number in the file.", within=(1, 1e6), group=_STANDARDS
     )
     specified_strength: float | None = option(
         None,
@@ -133,21 +137,39 @@ class SurveySettings(ReadingSettings):
         within=(1, 250),
     )
     specified_class: str | None = option(
-        None, "The class of each region that has none in the file: C30/37, M25 or Rck 30.", advanced=True
+        None, "The class of each region that has none in the file: C30/37, M25 or Rck 30.", group=_STANDARDS
     )
     indirect_test: Literal["rebound", "velocity"] | None = option(
-        None, "The test for EN 13791 8.2 and 8.3. By default, whichever suits.", advanced=True
+        None, "The test for EN 13791 8.2 and 8.3. By default, whichever suits.", group=_STANDARDS
     )
     knowledge_level: Literal["1", "2", "3"] | None = option(
-        None, "Of an existing building: it sets the confidence factor, and the cores to count or plan."
+        None,
+        "Of an existing building: it sets the confidence factor, and the cores to count or plan.",
+        group=_DESIGN,
     )
     testing_rules: Literal["en1998-3", "circolare"] | None = option(
         None,
         "Whose counts the knowledge level asks. By default Italy's Circolare if a floor area is given.",
-        advanced=True,
+        group=_STANDARDS,
     )
     floor_area: float | None = option(
-        None, "Area of each floor that has none in the file.", unit="m²", within=(1, 1e6), advanced=True
+        None, "Area of each floor that has none in the file.", unit="m²", within=(1, 1e6), group=_STANDARDS
+    )
+    drawing_points: tuple[str, ...] = option(
+        (),
+        "Two points that tie x and y to a drawing, each as x,y=across,down from its top left corner, in"
+        ' pixels or in mm on a PDF: "0,0=120,880; 24,15=1560,95".',
+        separator="\n",
+        group=DRAWINGS,
+    )
+    drawing_region: tuple[str, ...] = option(
+        (),
+        "The regions on each drawing, in order. By default all, or with several drawings each file's name.",
+        separator="\n",
+        group=DRAWINGS,
+    )
+    drawing_page: tuple[int, ...] = option(
+        (), 'The page of each PDF drawing, in order, as in "2,3".', within=(1, 10_000), group=DRAWINGS
     )
 
     @classmethod
@@ -211,66 +233,83 @@ class AssessSettings(SurveySettings):
         within=(1, 250),
     )
     required_basis: Literal["cylinder", "cube"] | None = option(
-        None, "The specimen that the required strength refers to. By default, that of the output."
+        None,
+        "The specimen that the required strength refers to. By default, that of the output.",
+        group=_QUESTIONS,
     )
-    eurocode: Literal["2004", "2023"] = option("2004", "The edition of Eurocode 2, for the design values.")
+    eurocode: Literal["2004", "2023"] = option(
+        "2004", "The edition of Eurocode 2, for the design values.", group=_DESIGN
+    )
     in_situ_factor: float = option(
         1.0,
         "The design's fck is the in-situ value over this. Never use it with a reduced partial factor.",
         within=(0.85, 1),
-        advanced=True,
+        group=_DESIGN,
     )
     adopt: tuple[str, ...] = option(
         (),
         'Regions that share one adopted value: "Columns=C1,C2", with * for any text. Or "all".',
         separator="\n",
+        group=_DESIGN,
     )
     partial_factor: float = option(
-        1.5, "The partial factor for concrete, γc, for fcd.", within=(1, 3), advanced=True
+        1.5, "The partial factor for concrete, γc, for fcd.", within=(1, 3), group=_DESIGN
     )
     confidence_factor: float | None = option(
-        None, "It divides fcd. By default that of the knowledge level, or 1.", within=(1, 2), advanced=True
+        None, "It divides fcd. By default that of the knowledge level, or 1.", within=(1, 2), group=_DESIGN
     )
     long_term_factor: float = option(
         1.0,
         "αcc, or ktc in the 2023 edition, for fcd. See your national annex.",
         within=(0.7, 1),
-        advanced=True,
+        group=_DESIGN,
     )
     aggregate: Literal["quartzite", "limestone", "sandstone", "basalt"] = option(
-        "quartzite", "The coarse aggregate, for Ecm.", advanced=True
+        "quartzite", "The coarse aggregate, for Ecm.", group=_DESIGN
     )
     structure_age: float | None = option(
-        None, "In years. Sets the depth of carbonation against the cover.", within=(0.1, 500)
+        None,
+        "In years. Sets the depth of carbonation against the cover.",
+        within=(0.1, 500),
+        group=_QUESTIONS,
     )
     cover: float | None = option(
         None,
         "The cover at each location that has none in the file.",
         unit="mm",
         within=(1, 1000),
-        advanced=True,
+        group=_QUESTIONS,
     )
     method: tuple[str, ...] = option(
         (),
         "Other conversions to compare: line, power, bi-objective, an equation's name, NAME-shifted, or all.",
-        advanced=True,
+        group=_QUESTIONS,
     )
     aci_confidence: Literal["75", "90", "95"] | None = option(
-        None, "Confidence for ACI 214.4R, in %. By default 75 (tolerance) and 90 (alternate).", advanced=True
+        None,
+        "Confidence for ACI 214.4R, in %. By default 75 (tolerance) and 90 (alternate).",
+        group=_STANDARDS,
     )
     aci_construction: Construction = option(
-        "many-members", "How a region was built, for the alternate method of ACI 214.4R.", advanced=True
+        "many-members", "How a region was built, for the alternate method of ACI 214.4R.", group=_STANDARDS
     )
     velocity_grades: Literal["is516", "is13311"] | None = option(
-        None, "A standard by which the report grades the pulse velocities.", advanced=True
+        None, "A standard by which the report grades the pulse velocities.", group=_TESTS
     )
     checked_edition: tuple[str, ...] = option(
         (),
         'A standard whose figures you have checked against your own copy, such as "BS EN 13791:2019".',
         separator="\n",
-        advanced=True,
+        group=_STANDARDS,
     )
-    checked_by: str = option("", "Who checked those figures.", advanced=True)
+    checked_by: str = option("", "Who checked those figures.", group=_STANDARDS)
+    scope: str = option("", "What you were asked to do, for the report.", prose=True, group=OF_THE_REPORT)
+    structure: str = option("", "Your description of the structure.", prose=True, group=OF_THE_REPORT)
+    procedure: str = option("", "How you made the tests, for the methods.", prose=True, group=OF_THE_REPORT)
+    recommendations: str = option("", "Your recommendations.", prose=True, group=OF_THE_REPORT)
+    checker_appendix: bool = option(
+        False, "Add the conversions' coefficients and working to the report.", group=OF_THE_REPORT
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()

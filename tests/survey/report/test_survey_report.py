@@ -10,10 +10,12 @@ from situcrete import assess, plan_cores
 from situcrete.jobs.job import EXAMPLES
 from situcrete.report.blocks import Figure, Headline, Note, Table
 from situcrete.report.drawing import draw
-from situcrete.survey.report.assessment import assessment_report
-from situcrete.survey.report.plan import plan_report
 
 EXAMPLE = EXAMPLES / "survey.csv"
+
+
+def report_of(result):
+    return result.job.describe(result)
 
 
 def of_kind(report, kind):
@@ -21,7 +23,7 @@ def of_kind(report, kind):
 
 
 def test_the_example_gives_its_answer_first_and_writes_its_report(cli):
-    printed = cli("assess", EXAMPLE, "--required", 12, "--report", "report.html").stdout
+    printed = cli("assess", EXAMPLE, "--required", 12, "--checker-appendix", "--report", "report.html").stdout
     value = assess(EXAMPLE).regions["characteristic"][0]
     assert f"Estimated characteristic: {value:.1f} MPa" in printed.splitlines()[2]
     assert "not a standard's values, and no verdict" in printed
@@ -43,7 +45,7 @@ def test_estimates_are_not_read_back_as_cores(cli):
 
 def test_a_chosen_standard_leads_and_methods_are_compared(simulate):
     result = assess(simulate(cores=9)[0], standard="en13791-8.1", method="line", core_size="2:1")
-    report = assessment_report(result)
+    report = report_of(result)
     assert "EN 13791" in of_kind(report, Headline)[0].label
     assert list(result.methods["method"]) == ["line"]
     assert any(getattr(block, "title", "") == "Leave-one-out errors" for block in report.blocks)
@@ -52,14 +54,11 @@ def test_a_chosen_standard_leads_and_methods_are_compared(simulate):
 def test_floors_over_one_another_get_a_map_each(survey):
     table = survey.assign(x=survey.index % 6, y=survey.index // 6 % 5, region=np.repeat(["1st", "2nd"], 30))
     for report in (
-        assessment_report(assess(table, required=20, core_size="2:1")),
-        plan_report(plan_cores(table, 3)),
+        report_of(assess(table, required=20, core_size="2:1")),
+        report_of(plan_cores(table, 3)),
     ):
         figures = of_kind(report, Figure)
-        assert [each.title for each in figures if "Plan" in each.title] == [
-            "Plan view, 1st",
-            "Plan view, 2nd",
-        ]
+        assert [figure.title[-3:] for figure in figures if figure.site_map] == ["1st", "2nd"]
         assert all(draw(figure, "png").data.startswith(b"\x89PNG") for figure in figures)
 
 
@@ -74,19 +73,20 @@ def test_floors_over_one_another_get_a_map_each(survey):
     ],
 )
 def test_the_least_surveys_have_a_report(columns, answer):
-    report = assessment_report(assess(pd.DataFrame(columns), required=20, core_size="2:1"))
+    report = report_of(assess(pd.DataFrame(columns), required=20, core_size="2:1"))
     assert of_kind(report, Headline)[0].label == answer
     assert all(draw(figure, "svg").data for figure in of_kind(report, Figure))
 
 
 def test_a_plan_says_when_cores_stop_paying(simulate):
-    report = plan_report(plan_cores(simulate(cores=0)[0], 15))
+    report = report_of(plan_cores(simulate(cores=0)[0], 15))
     assert any(note.text.startswith("After core") for note in of_kind(report, Note))
 
 
 def test_a_checker_is_told_the_basis_and_units_of_the_working(cli, tmp_path):
     report = tmp_path / "cube.html"
-    assert cli("assess", "--example", "--basis", "cube", "--units", "us", "--report", report).exit_code == 0
+    options = ("--basis", "cube", "--units", "us", "--checker-appendix")
+    assert cli("assess", "--example", *options, "--report", report).exit_code == 0
     page = report.read_text(encoding="utf-8")
     assert "Core as a cube" in page
     assert "The tables divide by 0.82" in page
@@ -102,7 +102,7 @@ def test_velocities_are_graded_only_when_asked(standard, tmp_path):
 
 
 def tables_of(result):
-    return {each.title: each.frame for each in of_kind(assessment_report(result), Table)}
+    return {each.title: each.frame for each in of_kind(report_of(result), Table)}
 
 
 @pytest.mark.parametrize("bar", ["none", "along"])
@@ -111,7 +111,7 @@ def test_a_characteristic_strength_can_be_redone_from_the_printed_figures(simula
     table.loc[0, ["core strength", "core bar"]] = 12, bar  # rejected, it still lowers the value
     result = assess(table, core_size="2:1", basis="cube")
     tables = tables_of(result)
-    assert tables["Regions"]["region"].tolist() == ["Ground", "First"]
+    assert tables["Estimated strength of each region"]["region"].tolist() == ["Ground", "First"]
     printed = tables["Chance of a test under the characteristic strength"].round(4)
     for region, value in result.regions[["region", "characteristic"]].to_numpy():
         at = printed[printed["region"] == region]

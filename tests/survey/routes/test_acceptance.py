@@ -4,7 +4,6 @@ import pytest
 from situcrete import InputError, assess, plan_cores
 from situcrete.report.blocks import Headline, Steps, Table
 from situcrete.report.text import print_table
-from situcrete.survey.report.assessment import assessment_report
 
 SLAB = [35.0, 33.5, 36.0, 32.0, 34.5, 33.0]
 CHECKED = {"checked_by": "The checker", "checked_edition": "BS EN 13791:2019"}
@@ -25,7 +24,7 @@ def reason(result, route):
 
 
 def blocks(result, kind):
-    return [each for each in assessment_report(result).blocks if isinstance(each, kind)]
+    return [block for block in result.job.describe(result).blocks if isinstance(block, kind)]
 
 
 @pytest.mark.parametrize(

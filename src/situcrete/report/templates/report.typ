@@ -4,6 +4,7 @@
 #let rule = 0.3pt + colour("RULE")
 #let small(words) = text(size: 6.8pt, fill: colour("GREY"), words)
 #let picture(file, inches) = layout(room => image(file, width: calc.min(inches * 1in, room.width)))
+#let unbroken(words) = words.split(" ").map(box).join(" ") // or a line could end in "m/"
 #let label(words) = block(above: 11pt, below: 5pt, sticky: true, strong(words))
 
 #set document(title: report.title, author: report.firm)
@@ -93,7 +94,7 @@
       align: numeric.map(is-number => if is-number { right } else { left }),
       inset: (x: report.cell.padding * 0.5pt - 0.1pt, y: 3.2pt),
       stroke: (bottom: rule),
-      grid.header(..headers.map(words => grid.cell(fill: colour("WASH"), align(bottom, strong(words))))),
+      grid.header(..headers.map(words => grid.cell(fill: colour("WASH"), align(bottom, strong(unbroken(words)))))),
       ..rows.join(default: ()).map(cell),
     ))
     if caption != "" { block(above: 5pt, small(caption)) }

@@ -60,7 +60,7 @@ def _chances(result: Assessment, roots: Floats) -> pd.DataFrame:
 
     frame = by(own)
     for second in map(by, own.other_fits):
-        first_mean, second_mean = (each.groupby("region")["p"].transform("mean") for each in (frame, second))
+        first_mean, second_mean = (fit.groupby("region")["p"].transform("mean") for fit in (frame, second))
         frame = frame.mask(second_mean > first_mean, second, axis="index")
     return frame.dropna(subset="p")
 
@@ -79,7 +79,7 @@ def _chance_table(result: Assessment, chances: pd.DataFrame, regions: pd.DataFra
     caption += f" Locations where p is under {_LEAST_CHANCE} % are not listed."
     if len(second := shown["region"][shown["second"]].unique()):
         where = f" in {listed(second)}" * (len(result.regions) > 1)
-        caption += f" The u and s{where} are those of another, more cautious fit: see the basis."
+        caption += f" The u and s{where} are those of another, more cautious fit: see the methods."
     frame = own_names(shown).drop(columns=["second", *["region"] * (len(result.regions) == 1)])
     decimals = {"u": 4, "s": 4, "k": 2, "z": 2, "p": 2}
     labels = {name: name for name in decimals}

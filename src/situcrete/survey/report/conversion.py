@@ -5,7 +5,7 @@ import pandas as pd
 
 from situcrete.core.formula import Formula
 from situcrete.core.wording import counted
-from situcrete.report.blocks import Block, Heading, Note, Steps, Table, Typeset
+from situcrete.report.blocks import Block, Figure, Heading, Note, Steps, Table, Typeset
 from situcrete.survey.assessment import Assessment
 from situcrete.survey.model.conversion import Conversion, Regression
 from situcrete.survey.model.equation import BOUNDS, coefficients, equations, terms, worked_steps
@@ -22,12 +22,18 @@ def equation_blocks(result: Assessment) -> list[Block]:
     blocks: list[Block] = []
     for regression, numbered in _shown(result):
         blocks += [
-            Heading(f"Conversion from {_scope(result, regression)}"),
+            Heading(f"Conversion from {_scope(result, regression)}", level=2),
             _basis(result, regression, len(numbered)),
             *_equations(result, numbered),
-            *calibration_figures(result, list(numbered.values())),
+            *(calibration_figures(result, list(numbered.values())) if blocks else ()),
         ]
     return blocks
+
+
+def main_curves(result: Assessment) -> list[Figure]:
+    """Those of the conversion that serves most locations. The others' are among `equation_blocks`."""
+    shown = _shown(result)
+    return calibration_figures(result, list(shown[0][1].values())) if shown else []
 
 
 def working_blocks(result: Assessment) -> list[Block]:
@@ -69,10 +75,10 @@ def core_blocks(result: Assessment) -> list[Block]:
 
 def specimen(result: Assessment) -> str:
     """What the tables' strengths are those of."""
-    return "cube" if result.settings.basis == "cube" else _fitted_specimen(result)
+    return "cube" if result.settings.basis == "cube" else fitted_specimen(result)
 
 
-def _fitted_specimen(result: Assessment) -> str:
+def fitted_specimen(result: Assessment) -> str:
     return "core as tested" if result.as_tested else "2:1 core"
 
 
@@ -86,8 +92,8 @@ def _shown(result: Assessment) -> list[tuple[Regression, dict[int, Conversion]]]
     for number, conversion in enumerate(result.calibration.conversions, start=1):
         if conversion.regression.instruments:
             found.setdefault(conversion.regression, {})[number] = conversion
-    largest = sorted(found, key=lambda each: -len(each.members))[:_MOST_SHOWN]
-    return [pair for pair in found.items() if pair[0] in largest]
+    largest = sorted(found, key=lambda regression: -len(regression.members))[:_MOST_SHOWN]
+    return [(regression, found[regression]) for regression in largest]
 
 
 def _varying(result: Assessment) -> list[str]:
@@ -112,7 +118,7 @@ def _basis(result: Assessment, regression: Regression, conversions: int) -> Note
         + f" {regression.pool.studies} earlier studies."
         + (" Each region has its own coefficients, drawn towards the others'." if conversions > 1 else "")
         + f" {'; '.join(meanings[name] for name in regression.instruments)};"
-        f" f is the strength of a {_fitted_specimen(result)} in MPa"
+        f" f is the strength of a {fitted_specimen(result)} in MPa"
         + (", to be divided by 0.82 for a cube." if result.settings.basis == "cube" else ".")
     )
 
@@ -141,13 +147,13 @@ def _covariances(result: Assessment, regression: Regression, numbered: dict[int,
     first = next(iter(shown.values()))
     named, numbers = terms(first), coefficients(first)
     caps = {name: value for name, value in numbers.items() if name not in named}
-    matrices = np.concatenate([each.covariance for each in shown.values()])
+    matrices = np.concatenate([conversion.covariance for conversion in shown.values()])
     frame = pd.DataFrame(
         {
             **({"conversion": np.repeat(list(shown), len(named))} if len(numbered) > 1 else {}),
             "coefficient": list(named) * len(shown),
             "term": [Formula(term).text(caps).replace("^2", "²") for term in named.values()] * len(shown),
-            "value": np.concatenate([each.coefficients for each in shown.values()]),
+            "value": np.concatenate([conversion.coefficients for conversion in shown.values()]),
             **{f"with_{name}": column for name, column in zip(named, matrices.T, strict=True)},
         }
     )

@@ -4,7 +4,6 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
 from situcrete.core.arrays import Floats
 from situcrete.report import style
@@ -22,14 +21,13 @@ _CURVE_COLOURS = style.SERIES[:6]
 _LONGEST_LABEL = 18
 _MOST_BANDED = 2000
 _MOST_NAMED = 30
-_MOST_MAPS = 12
 
 
 def calibration_figures(result: Assessment, conversions: list[Conversion]) -> list[Figure]:
     """One for each reading of a regression's conversions, with a curve for each of the largest."""
     instruments = conversions[0].regression.instruments
-    largest = sorted(conversions, key=lambda each: -len(each.members))[: len(_CURVE_COLOURS)]
-    curves = [each for each in conversions if each in largest]
+    largest = sorted(conversions, key=lambda conversion: -len(conversion.members))[: len(_CURVE_COLOURS)]
+    curves = [conversion for conversion in conversions if conversion in largest]
     figures = []
     for place, instrument in enumerate(instruments):
         others = [name for name in instruments if name != instrument]
@@ -54,8 +52,8 @@ def _draw_calibration(result: Assessment, curves: list[Conversion], place: int, 
         curve = conversion.forecast(regression.scale.terms(path))
         along = show.values(as_reading(instrument, path[:, place]), unit)
         lower, middle, upper = (
-            show.values(result.settings.basis_factor * each, "MPa")
-            for each in (curve.lower, curve.strength, curve.upper)
+            show.values(result.settings.basis_factor * strengths, "MPa")
+            for strengths in (curve.lower, curve.strength, curve.upper)
         )
         if alone:
             axes.fill_between(along, lower, upper, color=style.SKY, alpha=0.25, lw=0, label="90 % of tests")
@@ -111,53 +109,3 @@ def _draw_ranking(result: Assessment, axes: "Axes") -> None:
         axes.set_xlabel("Rank")
     axes.set(ylabel=show.label("Strength", "MPa"), ylim=(0, None))
     axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=4, borderaxespad=0)
-
-
-def map_panels(locations: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    """The locations that have x and y, by title: a panel for each region if regions lie over one another."""
-    placed = locations.dropna(subset=["x", "y"])
-    if placed.empty:
-        return {}
-    stacked = placed.drop_duplicates(["x", "y", "region"]).duplicated(["x", "y"]).any()
-    if stacked and placed["region"].nunique() <= _MOST_MAPS:
-        return {f"Plan view, {region}": part for region, part in placed.groupby("region", sort=False)}
-    return {"Plan view": placed}
-
-
-def map_figures(result: Assessment) -> list[Figure]:
-    name = "strength" if result.settings.required is None else "chance_short"
-    panels = map_panels(result.locations)
-    caption = "Rings mark cores, and crosses locations with no estimate."
-    return [
-        Figure(title, partial(_draw_map, result, part, name), caption, wide=len(panels) == 1, height=3.0)
-        for title, part in panels.items()
-    ]
-
-
-def _draw_map(result: Assessment, part: pd.DataFrame, name: str, axes: "Axes") -> None:
-    show, by_strength = result.settings.show, name == "strength"
-    unit = "MPa" if by_strength else "%"
-    everywhere = show.values(result.locations[name], unit)
-    # The weakest are drawn last, and in the darkest colour, so that nothing hides them.
-    known = part.dropna(subset=name).sort_values(name, ascending=not by_strength)
-    size = float(np.clip(12000 / len(part), 2, 60))
-    dots = axes.scatter(
-        known["x"],
-        known["y"],
-        size,
-        show.values(known[name], unit),
-        cmap=style.COLOUR_MAP + ("" if by_strength else "_r"),
-        vmin=everywhere.min() if by_strength else 0,
-        vmax=everywhere.max() if by_strength else 100,
-    )
-    cored, unknown = part.dropna(subset="measured"), part[part[name].isna()]
-    axes.scatter(cored["x"], cored["y"], 2 * size + 40, facecolors="none", edgecolors=style.RED)
-    axes.plot(unknown["x"], unknown["y"], "x", color=style.GREY)
-    label = show.label("Strength" if by_strength else "Chance of falling short", unit)
-    axes.figure.colorbar(dots, ax=axes, label=label)
-    set_plan_axes(axes)
-
-
-def set_plan_axes(axes: "Axes") -> None:
-    axes.set(xlabel="x", ylabel="y")
-    axes.set_aspect("equal", adjustable="datalim")

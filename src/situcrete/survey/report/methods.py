@@ -1,49 +1,139 @@
-"""The section of a survey's report that compares other conversions with ours."""
+"""What was tested, by which methods, and the limits of those methods."""
+
+from collections.abc import Iterator
 
 import pandas as pd
 
-from situcrete.core.arrays import Floats
-from situcrete.report.blocks import Block, Heading, Note, Table
-from situcrete.survey.routes.conversions import Conversions, error_row
+from situcrete.core.notices import name_settings
+from situcrete.core.wording import counted, listed
+from situcrete.report.blocks import Block, Note, Table
+from situcrete.survey.assessment import Assessment
+from situcrete.survey.model.conversion import FEWEST_CORES
+from situcrete.survey.read.rebound import RULES
+from situcrete.survey.report.adopted import shows_eurocode
+from situcrete.survey.report.prior import credit_note
+from situcrete.survey.report.readings import correction_used
+from situcrete.survey.routes import names, testing
+from situcrete.survey.routes.corrections import TITLES
 
-_METHODS_ACROSS = 7
+METHOD_NOTES = (
+    *("rebound-rule", "direction", "velocity-mean", "velocity-from-time", "velocity-by-slope"),
+    *("core-load", "core-correction"),
+)
+"""The reader's notes that describe a method."""
+_WITH_EDITION = {
+    "EN 13791": "EN 13791:2019",
+    "ASTM C805": "ASTM C805/C805M-18",
+    "ASTM C42": "ASTM C42/C42M-20",
+    "ACI 214.4R": names.ACI214.example,
+    "IS 516-5-4": "IS 516-5-4:2020",
+    "IS 516-4": "IS 516-4:2018",
+    "JGJ/T 23": "JGJ/T 23-2011",
+}
+_COUNTED = {
+    "rebound": "rebound",
+    "velocity": "pulse velocity",
+    "carbonation": "carbonation",
+    "cover": "cover",
+}
 
 
-def conversion_blocks(conversions: Conversions | None, specimen: str, own_errors: Floats) -> list[Block]:
-    """`own_errors` are our estimate's leave-one-out errors, by location."""
-    if conversions is None:
-        return []
-    own = {mix: own_errors[members] for mix, members in conversions.mixes.items()}
-    ours = [error_row(mix, "situcrete", ("all",), errors) for mix, errors in own.items()]
-    ranking = pd.concat([pd.DataFrame(ours), conversions.errors]).drop(columns=["equation", "note"])
-    ranking = ranking.sort_values(["mix", "rmse"], kind="stable")
-    equations = conversions.errors[["mix", "method", "equation", "note"]]
-    if len(conversions.mixes) == 1:
-        ranking, equations = ranking.drop(columns="mix"), equations.drop(columns="mix")
-    fitted = "2:1 core" if specimen == "cube" else specimen
-    blocks: list[Block] = [
-        Heading("Other conversions", appendix=True),
-        Table(
-            "Leave-one-out errors",
-            ranking,
-            conversions.units,
-            decimals={"bias": 2, "rmse": 2},
-            labels={"rmse": "RMSE"},
-            caption="Each core is predicted without itself, and bias is estimate minus core. With few cores "
-            "the order is largely chance. None of these conversions gives a characteristic value.",
-            brief=True,
-        ),
-        Table("Their equations", equations, caption=f"For a {fitted} in MPa, with V in m/s unless noted."),
-    ]
-    if len(conversions.methods) > _METHODS_ACROSS:
-        return [*blocks, Note("Each method's strength at each location is in the JSON output.", "small")]
-    labels = {method: method for method in conversions.methods}
-    at_cores = own_errors[conversions.locations["measured"].notna().to_numpy()]
-    left_out = conversions.left_out.drop(columns="region").assign(situcrete=at_cores)
-    if len(left_out):
-        units = {**conversions.units, "situcrete": "MPa"}
-        blocks.append(
-            Table("Error at each core", left_out, units, labels={**labels, "situcrete": "situcrete"})
+def extent_of_testing(result: Assessment) -> Iterator[Block]:
+    locations = result.survey.locations
+    counts = locations.groupby("region", sort=False)[["location", *_COUNTED, "core_raw"]].count()
+    totals = counts.sum()
+    tests = [f"{name} at {totals[column]}" for column, name in _COUNTED.items() if totals[column]]
+    text = f"The survey has {counted(len(locations), 'location')}"
+    text += f" in {len(counts)} regions" * (len(counts) > 1)
+    text += f", with {', '.join(tests)}" * bool(tests)
+    yield Note(
+        f"{text}. It includes {counted(totals['core_raw'], 'core')}." if totals["core_raw"] else f"{text}."
+    )
+    if len(counts) > 1:
+        labels = {"location": "Locations", "velocity": "Pulse velocity", "core_raw": "Cores"}
+        yield Table("Tests in each region", counts.loc[:, totals > 0].reset_index(), labels=labels)
+
+
+def methods(result: Assessment, *, estimated: bool, mapped: bool) -> Iterator[Block]:
+    """Whether the report shows the statistical estimate in its tables, and on its maps."""
+    notes = [name_settings(notice.text) for notice in result.notices if notice.code in METHOD_NOTES]
+    yield Note(" ".join(notes))
+    yield Note(result.routes.why_leading)
+    if estimated or mapped:
+        yield Note(
+            "Strength is estimated from the readings by a conversion that starts from published studies and"
+            " is adjusted to these cores."
         )
-    title = f"Strength by each conversion, as a {specimen}"
-    return [*blocks, Table(title, conversions.locations, conversions.units, labels=labels)]
+        yield Note(credit_note(result.prior).text, "small")
+    if estimated:
+        yield Note(
+            "Lower and upper are the 5 % and 95 % points of one new test at a location. A region's"
+            " characteristic strength is that under which 5 % of its tests would fall. It needs"
+            f" {counted(FEWEST_CORES, 'core')} in the survey, and one in each concrete of the region."
+        )
+        if result.calibration.other_fits:
+            yield Note(
+                "The conversion is also fitted with and without each doubtful core or reading. Every"
+                " characteristic strength and value for design is the lowest that these fits give."
+            )
+    yield Table("Standards used", pd.DataFrame(_standards(result), columns=["for", "standard"]))
+
+
+def _standards(result: Assessment) -> Iterator[tuple[str, str]]:
+    settings, routes = result.settings, result.routes
+    if result.survey.locations["rebound_variation"].notna().any():
+        title = RULES[settings.rebound_rule].title
+        yield "Rebound number from the impacts", _WITH_EDITION.get(title, title)
+    if routes.regions.cores.present.any() and not result.as_tested:
+        title = TITLES[correction_used(routes)]
+        yield "Correction of the cores", _WITH_EDITION.get(title, title)
+    for route in _routes_used(result):
+        method = route.title.partition(", ")[2]
+        edition = ", ".join(dict.fromkeys([*route.document.example.split(", "), method]))
+        yield "Acceptance" if routes.outcome(route).accepts_concrete else "In-situ strength", edition
+    if settings.knowledge_level:
+        yield "Number of tests", testing.TITLES[routes.counted["rules"].iloc[0]]
+    if shows_eurocode(result) and result.adopted["fck"].notna().any():
+        yield "Values for design", f"EN 1992-1-1:{settings.eurocode}"
+
+
+def _routes_used(result: Assessment) -> list[names.Route]:
+    followed = [outcome.route for outcome, _ in result.routes.followed]
+    return followed or [outcome.route for outcome in result.routes.preferred[:1]]
+
+
+def limitations(result: Assessment, *, estimated: bool) -> Iterator[Block]:
+    yield from _unconfirmed(result)
+    yield Note("Each region is taken as one concrete, and its tests as a fair sample of it.", "item")
+    if estimated and result.routes.regions.read.any():
+        tested = "The strengths are of cast specimens. " * result.settings.laboratory
+        yield Note(
+            f"{tested}The published studies cover normal-weight concrete, type N hammers and direct"
+            " transmission. Unless the record shows otherwise, the hammer is taken to have struck no deep"
+            " carbonation and no fire or frost damage.",
+            "item",
+        )
+
+
+def _unconfirmed(result: Assessment) -> Iterator[Note]:
+    """All that nobody has checked against a standard's own text. Clause 9 has its own notice."""
+    routes, settings = result.routes, result.settings
+    followed = [outcome.route for outcome, _ in routes.followed]
+    unchecked = [route for route in followed if not settings.checked(route.document)]
+    for record in dict.fromkeys(filter(None, (settings.checked(route.document) for route in followed))):
+        yield Note(f"{record}.", "item", brief=True)
+    points = [route.unconfirmed for route in unchecked if route.unconfirmed and route is not names.DISPUTE]
+    bears_on_the_answer = bool(points)
+    if names.CALIBRATED in unchecked:
+        points.append("the formula for a location's lower bound")
+    if len(routes.outliers) and any(route.european for route in unchecked):
+        points.append("that outliers are tested at the 1 % level")
+    if not routes.leading and settings.core_correction == "aci214.4r" and routes.unconfirmed(names.TOLERANCE):
+        points.append("the core factors of ACI 214.4R")
+    by_eurocode_8 = settings.knowledge_level and routes.counted["rules"].iloc[0] == "en1998-3"
+    if by_eurocode_8 and not settings.checked(names.EN1998_3):
+        points.append("the numbers of tests of EN 1998-3")
+    documents = listed(dict.fromkeys(route.document.example for route in unchecked))
+    text = f"This report follows {documents} as secondary sources give it. " * bool(unchecked)
+    text += f"Unconfirmed against the standard's own text: {'; '.join(points)}." * bool(points)
+    yield Note(text.strip(), "warning" if bears_on_the_answer else "item")

@@ -9,12 +9,14 @@ import pandas as pd
 from situcrete.core.arrays import Floats
 from situcrete.core.wording import counted, listed
 from situcrete.report import style
-from situcrete.report.blocks import Block, Figure, Heading, Headline, Note, Report, Signature, Table
+from situcrete.report.blocks import Block, Details, Figure, Heading, Headline, Note, Report, Signature, Table
 from situcrete.survey.model.terms import INSTRUMENTS
 from situcrete.survey.planning import Plan
-from situcrete.survey.report.figures import READING_AXES, map_panels, set_plan_axes
+from situcrete.survey.report.figures import READING_AXES
+from situcrete.survey.report.maps import label_locations, map_figures
 from situcrete.survey.report.prior import credit_note
 from situcrete.survey.report.readings import own_names
+from situcrete.survey.report.record import own_header, with_carried
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -25,30 +27,40 @@ _LONGEST_HEADLINE = 60
 
 
 def plan_report(result: Plan) -> Report:
-    surveyed = result.survey.locations
-    panels = map_panels(surveyed)
+    caption = "The planned cores are numbered in the order of drilling."
     blocks: list[Block] = [
-        Note("Where should the cores be drilled?"),
         *_answers(result),
         _order(result),
-        *_diminishing_note(result),
-        *(
-            Figure(title, partial(_draw_map, result, part), wide=len(panels) == 1, height=3.0)
-            for title, part in panels.items()
+        Details(
+            partial(
+                map_figures,
+                result.survey,
+                result.drawings,
+                "Where to drill",
+                partial(_mark_map, result),
+                caption,
+            )
         ),
-        Figure("Precision gained with each core", partial(_draw_widths, result)),
-        Figure("The cores among the readings", partial(_draw_readings, result)),
-        Heading("Basis"),
-        Note(
-            "Each core is the one that most lowers the summed variance of strength over the survey, given"
-            " those before it. Each mix, or each region where no mix is stated, gets one core before any gets"
-            " a second. The widths are forecasts: the real ones depend on the strengths and the scatter that"
-            " the cores show."
-        ),
-        credit_note(result.prior),
+        *(() if result.in_doubt else _precision(result)),
         Signature(),
     ]
     return Report("Coring plan", blocks)
+
+
+def _precision(result: Plan) -> list[Block]:
+    return [
+        Heading("Why these locations"),
+        *_diminishing_note(result),
+        Note(
+            "Each core goes where it will most narrow the strength estimates over the whole survey, given the"
+            " cores before it. Each mix, or each region where no mix is stated, gets one core before any gets"
+            " a second. The widths are forecasts: the real ones depend on the strengths and the scatter that"
+            " the cores show."
+        ),
+        Figure("Precision gained with each core", partial(_draw_widths, result)),
+        Figure("The cores among the readings", partial(_draw_readings, result)),
+        Note(credit_note(result.prior).text, "small"),
+    ]
 
 
 def _answers(result: Plan) -> list[Headline]:
@@ -57,27 +69,33 @@ def _answers(result: Plan) -> list[Headline]:
     detail = f"in this order, after {counted(taken, 'core')} already taken" if taken else "in this order"
     now = "" if np.isnan(result.width_now) else f"from {show(result.width_now, 'MPa')} now"
     count, places = counted(len(planned), "core"), listed(planned["location"])
-    return [
-        Headline(f"Drill {count}", places, detail)
-        if len(places) <= _LONGEST_HEADLINE
-        else Headline("Drill", count, detail.replace("this order", "the order below")),
-        Headline("Width of 90 % interval to expect", show(planned["interval_width"].iloc[-1], "MPa"), now),
-    ]
+    drill = Headline(f"Drill {count}", places, detail)
+    if len(places) > _LONGEST_HEADLINE:
+        drill = Headline("Drill", count, detail.replace("this order", "the order below"))
+    width = Headline("Width of 90 % interval to expect", show(planned["interval_width"].iloc[-1], "MPa"), now)
+    return [drill] if result.in_doubt else [drill, width]
 
 
 def _order(result: Plan) -> Table:
-    surveyed = result.survey.locations
-    alike = [name for name in ("region", "mix") if surveyed[name].nunique() == 1]
-    empty = [name for name in ("x", "y", *INSTRUMENTS) if surveyed[name].isna().all()]
-    if (result.locations["needed_for"] == "").all():
-        empty.append("needed_for")
+    surveyed, planned = result.survey.locations, result.locations
+    columns = [
+        "order",
+        "location",
+        *(name for name in ("region", "mix") if surveyed[name].nunique() > 1),
+        *(name for name in ("x", "y", *INSTRUMENTS) if surveyed[name].notna().any()),
+        *(() if result.in_doubt else ("interval_width", "narrowing")),
+        *(["needed_for"] if planned["needed_for"].any() else ()),
+    ]
+    positions = {name: own_header(result.survey, name) for name in ("x", "y")}
     return Table(
         "Drilling order",
-        own_names(result.locations.drop(columns=[*alike, *empty])),
+        own_names(with_carried(planned[columns], result.survey, most=None)),
         result.units_of("locations"),
         {"rebound": 1},
-        {"interval_width": "Width after", "narrowing": "Narrower by"},
-        "The width is that of a location's 90 % interval, averaged over the survey.",
+        positions | {"interval_width": "Width after", "narrowing": "Narrower by"},
+        ""
+        if result.in_doubt
+        else "The width is that of a location's 90 % interval, averaged over the survey.",
         brief=True,
     )
 
@@ -120,19 +138,27 @@ def _draw_readings(result: Plan, axes: "Axes") -> None:
     _mark(result, surveyed, values[first], up, axes)
 
 
-def _draw_map(result: Plan, part: pd.DataFrame, axes: "Axes") -> None:
-    _mark(result, part, part["x"].to_numpy(), part["y"].to_numpy(), axes)
-    set_plan_axes(axes)
+def _mark_map(result: Plan, part: pd.DataFrame, axes: "Axes") -> None:
+    _mark(result, part, part["across"].to_numpy(), part["up"].to_numpy(), axes)
+    label_locations(part, part.index[part["location"].isin(result.locations["location"])], axes)
 
 
 def _mark(result: Plan, part: pd.DataFrame, across: Floats, up: Floats, axes: "Axes") -> None:
     """Every location, with the cores taken and the planned ones numbered."""
     order = part["location"].map(result.locations.set_index("location")["order"]).to_numpy()
     planned, taken = ~np.isnan(order), part["core"].notna().to_numpy()
-    axes.plot(across, up, ".", color=style.GREY, markersize=3, alpha=0.5)
+    axes.plot(across, up, ".", color=style.GREY, markersize=4)
     if taken.any():
         axes.plot(across[taken], up[taken], "D", color=style.ORANGE, markeredgecolor=style.INK, label="Taken")
     axes.plot(across[planned], up[planned], "o", color=style.BLUE, markersize=10, label="Planned")
     for number, *place in zip(order[planned], across[planned], up[planned], strict=True):
-        axes.annotate(f"{number:.0f}", (place[0], place[1]), color="white", size=6, ha="center", va="center")
+        axes.annotate(
+            f"{number:.0f}",
+            (place[0], place[1]),
+            color="white",
+            size=6.5,
+            weight="bold",
+            ha="center",
+            va="center",
+        )
     axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, borderaxespad=0, markerscale=0.7)

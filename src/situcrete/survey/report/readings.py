@@ -5,16 +5,17 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from situcrete.core.arrays import Floats, root_mean_square
+from situcrete.core.arrays import root_mean_square
 from situcrete.core.wording import listed
 from situcrete.report.blocks import Block, Note, Table
 from situcrete.standards import aci214_4r
 from situcrete.standards.rilem_tc249 import precision_class
 from situcrete.survey.columns import TESTS
 from situcrete.survey.read.survey import Survey
+from situcrete.survey.report.record import with_carried
 from situcrete.survey.routes.corrections import TITLES
-from situcrete.survey.routes.regions import Regions
 from situcrete.survey.routes.rounding import short_of
+from situcrete.survey.routes.standards import Routes
 from situcrete.survey.settings import AssessSettings
 
 _GRADES = {
@@ -32,7 +33,7 @@ _ACI_FACTORS = (
 )
 _OWN_SPECIMEN = "Where all a region's cores are 1:1 they give a cube's strength, and otherwise a cylinder's."
 _FACTORS = {
-    "en13791": "The factor is 0.82 for 1:1 and 1 for 2:1. Between them, (L/2D)^0.29 is our convention.",
+    "en13791": "The factor is 0.82 for 1:1 and 1 for 2:1. Between, it is taken as (L/2D)^0.29.",
     "astm-c42": "The factor is 0.87, 0.93, 0.96 and 0.98 at L/D 1, 1.25, 1.5 and 1.75.",
     "aci214.4r": f"The factor is F_ld F_dia F_mc × {aci214_4r.DAMAGE_FACTOR} for drilling. {_ACI_FACTORS}",
     "aci562": f"The factor is F_ld F_dia F_mc. {_ACI_FACTORS}",
@@ -43,22 +44,24 @@ _FACTORS = {
     "is516": "The factor gives an equivalent cube: 1.25 × (0.11 L/D + 0.78), times 1.06 for a core under"
     " 70 mm and 1.03 up to 80 mm.",
 }
-_LABELS = {"core_load": "Load", "core_length": "L", "core_diameter": "D", "core_ratio": "L/D"}
-_UNITS = {"velocity": "m/s", "core_raw": "MPa", "core_load": "kN", "core_length": "mm", "core_diameter": "mm"}
+_CORE_LABELS = {
+    "core_load": "Load",
+    "core_length": "L",
+    "core_diameter": "D",
+    "core_ratio": "L/D",
+    "core_raw": "As tested",
+}
+_SIZES = ("core_length", "core_diameter")
+_UNITS = {"velocity": "m/s", "core_raw": "MPa", "core_load": "kN", "corrected": "MPa"}
 
 
-def reading_blocks(survey: Survey, settings: AssessSettings) -> list[Block]:
-    at = survey.locations
-    return [
-        *_reduction(at, graded=bool(settings.velocity_grades)),
-        *_repeatability(at),
-        *_grades(at, settings),
-    ]
+def reduction_blocks(survey: Survey) -> list[Block]:
+    return [*_reduction(survey.locations), *_repeatability(survey.locations)]
 
 
 def left_out_blocks(survey: Survey) -> Iterator[Block]:
     if len(survey.exclusions):
-        yield Table("Excluded in the file", survey.exclusions, brief=True)
+        yield Table("Excluded by the engineer", survey.exclusions, brief=True)
     if len(survey.rejected):
         yield Table("Rejected by a rule", survey.rejected)
 
@@ -75,48 +78,51 @@ def _filled(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.dropna(axis="columns", how="all")
 
 
-def core_table(regions: Regions, correction: str, least: Floats | None = None) -> Table:
-    """Each core as tested and as corrected. least: by region, the limit for one core."""
-    at, corrected = regions.locations, regions.corrected(correction)
-    labels, decimals = _LABELS | {"core_raw": "As tested", "core_name": "Core"}, {"rebound": 1}
-    frame = at[["location", *["region"] * (regions.size > 1), *TESTS, *_LABELS, "core_raw"]]
-    if at["core_name"][regions.cores.present].any():
-        frame.insert(1, "core_name", at["core_name"])
-    caption = ""
+def correction_used(routes: Routes) -> str:
+    return routes.leading.route.correction if routes.leading else routes.settings.core_correction
+
+
+def core_table(survey: Survey, routes: Routes) -> Table:
+    """Each core as tested and as corrected, with its size given finely enough to redo its strength."""
+    regions, correction, show = routes.regions, correction_used(routes), routes.regions.show
+    locations, corrected, caption = regions.locations, regions.corrected(correction), ""
+    frame = locations[["location", *["region"] * (regions.size > 1), *TESTS, *_CORE_LABELS]]
+    frame = frame.assign(**{name: show.values(frame[name], "mm") for name in _SIZES})
+    if locations["core_name"][regions.cores.present].any():
+        frame.insert(1, "core_name", locations["core_name"])
     if not regions.cores.unsized:
         if correction.startswith("aci"):
             frame = frame.assign(moisture=np.array(aci214_4r.MOISTURE)[regions.cores.moisture])
-        shown = corrected if least is None else short_of(corrected, least[regions.of], regions.show)[0]
+        least = routes.leading.working.values.get("L_low") if routes.leading else None
+        shown = corrected if least is None else short_of(corrected, least[regions.of], show)[0]
         frame = frame.assign(factor=corrected / regions.cores.tested, corrected=shown)
         caption = f"Corrected by {TITLES[correction]}. {_FACTORS[correction]}"
-    decimals |= {
-        "core_raw": 2,
-        "core_ratio": 2,
-        "factor": 3,
-        "corrected": 2,
-        "core_length": 0,
-        "core_diameter": 0,
-    }
+    labels = _CORE_LABELS | {name: show.label(_CORE_LABELS[name], "mm") for name in _SIZES}
+    decimals = {"rebound": 1, "factor": 3, **dict.fromkeys(("core_raw", "core_ratio", "corrected"), 2)}
     return Table(
         "Cores",
-        own_names(_filled(frame[regions.cores.present])),
-        _UNITS | {"corrected": "MPa"},
-        decimals,
-        labels,
+        _filled(own_names(with_carried(frame[regions.cores.present], survey, most=1))),
+        _UNITS,
+        decimals | dict.fromkeys(_SIZES, 3 if show.system == "us" else 1),
+        labels | {"core_name": "Core"},
         caption,
     )
 
 
-def _reduction(at: pd.DataFrame, *, graded: bool) -> Iterator[Block]:
-    reduced = at["rebound_variation"].notna() | at["velocity_variation"].notna() | (at["direction"] != 0)
+def _reduction(locations: pd.DataFrame) -> Iterator[Block]:
+    reduced = (
+        locations["rebound_variation"].notna()
+        | locations["velocity_variation"].notna()
+        | (locations["direction"] != 0)
+    )
     if not reduced.any():
         return
-    tilt = ["rebound_reduced", "direction"] if at["direction"].any() else []
+    tilt = ["rebound_reduced", "direction"] if locations["direction"].any() else []
     columns = ["location", *tilt, "rebound", "rebound_variation", "velocity", "velocity_variation"]
-    frame = _filled(at.loc[reduced, columns])
+    frame = _filled(locations.loc[reduced, columns])
     yield Table(
         "Readings as reduced",
-        frame.assign(grade=at["velocity_grade"]) if graded and "velocity" in frame else frame,
+        frame,
         {**_UNITS, "rebound_variation": "%", "velocity_variation": "%", "direction": "deg"},
         decimals={"rebound": 1, "rebound_reduced": 1, "direction": 0},
         labels={"rebound_reduced": "As struck", "rebound_variation": "CoV", "velocity_variation": "CoV"},
@@ -130,10 +136,10 @@ def _reduction(at: pd.DataFrame, *, graded: bool) -> Iterator[Block]:
     )
 
 
-def _repeatability(at: pd.DataFrame) -> Iterator[Block]:
+def _repeatability(locations: pd.DataFrame) -> Iterator[Block]:
     rows = []
     for test in TESTS:
-        variation = at.loc[at[test].notna(), f"{test}_variation"].dropna().to_numpy()
+        variation = locations.loc[locations[test].notna(), f"{test}_variation"].dropna().to_numpy()
         if len(variation):
             pooled = root_mean_square(variation)
             rows.append((test, len(variation), pooled, variation.max(), precision_class(test, pooled)))
@@ -148,8 +154,11 @@ def _repeatability(at: pd.DataFrame) -> Iterator[Block]:
         )
 
 
-def _grades(at: pd.DataFrame, settings: AssessSettings) -> Iterator[Block]:
-    graded = at.loc[at["velocity_grade"] != "", ["location", "region", "velocity", "velocity_grade"]]
+def grade_blocks(survey: Survey, settings: AssessSettings) -> Iterator[Block]:
+    locations = survey.locations
+    graded = locations.loc[
+        locations["velocity_grade"] != "", ["location", "region", "velocity", "velocity_grade"]
+    ]
     if graded.empty or not settings.velocity_grades:
         return
     title, steps, last = _GRADES[settings.velocity_grades]

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from situcrete.core.arrays import Bools
 from situcrete.core.display import Display
 from situcrete.core.wording import listed
 from situcrete.report import style
@@ -26,7 +27,8 @@ if TYPE_CHECKING:
 
 _MOST_FIGURES = 4
 _BOUND_TERMS = (
-    "t is Student's 95 % point on n - 2. x_c is the mean of the cored readings, and S the sum of their"
+    "The lower bound at one location. t is Student's 95 % point on n - 2."
+    " x_c is the mean of the cored readings, and S the sum of their"
     " squared distances from it."
 )
 
@@ -34,7 +36,7 @@ _BOUND_TERMS = (
 def other_standards(routes: Routes) -> Iterator[Block]:
     """For a report that follows no standard: what each would give, or lacks."""
     table = routes.table.assign(route=routes.table["route"].map(lambda name: names.ROUTES[name].title))
-    judged = np.column_stack([each.judged for each in routes.outcomes]).ravel()
+    judged = np.column_stack([outcome.judged for outcome in routes.outcomes]).ravel()
     unasked = routes.table["route"].isin(names.ACCEPTANCE_RULES) & ~judged
     valued = table[table["applies"] & ~unasked & (table["verdict"] == "")]
     hidden = [] if routes.regions.size > 1 else ["region"]
@@ -63,32 +65,29 @@ def other_standards(routes: Routes) -> Iterator[Block]:
 
 
 def outlier_blocks(routes: Routes) -> Iterator[Block]:
-    flagged, lead = routes.outliers, routes.leading
-    european = (not lead or lead.route.european) and not routes.settings.checked(names.EN13791_2019)
-    if len(flagged):
-        yield Table(
-            "Cores that stand out in their region",
-            own_names(flagged),
-            {"core": "MPa"},
-            decimals={"statistic": 3, "limit": 3},
-            labels={"core": "Core"},
-            caption="Modified Z: 0.6745 |core - median| / median absolute deviation. Grubbs: "
-            "|core - mean| / s, two-sided." + " That EN 13791 uses the 1 % level is unconfirmed." * european,
-        )
-    elif routes.regions.samples(routes.regions.column("core")).count.max() >= 4:
-        yield Note("No core is flagged by the Grubbs test at 1 %, or by the modified Z-score.", "small")
+    yield Table(
+        "Cores that stand out in their region",
+        own_names(routes.outliers),
+        {"core": "MPa"},
+        decimals={"statistic": 3, "limit": 3},
+        caption="Modified Z: 0.6745 |core - median| / median absolute deviation. Grubbs: "
+        "|core - mean| / s, two-sided.",
+    )
+    if routes.outliers.empty and routes.regions.samples(routes.regions.column("core")).count.max() >= 4:
+        yield Note("No core is an outlier by the Grubbs test at 1 %, or by the modified Z-score.", "small")
 
 
-def route_working(routes: Routes, outcome: RouteOutcome) -> Iterator[Block]:
+def route_working(routes: Routes, outcome: RouteOutcome, regions: Bools) -> Iterator[Block]:
     """Past a few regions, the weakest is worked in full and a table gives the others' figures."""
     route, working, show = outcome.route, outcome.working, routes.regions.show
-    applying, printed = np.flatnonzero(outcome.reasons.applies), dict(working.values)
-    for each in outcome.criteria:
-        printed[each.symbol], printed[each.limit] = short_of(printed[each.symbol], printed[each.limit], show)
+    applying, printed = np.flatnonzero(regions), dict(working.values)
+    for criterion in outcome.criteria:
+        found, limit = criterion.symbol, criterion.limit
+        printed[found], printed[limit] = short_of(printed[found], printed[limit], show)
     weakest = applying[np.lexsort((outcome.value[applying], outcome.accepted[applying]))[:1]]
     for region in (applying if len(applying) <= MOST_HEADLINES else weakest).tolist():
         steps = [replace(step, value=float(printed[step.symbol][region])) for step in working.steps(region)]
-        yield Steps(region_title(routes, route, region), [each for each in steps if not np.isnan(each.value)])
+        yield Steps(region_title(routes, route, region), [step for step in steps if not np.isnan(step.value)])
     if len(applying) > MOST_HEADLINES and route.fractile == "mean":
         yield Note("The other regions are worked in the same way, and their figures are in the verdicts.")
     elif len(applying) > MOST_HEADLINES:
@@ -102,25 +101,15 @@ def route_working(routes: Routes, outcome: RouteOutcome) -> Iterator[Block]:
             {symbol: symbol for symbol in figures},
             "The steps are those above.",
         )
-    if route is names.CALIBRATED and len(applying):
-        located = routes.calibrated_locations
-        by_test = located.pivot(columns="test", values="reading").rename_axis(columns=None)
-        yield Table(
-            "EN 13791:2019, 8.2, at each location, as a 2:1 core",
-            pd.concat(
-                [located[["location", "region"]], by_test, located[["converted", "lower_bound"]]], axis=1
-            ),
-            {"velocity": "m/s", "converted": "MPa", "lower_bound": "MPa"},
-            {"rebound": 1},
-            caption="The standard's value for one location is the lower 5 % bound, never the converted"
-            " reading." + " Its formula, below, is unconfirmed." * bool(routes.unconfirmed(route)),
-        )
+    if route is names.CALIBRATED:
         yield Typeset("f_est", en13791_2019.LOCATION_BOUND, caption=_BOUND_TERMS)
 
 
 def line_figures(routes: Routes) -> Iterator[Block]:
     calibration, regions = routes.calibration, routes.regions
-    applies = calibration.outcome.reasons.applies
+    applies = next((taken for outcome, taken in routes.followed if outcome.route is names.CALIBRATED), None)
+    if applies is None:
+        return
     used = dict.fromkeys(zip(regions.mix[applies].tolist(), calibration.test[applies], strict=True))
     for mix, test in list(used)[:_MOST_FIGURES]:
         which = f", mix {regions.mix_names[mix]}" if len(regions.mix_names) > 1 else ""

@@ -1,12 +1,12 @@
 """The answer by the standard that a report follows: a value, or a verdict, for each region."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 import pandas as pd
 
 from situcrete.core.arrays import Floats
-from situcrete.core.notices import Answer
 from situcrete.core.wording import listed
 from situcrete.report.blocks import Block, Headline, Note, Table
 from situcrete.standards import en13791_2019
@@ -28,19 +28,74 @@ _CLAUSE_9 = (
 
 
 def answer_blocks(routes: Routes, outcome: RouteOutcome) -> Iterator[Block]:
-    regions, few = routes.regions, routes.regions.size <= MOST_HEADLINES
-    if few:
-        yield from (_headline(routes, outcome, region) for region in range(regions.size))
+    """The headlines, and why a region has no answer."""
+    outcomes = _by_region(routes, outcome)
+    if len(outcomes) <= MOST_HEADLINES:
+        yield from (_headline(routes, followed, region) for region, followed in outcomes.items())
     else:
-        yield from (_all_verdicts if outcome.accepts_concrete else _all_values)(routes, outcome)
-    reasons = pd.DataFrame({"applies": outcome.reasons.applies, "text": outcome.reasons.texts(findings=few)})
-    for (applies, text), group in reasons.groupby(["applies", "text"], sort=False):
-        where = "" if len(group) == regions.size else f"{listed(regions.names[group.index])}: "
-        yield Note(f"{where}{text}" if text else "", "plain" if applies else "warning", brief=True)
-    if few:
+        yield _verdicts_headline(routes, outcome) if outcome.accepts_concrete else _lowest_headline(routes)
+    yield from _reasons(routes, outcomes, applying=False)
+
+
+def answer_details(routes: Routes, outcome: RouteOutcome) -> Iterator[Block]:
+    """The figures behind the headlines."""
+    outcomes = _by_region(routes, outcome)
+    if len(outcomes) <= MOST_HEADLINES:
         yield _limits(routes, outcome)
-    if outcome.reasons.applies.any():
-        yield from _standing(routes, outcome.route)
+    elif outcome.accepts_concrete:
+        yield _verdicts_table(routes, outcome)
+    elif routes.followed:
+        frame = _values_table(routes)
+        yield Table(
+            f"The {outcome.route.fractile} fractile of each region",
+            frame if len(routes.followed) > 1 else frame.drop(columns="by"),
+            {"value": "MPa"},
+            labels={"value": _result_symbol(outcome.route), "basis": "Specimen"},
+            brief=True,
+        )
+    yield from _reasons(routes, outcomes, applying=True)
+    if outcome.route is names.DISPUTE and outcome.reasons.applies.any():
+        volume = routes.regions.show(en13791_2019.DISPUTED_VOLUME, "m³")
+        yield Note(_CLAUSE_9.format(volume=volume), brief=True)
+
+
+def _by_region(routes: Routes, outcome: RouteOutcome) -> dict[int, RouteOutcome]:
+    """Where the leading standard does not apply to a region, another of its family may stand in."""
+    outcomes = dict.fromkeys(np.flatnonzero(routes.assessed).tolist(), outcome)
+    for other, taken in routes.followed if outcome is routes.leading else ():
+        outcomes |= dict.fromkeys(np.flatnonzero(taken).tolist(), other)
+    return outcomes
+
+
+def _reasons(routes: Routes, outcomes: Mapping[int, RouteOutcome], *, applying: bool) -> Iterator[Note]:
+    """Each sentence once, with the regions that it concerns."""
+    distinct = {outcome.route: outcome.reasons for outcome in outcomes.values()}
+    few = len(outcomes) <= MOST_HEADLINES
+    texts = {route: reasons.texts(findings=few) for route, reasons in distinct.items()}
+    regions = defaultdict[str, list[int]](list)
+    for region, outcome in outcomes.items():
+        if outcome.reasons.applies[region] == applying and (text := texts[outcome.route][region]):
+            regions[text].append(region)
+    for text, members in regions.items():
+        where = "" if len(members) == len(outcomes) else f"{listed(routes.regions.names[members])}: "
+        yield Note(f"{where}{text}", brief=True)
+
+
+def other_verdicts(routes: Routes) -> Iterator[Block]:
+    """Those of a rule that does not lead, which get no headline."""
+    for outcome in routes.outcomes:
+        if outcome is not routes.leading and outcome.judged.any():
+            for block in (*answer_blocks(routes, outcome), *answer_details(routes, outcome)):
+                if isinstance(block, Headline):
+                    yield Note(f"{block.label}: {block.value}. {block.detail}".strip(), brief=True)
+                else:
+                    yield block
+            if outcome.reasons.applies.any() and (points := routes.unconfirmed(outcome.route)):
+                yield Note(f"Unconfirmed against {outcome.route.document.example}: {points}.", "warning")
+
+
+def _result_symbol(route: names.Route) -> str:
+    return "f'c,eq" if route.family == "aci" else "fck,is"
 
 
 def region_title(routes: Routes, route: names.Route, region: int) -> str:
@@ -61,7 +116,8 @@ def _headline(routes: Routes, outcome: RouteOutcome, region: int) -> Headline:
         return Headline(label, _NO_VERDICT if outcome.accepts_concrete else "no value", tone="bad")
     if not verdict:
         value = show(_values(routes, outcome)[region], "MPa")
-        return Headline(label, value, f"{route.fractile} fractile, {routes.basis(route)[region]}")
+        meaning = f"{_result_symbol(route)}: {route.fractile} fractile, {routes.basis(route)[region]}"
+        return Headline(label, value, meaning)
     detail = _scope(routes, outcome, region)
     if verdict == "unconfirmed":
         limits = "limits that are unconfirmed" if routes.unconfirmed(route) else "the limits"
@@ -78,47 +134,55 @@ def _scope(routes: Routes, outcome: RouteOutcome, region: int) -> str:
     return f"{specified}, taken as {most}" if np.isnan(stated) else f"{specified}, {show(stated, 'm³')}"
 
 
-def _all_verdicts(routes: Routes, outcome: RouteOutcome) -> Iterator[Block]:
-    """One headline, and a row for each region with its figures."""
+def _verdicts_headline(routes: Routes, outcome: RouteOutcome) -> Headline:
     regions, title, verdicts = routes.regions, outcome.route.title, routes.verdicts(outcome)
-    met, failed, waiting = (verdicts == each for each in ("met", "not met", "unconfirmed"))
-    of_all, undecided = f"of {regions.size} regions", ~met & ~failed
+    met, failed = verdicts == "met", verdicts == "not met"
+    of_all, undecided = f"of {routes.assessed.sum()} regions", ~met & ~failed & routes.assessed
     rest = f"{_NO_VERDICT} for {listed(regions.names[undecided])}" if undecided.any() else ""
     if failed.any():
         detail = "; ".join(filter(None, (listed(regions.names[failed]), rest)))
-        yield Headline(title, f"not met in {failed.sum()} {of_all}", detail, "bad")
-    elif met.all():
-        yield Headline(title, "met", "in every region", "good")
-    elif met.any():
-        yield Headline(title, f"met in {met.sum()} {of_all}", rest)
-    else:
-        yield Headline(title, f"{_NO_VERDICT} in any {of_all}")
+        return Headline(title, f"not met in {failed.sum()} {of_all}", detail, "bad")
+    if not undecided.any():
+        return Headline(title, "met", "in every region", "good")
+    if met.any():
+        return Headline(title, f"met in {met.sum()} {of_all}", rest)
+    return Headline(title, f"{_NO_VERDICT} in any {of_all}")
+
+
+def _verdicts_table(routes: Routes, outcome: RouteOutcome) -> Table:
+    regions, labels = routes.regions, dict[str, str]()
     scopes = [_scope(routes, outcome, region) for region in range(regions.size)]
     frame = pd.DataFrame({"region": regions.names, "specified": scopes})
-    labels: dict[str, str] = {}
-    for each in outcome.criteria:
+    for criterion in outcome.criteria:
         value, limit = (
             np.where(outcome.reasons.applies, outcome.working.values[name], np.nan)
-            for name in (each.symbol, each.limit)
+            for name in (criterion.symbol, criterion.limit)
         )
-        frame[each.symbol], frame[each.limit] = short_of(value, limit, regions.show)
-        labels |= {each.symbol: each.name, each.limit: "At least"}
-    frame["verdict"] = np.select([waiting, undecided], [_WAITING, _NO_VERDICT], verdicts)
-    yield Table("Verdicts", frame, dict.fromkeys(labels, "MPa"), dict.fromkeys(labels, 2), labels, brief=True)
+        frame[criterion.symbol], frame[criterion.limit] = short_of(value, limit, regions.show)
+        labels |= {criterion.symbol: criterion.name, criterion.limit: "At least"}
+    frame["verdict"] = pd.Series(routes.verdicts(outcome)).replace({"unconfirmed": _WAITING, "": _NO_VERDICT})
+    units, decimals = dict.fromkeys(labels, "MPa"), dict.fromkeys(labels, 2)
+    return Table("Verdicts", frame[routes.assessed], units, decimals, labels, brief=True)
 
 
-def _all_values(routes: Routes, outcome: RouteOutcome) -> Iterator[Block]:
-    regions, route, applies = routes.regions, outcome.route, outcome.reasons.applies
-    values, lacking = _values(routes, outcome), int((~applies).sum())
-    if not applies.any():
-        yield Headline(route.title, "no value", tone="bad")
-        return
-    lowest = int(np.nanargmin(values))
-    rest = f"; none in {lacking} of {regions.size}" if lacking else ""
-    detail = f"the lowest, in {regions.names[lowest]}{rest}"
-    yield Headline(route.title, regions.show(values[lowest], "MPa"), detail)
-    frame = pd.DataFrame({"region": regions.names, "value": values, "basis": routes.basis(route)})
-    yield Table(f"The {route.fractile} fractile of each region", frame, {"value": "MPa"}, brief=True)
+def _values_table(routes: Routes) -> pd.DataFrame:
+    frame = pd.DataFrame({"region": routes.regions.names, "value": np.nan, "basis": "", "by": ""})
+    for outcome, taken in routes.followed:
+        frame.loc[taken, "value"] = _values(routes, outcome)[taken]
+        frame.loc[taken, "basis"] = routes.basis(outcome.route)[taken]
+        frame.loc[taken, "by"] = outcome.route.title
+    return frame[routes.assessed]
+
+
+def _lowest_headline(routes: Routes) -> Headline:
+    frame, route = _values_table(routes), routes.preferred[0].route
+    known = frame.dropna(subset="value").sort_values("value", kind="stable")
+    if known.empty:
+        return Headline(route.title, "no value", tone="bad")
+    lowest, lacking = known.iloc[0], len(frame) - len(known)
+    rest = f"; none in {lacking} of {len(frame)}" if lacking else ""
+    detail = f"{_result_symbol(route)}, the lowest, in {lowest['region']}{rest}"
+    return Headline(lowest["by"], routes.regions.show(lowest["value"], "MPa"), detail)
 
 
 def _limits(routes: Routes, outcome: RouteOutcome) -> Table:
@@ -133,25 +197,3 @@ def _limits(routes: Routes, outcome: RouteOutcome) -> Table:
         {"value": "Found", "limit": "At least"},
         brief=True,
     )
-
-
-def _standing(routes: Routes, route: names.Route) -> Iterator[Note]:
-    """Who has checked the figures, or which of them nobody has."""
-    if route is names.DISPUTE:
-        yield Note(
-            _CLAUSE_9.format(volume=routes.regions.show(en13791_2019.DISPUTED_VOLUME, "m³")), brief=True
-        )
-    if checked := routes.settings.checked(route.document):
-        yield Note(f"{checked}.", brief=True)
-    elif route is names.DISPUTE:
-        text = (
-            "These figures are unconfirmed. The concrete is not accepted until someone has checked them"
-            " against a copy of the standard, and is recorded here with its edition."
-        )
-        answers = (
-            Answer("They agree with this edition", "checked_edition", route.document.example, example=True),
-            Answer("And this person checked them", "checked_by", "Your name", example=True),
-        )
-        yield Note(text, "warning", answers=answers)
-    elif route.unconfirmed:
-        yield Note(f"Unconfirmed against the standard's own text: {route.unconfirmed}.", "warning")

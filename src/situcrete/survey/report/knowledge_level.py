@@ -1,4 +1,4 @@
-"""The sections of a survey's report that a recalculation starts from."""
+"""The tests that were made, against those that a knowledge level needs."""
 
 from collections.abc import Iterator
 
@@ -8,18 +8,13 @@ from situcrete.core.wording import counted
 from situcrete.report.blocks import Block, Table
 from situcrete.standards import ntc2018
 from situcrete.survey.assessment import Assessment
-from situcrete.survey.report.adopted import adopted_blocks
 from situcrete.survey.routes import names, testing
 
 
-def design_blocks(result: Assessment) -> Iterator[Block]:
-    yield from adopted_blocks(result)
-    if result.settings.knowledge_level:
-        yield from _testing(result)
-
-
-def _testing(result: Assessment) -> Iterator[Block]:
+def testing_table(result: Assessment) -> Iterator[Block]:
     settings = result.settings
+    if not settings.knowledge_level:
+        return
     rows = result.routes.counted
     rules, shown = rows["rules"].iloc[0], rows[["region", "readings", "cores_needed", "cores", "verdict"]]
     caption = "Each region is taken as one type of element on one floor."
@@ -27,16 +22,13 @@ def _testing(result: Assessment) -> Iterator[Block]:
         area, level = result.routes.regions.stated("floor_area"), int(settings.knowledge_level or 0)
         shown.insert(1, "floor_area", area)
         shown.insert(2, "in_full", ntc2018.cores_needed(level, area, np.zeros(len(area), dtype=np.intp)))
-        each = settings.show(ntc2018.FLOOR_AREA, "m²")
+        unit_area = settings.show(ntc2018.FLOOR_AREA, "m²")
         caption += (
-            f" The level asks {counted(level, 'core')} for each started {each}."
+            f" The level asks {counted(level, 'core')} for each started {unit_area}."
             " Three readings that cores calibrate replace a core, for up to half the cores."
         )
-    else:
-        checked = settings.checked(names.EN1998_3)
-        caption += (
-            f" {checked}." if checked else " The counts are unconfirmed against the standard's own text."
-        )
+    elif checked := settings.checked(names.EN1998_3):
+        caption += f" {checked}."
     yield Table(
         f"Testing for knowledge level {settings.knowledge_level}, by {testing.TITLES[rules]}",
         shown,

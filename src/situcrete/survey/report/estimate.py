@@ -1,0 +1,108 @@
+"""The statistical estimate's headlines, and its table of regions."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from situcrete.core.arrays import Floats, root_mean_square
+from situcrete.core.wording import counted
+from situcrete.report.blocks import Block, Headline, Note, Table
+from situcrete.survey.assessment import Assessment
+from situcrete.survey.model.conversion import FEWEST_CORES
+from situcrete.survey.routes.rounding import within_class
+
+_SPECIMENS = {"cylinder": "2:1 core", "cube": "cube"}
+_ENDS = ("lower", "upper")
+
+
+def headlines(result: Assessment) -> list[Block]:
+    return [*_answers(result), _basis_note(result)]
+
+
+def region_blocks(result: Assessment) -> list[Block]:
+    """Under a standard, the terminal shows the table only beside a required strength."""
+    lead, table = result.routes.leading, _regions(result)
+    if not lead:
+        return [table]
+    brief = result.settings.required is not None and not lead.accepts_concrete
+    return [replace(table, caption=_basis_note(result).text, brief=brief)]
+
+
+def _answers(result: Assessment) -> list[Headline]:
+    show, locations = result.settings.show, result.locations
+    known = locations.dropna(subset="strength")
+    if known.empty:
+        return [Headline("Strength", "No estimate", "These readings need cores first", "bad")]
+    cores = f"{counted(len(known), 'location')}, {counted(len(result.cores), 'core')}"
+    if result.as_tested:
+        cores += ", as tested"
+    if result.cores.empty:
+        span = f"{show.number(known['lower'].mean(), 'MPa')} to {show(known['upper'].mean(), 'MPa')}"
+        answers = [Headline("Indicative range", span, f"of a typical location; {cores}")]
+    else:
+        answers = [Headline("Estimated mean", show(known["strength"].mean(), "MPa"), cores)]
+    answers.append(_characteristic(result))
+    if result.settings.required is not None:
+        basis = _SPECIMENS[result.settings.required_basis or result.settings.basis]
+        label = f"Under {show(result.settings.required, 'MPa')} ({basis})"
+        likely = counted(int((known["chance_short"] > 50).sum()), "location")
+        answers.append(
+            Headline(label, show(known["chance_short"].mean(), "%", 0), f"of tests; likely at {likely}")
+        )
+    if len(result.cores) >= FEWEST_CORES:
+        error = show(root_mean_square(result.cores["error"].to_numpy()), "MPa")
+        answers.append(
+            Headline("Error at the cores", error, "root mean square, each core predicted from the others")
+        )
+    return answers
+
+
+def _characteristic(result: Assessment) -> Headline:
+    regions, label = result.regions, "Estimated characteristic"
+    known = regions.dropna(subset="characteristic")
+    if known.empty:
+        return Headline(
+            label, "None yet", regions["remark"].iloc[0] if len(regions) == 1 else "see the regions"
+        )
+    lowest = known.loc[known["characteristic"] == known["characteristic"].min()].iloc[0]
+    value = result.settings.show(float(_as_printed(result, lowest["characteristic"])), "MPa")
+    if len(regions) == 1:
+        return Headline(label, value, "5 % of tests would be weaker")
+    lacking = (
+        f"; none yet for {counted(len(regions) - len(known), 'region')}" if len(known) < len(regions) else ""
+    )
+    return Headline("Lowest estimated characteristic", value, f"region {lowest['region']}{lacking}")
+
+
+def _basis_note(result: Assessment) -> Note:
+    basis = "cubes (a 2:1 core ÷ 0.82)" if result.settings.basis == "cube" else "2:1 cores"
+    lead = "" if result.as_tested else f"Strengths are those of {basis}. "  # else a warning says it
+    verdict = ", and no verdict on conformity" if result.settings.required is not None else ""
+    status = f"These are statistical estimates, not a standard's values{verdict}."
+    return Note(f"{lead}{status}", brief=True)
+
+
+def _as_printed(result: Assessment, characteristic: ArrayLike) -> Floats:
+    factor = result.settings.basis_factor
+    return within_class(characteristic, result.settings.show) if factor == 1 else np.asarray(characteristic)
+
+
+def _regions(result: Assessment) -> Table:
+    regions, show = result.regions, result.settings.show
+    columns = {"region": regions["region"], "locations": regions["locations"], "cores": regions["cores"]}
+    labels = {"chance_short": "Tests under the required"}
+    for name in ("mean", "characteristic"):
+        lower, upper = (
+            regions[f"{name}_{end}"].map(lambda value: show.number(value, "MPa")) for end in _ENDS
+        )
+        columns[name] = regions[name]
+        columns[f"{name}_interval"] = (lower + " to " + upper).replace("– to –", "–")
+        labels[f"{name}_interval"] = "90 % interval"
+    frame = pd.DataFrame(columns).assign(characteristic=_as_printed(result, regions["characteristic"]))
+    more = [name for name in ("chance_short", "remark") if name in regions and (regions[name] != "").any()]
+    frame = frame.join(regions[more])
+    shown = frame if len(frame) > 1 else frame.drop(columns="region")
+    title, units = "Estimated strength of each region", result.units_of("regions")
+    return Table(title, shown, units, {"chance_short": 0}, labels, brief=len(frame) > 1)

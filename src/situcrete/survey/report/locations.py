@@ -1,0 +1,172 @@
+"""An assessment's results by location, as tables and as maps."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from situcrete.core.arrays import Texts
+from situcrete.report import style
+from situcrete.report.blocks import Figure, Table
+from situcrete.survey.assessment import Assessment
+from situcrete.survey.columns import TESTS
+from situcrete.survey.report.conversion import core_label
+from situcrete.survey.report.figures import READING_AXES
+from situcrete.survey.report.maps import FEWEST_FOR_CONTOURS, draw_contours, label_locations, map_figures
+from situcrete.survey.report.readings import own_names
+from situcrete.survey.report.record import own_header, with_carried
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_MARKS = {
+    "weak_core": ("weak core", "the core is under its location's lower bound, and so becomes the estimate"),
+    "unconfirmed_core": ("unconfirmed core", "it is far above the rest, and raises nothing"),
+    "instruments_disagree": ("tests disagree", "one test ranks the location far higher than the other"),
+    "beyond_prior": ("unusual reading", "it is outside the range of the published studies"),
+    "beyond_cores": ("extrapolated", "a reading is outside the range of those at the cores"),
+}
+_WEAKEST_SHOWN = 5
+_LABELS = {
+    "chance_short": "Chance under required",
+    "rebound_reduced": "Rebound as struck",
+    "converted": "Converted reading",
+    "lower_bound": "Lower 5 % bound",
+}
+
+
+def weakest(result: Assessment) -> Table:
+    """By estimate or by core, whichever is lower. The weakest core of all is always among them."""
+    locations = result.locations
+    lowest = np.fmin(locations["strength"], locations["measured"])
+    ranked = locations.assign(lowest=lowest).dropna(subset="lowest")
+    first = ranked.sort_values(["lowest", "lower", "location"]).head(_WEAKEST_SHOWN)
+    rows = first.index.union(locations["measured"].dropna().nsmallest(1).index, sort=False)
+    return _estimates(result, "Weakest locations", locations.loc[rows].drop(columns=["x", "y"]), brief=True)
+
+
+def remarks(result: Assessment) -> Iterator[Table]:
+    remarked = result.locations[result.locations["remarks"] != ""].sort_values("strength", kind="stable")
+    yield Table("Remarks on site", with_carried(remarked[["location", "remarks"]], result.survey), brief=True)
+
+
+def every_location(result: Assessment, *, estimated: bool) -> Iterator[Table]:
+    """The readings as reduced and corrected, with the strengths that the report gives for them."""
+    locations, as_struck = result.locations, result.survey.locations["rebound_reduced"]
+    if ((as_struck - locations["rebound"]).abs() > 0.5).any():
+        locations = locations.assign(rebound_reduced=as_struck)
+    if estimated:
+        yield _estimates(result, "Strength at each location", locations)
+    if "converted" in locations and locations["converted"].notna().any():
+        caption = "As a 2:1 core. The standard's value for one location is the lower 5 % bound."
+        frame = _columns(result, locations, ["converted", "lower_bound"])
+        yield _table(result, "Each location by EN 13791:2019, 8.2", frame, caption)
+    elif not estimated and locations[["x", *TESTS]].notna().any(axis=None):
+        yield _table(result, "Readings at each location", _columns(result, locations, []))
+
+
+def _estimates(result: Assessment, title: str, part: pd.DataFrame, brief: bool = False) -> Table:
+    if not result.routes.regions.read.any():
+        part = part.assign(reason=part["reason"].where(part["strength"].isna(), ""))  # all are cores' own
+    frame = _columns(result, part, ["measured", "strength", "lower", "upper", *["chance_short"] * brief])
+    keys = [
+        f"{mark.capitalize()}: {meaning}." for name, (mark, meaning) in _MARKS.items() if part[name].any()
+    ]
+    return _table(result, title, frame.assign(remarks=_remarks(part)), " ".join(keys), brief)
+
+
+def _columns(result: Assessment, part: pd.DataFrame, strengths: list[str]) -> pd.DataFrame:
+    groups = [name for name in ("region", "mix") if result.locations[name].nunique() > 1]
+    grade = ["velocity_grade"] if result.settings.velocity_grades else []
+    numbers = part.filter(["x", "y", "rebound_reduced", *TESTS, *grade, *strengths]).dropna(
+        axis="columns", how="all"
+    )
+    return own_names(with_carried(part[["location", *groups]].join(numbers), result.survey))
+
+
+def _table(
+    result: Assessment, title: str, frame: pd.DataFrame, caption: str = "", brief: bool = False
+) -> Table:
+    decimals = {"rebound": 1, "rebound_reduced": 1, "chance_short": 0}
+    labels = (
+        _LABELS | {"measured": core_label(result)} | {name: own_header(result.survey, name) for name in "xy"}
+    )
+    return Table(title, frame, result.units_of("locations"), decimals, labels, caption, brief)
+
+
+def _remarks(locations: pd.DataFrame) -> Texts:
+    remarks = locations["reason"].to_numpy(dtype=object, copy=True)
+    for column, (mark, _) in _MARKS.items():
+        marked = locations[column].to_numpy()
+        remarks[marked] = [f"{text}, {mark}" if text else mark for text in remarks[marked]]
+    given = locations["remarks"].to_numpy(dtype=object)
+    return np.asarray(given + np.where((given != "") & (remarks != ""), "; ", "").astype(object) + remarks)
+
+
+class _Colouring(NamedTuple):
+    column: str
+    name: str
+    unit: str
+
+
+def _colouring(result: Assessment) -> _Colouring:
+    """The standard's own strengths if it gives any, else the estimate, else the readings."""
+    locations, lead = result.locations, result.routes.leading
+    if "converted" in locations and locations["converted"].notna().any():
+        return _Colouring("converted", "Converted strength", "MPa")
+    if lead and not result.routes.regions.read.any():
+        return _Colouring("corrected", "Corrected core strength", "MPa")
+    # An estimate has no place beside a verdict, and beside a reference it would suggest a ratio of strengths.
+    in_doubt = result.settings.reference or (lead and lead.accepts_concrete)
+    if locations["strength"].notna().any() and not in_doubt:
+        return _Colouring("strength", "Estimated strength", "MPa")
+    return _Colouring(test := _fullest_test(locations), *READING_AXES[test])
+
+
+def _fullest_test(locations: pd.DataFrame) -> str:
+    return str(locations[list(TESTS)].count().idxmax())
+
+
+def maps_show_estimate(result: Assessment) -> bool:
+    placed = result.locations[["x", "y"]].notna().all(axis=1).any()
+    return bool(placed) and _colouring(result).column == "strength"
+
+
+def result_maps(result: Assessment) -> list[Figure]:
+    colouring, caption = (
+        _colouring(result),
+        "Rings mark cores." * bool(result.routes.regions.cores.present.any()),
+    )
+    if result.locations[colouring.column].isna().any():
+        caption += " Crosses mark locations with no value."
+    if result.locations.groupby("region")[list(TESTS)].count().max(axis=None) >= FEWEST_FOR_CONTOURS:
+        name, unit = READING_AXES[_fullest_test(result.locations)]
+        contoured = result.settings.show.label(name.lower(), unit)
+        caption += f" Contours show the {contoured}, between neighbouring locations of a region."
+    return map_figures(
+        result.survey, result.drawings, colouring.name, partial(_mark, result), caption.strip()
+    )
+
+
+def _mark(result: Assessment, part: pd.DataFrame, axes: "Axes") -> None:
+    show, (column, name, unit) = result.settings.show, _colouring(result)
+    everywhere = show.values(result.locations[column], unit)
+    part = part.assign(value=everywhere)
+    test = _fullest_test(result.locations)
+    draw_contours(part.assign(reading=show.values(part[test], READING_AXES[test][1])), axes)
+    # The weakest are drawn last, and in the darkest colour, so that nothing hides them.
+    known = part.dropna(subset="value").sort_values("value", ascending=False)
+    size = float(np.clip(9000 / len(part), 6, 60))
+    scale: dict[str, Any] = {"vmin": everywhere.min(), "vmax": everywhere.max(), "cmap": "viridis"}
+    dots = axes.scatter(
+        known["across"], known["up"], size, known["value"], lw=0.3, ec=style.INK, zorder=3, **scale
+    )
+    cored, unknown = part.dropna(subset="core_raw"), part[part["value"].isna()]
+    axes.scatter(
+        cored["across"], cored["up"], 2 * size + 40, facecolors="none", edgecolors=style.RED, zorder=4
+    )
+    axes.plot(unknown["across"], unknown["up"], "x", color=style.INK)
+    label_locations(part, cored.index.union(known.index[-_WEAKEST_SHOWN:]), axes)
+    axes.figure.colorbar(dots, cax=axes.inset_axes((1.02, 0, 0.025, 1)), label=show.label(name, unit))

@@ -1,0 +1,93 @@
+"""The factual record: what was measured on site and in the laboratory, as the files give it."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+import numpy as np
+import pandas as pd
+
+from situcrete.core.arrays import Texts
+from situcrete.files.source import Source
+from situcrete.report.blocks import Block, Table
+from situcrete.survey.read.survey import Survey
+
+_NUMBER = re.compile(r"\d+(?=\s*(?:\(.*\))?$)")
+_LONG_FRACTION = re.compile(r"-?\d{1,4}\.\d{7,}")
+_FEWEST_REPEATS = 3
+_MOST_CARRIED, _LONGEST_CARRIED = 3, 30  # columns, and characters
+
+
+def factual_record(survey: Survey) -> Iterator[Block]:
+    for title, source in zip(("Site readings", "Laboratory results"), survey.sources, strict=False):
+        positions = _header(source, "x"), _header(source, "y")  # they stand beside each location's results
+        typed = _as_typed(source, [header for header in source.headers if header not in positions])
+        table = _rows_joined(_columns_joined(typed), _header(source, "location"))
+        table = table.loc[:, (table != "").any()].rename(columns=source.renamed)
+        yield Table(title, table, labels={str(name): str(name) for name in table})
+
+
+def with_carried(frame: pd.DataFrame, survey: Survey, most: int | None = _MOST_CARRIED) -> pd.DataFrame:
+    """With the survey's columns that no calculation uses, such as a grid reference, after `location`.
+
+    most: for a table that has little room, how many of those with short texts to take.
+    """
+    source = survey.source
+    if not (headers := [header for header in source.unread_headers() if header not in frame]):
+        return frame
+    rows = survey.locations.set_index("location")["row"]
+    unread = _as_typed(source, headers).set_axis(source.rows)
+    unread = unread.loc[:, (unread != "").any()]
+    if most:
+        unread = unread.loc[:, unread.map(len).max() <= _LONGEST_CARRIED].iloc[:, :most]
+    carried = unread.reindex(frame["location"].map(rows), fill_value="").set_axis(frame.index)
+    after = list(frame).index("location") + 1
+    return pd.concat([frame.iloc[:, :after], carried, frame.iloc[:, after:]], axis="columns")
+
+
+def own_header(survey: Survey, meaning: str) -> str:
+    """The user's name for a column, with its unit."""
+    return _header(survey.source, meaning) or meaning
+
+
+def _header(source: Source, meaning: str) -> str | None:
+    return next((column.header for column in source.readings if column.meaning == meaning), None)
+
+
+def _as_typed(source: Source, headers: list[str]) -> pd.DataFrame:
+    """A workbook's cell may hold more figures than it shows."""
+    table = pd.DataFrame({header: source.text(header) for header in headers}, range(len(source.rows)))
+    return table.map(lambda text: f"{float(text):.6g}" if _LONG_FRACTION.fullmatch(text) else text)
+
+
+def _columns_joined(table: pd.DataFrame) -> pd.DataFrame:
+    """Numbered columns, such as ten impacts, as one."""
+    columns = {}
+    for _, run in groupby(table, lambda header: _NUMBER.sub("#", str(header))):
+        headers = list(map(str, run))
+        if len(headers) < _FEWEST_REPEATS:
+            columns |= {header: table[header] for header in headers}
+        else:
+            columns[f"{headers[0]} to {_NUMBER.findall(headers[-1])[0]}"] = pd.Series(
+                map(_in_order, table[headers].to_numpy())
+            )
+    return pd.DataFrame(columns)
+
+
+def _rows_joined(table: pd.DataFrame, location: str | None) -> pd.DataFrame:
+    """A location's rows, such as one for each impact, as one. What they all say is given once."""
+    if location is None or location not in table:
+        return table
+    named = table[location].where(table[location] != "").ffill()
+    starts = np.flatnonzero(named != named.shift())
+    if len(starts) > len(table) / _FEWEST_REPEATS:
+        return table
+    rows = [
+        [next(filter(None, cells), "") if len(set(cells) - {""}) < 2 else _in_order(cells) for cells in run.T]
+        for run in np.split(table.to_numpy(), starts[1:])
+    ]
+    return pd.DataFrame(rows, columns=table.columns)
+
+
+def _in_order(cells: Texts) -> str:
+    return " ".join(cell or "–" for cell in cells).rstrip(" –")
