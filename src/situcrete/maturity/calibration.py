@@ -28,18 +28,25 @@ from situcrete.maturity.model.prior import PUBLISHED, SurfacePrior
 from situcrete.maturity.model.surface_fit import Breaks, fit_surface
 from situcrete.maturity.outlying_breaks import COLD_BATH, MOST_SCATTER, BreakFit, break_subject, fit_breaks
 from situcrete.maturity.pour_tables import UNITS
-from situcrete.maturity.read.breaks import CURING_TEMPERATURE, MixBreaks, read_breaks
+from situcrete.maturity.read.breaks import CURING_TEMPERATURE, LEAST_AGES, MixBreaks, read_breaks
 from situcrete.maturity.read.finished_pours import read_finished_pours
 from situcrete.maturity.saved_curve import curve_document
 from situcrete.maturity.settings import CalibrateSettings
 from situcrete.result import Result
 
+_SAVED_COLUMNS = ["age", "temperature", "early_temperature", "log", "maturity", "strength"]
+
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Calibration(Result):
-    """breaks: each break beside both fits. baths: the hyperbola at each constant temperature.
+    """A mix's curve, and how it fits its breaks.
 
-    gains: the hours that more breaks would save. pours: finished pours' breaks beside their estimates.
+    Attributes
+    ----------
+    breaks : each break beside the fitted curve, its lower bound and the curve of ASTM C1074.
+    baths : the hyperbola at each constant temperature.
+    gains : the hours that more breaks would save.
+    pours : finished pours' breaks beside their estimates.
     """
 
     settings: CalibrateSettings
@@ -80,43 +87,42 @@ def run_calibration(
     read = read_breaks(table, log, settings)
     frame, curings = cured_breaks(read, settings)
     finished = [] if pours is None else read_finished_pours(pours, read.mix, settings)
+    of_pours = [pour for _, pour in finished]
+    tables = [read.source, *(pour.source for pour in of_pours[:1])]
+    logs = [batch.log for batch in (read, *of_pours) if batch.log]
     basis = settings.basis or (FLEXURAL if holds_beams(read.source) else "")
-    for table_of_breaks in (read, *(own for _, own in finished[:1])):
-        refuse_other_kind(table_of_breaks.source, basis)
+    for source in tables:
+        refuse_other_kind(source, basis)
     if basis == FLEXURAL and (highest := frame["strength"].max()) > STRONGEST_BEAM:
         cause = f"{settings.show(highest, 'MPa')} is too high for a flexural strength"
         raise read.source.error(cause, "Check the unit, and that the specimens are beams")
-    logs = [each.log for each in (read, *(own for _, own in finished)) if each.log]
-    flats = [flat_subject(name) for each in logs for name in ("log", *each.sensors)]
-    subjects = [*map(break_subject, frame.index), *(pour_subject(name) for name, _ in finished)]
+    flats = [flat_subject(name) for logged in logs for name in ("log", *logged.sensors)]
+    subjects = [*map(break_subject, frame.index), *map(pour_subject, dict(finished))]
     settings.refuse_other_confirmations([*flats, *subjects, CURING_TEMPERATURE, COLD_BATH])
+
     frame, posterior, notices, doubted = fit = fit_breaks(read, frame, settings, prior)
-    added, own_rows = add_pours(finished, posterior, settings), len(frame)
-    _ask(read, fit, finished[0][1].source if finished else None, settings, prior)
+    added = add_pours(finished, posterior, settings)
+    _ask(read, fit, tables[1] if finished else None, settings, prior)
     if len(added.breaks):
         frame, curings = pd.concat([frame, added.breaks]), curings | added.curings
         posterior = replace(fit_surface(Breaks.of(frame), prior), margin=posterior.margin)
-    breaks, file = Breaks.of(frame), read.source.name
-    temperature, strength = breaks.temperature, breaks.strength
     if posterior.scatter > MOST_SCATTER:
         cause = f"The breaks scatter by {posterior.scatter:.0%} about any rising curve"
-        raise InputError(cause, "Check their ages and units, and that they are of one mix", file=file)
+        raise read.source.error(cause, "Check their ages and units, and that they are of one mix")
 
-    baths = rate_constants(frame[frame["log"] == ""], only_fixed=True)
+    breaks, baths = Breaks.of(frame), rate_constants(frame[frame["log"] == ""], only_fixed=True)
     function = MaturityFunction(*read.meter) if read.meter else choose_function(settings, baths)
     maturity = maturity_of(frame, curings, function)
     if read.meter:
         maturity = np.where(frame["maturity"].isna(), maturity, frame["maturity"])
-    if len(np.unique(maturity[maturity > 0])) < 3:
-        raise InputError("The breaks were cured at or under the datum", "Give a lower `datum`", file=file)
+    hardened = maturity > 0
+    if len(np.unique(maturity[hardened])) < LEAST_AGES:
+        raise read.source.error("The breaks were cured at or under the datum", "Give a lower `datum`")
     shape = settings.shape or ("logarithmic" if read.meter else "hyperbolic")
-    plain = fit_plain(function, shape, maturity[maturity > 0], strength[maturity > 0])
+    plain = fit_plain(function, shape, maturity[hardened], breaks.strength[hardened])
 
-    fitted, lower = breaks.predicted_by(posterior)
-    frame = frame[["age", "temperature", "early_temperature", "log"]].assign(
-        maturity=maturity, strength=strength
-    )
-    records = [{str(name): value for name, value in row.items()} for row in frame.to_dict("records")]
+    frame = frame.assign(maturity=maturity)[_SAVED_COLUMNS]
+    records: list[Any] = frame.to_dict("records")
     if doubted is not None:
         records[doubted]["doubted"] = True
     curve = Curve(
@@ -126,21 +132,22 @@ def run_calibration(
         date=date.today().isoformat(),
         posterior=posterior,
         plain=plain,
-        temperatures=(float(temperature.min()), float(temperature.max())),
+        temperatures=(float(breaks.temperature.min()), float(breaks.temperature.max())),
         breaks=records,
-        example=are_example_breaks(strength),
+        example=are_example_breaks(breaks.strength),
     )
     if settings.target and not curve.lowest_break <= settings.target <= posterior.scale:
-        span = " to ".join(settings.show(end, "MPa") for end in (curve.lowest_break, posterior.scale))
+        span = f"{settings.show(curve.lowest_break, 'MPa')} to {settings.show(posterior.scale, 'MPa')}"
         raise InputError(f"The target lies outside the breaks, which run from {span}", "Add breaks beyond it")
-    named = {each.where.row for each in notices}
-    if weak := sorted(set(frame.index[:own_rows][(strength < lower)[:own_rows]]) - named):
+    fitted, lower = breaks.predicted_by(posterior)
+    frame = frame.assign(surface=fitted, lower=lower, c1074=plain.strength(maturity))
+    under_bound = frame.head(len(fit.used)).query("strength < lower").index
+    if weak := sorted(set(under_bound) - {notice.where.row for notice in notices}):
         text = f"Check {rows_named(weak)}: a break is under the lower bound."
         notices.append(read.source.notice("weak-break", "warning", text))
-    frame = frame.assign(surface=fitted, lower=lower, c1074=plain.strength(maturity))
     return Calibration(
         settings=settings,
-        sources=(read.source, *(own.source for _, own in finished[:1]), *(each.source for each in logs)),
+        sources=(*tables, *(logged.source for logged in logs)),
         notices=(*notices, *added.notices),
         breaks=frame.reset_index(drop=True),
         baths=baths,
@@ -156,11 +163,11 @@ def _ask(
     """Raise the questions, with each guess of the reader's whose other reading gives a lower bound."""
     log = read.log.source if read.log else None
 
-    def fitted(breaks: MixBreaks, own: BreakFit, given: CalibrateSettings) -> SurfacePosterior:
+    def fitted(breaks: MixBreaks, of_laboratory: BreakFit, given: CalibrateSettings) -> SurfacePosterior:
         if pours is None:
-            return own.posterior
-        added = add_pours(read_finished_pours(pours, breaks.mix, given), own.posterior, given)
-        return fit_surface(Breaks.of(pd.concat([own.used, added.breaks])), prior)
+            return of_laboratory.posterior
+        added = add_pours(read_finished_pours(pours, breaks.mix, given), of_laboratory.posterior, given)
+        return fit_surface(Breaks.of(pd.concat([of_laboratory.used, added.breaks])), prior)
 
     def compare(other: CalibrateSettings) -> str:
         again = read_breaks(read.source, log, other)
@@ -168,5 +175,5 @@ def _ask(
         lower = is_lower(posterior, fitted(read, fit, settings), Breaks.of(fit.used))
         return "the curve is lower" if lower else ""
 
-    guesses = [each for source in (read.source, log, pours) if source for each in source.notices]
+    guesses = [notice for source in (read.source, log, pours) if source for notice in source.notices]
     try_other_readings([*guesses, *fit.notices], settings, compare)

@@ -47,13 +47,15 @@ def cured_breaks(read: MixBreaks, settings: CalibrateSettings) -> tuple[pd.DataF
                 )
             for index in used:
                 _refuse_faults(log, index, as_read[index], judged[index], ages.max())
-            name, own = str(sensor) or "mean of the sensors", logged & (frame["sensor"] == sensor)
+            name, of_sensor = str(sensor) or "mean of the sensors", logged & (frame["sensor"] == sensor)
             curing = curings[name] = _whole_curing(intervals.of_sensors(used), ages.max())
             exposure = surface.exposure(curing.temperature, curing.days)
             rates = np.interp(ages, curing.ages, exposure.equivalent_age) / ages
-            frame.loc[own, "temperature"] = surface.temperature_of(rates)
-            frame.loc[own, "early_temperature"] = np.interp(ages, curing.ages, exposure.early_temperature)
-            frame.loc[own, "log"] = name
+            frame.loc[of_sensor, "temperature"] = surface.temperature_of(rates)
+            frame.loc[of_sensor, "early_temperature"] = np.interp(
+                ages, curing.ages, exposure.early_temperature
+            )
+            frame.loc[of_sensor, "log"] = name
     return frame.drop(columns="sensor").sort_values(["log", "temperature", "age", "strength"]), curings
 
 

@@ -1,6 +1,7 @@
 """Estimate a pour's strength from its temperature log, and decide on its release."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -48,7 +49,16 @@ NOT_REACHED = 3
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Estimate(Result):
-    """history: each row and sensor. sensors: each at the log's end. findings: the log's faults."""
+    """One pour's strength and maturity, and whether it may be released.
+
+    Attributes
+    ----------
+    history : a row for each reading and sensor.
+    sensors : each sensor at the log's end.
+    findings : the log's faults.
+    verification : each of the pour's own breaks, beside the curve's estimate and bound.
+    decision : the status, its time, and why a release is withheld.
+    """
 
     settings: EstimateSettings
     history: pd.DataFrame
@@ -90,13 +100,8 @@ class Estimate(Result):
     @property
     def depends_on_breaks(self) -> bool:
         """Whether the pour is released, and would not be without its field breaks."""
-        without = self.lower_without_breaks
-        return (
-            self.released
-            and self.criterion.by_strength
-            and without is not None
-            and without < self.criterion.needed
-        )
+        without, criterion = self.lower_without_breaks, self.criterion
+        return self.released and criterion.by_strength and without is not None and without < criterion.needed
 
     @property
     def released(self) -> bool:
@@ -124,19 +129,19 @@ class Estimate(Result):
         return {
             "status": self.decision.status,
             "released": self.released,
-            "target": self.settings.target,
-            "target_maturity": self.settings.target_maturity,
+            "target": settings.target,
+            "target_maturity": settings.target_maturity,
             "lower_without_breaks": self.lower_without_breaks,
             "depends_on_breaks": self.depends_on_breaks,
             "weakest_sensor": self.log.sensors[self.decision.weakest],
             "reasons": list(self.decision.reasons),
             **{f"{name}_age": age if np.isfinite(age) else None for name, age in ages.items()},
             **{f"{name}_time": time and time.isoformat() for name, time in times.items()},
-            **{each.name.replace(" ", "_").replace("-", "_"): each.value for each in self.extremes},
+            **{re.sub("[ -]", "_", extreme.name): extreme.value for extreme in self.extremes},
             "keep_covered": bool(mass and mass.hold),
             "hours_over_peak": mass and mass.hours_over("core", settings.peak_limit),
             "hours_over_difference": mass and mass.hours_over("difference", settings.difference_limit),
-            "limits_exceeded": [each.name for each in self.extremes if each.exceeded],
+            "limits_exceeded": [extreme.name for extreme in self.extremes if extreme.exceeded],
         }
 
 
@@ -164,15 +169,13 @@ def estimate_pour(
     notices, decision = settle(pour, criterion.curve, breaks, settings), pour.decision
     readings = good_readings(pour)
     peaks = extremes(log, readings, settings)
-    if over := [each.name for each in peaks if each.exceeded]:
-        text = " ".join(f"The {name} is over its limit." for name in over)
-        notices.append(Notice("over-limit", "warning", text))
+    if over := [f"The {extreme.name} is over its limit." for extreme in peaks if extreme.exceeded]:
+        notices.append(Notice("over-limit", "warning", " ".join(over)))
     if pour.mass and pour.mass.hold and pour.mass.hold not in decision.bars:
         notices.append(pour.mass.hold)
     # Before the history is built, so that the two never hold their memory at once.
     outlook = look_ahead(pour, readings, weather, settings)
     traced = {name: getattr(pour.growth, name)[decision.weakest].copy() for name in ("maturity", *STRENGTHS)}
-    without = pour.verification.lower_without
     return Estimate(
         settings=settings,
         sources=tuple(read.source for read in (log, breaks, weather) if read),
@@ -189,7 +192,7 @@ def estimate_pour(
         mass=pour.mass,
         outlook=outlook,
         trace={"age": pour.intervals.ages, **traced},
-        lower_without_breaks=None if without is None else float(without.min()),
+        lower_without_breaks=pour.verification.lower_without,
     )
 
 
@@ -201,9 +204,9 @@ def open_curve(saved: "Calibration | Curve | FilePath", settings: TargetSettings
         ("mix", "Use this mix's own curve"),
         ("basis", "State the target on the curve's basis"),
     ):
-        asked, own = getattr(settings, name), getattr(curve, name)
-        if asked and own and key(asked) != key(own):
-            raise InputError(f'The curve\'s {name} is "{own}", not "{asked}"', mend)
+        asked, calibrated = getattr(settings, name), getattr(curve, name)
+        if asked and calibrated and key(asked) != key(calibrated):
+            raise InputError(f'The curve\'s {name} is "{calibrated}", not "{asked}"', mend)
     if settings.basis and not curve.basis:
         raise InputError("The curve does not say which specimens were broken", "Calibrate again with `basis`")
     # Concrete is several times stronger in compression, so such a target is far above any beam.

@@ -16,7 +16,7 @@ _FOLDER = Path(__file__).parent.parent / "examples"
 
 def are_example_breaks(strengths: Iterable[float]) -> bool:
     saved = json.loads((_FOLDER / "curve-simulated.json").read_bytes())
-    return sorted(strengths) == sorted(each["strength"] for each in saved["breaks"])
+    return sorted(strengths) == sorted(row["strength"] for row in saved["breaks"])
 
 
 @cache
@@ -30,7 +30,7 @@ def is_example_log(log: Log) -> bool:
     for name in ("slab-log-simulated.csv", "site-log-simulated.csv"):
         ends = _example_sensors(name)[:, -count:]
         if ends.shape[1] == count and all(
-            np.isclose(own, ends, equal_nan=True).all(axis=1).any() for own in log.readings
+            np.isclose(sensor, ends, equal_nan=True).all(axis=1).any() for sensor in log.readings
         ):
             return True
     return False

@@ -1,5 +1,6 @@
 """What an estimate shows beside its decision: the history, each sensor, and the extreme temperatures."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -43,7 +44,7 @@ UNITS = {
 def good_readings(pour: Pour) -> Floats:
     """The log's readings, less those that were rejected. A healthy log's are not copied."""
     rows, whole = [sensor.readings for sensor in pour.histories], pour.log.readings
-    return whole if all(np.may_share_memory(each, whole) for each in rows) else as_table(rows)
+    return whole if all(np.may_share_memory(row, whole) for row in rows) else as_table(rows)
 
 
 def history_table(pour: Pour) -> pd.DataFrame:
@@ -52,15 +53,9 @@ def history_table(pour: Pour) -> pd.DataFrame:
 
     # Where the log's rows are all the intervals, the table shares the growth's memory.
     rows = slice(None) if len(intervals.logged) == len(intervals.ages) else intervals.logged
-
-    def logged(values: Floats) -> Floats:
-        return values[:, rows].ravel()
-
     equivalent_age = growth.equivalent_age[:, rows]
-    marks = np.concatenate(
-        [_marks(curve, *each) for each in zip(pour.histories, equivalent_age, strict=True)]
-    )
-    count = len(log.sensors)
+    marks = np.concatenate(list(map(partial(_marks, curve), pour.histories, equivalent_age)))
+    count, columns = len(log.sensors), (*(STRENGTHS if curve else ()), "maturity", "equivalent_age")
     owners = np.repeat(np.arange(count, dtype=np.int16), len(log.ages))
     return pd.DataFrame(
         {
@@ -68,9 +63,7 @@ def history_table(pour: Pour) -> pd.DataFrame:
             **({} if log.times is None else {"time": np.tile(log.times, count)}),
             "age": as_table([log.ages] * count).ravel(),
             "temperature": log.readings.ravel(),
-            **{name: logged(getattr(growth, name)) for name in (STRENGTHS if curve else ())},
-            "maturity": logged(growth.maturity),
-            "equivalent_age": equivalent_age.ravel(),
+            **{name: getattr(growth, name)[:, rows].ravel() for name in columns},
             "mark": pd.Categorical.from_codes(marks, pd.Index(MARKS)),
         },
         copy=False,

@@ -1,6 +1,8 @@
 """The release decision: has every sensor's lower bound reached the target, and can that be trusted?"""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import Literal
 
 import numpy as np
@@ -66,20 +68,17 @@ class Pour:
 
 def criterion_of(curve: Curve | None, settings: TargetSettings) -> Criterion:
     """Maturity is the curve's own, unless a temperature-time factor is asked for and the curve has none."""
-    datum = DATUM_TEMPERATURE if settings.datum is None else settings.datum
-    function = MaturityFunction("nurse-saul", datum)
     if curve is None and settings.target is not None:
         mend = 'Give the mix\'s `curve`, or a target in maturity, such as "1600 C-h"'
         raise InputError(f"A target of {settings.target_amount} needs a strength curve", mend)
-    if curve and settings.datum is None:
-        if curve.plain.function.unit == "°C·h" or not settings.target_maturity:
-            function = curve.plain.function
-    elif curve and curve.plain.function.name == "nurse-saul":
-        function = curve.plain.function
-        if abs(function.constant - datum) > _SAME_DATUM:
-            own, given = (settings.show(value, "°C") for value in (function.constant, datum))
-            cause = f"The curve's datum is {own}, not {given}"
+    datum, function = settings.datum, curve.plain.function if curve else None
+    if function and function.name == "nurse-saul":
+        if datum is not None and abs(function.constant - datum) > _SAME_DATUM:
+            calibrated, given = settings.show(function.constant, "°C"), settings.show(datum, "°C")
+            cause = f"The curve's datum is {calibrated}, not {given}"
             raise InputError(cause, "Leave `datum` out, or calibrate again with it")
+    elif function is None or datum is not None or (settings.target_maturity and function.unit != "°C·h"):
+        function = MaturityFunction("nurse-saul", DATUM_TEMPERATURE if datum is None else datum)
     return Criterion(curve, function, settings.target, settings.target_maturity)
 
 
@@ -90,31 +89,36 @@ def judge_pour(
     settings: EstimateSettings,
     grown: Pour | None = None,
 ) -> Pour:
-    """`grown`: the same pour, as judged for another target of the same kind."""
+    """Work a log through to its decision.
+
+    Parameters
+    ----------
+    breaks : those cured with the pour.
+    grown : the same pour as judged for another target of the same kind, whose working is used again.
+    """
     criterion = criterion_of(curve, settings)
     histories = grown.histories if grown else sensor_histories(log, settings, as_meter=curve is None)
     faults = [[*sensor.faults, *_hot_or_covered(log, sensor, curve, settings)] for sensor in histories]
-    # A step may be the real pour, so no time before it counts towards a target.
-    steps = [fault.start for own in faults for fault in own if fault.kind == "step"]
-    start = max(steps) if steps and settings.any_target else 0.0
-    checked = (
-        grown.verification
-        if grown
-        else verify(curve, log, intervals_of(log.ages, histories).counted_from(start), breaks, settings)
-    )
+    if grown:
+        checked, growth, mass = grown.verification, grown.growth, grown.mass
+    else:
+        # A step may be the real pour, so no time before it counts towards a target.
+        steps = (fault.start for fault in chain(*faults) if fault.kind == "step" and settings.any_target)
+        intervals = intervals_of(log.ages, histories).counted_from(max(steps, default=0.0))
+        checked = verify(curve, log, intervals, breaks, settings)
+        growth = criterion.grow(checked.intervals)
+        mass = judge_mass(log, [sensor.readings for sensor in histories], settings)
     intervals = checked.intervals
-    growth = grown.growth if grown else criterion.grow(intervals)
     reached = criterion.first_at(growth, intervals.ages)
     done = bool(np.isfinite(reached).all())
     # The last to reach the target or, while some have not, the one that is furthest behind.
     weakest = int(reached.argmax() if done else criterion.progress(growth)[:, -1].argmin())
-    mass = grown.mass if grown else judge_mass(log, [sensor.readings for sensor in histories], settings)
     if settings.any_target is None:
         decision = Decision("no target", weakest, np.nan)
     else:
         barring = [
-            [fault for fault in own if _bars(fault, age, done)]
-            for own, age in zip(faults, reached, strict=True)
+            [fault for fault in of_sensor if _bars(fault, age, done)]
+            for of_sensor, age in zip(faults, reached, strict=True)
         ]
         of_curve = _curve_reasons(curve, log, settings) if curve else []
         bars = (*of_curve, *checked.bars, *sensor_reasons(log, barring, settings))
@@ -154,17 +158,15 @@ def _hot_or_covered(
     return found
 
 
-def _curve_reasons(curve: Curve, log: Log, settings: EstimateSettings) -> list[Notice]:
+def _curve_reasons(curve: Curve, log: Log, settings: EstimateSettings) -> Iterator[Notice]:
     """Why this curve cannot release this pour at this target."""
-    show, texts = settings.show, {}
     if curve.example and not is_example_log(log):
-        texts["example-curve"] = (
+        text = (
             "The curve is the simulated example's, and describes no real mix. "
             "Calibrate a curve from this mix's own breaks."
         )
+        yield Notice("example-curve", "warning", text)
     if (settings.target or 0) > curve.posterior.scale:
-        highest = show(curve.posterior.scale, "MPa")
-        texts["target-above-breaks"] = (
-            f"The target is above the highest calibration break, {highest}. Add later breaks."
-        )
-    return [Notice(code, "warning", text) for code, text in texts.items()]
+        highest = settings.show(curve.posterior.scale, "MPa")
+        text = f"The target is above the highest calibration break, {highest}. Add later breaks."
+        yield Notice("target-above-breaks", "warning", text)

@@ -38,23 +38,25 @@ def load_curve(path: FilePath) -> Curve:
 
 def _build(content: Mapping[str, Any]) -> Curve:
     """Rebuild a curve, and refuse one whose parts do not agree."""
-    fitted, simple = dict(content["posterior"]), content["plain"]
+    fitted, saved_plain = dict(content["posterior"]), content["plain"]
     surface = StrengthSurface(**_floats(fitted.pop("surface")))
     covariance = np.array(fitted.pop("covariance"), dtype=float).reshape(8, 8)
     if content["format_version"] == 1:
-        fitted |= _mended_bound(surface, finite(fitted["margin"]), content["breaks"])
+        fitted |= _bound_of_version_1(surface, finite(fitted["margin"]), content["breaks"])
     allowance = Allowance(**_floats(fitted.pop("allowance")))
     posterior = SurfacePosterior(surface, covariance, allowance, **_floats(fitted))
-    named = simple["function"]
-    function = MaturityFunction(named["name"], finite(named["constant"]), str(named["origin"]))
-    plain = PlainCurve(function, simple["shape"], _floats(simple["coefficients"]))
+    saved_function = saved_plain["function"]
+    function = MaturityFunction(
+        saved_function["name"], finite(saved_function["constant"]), str(saved_function["origin"])
+    )
+    plain = PlainCurve(function, saved_plain["shape"], _floats(saved_plain["coefficients"]))
     sizes = (surface.limit, surface.half_age, surface.shape, surface.setting_age, *_floats(fitted).values())
     soundness = {
         "its units": content["units"] == _units(plain),
         "its method": content["method"] in get_args(Method),
-        "its formula": simple["formula"] == plain.formula.source,
+        "its formula": saved_plain["formula"] == plain.formula.source,
         "its coefficients": {"M", *plain.coefficients} == set(plain.formula.names),
-        "its breaks": max(finite(each["strength"]) for each in content["breaks"]) > 0,
+        "its breaks": max(finite(row["strength"]) for row in content["breaks"]) > 0,
         "its allowance": allowance.coldest <= allowance.warmest
         and 0 <= allowance.warm <= 1 <= allowance.cold,
         "its surface": min(sizes) > 0 and np.linalg.eigvalsh(covariance).min() > 0,
@@ -67,7 +69,7 @@ def _build(content: Mapping[str, Any]) -> Curve:
     return Curve(content["method"], mix, basis, date, posterior, plain, (low, high), breaks, example)
 
 
-def _mended_bound(
+def _bound_of_version_1(
     surface: StrengthSurface, margin: float, breaks: Sequence[Mapping[str, Any]]
 ) -> dict[str, Any]:
     """What a curve of version 1 needs for today's bound. Its estimates stay as they were."""

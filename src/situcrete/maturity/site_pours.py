@@ -56,11 +56,13 @@ class Followed:
 
 
 class SiteFiles:
+    """A register's curves, logs and breaks. Each file is opened once, however many pours read it."""
+
     def __init__(
         self, register: Source, entries: Sequence[Registered], weather: Weather | None, settings: SiteSettings
     ) -> None:
         self.weather = weather
-        self.register, self.settings, self.names = register, settings, {key(each.name) for each in entries}
+        self.register, self.settings, self.names = register, settings, {key(entry.name) for entry in entries}
         self.entries, self.curve, self.identify = entries, cache(load_curve), cache(identify)
         self.opened: dict[tuple[Any, ...], tuple[Downloads, bool]] = {}
         self.found: dict[tuple[str, str], list[Path]] = {}
@@ -75,7 +77,7 @@ class SiteFiles:
         self.mix_questions = register_questions(
             register,
             settings,
-            [(each.name, each.possible_mixes, *mixes[each.name]) for each in entries if each.name in mixes],
+            [(pour.name, pour.possible_mixes, *mixes[pour.name]) for pour in entries if pour.name in mixes],
         )
 
     def paths(self, entry: Registered, column: str) -> list[Path]:
@@ -86,12 +88,10 @@ class SiteFiles:
     @cached_property
     def curves_in_folder(self) -> dict[Path, Curve]:
         """Other JSON files may lie among them, and are passed over."""
-        names = [self.settings.curves] if self.settings.curves else []
-        folders = list(map(Path, names)) or [
-            linked_path(self.register.path, name).parent for name in ("*", "curves/*")
-        ]
+        beside = linked_path(self.register.path, "*").parent
+        folders = [Path(self.settings.curves)] if self.settings.curves else [beside, beside / "curves"]
         curves = {}
-        for path in sorted({path for folder in folders for path in folder.glob("*.json")}):
+        for path in sorted(path for folder in folders for path in folder.glob("*.json")):
             with suppress(InputError):
                 curves[path] = self.curve(path)
         return curves
@@ -111,7 +111,7 @@ class SiteFiles:
             raise InputError(cause, "Keep one in the folder, or name one in a curve column")
         if not found and any(settings.target for settings in entry.settings(self.settings, "cube").values()):
             known = listed(curve.mix for curve in self.curves_in_folder.values() if curve.mix) or "none"
-            mend = f"Calibrate it with `mix`, or give the folder as `curves`. Mixes found: {known}"
+            mend = f"Calibrate one under that name, and save it with the others. The curves are of: {known}"
             raise InputError(f'There is no curve of mix "{mix}"', mend)
         self.register.linked_files.extend(found)
         return found
@@ -128,17 +128,16 @@ class SiteFiles:
             if error.notices[0].code == NO_FILE and entry.is_coming(self.settings):
                 return Followed(entry)
             order = self.settings.date_order
-            asked = any(answer.setting == "date_order" for each in error.notices for answer in each.answers)
+            asked = any(
+                answer.setting == "date_order" for notice in error.notices for answer in notice.answers
+            )
             if order and asked and "date_order" not in entry.cells:
                 return self.follow(replace(entry, cells={**entry.cells, "date_order": order}))
             return Followed(entry, questions=list(error.notices))
 
     def _judged(self, entry: Registered) -> Followed:
-        logs, tested, saved = (
-            self.paths(entry, "log"),
-            self.paths(entry, "verification"),
-            self._curve_files(entry),
-        )
+        logs, tested = self.paths(entry, "log"), self.paths(entry, "verification")
+        saved = self._curve_files(entry)
         curve = self.curve(saved[0]) if saved else None
         targets = entry.settings(self.settings, curve.basis if curve else "")
         if curve:
@@ -147,7 +146,9 @@ class SiteFiles:
         first = next(iter(targets.values()))
         downloads, names_pours = self._downloads(logs, first)
         changes: dict[str, Any] = {
-            "confirm": tuple(each for each in first.confirm if key(each) not in map(key, (SHARED, OWN_CURVE)))
+            "confirm": tuple(
+                subject for subject in first.confirm if key(subject) not in map(key, (SHARED, OWN_CURVE))
+            )
         }
         if names_pours and not first.pour:
             changes["pour"] = entry.name
@@ -160,14 +161,16 @@ class SiteFiles:
             questions += self._whose_sensors(entry, logs, log)
         if questions:
             raise InputError.asking(questions)
-        tested = [each for each in tested if not self._of_others(each, entry, first)]
+        tested = [path for path in tested if not self._of_others(path, entry, first)]
         breaks = read_verification(tested[0], first, mix, log.cast) if tested else None
         files = {"curve": saved, "verification": tested}
         record: dict[str, Any] = {
-            "other_files": {name: "; ".join(map(self.identify, own)) for name, own in files.items() if own},
+            "other_files": {
+                name: "; ".join(map(self.identify, paths)) for name, paths in files.items() if paths
+            },
             "input_names": {
-                name: tuple(path.name for path in own)
-                for name, own in {"log": logs[:1], "download": logs[1:], **files}.items()
+                name: tuple(path.name for path in paths)
+                for name, paths in {"log": logs[:1], "download": logs[1:], **files}.items()
             },
         }
         followed, pour = Followed(entry, logs), None
@@ -182,21 +185,21 @@ class SiteFiles:
     def _of_others(self, breaks: Path, entry: Registered, settings: EstimateSettings) -> bool:
         """Whether the site keeps one file of breaks, which has none yet of this pour."""
         source = open_table(breaks, settings.for_other_table(), VERIFICATION_COLUMNS)
-        others = [each.name for each in self.entries if each is not entry]
+        others = [pour.name for pour in self.entries if pour is not entry]
         if len(rows_of_pours(source, [entry.name])) or len(rows_of_pours(source, others)) < len(source.rows):
             return False
-        if sum(each.cells.get("verification") == entry.cells["verification"] for each in self.entries) == 1:
+        if sum(pour.cells.get("verification") == entry.cells["verification"] for pour in self.entries) == 1:
             raise source.error("Every break names another pour", "Give this pour's own breaks")
         return True
 
     def _whose_sensors(self, entry: Registered, logs: Sequence[Path], log: Log) -> list[Notice]:
         """A pour that names none takes all in its log only if they cannot be another pour's."""
-        sharing = {each.name: each for path in logs for each in self.pours_in[path]} | {entry.name: entry}
-        one_logger = not any("sensors" in each.cells for each in sharing.values())
-        handed_on = one_logger and sum("log_end" not in each.cells for each in sharing.values()) <= 1
+        sharing = {pour.name: pour for path in logs for pour in self.pours_in[path]} | {entry.name: entry}
+        one_logger = not any("sensors" in pour.cells for pour in sharing.values())
+        handed_on = one_logger and sum("log_end" not in pour.cells for pour in sharing.values()) <= 1
         if len(sharing) == 1 or len(log.sensors) == 1 or handed_on or entry.confirms(SHARED):
             return []
-        others = listed((each.title for name, each in sharing.items() if name != entry.name), 3)
+        others = listed((pour.title for name, pour in sharing.items() if name != entry.name), 3)
         text = f"It names no sensors, and shares its log with {others}. It has {listed(log.sensors)}."
         answers = [OWN_SENSORS, Answer("All of them stand for this pour", "confirm", SHARED)]
         if one_logger:

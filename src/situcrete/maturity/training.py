@@ -71,8 +71,8 @@ def run_training(table: TableInput, settings: TrainSettings) -> Training:
     fold = np.unique(names, return_inverse=True)[1] % _MOST_FOLDS
     left_out, folds = np.empty(len(tests)), np.unique(fold)
     with threadpool_limits(1):  # the matrices are too small to gain from threads
-        for each in track(folds, "Leaving each cement out", len(folds)):
-            rows = fold == each
+        for held_out in track(folds, "Leaving each cement out", len(folds)):
+            rows = fold == held_out
             left_out[rows] = trained(~rows).predict(inputs[rows])
         regressor = trained(slice(None))
     errors = [root_mean_square((left_out - measured)[names == cement]) for cement in cements["cement"]]

@@ -1,13 +1,16 @@
 """Breaks cured with a pour: each is judged against the curve, and then updates the pour."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from situcrete.core.arrays import Floats
+from situcrete.core.display import Display
 from situcrete.core.notices import Answer, Notice
 from situcrete.files.selection import IGNORE
 from situcrete.files.table import TidyTable
@@ -41,97 +44,112 @@ class Verification(NamedTuple):
     notices: tuple[Notice, ...] = ()
     subjects: tuple[str, ...] = ()
     """What a user may confirm."""
-    lower_without: Floats | None = None
-    """Each sensor's bound at the log's end as the curve alone gives it, if breaks have moved it."""
+    lower_without: float | None = None
+    """The lowest bound at the log's end as the curve alone gives it, if breaks have moved it."""
 
 
-class _LowBreak(NamedTuple):
+class _JudgedBreak(NamedTuple):
+    """A break beside the curve's own estimate and bound, at the weakest sensor that it may belong to."""
+
+    sensor: int
     age: float
     strength: float
-    sensor: int
+    estimate: float
     lower: float
-    """The curve's own bound."""
-    plausible: bool
-    text: str
-
-    def withholds(self, ages: Floats, lowered: Floats) -> bool:
-        """A very low break does, unless a slow pour explains it and the bound has come down to it."""
-        explained = self.plausible and self.strength >= np.interp(self.age, ages, lowered[self.sensor])
-        return self.strength < VERY_LOW * self.lower and not explained
+    outcome: FieldBreak | Notice
+    """How it updates the pour, or why it does not."""
 
 
 def verify(
     curve: Curve | None, log: Log, intervals: Intervals, breaks: TidyTable | None, settings: EstimateSettings
 ) -> Verification:
-    """A break that names no sensor is low only if under the weakest, and high only if over the strongest."""
+    """Judge a pour's field breaks against the curve alone, and then add those that count to `intervals`."""
     if breaks is None:
         return Verification(intervals, _NO_BREAKS.copy())
     if curve is None:
-        raise breaks.source.error(
-            "Field breaks are compared with a strength curve, and there is none", "Give the mix's `curve`"
-        )
+        cause = "Field breaks are compared with a strength curve, and there is none"
+        raise breaks.source.error(cause, "Give the mix's `curve`")
     refuse_other_kind(breaks.source, curve.basis)
     posterior, ages, show = curve.posterior, intervals.ages, settings.show
-    growth, rows, low, notices = grow(curve, intervals), [], [], []
-    sets: dict[tuple[float, int], list[FieldBreak]] = {}
-    for row, age, strength, name in breaks.frame.itertuples():
+    growth = grow(curve, intervals)
+
+    def judge(row: int, age: float, strength: float, name: str) -> _JudgedBreak:
+        """One that names no sensor is low only if under the weakest, and high only if over the strongest."""
         sensors = log.sensors_named(name, breaks.source.name)
         # Past the log's end the last bound stands, since strength does not fall.
-        lower, sensor = min((float(np.interp(age, ages, growth.lower[each])), each) for each in sensors)
-        estimates = [float(np.interp(age, ages, growth.strength[each])) for each in sensors]
-        estimate, days = min(estimates), intervals.days[sensor].astype(float)
-        said = f"A verification break of {show(strength, 'MPa')} at {show(age, 'days')}"
+        lower, sensor = min((np.interp(age, ages, growth.lower[sensor]), sensor) for sensor in sensors)
+        estimates = [np.interp(age, ages, growth.strength[sensor]) for sensor in sensors]
+        estimate, highest, days = min(estimates), max(estimates), intervals.days[sensor].astype(float)
         clocks = posterior.clocks(intervals.temperature[sensor].astype(float), days)
-        residual, unused, known = 0.0, None, min(age, float(ages[-1]))
-        # A later break that is under the last bound shows the concrete to have been no stronger then.
-        if (age > known + ROUNDING and strength >= lower) or not estimate > 0:
-            why = "the log ends before it" if estimate > 0 else "the curve gives no strength by then"
-            unused = Notice("unused-verification", "warning", f"{said} updates nothing: {why}.")
-        elif strength > estimate and np.interp(age, ages, days.cumsum()) < _LEAST_COUNTED * age:
-            text = f"{said} raises nothing, because part of the time before it earned no strength."
-            unused = Notice("unused-verification", "warning", text)
-        else:
-            residual = np.log(max(strength / np.clip(strength, estimate, max(estimates)), _LEAST_RATIO))
-            deviation = np.interp(age, ages, posterior.deviation(clocks.counted))
-            if residual > SURPRISE * deviation and not settings.confirms(_subject(row)):
-                text = (
-                    f"{said} is far above the estimate of {show(max(estimates), 'MPa')}. "
-                    "It raises nothing until it is confirmed."
-                )
-                answers = (Answer("The break is right", "confirm", _subject(row)),)
-                unused = Notice("high-verification", "warning", text, answers=answers)
-        if unused:
-            notices.append(unused)
-        else:
-            test = field_break(posterior, clocks, ages, known, estimate, residual)
-            sets.setdefault((known, sensor), []).append(test)
-        if strength < lower:
-            under = f"{said} is under the lower bound of {show(lower, 'MPa')}"
-            plausible = not unused and age <= known + ROUNDING and test.plausible
-            low.append(_LowBreak(age, strength, sensor, lower, plausible, under))
-        rows.append((log.sensors[sensor], age, strength, estimate, lower, strength < lower, not unused))
+        judged = partial(_JudgedBreak, sensor, age, strength, estimate, lower)
 
+        def unused(why: str, code: str = "unused-verification", *answers: Answer) -> _JudgedBreak:
+            return judged(Notice(code, "warning", f"{_named(strength, age, show)} {why}.", answers=answers))
+
+        if not estimate > 0:
+            return unused("is not used: the curve gives no strength by then")
+        # A later break that is under the last bound shows the concrete to have been no stronger then.
+        if age > ages[-1] + ROUNDING and strength >= lower:
+            return unused("is not used: the log ends before it")
+        if strength > estimate and np.interp(age, ages, days.cumsum()) < _LEAST_COUNTED * age:
+            return unused("raises nothing, because part of the time before it is not counted")
+        residual = np.log(max(strength / np.clip(strength, estimate, highest), _LEAST_RATIO))
+        surprising = residual > SURPRISE * np.interp(age, ages, posterior.deviation(clocks.counted))
+        if surprising and not settings.confirms(_subject(row)):
+            why = f"is far above the estimate of {show(highest, 'MPa')}. It raises nothing until confirmed"
+            return unused(why, "high-verification", Answer("The break is right", "confirm", _subject(row)))
+        return judged(field_break(posterior, clocks, ages, min(age, ages[-1]), estimate, residual))
+
+    specimens = [judge(*row) for row in breaks.frame.itertuples()]
+    notices, bars, sets = [], [], defaultdict(list)
+    for specimen in specimens:
+        if isinstance(specimen.outcome, Notice):
+            notices.append(specimen.outcome)
+        else:
+            sets[specimen.outcome.age, specimen.sensor].append(specimen.outcome)
     # Specimens broken together are one test, since most of their error is shared.
-    tests = [
-        own[0]._replace(residual=float(np.mean([each.residual for each in own])))
-        for _, own in sorted(sets.items())
-    ]
-    intervals, bars = replace(intervals, breaks=tuple(tests)), []
-    lowered = (grow(curve, intervals) if low else growth).lower
-    for weak in low:
-        if weak.withholds(ages, lowered):
-            text = f"{weak.text}: the curve does not describe this pour. Check the delivery, and {BY_TEST}."
+    tests = tuple(
+        together[0]._replace(residual=fmean(test.residual for test in together))
+        for _, together in sorted(sets.items())
+    )
+    intervals = replace(intervals, breaks=tests)
+    low = [specimen for specimen in specimens if specimen.strength < specimen.lower]
+    lowered = grow(curve, intervals) if low else growth
+    for sensor, age, strength, _, lower, test in low:
+        # A slow pour explains even a very low break, once the bound has come down to it.
+        plausible = isinstance(test, FieldBreak) and test.plausible and age <= ages[-1] + ROUNDING
+        explained = plausible and strength >= np.interp(age, ages, lowered.lower[sensor])
+        under = f"{_named(strength, age, show)} is under the lower bound of {show(lower, 'MPa')}"
+        if strength < VERY_LOW * lower and not explained:
+            text = f"{under}: the curve does not describe this pour. Check the delivery, and {BY_TEST}."
             bars.append(Notice("weak-verification", "warning", text))
         else:
-            notices.append(Notice("low-verification", "warning", f"{weak.text}. Check the delivery."))
+            notices.append(Notice("low-verification", "warning", f"{under}. Check the delivery."))
+    rows = [
+        (
+            log.sensors[sensor],
+            age,
+            strength,
+            estimate,
+            lower,
+            strength < lower,
+            isinstance(outcome, FieldBreak),
+        )
+        for sensor, age, strength, estimate, lower, outcome in specimens
+    ]
+    first_of_each_kind = {notice.code: notice for notice in reversed(notices)}
     return Verification(
         intervals,
         pd.DataFrame(rows, columns=_COLUMNS),
         tuple(bars[:1]),
-        tuple({each.code: each for each in reversed(notices)}.values()),
+        tuple(first_of_each_kind.values()),
         tuple(map(_subject, breaks.frame.index)),
-        growth.lower[:, -1].astype(float) if tests else None,
+        float(growth.lower[:, -1].min()) if tests else None,
     )
+
+
+def _named(strength: float, age: float, show: Display) -> str:
+    return f"A verification break of {show(strength, 'MPa')} at {show(age, 'days')}"
 
 
 def possible_groups(breaks: TidyTable, table: pd.DataFrame, settings: EstimateSettings) -> Iterator[Notice]:

@@ -15,8 +15,11 @@ from situcrete.standards import astm_c1074
 _LEAST_AGES = 3
 _LEAST_SPAN = 5.0  # K between the coldest bath and the warmest
 _SCATTER, _MOST_ERROR = 0.03, 0.5
-# Fitted constants outside these ranges come from scatter, not from the cement.
-_CREDIBLE = {"nurse-saul": (-30.0, 15.0), "arrhenius": (1000.0, 12_000.0)}
+# Each function's usual constant, how to fit it, and the range outside which a fit comes from scatter.
+_CONSTANTS = {
+    "nurse-saul": (astm_c1074.DATUM_TEMPERATURE, astm_c1074.datum_temperature, -30.0, 15.0),
+    "arrhenius": (astm_c1074.ACTIVATION_TEMPERATURE, astm_c1074.activation_temperature, 1000.0, 12_000.0),
+}
 
 
 def fit_plain(function: MaturityFunction, shape: Shape, maturity: Floats, strength: Floats) -> PlainCurve:
@@ -66,35 +69,35 @@ def rate_constants(breaks: pd.DataFrame, only_fixed: bool = False) -> pd.DataFra
         if bath["age"].nunique() >= _LEAST_AGES and bath["strength"].max() > 0:
             tests = bath["age"].to_numpy(), bath["strength"].to_numpy()
             fitted = _fit("hyperbolic", *tests)
-            loose = only_fixed and not fixes_rate(fitted, *tests)
-            rows.append(
-                (temperature, fitted["Su"], *(np.nan if loose else fitted[name] for name in ("k", "M0")))
-            )
+            if only_fixed and not fixes_rate(fitted, *tests):
+                fitted |= {"k": np.nan, "M0": np.nan}
+            rows.append((temperature, *fitted.values()))
     return pd.DataFrame(rows, columns=["temperature", "limit", "rate_constant", "start"], dtype=float)
 
 
 def choose_function(settings: CalibrateSettings, baths: pd.DataFrame) -> MaturityFunction:
-    """The function with its constant: as given, else fitted, else the standard's."""
+    """The maturity function with its constant: as given, or else fitted, or else the standard's.
+
+    Parameters
+    ----------
+    baths : as `rate_constants` gives them.
+
+    References
+    ----------
+    ASTM C1074, for the datum and the activation energy from rate constants.
+    """
     name, energy = settings.named_function or "arrhenius", settings.activation_energy
-    given = {
-        "nurse-saul": settings.datum,
-        "arrhenius": energy and energy * 1000 / astm_c1074.GAS_CONSTANT,
-        "nen5970": settings.c_value,
-    }.get(name)
+    # The settings allow only the constant of their own function.
+    given = energy * 1000 / astm_c1074.GAS_CONSTANT if energy else settings.c_value or settings.datum
     if given is not None:
         return MaturityFunction(name, given, "given")
-    if name not in _CREDIBLE:
+    if name not in _CONSTANTS:
         return MaturityFunction(name)
-    usual, fit = {
-        "nurse-saul": (astm_c1074.DATUM_TEMPERATURE, astm_c1074.datum_temperature),
-        "arrhenius": (astm_c1074.ACTIVATION_TEMPERATURE, astm_c1074.activation_temperature),
-    }[name]
+    usual, fit, lowest, highest = _CONSTANTS[name]
     origin = "ASTM C1074's value for Type I cement, unconfirmed"
-    baths = baths.dropna()
-    temperatures = baths["temperature"].to_numpy()
-    if len(baths) > 1 and np.ptp(temperatures) >= _LEAST_SPAN:
-        fitted = fit(temperatures, baths["rate_constant"].to_numpy())
-        if _CREDIBLE[name][0] <= fitted <= _CREDIBLE[name][1]:
-            return MaturityFunction(name, fitted, f"fitted to the rate constants of {len(baths)} baths")
+    temperatures, rates = baths.dropna()[["temperature", "rate_constant"]].to_numpy().T
+    if len(rates) > 1 and np.ptp(temperatures) >= _LEAST_SPAN:
+        if lowest <= (fitted := fit(temperatures, rates)) <= highest:
+            return MaturityFunction(name, fitted, f"fitted to the rate constants of {len(rates)} baths")
         origin += f"; the baths give {fitted:.0f}, which is not credible"
     return MaturityFunction(name, usual, origin)

@@ -32,14 +32,15 @@ class Curve:
 
     @property
     def lowest_break(self) -> float:
-        trusted = (float(each["strength"]) for each in self.breaks if not each.get("doubted"))
-        return min((each for each in trusted if each > 0), default=self.posterior.scale)
+        """In MPa, of those that had set and are not far under the others."""
+        trusted = (row["strength"] for row in self.breaks if row["strength"] > 0 and not row.get("doubted"))
+        return float(min(trusted, default=self.posterior.scale))
 
     def needed_for(self, target: float | None) -> float:
-        """What the lower bound must reach. No break supports the curve below the lowest."""
+        """What the lower bound must reach, MPa. No break supports the curve below the lowest."""
         return np.inf if target is None else max(target, self.lowest_break)
 
     @property
     def hottest_supported(self) -> float:
-        """Just above the published mixes or the breaks. The cold end is the freezing point."""
+        """In °C: just above the published mixes or the breaks. The cold end is the freezing point."""
         return max(self.temperatures[1], HOTTEST_PUBLISHED) + TEMPERATURE_REACH

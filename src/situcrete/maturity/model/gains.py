@@ -9,7 +9,8 @@ from situcrete.core.arrays import Floats
 from situcrete.maturity.model.curve import Curve
 from situcrete.maturity.model.field_breaks import field_break
 from situcrete.maturity.model.growth import FORECAST_DAYS, grow
-from situcrete.maturity.model.intervals import Intervals, held_at
+from situcrete.maturity.model.intervals import held_at
+from situcrete.maturity.model.posterior import SurfacePosterior
 from situcrete.maturity.model.prior import SurfacePrior
 from situcrete.maturity.model.surface_fit import Breaks, fit_surface
 from situcrete.standards.astm_c1074 import REFERENCE_TEMPERATURE
@@ -22,45 +23,48 @@ _AGES = np.geomspace(0.1, FORECAST_DAYS, 300)
 
 
 def gains(curve: Curve, breaks: Breaks, prior: SurfacePrior) -> pd.DataFrame:
-    """For pours at three temperatures: the days to each target, and the hours that each test would save."""
-    at_28_days = float(curve.posterior.surface.strength(np.array(REFERENCE_TEMPERATURE), 28.0))
-    targets = np.unique(np.clip(at_28_days * _TARGETS, curve.lowest_break, curve.posterior.scale))
+    """The time to two targets in pours at 5, 20 and 35 °C, and what more breaks would save.
+
+    Returns
+    -------
+    A row for each `temperature` in °C and `target` in MPa: the days until the estimate (`likely`) and the
+    bound (`safe`) reach it, and the hours that one more `bath` or one `field_break` would save.
+    """
+    posterior = curve.posterior
+    at_28_days = float(posterior.surface.strength(np.array(REFERENCE_TEMPERATURE), 28.0))
+    targets = np.unique(np.clip(at_28_days * _TARGETS, curve.lowest_break, posterior.scale))
+
+    def days_to(strength: Floats) -> Floats:
+        return np.interp(targets, strength[0], _AGES, right=np.nan)
+
     tables = []
     for temperature in _TEMPERATURES:
         pour = held_at(temperature, _AGES)
         growth = grow(curve, pour)
-        safe = _days_to(targets, growth.lower[0])
-        bath = grow(_with_bath(curve, breaks, prior, temperature), pour)
-        field = grow(curve, _with_field_break(curve, pour, growth.strength[0], FIELD_BREAK * at_28_days))
+        age = float(np.interp(FIELD_BREAK * at_28_days, growth.strength[0], _AGES))
+        clocks = posterior.clocks(pour.temperature[0], pour.days[0])
+        test = field_break(posterior, clocks, _AGES, age, FIELD_BREAK * at_28_days, residual=0.0)
+        with_bath = grow(replace(curve, posterior=_with_bath(posterior, breaks, prior, temperature)), pour)
+        with_break = grow(curve, replace(pour, breaks=(test,)))
+        safe = days_to(growth.lower)
         columns = {
             "temperature": temperature,
             "target": targets,
-            "likely": _days_to(targets, growth.strength[0]),
+            "likely": days_to(growth.strength),
             "safe": safe,
+            "bath": 24 * (safe - days_to(with_bath.lower)).clip(0),
+            "field_break": 24 * (safe - days_to(with_break.lower)).clip(0),
         }
-        for name, tested in (("bath", bath), ("field_break", field)):
-            columns[name] = np.maximum(24 * (safe - _days_to(targets, tested.lower[0])), 0.0)
         tables.append(pd.DataFrame(columns))
     return pd.concat(tables, ignore_index=True)
 
 
-def _days_to(targets: Floats, strength: Floats) -> Floats:
-    return np.interp(targets, strength, _AGES, right=np.nan)
-
-
-def _with_bath(curve: Curve, breaks: Breaks, prior: SurfacePrior, temperature: float) -> Curve:
+def _with_bath(
+    posterior: SurfacePosterior, breaks: Breaks, prior: SurfacePrior, temperature: float
+) -> SurfacePosterior:
     """Only the covariance and the range of temperatures change. Exact breaks say nothing of scatter."""
-    posterior, held = curve.posterior, np.full_like(_BATH_AGES, temperature)
+    held = np.full_like(_BATH_AGES, temperature)
     ages = _BATH_AGES / posterior.surface.rate(held)
-    batch = np.full(len(ages), breaks.batch.max() + 1)
-    bath = Breaks(ages, held, held, posterior.surface.strength(held, ages), batch)
-    fitted = fit_surface(Breaks._make(map(np.concatenate, zip(breaks, bath, strict=True))), prior)
-    return replace(
-        curve, posterior=replace(posterior, covariance=fitted.covariance, allowance=fitted.allowance)
-    )
-
-
-def _with_field_break(curve: Curve, pour: Intervals, estimates: Floats, strength: float) -> Intervals:
-    age = float(np.interp(strength, estimates, _AGES))
-    clocks = curve.posterior.clocks(pour.temperature[0], pour.days[0])
-    return replace(pour, breaks=(field_break(curve.posterior, clocks, _AGES, age, strength, 0.0),))
+    bath = (ages, held, held, posterior.surface.strength(held, ages), np.full(len(ages), -1))
+    fitted = fit_surface(Breaks(*map(np.append, breaks, bath)), prior)
+    return replace(posterior, covariance=fitted.covariance, allowance=fitted.allowance)

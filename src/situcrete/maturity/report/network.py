@@ -30,7 +30,6 @@ if TYPE_CHECKING:
     from situcrete.maturity.training import Training
 
 _INPUT_LABELS = ("Heat Q (J/g)", "Activation temperature E (K)", "Temperature (°C)", "Age (days)")
-_WEIGHT_COLUMNS = "DEFGH"
 _ROOM = 20.0
 
 
@@ -40,10 +39,13 @@ def _output(network: "CementNetwork") -> str:
 
 def training_report(result: "Training") -> Report:
     network, show = result.network, result.settings.show
-    labels = {"rmse": "RMSE when left out", "rmse_rise": "Rise in RMSE"}
-    labels["reference"] = f"At 90 days, {(room := show(_ROOM, '°C', 0))}"
-    labels["activation_temperature"] = "Activation temperature (K)"
-    cements = result.cements.dropna(axis="columns")
+    room, cements = show(_ROOM, "°C", 0), result.cements.dropna(axis="columns")
+    labels = {
+        "rmse": "RMSE when left out",
+        "rmse_rise": "Rise in RMSE",
+        "reference": f"At 90 days, {room}",
+        "activation_temperature": "Activation temperature (K)",
+    }
 
     def sensitivity(varied: str, name: str, held: str) -> Figure:
         draw = partial(_draw_sensitivity, result, varied)
@@ -78,56 +80,62 @@ def training_report(result: "Training") -> Report:
 
 
 def _live_network(network: "CementNetwork") -> list[list[Any]]:
-    """The network as a sheet. Column B holds each unit's value, computed from the weights beside it."""
+    """The network as a sheet. Column B holds each unit's value, computed from the constants beside it."""
     data = network.regressor.to_data()
-    rows: list[list[Any]] = [["Change the inputs in B3 to B6. The answer is in the last row."]]
-    rows.append(["Input", "Value", "Scale", "Offset", "Trained from", "Trained to"])
+    rows: list[list[Any]] = [
+        ["Change the inputs in B3 to B6. The answer is in the last row."],
+        ["Input", "Value", "Scale", "Offset", "Trained from", "Trained to"],
+    ]
     values: dict[str, float] = {}
 
-    def given(cell: str, value: float) -> float:
-        values[cell] = value
-        return value
-
-    def computed(label: str, source: str, *constants: float) -> str:
-        """Add a row whose formula names cells, with its constants from column C on."""
-        row = len(rows) + 1
-        for column, constant in zip("C" + _WEIGHT_COLUMNS, constants, strict=False):
-            given(f"{column}{row}", constant)
-        formula = Formula(source.replace("#", str(row)))
-        value = given(f"B{row}", float(formula(**values)))
-        rows.append([label, LiveCell(formula.spreadsheet({}), value), *constants])
+    def add(label: str, source: str, *constants: float) -> str:
+        """Add a row, and return its value's cell. In the formula, # stands for the row's number."""
+        row, formula = len(rows) + 1, Formula(source.replace("#", str(len(rows) + 1)))
+        values.update(
+            {f"{column}{row}": constant for column, constant in zip("CDEFGH", constants, strict=False)}
+        )
+        value = values[f"B{row}"] = float(formula(**values))
+        rows.append([label, LiveCell(formula.spreadsheet({}), value) if formula.names else value, *constants])
         return f"B{row}"
 
-    scalings = zip(
+    inputs = zip(
         _INPUT_LABELS, network.ranges.values(), data["input_scale"], data["input_offset"], strict=True
     )
-    for row, (label, span, scale, offset) in enumerate(scalings, start=3):
-        middle = given(f"B{row}", float(round(sum(span) / 2)))
-        rows.append([label, middle, given(f"C{row}", scale), given(f"D{row}", offset), *span])
+    for label, span, *scaling in inputs:
+        add(label, f"{sum(span) / 2:.0f}", *scaling, *span)
     rows += [[], ["Unit", "Value", "Bias", "Weights"]]
-    cells = [computed(f"Scaled input {row - 2}", f"B{row} * C{row} + D{row}") for row in range(3, 7)]
+    cells = [add(f"Scaled input {row - 2}", f"B{row} * C{row} + D{row}") for row in range(3, 7)]
     for layer, (weights, biases) in enumerate(zip(data["weights"], data["biases"], strict=True), start=1):
-        total = " + ".join(
-            f"{column}# * {cell}" for column, cell in zip(_WEIGHT_COLUMNS, cells, strict=False)
-        )
-        units = enumerate(zip(biases, zip(*weights, strict=True), strict=True), start=1)
-        sigmoid = f"1 / (1 + exp(-(C# + {total})))"
-        cells = [computed(f"Layer {layer}, unit {unit}", sigmoid, bias, *own) for unit, (bias, own) in units]
-    rows += [[], ["Headline", "Value", "Scale", "Offset"]]
-    answer = f"{_output(network)} ({network.unit})"
-    computed(answer, f"({cells[0]} - D#) / C#", data["target_scale"], data["target_offset"])
+        weighted = " + ".join(map("{}# * {}".format, "DEFGH", cells))
+        units = enumerate(zip(biases, *weights, strict=True), start=1)
+        cells = [
+            add(f"Layer {layer}, unit {unit}", f"1 / (1 + exp(-(C# + {weighted})))", *constants)
+            for unit, constants in units
+        ]
+    rows += [[], ["Result", "Value", "Scale", "Offset"]]
+    add(
+        f"{_output(network)} ({network.unit})",
+        f"({cells[0]} - D#) / C#",
+        data["target_scale"],
+        data["target_offset"],
+    )
     return rows
 
 
 def _draw_left_out(result: "Training", axes: "Axes") -> None:
     show, unit = result.settings.show, result.network.unit
     for (cement, tests), colour in zip(result.tests.groupby("cement"), cycle(SERIES)):
-        measured, predicted = (show.values(tests[name], unit) for name in ("measured", "left_out"))
-        axes.plot(measured, predicted, "o", ms=3, color=colour, label=str(cement))
+        shown = show.values(tests[["measured", "left_out"]], unit)
+        axes.plot("measured", "left_out", "o", data=shown, ms=3, color=colour, label=cement)
     axes.axline((0, 0), slope=1, color=GREY, lw=1)
     span = (0, max(axes.get_xlim()[1], axes.get_ylim()[1]))
-    axes.set(xlim=span, ylim=span, aspect="equal")
-    axes.set(xlabel=show.label("Measured", unit), ylabel=show.label("Predicted", unit))
+    axes.set(
+        xlim=span,
+        ylim=span,
+        aspect="equal",
+        xlabel=show.label("Measured", unit),
+        ylabel=show.label("Predicted", unit),
+    )
     if len(result.cements) <= len(SERIES):
         axes.legend(fontsize="x-small")
 
@@ -180,10 +188,10 @@ def following_report(result: "Following") -> Report:
         Note("This is the network's mean, with no lower bound. It supports no release.", brief=True),
         Figure("Strength through the log", draw, wide=True),
         Table("Sensors at the log's end", last, result.units(), brief=True),
+        Table("Faults in the log", result.findings, result.units(), brief=True),
+        Signature(),
     ]
-    if len(result.findings):
-        blocks.append(Table("Faults in the log", result.findings, result.units(), brief=True))
-    return Report("Strength through a log, by the cement network", [*blocks, Signature()])
+    return Report("Strength through a log, by the cement network", blocks)
 
 
 def heat_report(result: "Heat") -> Report:

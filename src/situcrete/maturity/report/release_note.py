@@ -30,11 +30,9 @@ def release_note(result: Estimate) -> Report:
     settings, governing = result.settings, result.log.sensors[result.decision.weakest]
     warnings = sum(notice.severity != "note" for notice in result.all_notices())
     height = _figure_height(result, warnings)
-    followed, draw = (
-        ("Strength", _draw_strength) if result.criterion.by_strength else ("Maturity", _draw_maturity)
-    )
+    followed = "Strength" if result.criterion.by_strength else "Maturity"
     figures = mass_figures(result, height) or [
-        Figure(f"{followed} at {governing}, which governs", partial(draw, result), height=height),
+        Figure(f"{followed} at {governing}, which governs", partial(_draw_progress, result), height=height),
         Figure("Temperature", partial(_draw_temperatures, result), height=height),
     ]
     blocks: list[Block] = [
@@ -109,16 +107,15 @@ def _verdict(result: Estimate) -> list[Block]:
         return [Headline(target, "Reached", reached, "good")]
     if forecast is None:
         if result.mass and decision.bars == (result.mass.hold,):
-            return [Headline(target, "Release withheld", "Strong enough, but too warm to bare.", "bad")]
+            return [Headline(target, "Release withheld", "Strong enough, but too warm to uncover.", "bad")]
         return [Headline(target, "Release withheld", "Do not strip or load on this log.", "bad")]
     expected = f"Not expected within {FORECAST_DAYS:g} days"
     if np.isfinite(forecast.reached):
         expected = f"Forecast for {_when(result, forecast.reached)}"
-    late = f" One time in ten it is after {result.log.when(forecast.late)}." * (
-        forecast.late > forecast.reached
-    )
-    detail = f"{expected}, {result.outlook.assumption}.{late} A forecast is no release."
-    return [Headline(target, "Not yet", detail, "bad")]
+    expected += f", {result.outlook.assumption}."
+    if forecast.late > forecast.reached:
+        expected += f" One time in ten it is after {result.log.when(forecast.late)}."
+    return [Headline(target, "Not yet", f"{expected} A forecast is no release.", "bad")]
 
 
 def _facts(result: Estimate) -> list[tuple[str, str]]:
@@ -181,7 +178,7 @@ def _sensor_table(result: Estimate, most: int) -> Table:
 def _footnote(result: Estimate) -> list[Note]:
     """Faults in the log, verification breaks, and how far the curve is stretched."""
     show, sentences = result.settings.show, []
-    told = [each.code.replace("-", " ") for each in result.decision.bars]
+    told = [reason.code.replace("-", " ") for reason in result.decision.bars]
     faults = result.findings[~result.findings["fault"].isin(told)].groupby(["fault", "treatment"], sort=False)
     for (fault, treatment), found in faults:
         start, end = (result.log.when(age) for age in found[["start", "end"]].to_numpy()[0])
@@ -192,13 +189,16 @@ def _footnote(result: Estimate) -> list[Note]:
         sentences.append(f"{str(fault).capitalize()} in {sensors} {span}: {treatment}.")
     for age, strength, lower in result.verification[["age", "strength", "lower"]].to_numpy()[:_MOST_FAULTS]:
         sentences.append(
-            f"Verification at {age:.3g} days: {show(strength, 'MPa')}"
-            f" against a bound of {show(lower, 'MPa')}."
+            f"Verification at {age:.3g} days: {show(strength, 'MPa')}; the bound was {show(lower, 'MPa')}."
         )
     rows = len(result.log.ages)
     row = min(int(np.searchsorted(result.log.ages, result.decision.age)), rows - 1)
     mark = result.history["mark"].iloc[result.decision.weakest * rows + row]
-    if mark in ("before the first break", "beyond the last break", "other temperature than the breaks"):
+    if result.criterion.by_strength and mark in (
+        "before the first break",
+        "beyond the last break",
+        "other temperature than the breaks",
+    ):
         sentences.append(f"The governing value is outside the calibration ({mark}), so its bound is wider.")
     if result.released and result.verification.empty:
         sentences.append(
@@ -211,30 +211,22 @@ def _thinned(count: int) -> np.ndarray:
     return np.unique(np.linspace(0, count - 1, _MOST_POINTS).astype(int))
 
 
-def _draw_maturity(result: Estimate, axes: "Axes") -> None:
-    rows = _thinned(len(result.trace["age"]))
-    maturity = result.settings.show.values(result.trace["maturity"][rows], "°C·h")
-    axes.plot(result.trace["age"][rows], maturity, color=BLUE, lw=2.2, label="Maturity")
-    _draw_outlook(result, axes, "Maturity", "°C·h")
-
-
-def _draw_strength(result: Estimate, axes: "Axes") -> None:
-    show = result.settings.show
-    trace = pd.DataFrame(result.trace).iloc[_thinned(len(result.trace["age"]))]
-    strengths = show.values(trace[["strength", "lower", "c1074"]], "MPa")
-    axes.plot(trace["age"], strengths["strength"], color=BLUE, lw=1, label="Estimate")
-    axes.plot(trace["age"], strengths["lower"], color=BLUE, lw=2.2, label="Lower bound")
-    axes.fill_between(trace["age"], strengths["lower"], strengths["strength"], color=BLUE, alpha=0.12, lw=0)
-    if result.curve and result.curve.method == "surface":
-        axes.plot(trace["age"], strengths["c1074"], "--", color=GREY, lw=1, label="Plain C1074")
-    if len(breaks := result.verification):
-        axes.plot(breaks["age"], show.values(breaks["strength"], "MPa"), "ko", ms=4, label="Breaks")
-    _draw_outlook(result, axes, "Strength", "MPa")
-
-
-def _draw_outlook(result: Estimate, axes: "Axes", name: str, unit: str) -> None:
-    """The forecast, the target and the moment of release."""
+def _draw_progress(result: Estimate, axes: "Axes") -> None:
+    """The strength or the maturity so far, then its forecast, the target and the moment of release."""
     show, forecast, target = result.settings.show, result.forecast, result.settings.any_target
+    name, unit = ("Strength", "MPa") if result.criterion.by_strength else ("Maturity", "°C·h")
+    trace = pd.DataFrame(result.trace).set_index("age")
+    trace = show.values(trace.iloc[_thinned(len(trace))], unit)
+    if result.criterion.by_strength:
+        axes.plot(trace["strength"], color=BLUE, lw=1, label="Estimate")
+        axes.plot(trace["lower"], color=BLUE, lw=2.2, label="Lower bound")
+        axes.fill_between(trace.index, trace["lower"], trace["strength"], color=BLUE, alpha=0.12, lw=0)
+        if result.curve and result.curve.method == "surface":
+            axes.plot(trace["c1074"], "--", color=GREY, lw=1, label="Plain C1074")
+        if len(breaks := result.verification):
+            axes.plot(breaks["age"], show.values(breaks["strength"], unit), "ko", ms=4, label="Breaks")
+    else:
+        axes.plot(trace["maturity"], color=BLUE, lw=2.2, label=name)
     if forecast:
         near = forecast.ages <= np.fmin(1.1 * forecast.reached, forecast.ages[0] + 28)
         axes.plot(
