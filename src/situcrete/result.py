@@ -11,6 +11,7 @@ from situcrete.files.saved import document_bytes
 from situcrete.report.blocks import Report, View
 from situcrete.report.findings import Findings
 from situcrete.report.formats import report_bytes
+from situcrete.tables.table import Table
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -40,8 +41,12 @@ class Result(Findings):
         numbered = [
             reading.meaning
             for source in self.sources
+            if not isinstance(source, Table)
             for reading in source.readings
             if reading.values is None and source.cells[reading.header].dtype.kind == "i"
+        ]
+        numbered += [
+            name for source in self.sources if isinstance(source, Table) for name in source.numbered_names()
         ]
         tables: dict[str, Any] = {
             name: table.astype(

@@ -145,7 +145,7 @@ def test_two_tables_in_a_workbook_need_a_choice(tmp_path):
         pd.DataFrame(ROWS, columns=HEADER).to_excel(book, sheet_name="West", index=False)
     with pytest.raises(InputError, match=r"(?s)sheet='East'.*sheet='West'"):
         read_table(path, QUANTITIES, Settings())
-    assert_is_the_survey(read_table(path, QUANTITIES, Settings(sheet="west")))
+    assert_is_the_survey(read_table(path, QUANTITIES, Settings(sheet=("west",))))
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
@@ -13,27 +13,62 @@ from situcrete.core.units import words as words
 
 _BRACKETED = re.compile(r"(.*\S)\s*[(\[]([^()\[\]]*)[)\]]\s*", re.DOTALL)
 _LONGEST_HEADER = 200
+_LONGEST_TEXT = 2000
+_FIRST_CHINESE = "\u2e80"
 
 
 @dataclass(frozen=True)
 class Quantity:
     """One column of a user's table.
 
-    name: the column's name in the tidy frame, such as "core_strength". It matches "Core strength".
-    spellings: other headers. Case, accents, spaces and punctuation do not count.
-    kind: "number", "text", or "flag" (yes or no, read as 1, 0 or NaN).
-    unit: the house unit's symbol, or "" for a pure number.
-    possible: values outside this range, in the house unit, are refused.
-    guesses: the units that a header with none may be in. By default only the house unit.
-    usual: where a column's median normally lies; it chooses among `guesses`.
-    rival: units that are never guessed, and the medians, as written, for which they are likely enough to ask.
-    fills_down: a name may be written once for its group, over empty cells.
-    upper_limits: "<1" is read as 1, where a higher value is the cautious one.
+    Attributes
+    ----------
+    name
+        The column's name in the table's frame, such as "core_strength". It matches "Core strength".
+    spellings
+        Other headers. Case, accents, spaces and punctuation do not count.
+    kind
+        "number"; "text"; "flag" (yes or no, as 1, 0 or NaN); "moment" (a date and time, as seconds since
+        1970 by the clock); or "size" ("100 x 200", as the numbers `name_1` to `name_3`).
+    unit
+        The house unit's symbol, or "" for a pure number.
+    possible
+        Values outside this range, in the house unit, are refused.
+    guesses
+        The units that a header with none may be in. By default only the house unit.
+    usual
+        Where a column's median normally lies. It chooses among `guesses`, and bounds every other guess.
+    rival
+        Units that are never guessed, and the medians, as written, for which they are likely enough to ask.
+    fills_down
+        A value may be written once for its group, over empty cells or ditto marks.
+    upper_limits
+        "<1" is read as 1, where a higher value is the cautious one.
+    read
+        For text with allowed values: gives a cell's value in its standard wording, or None if it is unknown.
+    choices
+        The allowed values, which are offered for a cell that `read` does not know.
+    optional
+        No result needs it, so a column that cannot be read is named and left unread.
+    loose
+        Headers such as "L" that name it only if the cells fit and no other column names it.
+    cues
+        Words that name it inside a longer header, on the same terms.
+    by_values
+        On the same terms, the one column in a unit like its own is it, whatever its header. So is a column of
+        dates for a moment, of sizes for a size, and a numbered run of five or more for a pure number.
+    beside
+        Those three guesses need one of these quantities, filled on the same rows.
+    repeats
+        How numbered columns such as "R1" and "R2" are read: "apart", as `name_1`, `name_2`; "mean", the
+        same with their mean as `name`; or "rows", a row for each.
+    stems
+        Further names that such columns may have before their number.
     """
 
     name: str
     spellings: tuple[str, ...] = ()
-    kind: Literal["number", "text", "flag"] = "number"
+    kind: Literal["number", "text", "flag", "moment", "size"] = "number"
     unit: str = ""
     possible: tuple[float, float] = (-math.inf, math.inf)
     guesses: tuple[str, ...] = ()
@@ -42,6 +77,15 @@ class Quantity:
     help: str = ""
     fills_down: bool = False
     upper_limits: bool = False
+    read: Callable[[str], str | None] | None = None
+    choices: tuple[str, ...] = ()
+    optional: bool = False
+    loose: tuple[str, ...] = ()
+    cues: tuple[str, ...] = ()
+    by_values: bool = False
+    beside: tuple[str, ...] = ()
+    repeats: Literal["", "apart", "mean", "rows"] = ""
+    stems: tuple[str, ...] = ()
 
     def __hash__(self) -> int:
         return hash(self.name)  # a glossary is hashed for each header, and its spellings are many
@@ -73,9 +117,39 @@ def key(text: str) -> str:
     return "".join(words(text))
 
 
+def listing(text: str) -> tuple[str, ...]:
+    """Spellings, from one text with commas between them."""
+    return tuple(spelling.strip() for spelling in text.split(","))
+
+
+def mentions(text: str, spellings: tuple[str, ...]) -> bool:
+    """Whether one of `spellings` is among the words of `text`.
+
+    A spelling of five letters or more may also begin a longer word, and a Chinese one may stand anywhere.
+    """
+    spaced = f" {' '.join(words(text[:_LONGEST_TEXT]))} "
+    return any(pattern in spaced for pattern in _patterns(spellings))
+
+
+@lru_cache(maxsize=512)
+def _patterns(spellings: tuple[str, ...]) -> list[str]:
+    spaced = filter(None, (" ".join(words(spelling)) for spelling in spellings))
+    return [
+        text if text[0] >= _FIRST_CHINESE else f" {text}" if len(text) >= 5 else f" {text} "
+        for text in spaced
+    ]
+
+
+def one_of(choices: Mapping[str, tuple[str, ...]]) -> Callable[[str], str | None]:
+    """A `Quantity.read` that gives the first choice whose name or spellings a cell mentions."""
+    return lambda text: next(
+        (choice for choice, spellings in choices.items() if mentions(text, (choice, *spellings))), None
+    )
+
+
 def split_header(header: str) -> tuple[str, str]:
     """The name and the unit's symbol ("" if none) of "age (h)", "age_days" or "slab, °C"."""
-    name, bracketed = _split_brackets(header)
+    name, bracketed = split_brackets(header)
     if bracketed:
         unit = find_unit(bracketed)
         return (name, unit) if unit else (header, "")
@@ -120,14 +194,15 @@ class _Spellings:
         return _Spellings(quantities)
 
 
-def _split_brackets(header: str) -> tuple[str, str]:
+def split_brackets(header: str) -> tuple[str, str]:
+    """The name, and whatever stands in brackets after it."""
     found = _BRACKETED.fullmatch(unicodedata.normalize("NFKC", header[:_LONGEST_HEADER]))
     return (found[1], found[2].strip()) if found else (header, "")
 
 
 @lru_cache(maxsize=4096)
 def _match(header: str, spellings: _Spellings) -> Match | None:
-    name, bracketed = _split_brackets(header)
+    name, bracketed = split_brackets(header)
     # "Rebound (Q)" is a name as a whole; "Time (s)" is not the name "times".
     whole, named = spellings.index.get(key(header)), spellings.index.get(key(name))
     if named and named[0].unit and find_unit(bracketed, named[0].unit):

@@ -21,12 +21,14 @@ from situcrete.core.display import Display, System
 from situcrete.core.errors import InputError
 from situcrete.core.notices import Answer
 from situcrete.core.units import convert, find_unit, units_like
+from situcrete.core.wording import folded
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
 SECOND_TABLE = "second table: "
-STATEMENTS = ("column", "row", "empty")
+STATEMENTS = ("column", "row", "cell", "empty")
 OF_THE_REPORT = "The report"
 """The group of the options that change a document, and no result."""
+OF_READING = "Reading a sheet"
 _YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
 
 
@@ -57,6 +59,11 @@ def option(
     return field(default=default, metadata={"help": help, "prose": prose, "group": group, **notes})
 
 
+def _statement(help: str) -> Any:
+    """An option about one sheet, which may be given several times."""
+    return option((), help, separator="\n", local=True, group=OF_READING)
+
+
 def flag_of(name: str) -> str:
     """A setting's or an input's name as the command line spells it."""
     return "--" + name.replace("_", "-")
@@ -66,6 +73,11 @@ def about_second_table(answer: Answer) -> Answer:
     if answer.setting in STATEMENTS:
         return replace(answer, value=SECOND_TABLE + answer.value.removeprefix(SECOND_TABLE))
     return answer
+
+
+def confirmation(label: str, subject: str, shown: str) -> Answer:
+    """The answer that confirms `subject` for as long as it is what the question has `shown`."""
+    return Answer(label, "confirm", f"{subject}: {shown}")
 
 
 def as_flag(answer: Answer) -> str:
@@ -192,21 +204,28 @@ class Option:
 class Settings:
     """What every job takes."""
 
-    column: tuple[str, ...] = option(
-        (),
-        'Say what a column is: "Speed=velocity (km/s)", or "Remarks=ignore".',
-        separator="\n",
-        local=True,
+    column: tuple[str, ...] = _statement('Say what a column is: "Speed=velocity (km/s)", or "Old=ignore".')
+    row: tuple[str, ...] = _statement('Say what rows are: "14=data", "3,8-10=ignore" or "4-5=header".')
+    cell: tuple[str, ...] = _statement('Say what some text in a column means: "Direction: sufit=up".')
+    empty: tuple[str, ...] = _statement('Text that means no reading, such as "#N/A".')
+    sheet: tuple[str, ...] = _statement("A workbook's sheet to read. Several are read as one table.")
+    second_sheet: str | None = option(
+        None, "The sheet to read of the job's second table.", local=True, group=OF_READING
     )
-    row: tuple[str, ...] = option(
-        (), 'Say what rows are, by number: "14=data", or "3,8-10=ignore".', separator="\n", local=True
+    encoding: str | None = option(None, "A text file's code page, such as cp1254 or gbk.", group=OF_READING)
+    decimal: Literal["point", "comma"] | None = option(
+        None, "The decimal mark, where a number such as 4,200 could be read either way.", group=OF_READING
     )
-    empty: tuple[str, ...] = option(
-        (), 'Text that means no reading, such as "#N/A".', separator="\n", local=True
+    date_order: DateOrder | None = option(
+        None, "The order of day, month and year, where the dates cannot show it.", group=OF_READING
     )
-    sheet: str | None = option(None, "The workbook sheet to read.", local=True)
-    second_sheet: str | None = option(None, "The sheet to read of the job's second table.", local=True)
-    encoding: str | None = option(None, "A text file's code page, such as cp1254 or gbk.", advanced=True)
+    time_zone: str | None = option(
+        None, 'The site\'s zone, such as "Europe/Rome" or "UTC-7", for Unix time stamps.', group=OF_READING
+    )
+    layout: tuple[str, ...] = _statement("A saved layout's file, which says how a sheet is read.")
+    save_layout: str | None = option(
+        None, "Write how the sheets were read to this .json file.", local=True, group=OF_READING
+    )
     confirm: tuple[str, ...] = option(
         (),
         "State that something which was questioned is real, as the question words it.",
@@ -254,9 +273,14 @@ class Settings:
         value = known.parse(answer.value, self.show)
         return replace(self, **{known.name: getattr(self, known.name) + value if known.many else value})
 
-    def confirms(self, subject: str) -> bool:
-        """Whether the user has stated that this, such as "core C3", is real."""
-        return subject.casefold().split() in (each.casefold().split() for each in self.confirm)
+    def confirms(self, subject: str, shown: str = "") -> bool:
+        """Whether the user has stated that this, such as "core C3", is real.
+
+        The answer to a question is "core C3: 82.3 MPa". It covers what was `shown`, and lapses when that
+        changes. The subject alone covers whatever the file holds.
+        """
+        given = {folded(statement) for statement in self.confirm}
+        return folded(subject) in given or folded(f"{subject}: {shown}") in given
 
     def for_other_table(self) -> Self:
         """For a job's second table: with what was said about that, in place of the main one."""

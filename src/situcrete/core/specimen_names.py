@@ -4,11 +4,7 @@ The languages come in this order: Italian, Spanish, Portuguese, French, German, 
 """
 
 from situcrete.core.glossary import Quantity
-
-
-def listing(text: str) -> tuple[str, ...]:
-    return tuple(each.strip() for each in text.split(","))
-
+from situcrete.core.glossary import listing as listing
 
 SPECIMEN = listing(
     "provino, campione, probeta, espécimen, muestra, corpo de prova, provete, amostra, éprouvette, "

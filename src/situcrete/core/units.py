@@ -57,6 +57,9 @@ _ALL = (
     Unit(
         "days", "time", 86400, ("d", "day", "dd", "j", "giorni", "gg", "días", "jours", "Tage", "gün", "天")
     ),
+    Unit(
+        "weeks", "time", 604_800, ("week", "wk", "wks", "settimane", "semanas", "semaines", "Wochen", "hafta")
+    ),
     Unit("Hz", "frequency", 1),
     Unit("kHz", "frequency", 1e3),
     Unit("MHz", "frequency", 1e6),
@@ -79,7 +82,11 @@ _ALL = (
     Unit("lbf", "force", _POUND * _GRAVITY / 1e3),
     Unit("kip", "force", _POUND * _GRAVITY, ("kips",)),
     Unit("kgf", "force", _GRAVITY / 1e3),
-    Unit("tf", "force", _GRAVITY, ("tonf", "tonne-force")),
+    Unit("tf", "force", _GRAVITY, ("tonf", "tonne-force", "tonne", "tonnes")),
+    Unit("short tons", "force", 2 * _POUND * _GRAVITY, ("short ton", "US ton", "US tons")),
+    Unit("mm²", "area", 1e-6, ("sq mm",)),
+    Unit("cm²", "area", 1e-4, ("sq cm",)),
+    Unit("in²", "area", (_INCH / 1e3) ** 2, ("sq in",)),
     Unit("m²", "area", 1),
     Unit("ft²", "area", 0.3048**2),
     Unit("m³", "volume", 1),

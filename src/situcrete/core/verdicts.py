@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from situcrete.core.errors import InputError
-from situcrete.core.notices import Answer, Notice
+from situcrete.core.notices import Answer, Notice, name_settings
 from situcrete.core.settings import Settings
 
 JobSettings = TypeVar("JobSettings", bound=Settings)
@@ -34,8 +34,9 @@ def try_other_readings(
 def _change(answer: Answer, settings: JobSettings, compare: Comparison[JobSettings]) -> str:
     try:
         change = compare(settings.answered(answer))
-    except InputError:
-        return ""  # the file cannot be read that way, so that is not what it means
+    except InputError as error:
+        # A reading that cannot be worked out is not understood, so it cannot be called harmless.
+        change = f"there is no result yet ({name_settings(error.cause).rstrip('.')})"
     return change and f"If {answer.label[0].lower()}{answer.label[1:]}, {change}."
 
 

@@ -17,6 +17,11 @@ def listed(items: Iterable[object], most: int = 8) -> str:
     return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
 
 
+def folded(name: str) -> str:
+    """The same for a name however it is spaced or capitalised."""
+    return " ".join(name.casefold().split())
+
+
 def rows_named(rows: Collection[object]) -> str:
     """For example, "row 3" or "rows 3, 8"."""
     return f"row{'s' if len(rows) > 1 else ''} {listed(rows)}"

@@ -1,4 +1,4 @@
-"""What a workbook shows its user and Calamine does not tell: percentages, hidden rows, unworked formulas."""
+"""What a workbook shows its user and Calamine does not tell: percentages, what is hidden, empty formulas."""
 
 import io
 import re
@@ -6,6 +6,7 @@ import zipfile
 from dataclasses import dataclass, field
 from xml.etree import ElementTree
 
+_WIDEST = 16_384  # columns of a sheet
 _BUILT_IN_PERCENT = ("9", "10")  # ECMA-376, 18.8.30
 _LITERAL = re.compile(r'"[^"]*"|[\\_*].')  # a quoted or escaped % scales nothing
 _WORTH_PARSING = re.compile(rb"<(\w+:)?f[ >/]|hidden=.[1t]")
@@ -22,6 +23,7 @@ class Formatting:
     unworked: list[Cell] = field(default_factory=list)
     """Formulas with no stored value."""
     hidden_rows: list[int] = field(default_factory=list)
+    hidden_columns: list[int] = field(default_factory=list)
 
 
 def column_number(letters: str) -> int:
@@ -67,6 +69,8 @@ def _of_xlsx(archive: zipfile.ZipFile, sheet: str) -> Formatting:
     stale = any(each.get("fullCalcOnLoad") in ("1", "true") for each in find("xl/workbook.xml", "{*}calcPr"))
     at = -1
     for _, row in ElementTree.iterparse(io.BytesIO(content)):
+        if row.tag.endswith("}col") and row.get("hidden") in ("1", "true"):
+            found.hidden_columns += range(int(row.get("min", 1)) - 1, min(int(row.get("max", 1)), _WIDEST))
         if not row.tag.endswith("}row"):
             continue
         at, column = int(row.get("r", at + 2)) - 1, -1
@@ -87,7 +91,12 @@ def _of_xlsx(archive: zipfile.ZipFile, sheet: str) -> Formatting:
 def _of_ods(content: bytes, sheet: str, rows: int) -> Formatting:
     tables = ElementTree.fromstring(content).iter(f"{_TABLE}table")
     table = next(each for each in tables if each.get(f"{_TABLE}name") == sheet)
-    found, at = Formatting(), 0
+    found, at, column = Formatting(), 0, 0
+    for style in table.iter(f"{_TABLE}table-column"):
+        columns = range(column, min(_WIDEST, column + int(style.get(f"{_TABLE}number-columns-repeated", 1))))
+        if style.get(f"{_TABLE}visibility", "visible") != "visible":
+            found.hidden_columns += columns
+        column = columns.stop
     for row in table.iter(f"{_TABLE}table-row"):
         repeats = range(at, min(rows + 1, at + int(row.get(f"{_TABLE}number-rows-repeated", 1))))
         if row.get(f"{_TABLE}visibility", "visible") != "visible":
@@ -119,4 +128,5 @@ def _of_xls(data: bytes, sheet: str) -> Formatting:
     return Formatting(
         percentages=[place for place in places if cells.cell_xf_index(*place) in percent],
         hidden_rows=sorted(row for row, look in cells.rowinfo_map.items() if look.hidden),
+        hidden_columns=sorted(column for column, look in cells.colinfo_map.items() if look.hidden),
     )

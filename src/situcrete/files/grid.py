@@ -18,7 +18,7 @@ from situcrete.core.cells import UNWORKED
 from situcrete.core.errors import InputError
 from situcrete.core.notices import Notice
 from situcrete.files.disk import FilePath, read_bytes
-from situcrete.files.formatting import column_number, read_formatting
+from situcrete.files.formatting import Cell, Formatting, column_number, read_formatting
 
 MOST_ROWS = 1_000_000
 MOST_COLUMNS = 2_000
@@ -26,10 +26,12 @@ MOST_CELLS = 20_000_000
 LARGEST_UNPACKED_WORKBOOK = 500_000_000  # bytes
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_FAR_CELL = re.compile(rb'<c r="[A-Z]{1,3}(\d{5,9})"[^>/]*>')
-_FILLED_COLUMN = re.compile(rb'<c r="([A-Z]{1,3})\d+"[^>/]*>')
+_FAR_CELL = re.compile(rb'<c r="[A-Z]{1,3}(\d{5,9})"[^>/]*>(?!</c>)')
+_FILLED_COLUMN = re.compile(rb'<c r="([A-Z]{1,3})\d+"[^>/]*>(?!</c>)')
 
 Rows = list[list[Any]]
+Merge = tuple[Cell, Cell]
+"""The first and the last cell."""
 
 
 @dataclass(frozen=True)
@@ -91,8 +93,8 @@ class Workbook:
             each.name for each in self._book.sheets_metadata if each.visible != SheetVisibleEnum.Visible
         ]
 
-    def grid(self, sheet: str) -> Grid:
-        """The cells' values. An error value is its text, such as "#VALUE!"."""
+    def cells(self, sheet: str) -> tuple[Rows, list[Merge]]:
+        """The cells' values, and the merged ranges. An error value is its text, such as "#VALUE!"."""
         from python_calamine import CalamineError, CellError
 
         try:
@@ -100,15 +102,25 @@ class Workbook:
         except CalamineError as error:
             raise self._damaged(error) from error
         if cells.end is None:
-            return Grid([], sheet=sheet)
+            return [], []
         check_size(cells.end[0] + 1, cells.end[1] + 1, self.name)
         rows: Rows = [
             [cell.value if type(cell) is CellError else cell for cell in row]
             for row in cells.to_python(skip_empty_area=False, preserve_errors=True)
         ]
-        for (top, left), (bottom, right) in cells.merged_cell_ranges if self._tells_merges else ():
+        return rows, cells.merged_cell_ranges if self._tells_merges else []
+
+    def formatting(self, sheet: str, rows: int) -> Formatting:
+        try:
+            return read_formatting(self._data, sheet, rows)
+        except Exception as error:  # three parsers, each with errors of its own
+            raise self._damaged(error) from error
+
+    def grid(self, sheet: str) -> Grid:
+        rows, merges = self.cells(sheet)
+        for (top, left), (bottom, right) in merges:
             # A name merged down a column belongs to each row. A number might be counted twice, so it stays.
-            if left == right <= cells.end[1] and top < len(rows) and isinstance(rows[top][left], str):
+            if top < len(rows) and left == right < len(rows[top]) and isinstance(rows[top][left], str):
                 for row in rows[top + 1 : bottom + 1]:
                     row[left] = rows[top][left]
         return Grid(rows, sheet=sheet)
@@ -116,10 +128,7 @@ class Workbook:
     def as_shown(self, grid: Grid) -> Grid:
         """With its hidden rows, each percentage as text such as "30%", and unworked formulas marked."""
         rows = grid.rows
-        try:
-            shown = read_formatting(self._data, grid.sheet, len(rows))
-        except Exception as error:  # three parsers, each with errors of its own
-            raise self._damaged(error) from error
+        shown = self.formatting(grid.sheet, len(rows))
         for row, column in shown.percentages:
             if row < len(rows) and column < len(rows[row]) and type(rows[row][column]) in (int, float):
                 rows[row][column] = f"{rows[row][column] * 100:.12g}%"

@@ -56,7 +56,7 @@ def open_table(
     def recognise(headers: Sequence[str]) -> int:
         return count_known(headers) + sum(key(header) in mapped for header in headers)
 
-    sheet = settings.second_sheet if settings.second else settings.sheet
+    sheet = settings.second_sheet if settings.second else "".join(settings.sheet[-1:]) or None
     if isinstance(table, Source) and table.path and sheet and key(sheet) != key(table.sheet):
         table = table.path
     if isinstance(table, Source):

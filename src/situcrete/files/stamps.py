@@ -79,7 +79,7 @@ def read_stamps(texts: Sequence[str], order: DateOrder | None, near: float | Non
         return _read_iso(texts)
     parts = [_split(text) for text in texts]
     (dates, days), (clocks, times), (zones, zoned) = map(_distinct, zip(*parts, strict=True))
-    clock = _clock_seconds(clocks)[times]
+    clock = clock_seconds(clocks)[times]
     offsets = None if "" in zones else np.array([zone_offset(zone) for zone in zones])[zoned]
     fields = [_date_fields(date) for date in dates]
     readings: dict[DateOrder, Floats] = {
@@ -139,7 +139,7 @@ def _clock_fields(clock: str) -> str:
     return " ".join([*re.findall(r"\d+", clock), half]).strip()
 
 
-def _clock_seconds(clocks: list[str]) -> Floats:
+def clock_seconds(clocks: list[str]) -> Floats:
     spaced = [_clock_fields(clock) for clock in clocks]
     late = np.array([text.startswith("24 ") for text in spaced])  # loggers end a day at 24:00
     spaced = [re.sub(r"^0?0(?= .*am$)", "12", re.sub("^24 ", "00 ", text)) for text in spaced]

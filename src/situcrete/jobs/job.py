@@ -134,11 +134,14 @@ class Job:
             raise InputError("An option speaks of a second table, and the job has none")
         if self.inputs[0].kind == "saved":
             named[self.inputs[0].name] = identify(table)
+        paths = paths_among([*files.values(), settings.layout])
+        if settings.layout or settings.save_layout:
+            _use_layouts(result, paths)
         return replace(
             result,
             job=self,
             other_files=named,
-            input_paths=paths_among(files.values()),
+            input_paths=paths,
             input_names={taken.name: _names(taken, files.get(taken.name)) for taken in self.inputs},
             letterhead=letterhead,
             notices=(*changes, *result.notices),
@@ -153,6 +156,26 @@ class Job:
             flag = "" if taken is self.inputs[0] else f"{flag_of(taken.name)} "
             words += [flag + quoted(name) for name in result.input_names.get(taken.name, ())]
         return with_record(resolve_name(self.report)(result), result, " ".join(words), view)
+
+
+def _use_layouts(result: "Result", inputs: tuple[Path, ...]) -> None:
+    """Refuse a layout that served no table, and save the tables' own if that is asked for."""
+    from situcrete.files.disk import check_targets
+    from situcrete.files.saved import save_document
+    from situcrete.tables.layout import layouts_document, load_layouts
+    from situcrete.tables.table import Table
+
+    layouts = [source.found.layout for source in result.sources if isinstance(source, Table)]
+    for path in result.settings.layout:
+        kinds = {layout.schema for layout in load_layouts(path)}
+        if kinds.isdisjoint(layout.schema for layout in layouts):
+            cause = f"This layout is for another kind of table: {', '.join(sorted(kinds))}"
+            raise InputError(cause, "Leave out `layout`", file=Path(path).name, code="layout-misfit")
+    if target := result.settings.save_layout:
+        if not layouts:
+            raise InputError("`save_layout` does not apply: no table was read", "Leave it out")
+        check_targets([Path(target)], [*inputs, *result.files_read()])
+        save_document(target, layouts_document(layouts))
 
 
 def _names(taken: Input, given: object) -> tuple[str, ...]:

@@ -31,6 +31,8 @@ from situcrete.report.blocks import (
     Worksheet,
 )
 from situcrete.report.findings import Findings
+from situcrete.tables.record import account
+from situcrete.tables.table import Table as InputTable
 
 _HEADING = {
     "project": "Project",
@@ -113,7 +115,7 @@ def _typed_options(settings: Settings) -> Iterator[str]:
     """Those that differ from their defaults, and bear on the result."""
     for name, option in options_of(type(settings)).items():
         value = getattr(settings, name)
-        if option.group != OF_THE_REPORT and value != option.default:
+        if option.group != OF_THE_REPORT and value != option.default and name != "save_layout":
             for item in value if option.separator == "\n" else [value]:
                 yield as_flag(Answer("", name, option.text(item, settings.show)))
 
@@ -203,7 +205,13 @@ def _saved_files(result: Findings) -> list[tuple[str, str]]:
     return [(name, file) for name, file in result.other_files.items() if not file.endswith(hashes)]
 
 
-def _source_blocks(source: Source) -> list[Block]:
+def _source_blocks(source: Source | InputTable) -> list[Block]:
+    if isinstance(source, InputTable):
+        unread = listed(f'"{header}"' for header in source.unread if not source.schema.open)
+        return [
+            *(Note(line, "small") for line in account(source)),
+            Note(unread and f"Columns not used: {unread}.", "small", brief=True),
+        ]
     sheet = f', sheet "{source.sheet}"' if source.sheet else ""
     text = f"Input: {source.name}{sheet}, {len(source.rows)} rows, SHA-256 {source.sha256}."
     read = [

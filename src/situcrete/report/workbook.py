@@ -13,6 +13,7 @@ from situcrete.files.resume import (
     SETTINGS_SHEET,
     other_file_label,
 )
+from situcrete.files.source import Source
 from situcrete.report.blocks import (
     Block,
     Facts,
@@ -32,6 +33,7 @@ from situcrete.report.output import converted, labelled_table
 from situcrete.report.sheets import Book, Sheet
 from situcrete.report.text import MOST_PRINTED_ROWS, column_label, shortened_caption
 from situcrete.report.working import worked
+from situcrete.tables.record import workbook_cells
 
 _LONGEST_CELL = 30_000  # characters; Excel allows 32,767
 _ROWS_PER_INCH = 4.8
@@ -43,7 +45,7 @@ def workbook_bytes(result: Findings, report: Report | None = None) -> bytes:
     if report:
         _write_report(book, report)
         for position, source in enumerate(result.sources):
-            cells = source.typed_cells()
+            cells = source.typed_cells() if isinstance(source, Source) else workbook_cells(source)
             name = f"{INPUT_SHEET} {position + 1}" if position else INPUT_SHEET
             book.add_table(name, list(cells), zip(*cells.values(), strict=True))
     settings = result.settings.as_text() | {

@@ -109,7 +109,8 @@ def _is_same_table(entry: Entry, old: Run) -> bool:
     if entry.table is None or shown is None:
         return entry.table is not None  # a file that could not be opened is being mended
     settings = Settings(
-        sheet=old.entry.amendments.sheet or None, encoding=entry.options.get("encoding") or None
+        sheet=tuple(filter(None, [old.entry.amendments.sheet])),
+        encoding=entry.options.get("encoding") or None,
     )
     with suppress(InputError):
         new = open_table(entry.table, settings, entry.job.inputs[0].quantities)

@@ -54,7 +54,9 @@ def open_amended(
     sheet, note, stated = amendments.sheet or None, "", statements(amendments)
     named = tuple(each for each in stated["column"] if not each.startswith(SECOND_TABLE))
     # Stated columns help to find the header, so they are given from the start.
-    opened = open_table(file, Settings(sheet=sheet, encoding=encoding, column=named), quantities)
+    opened = open_table(
+        file, Settings(sheet=(sheet,) if sheet else (), encoding=encoding, column=named), quantities
+    )
     source = opened.as_found or opened
     if changes := _changes(source, amendments.cells):
         file = _write_copy(file, source, {cell: new for cell, (_, new) in changes.items()})

@@ -154,7 +154,7 @@ def _joined(files: Sequence[Source], settings: LogSettings) -> tuple[Source, lis
     owners = np.repeat(np.arange(len(files)), [len(file.rows) for file in files])
     meanings = column_meanings(stacked, settings.stated("column"))
     try:
-        named = open_table(stacked, replace(settings, row=(), sheet=None), LOG_COLUMNS)
+        named = open_table(stacked, replace(settings, row=(), sheet=()), LOG_COLUMNS)
         clock = read_clock(named, settings)
         taken = {each.header for each in clock.readings}
         pours, mixes = (groups.named_column(named, each) for each in (POUR, MIX))

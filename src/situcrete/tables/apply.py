@@ -1,0 +1,147 @@
+"""A grid and its layout become a table. Nothing is guessed here: what cannot be read is asked about."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from situcrete.core.errors import InputError
+from situcrete.core.glossary import Quantity
+from situcrete.core.notices import Answer, Notice
+from situcrete.tables.body import Body, cut
+from situcrete.tables.cells import Cells
+from situcrete.tables.grid import Grid
+from situcrete.tables.layout import Column, Layout
+from situcrete.tables.schema import IGNORE, Derived, Schema
+from situcrete.tables.table import REPEAT, Table
+from situcrete.tables.values import read_values
+
+Values = dict[str, NDArray[Any]]
+
+
+def apply(grid: Grid, layout: Layout, schema: Schema, second: bool = False) -> Table:
+    """Raises an InputError with a question for each column that cannot be read."""
+    body, notices, questions = cut(grid, layout, second), list[Notice](), list[Notice]()
+    read: dict[tuple[str, str], Values] = {}
+    for quantity, across, columns in _groups(layout, schema):
+        try:
+            read[quantity.name, across] = read_values(body, columns, quantity)
+        except InputError as error:
+            if not quantity.optional and not _only_checks(quantity.name, layout, schema):
+                questions += error.notices
+                continue
+            text = f'Column "{columns[0].header}" is not read: {error.cause}.'
+            notices.append(body.notice("column-unreadable", "note", text, column=columns[0].header))
+            unread = tuple(
+                Column(column.header) if column in columns else column for column in body.layout.columns
+            )
+            body = replace(body, layout=replace(body.layout, columns=unread))
+    if questions:
+        raise InputError.asking(questions)
+    entries, values = _lengthwise(read, body, schema)
+    long = body if len(entries) == len(body) and not layout.across else body.with_rows(entries)
+    frame = pd.DataFrame(
+        {name: pd.Series(column, dtype=column.dtype) for name, column in values.items()},
+        index=range(len(long)),
+    )
+    table = Table(
+        **vars(long), frame=frame.set_axis(pd.Index(long.rows, name="row")), schema=schema, found=body
+    )
+    for derived in schema.derived:
+        table = _with_derived(table, derived)
+    return table.with_notices(*notices)
+
+
+def _groups(layout: Layout, schema: Schema) -> Iterator[tuple[Quantity, str, list[Column]]]:
+    """Each quantity's columns, apart for each value that lies across them."""
+    for quantity in schema.quantities:
+        groups: dict[str, list[Column]] = {}
+        for column in layout.columns_of(quantity.name):
+            as_row = quantity.repeats == "rows" and column.repeat
+            groups.setdefault(column.across or (str(column.repeat) if as_row else ""), []).append(column)
+        yield from ((quantity, across, columns) for across, columns in groups.items())
+
+
+def _only_checks(name: str, layout: Layout, schema: Schema) -> bool:
+    """Whether a quantity serves only to work out another, which the sheet gives itself."""
+    targets = [derived.name for derived in schema.derived if name in derived.inputs]
+    given = (
+        layout.columns_of(target) or _only_checks(target, layout, schema)
+        for target in targets
+        if target != name
+    )
+    return bool(targets) and all(given) and name not in schema.main
+
+
+def _lengthwise(
+    read: dict[tuple[str, str], Values], body: Body, schema: Schema
+) -> tuple[NDArray[np.intp], Values]:
+    """With a row for each value that lies across the columns. Gives each row's entry in `body` too."""
+    labels = list(dict.fromkeys(across for _, across in read if across))
+    whole = {
+        name: column for (_, across), values in read.items() if not across for name, column in values.items()
+    }
+    if not labels:
+        return np.arange(len(body)), whole
+    spread: Values = {}
+    for (_, across), values in read.items():
+        for name, column in values.items() if across else ():
+            spread.setdefault(name, np.full((len(body), len(labels)), np.nan))[:, labels.index(across)] = (
+                column
+            )
+    kept = np.asarray(~np.isnan(list(spread.values())).all(axis=0))
+    kept[~kept.any(axis=1), 0] = True  # a row with no value at all still has to be seen
+    entries, places = np.nonzero(kept)
+    keys = {REPEAT: np.array(labels, dtype=object)}
+    if key := body.layout.across:
+        heading = replace(
+            body,
+            cells={key: Cells.of(labels)},
+            merged={},
+            rows=body.rows[[0] * len(labels)],
+            parts=body.parts[[0] * len(labels)],
+        )
+        keys = read_values(heading, [Column(key, key, unit=schema[key].unit, decimal=".")], schema[key])
+    return entries, {
+        **{name: column[entries] for name, column in whole.items()},
+        **{name: column[places] for name, column in keys.items()},
+        **{name: column[kept] for name, column in spread.items()},
+    }
+
+
+def _with_derived(table: Table, derived: Derived) -> Table:
+    if not all(name in table for name in derived.inputs):
+        return table
+    with np.errstate(all="ignore"):
+        worked = np.asarray(
+            derived.work(*(table.frame[name].to_numpy() for name in derived.inputs)), dtype=float
+        )
+    typed, quantity = table.numbers(derived.name), table.schema[derived.name]
+    filled = np.isnan(typed) & ~np.isnan(worked)
+    if (impossible := filled & ((worked < quantity.possible[0]) | (worked > quantity.possible[1]))).any():
+        value = f"{worked[impossible][0]:.4g} {quantity.unit}".strip()
+        cause = f"The {quantity.label}, as {derived.wording}, is {value}, which is not possible"
+        table.refuse(impossible, cause, "Correct the cells, or the units in their headers")
+    if filled.any():
+        table = table.with_notices(
+            table.notice("derived-column", "note", f"The {quantity.label} is {derived.wording}.")
+        )
+    differ = np.abs(worked - typed) > derived.margin + derived.share * np.abs(typed)
+    if differ.any() and (header := table.header(derived.name)):
+        at = int(differ.argmax())
+        source = next(filter(None, map(table.header, derived.inputs[::-1])), None)
+        text = (
+            f'Column "{header}" disagrees with {derived.wording} in {table.rows_named(differ)}:'
+            f" {typed[at]:.4g} against {f'{worked[at]:.4g} {quantity.unit}'.strip()}."
+        )
+        answers = [
+            Answer(f'"{header}" is right', "column", f"{source}={IGNORE}"),
+            Answer(f"It is {derived.wording}", "column", f"{header}={IGNORE}"),
+        ]
+        table = table.with_notices(
+            table.notice("said-twice", "question", text, at=at, column=header, answers=answers[not source :])
+        )
+    return table.assign(**{derived.name: np.where(filled, worked, typed)})

@@ -1,0 +1,170 @@
+"""A column of cells, and what each of them says: nothing, a number, a date or time, or words."""
+
+import math
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from datetime import date, time, timedelta
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from situcrete.core.arrays import Bools, Floats, Ints, Texts
+from situcrete.core.cells import EMPTY as NO_VALUE
+from situcrete.core.cells import cell_text, parse_number, split_number, sure_decimal_mark
+from situcrete.core.units import find_unit
+
+EMPTY, NUMBER, DATE, WORD = range(4)
+"""The kinds of cell. A time of day counts as a date."""
+
+DATED = re.compile(
+    r"([^\W\d]+\W+)?(\d+[-/.年]\w+[-/.月]\d+|\d\d?\w{0,2}\W+(de )?[^\W\d]{3,}\W+(de )?\d{4}"
+    r"|[^\W\d]{3,}\W+\d\d?\w{0,2},? (\d{4}|\d+:))|\d{8}T\d{4}"
+)
+CLOCK = re.compile(
+    r"([上下]午 ?)?\d{1,4}([:h]\d\d[\d:.]*|(\.\d\d)?(?= ?[ap]))( ?[ap]\.? ?m\.?| ?uhr| ?h)?", re.I
+)
+_PLAIN = re.compile(r"-?\d{1,15}(\.\d\d?)?", re.ASCII)  # most cells; the point can only mark decimals
+_DURATION = re.compile(r"(\d{1,5}):([0-5]\d)(?::([0-5]\d))?")
+_SAMPLE = 500  # different values that are enough to show a decimal mark
+
+_Said = tuple[str, int, float, float, str]
+"""Text, kind, the number with a decimal point and with a decimal comma, and the unit typed after it."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Values:
+    """A column's different values, each understood once: a long log repeats few."""
+
+    raw: NDArray[Any]
+    text: Texts
+    kind: Ints
+    with_point: Floats
+    with_comma: Floats
+    unit: Texts
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """Index it with positions or a mask to keep some rows."""
+
+    values: _Values
+    codes: Ints
+
+    @classmethod
+    def of(cls, cells: Iterable[Any]) -> "Cells":
+        codes, raw = pd.factorize(np.fromiter(cells, object), use_na_sentinel=False)
+        said = np.array(list(map(_understand, raw.tolist())), dtype=object).reshape(-1, 5)
+        text, kind, with_point, with_comma, unit = said.T
+        return cls(
+            _Values(
+                raw, text, kind.astype(np.intp), with_point.astype(float), with_comma.astype(float), unit
+            ),
+            codes,
+        )
+
+    def __getitem__(self, rows: Ints | Bools | slice) -> "Cells":
+        return Cells(self.values, self.codes[rows])
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    @property
+    def raw(self) -> NDArray[Any]:
+        """As in the file, so that a dash differs from a blank."""
+        return self.values.raw[self.codes]
+
+    @property
+    def texts(self) -> Texts:
+        """Trimmed, and "" where there is no value."""
+        return self.values.text[self.codes]
+
+    @property
+    def kinds(self) -> Ints:
+        return self.values.kind[self.codes]
+
+    @property
+    def filled(self) -> Bools:
+        return np.asarray(self.kinds != EMPTY)
+
+    @property
+    def units(self) -> Texts:
+        """The symbol typed after each number, or ""."""
+        return self.values.unit[self.codes]
+
+    @cached_property
+    def distinct(self) -> list[str]:
+        """The different texts, in the order of their rows."""
+        return [text for text in self.values.text[pd.unique(self.codes)] if text]
+
+    def share(self, kind: int) -> float:
+        """The share of the filled cells that are of this kind; NaN if none is filled."""
+        kinds = self.kinds[self.filled]
+        return float(np.mean(kinds == kind)) if len(kinds) else math.nan
+
+    @cached_property
+    def unit(self) -> str:
+        """The unit that is typed after most of the numbers; "" if most have none."""
+        units = self.units[self.filled]
+        typed = pd.unique(units[units != ""])
+        return next((str(unit) for unit in typed if 2 * (units == unit).sum() > len(units)), "")
+
+    @property
+    def doubtful(self) -> Bools:
+        """The cells such as 4,200, whose mark could set off decimals or thousands."""
+        return np.asarray(np.abs(self.values.with_point - self.values.with_comma) > 0)[self.codes]
+
+    @cached_property
+    def proven_marks(self) -> set[str]:
+        """The decimal marks that cells such as 4,25 leave no doubt about."""
+        typed = pd.unique(self.raw[self.kinds == NUMBER])[:_SAMPLE]
+        parts = (split_number(cell) for cell in typed if isinstance(cell, str))
+        return {mark for part in parts if part and (mark := sure_decimal_mark(part[0]))}
+
+    def numbers(self, decimal: str = "") -> Floats:
+        """In the units that they are written in; NaN for any other cell. By default, by the proven mark."""
+        if not decimal and self.doubtful.any() and self.proven_marks == {","}:
+            decimal = ","
+        return (self.values.with_comma if decimal == "," else self.values.with_point)[self.codes]
+
+    def map(self, read: Callable[[str], Any]) -> NDArray[Any]:
+        """What `read` gives for each cell's text. It is called once for each different one."""
+        codes, used = pd.factorize(self.codes)
+        return np.fromiter(map(read, self.values.text[used]), object, len(used))[codes]
+
+    def replaced(self, where: Bools, cells: Any) -> "Cells":
+        return Cells.of(np.where(where, cells, self.raw)) if where.any() else self
+
+    def filled_down(self, gaps: Bools) -> "Cells":
+        """With each of the `gaps` holding the cell above it."""
+        return self[np.maximum.accumulate(np.where(gaps, 0, np.arange(len(self))))]
+
+
+def _understand(cell: Any) -> _Said:
+    text = cell_text(cell)
+    if not isinstance(cell, str):
+        if isinstance(cell, timedelta):
+            hours = cell.total_seconds() / 3600
+            return text, DATE, hours, hours, "h"
+        if text and isinstance(cell, float | int | np.number) and not isinstance(cell, bool):
+            return text, NUMBER, float(cell), float(cell), ""
+    if _PLAIN.fullmatch(text):
+        return text, NUMBER, float(text), float(text), ""
+    if text.lower() in NO_VALUE:
+        return "NA" if text == "NA" else "", EMPTY, math.nan, math.nan, ""  # NA may name a location
+    if duration := _DURATION.fullmatch(text):
+        hours = int(duration[1]) + int(duration[2]) / 60 + int(duration[3] or 0) / 3600
+        return text, DATE, hours, hours, "h"
+    if text[0] <= "9" or text[0] == "−":
+        digits, typed = split_number(text) or ("", "")
+        unit = find_unit(typed) if typed else ""
+        with_point, with_comma = parse_number(digits, "."), parse_number(digits, ",")
+        if unit is not None and with_point is not None and with_comma is not None:
+            # "7d" can be read as an age, but with one letter it is as likely a name, as "2C" is.
+            name_like = len(typed) == 1 and typed.isalpha() and " " not in text
+            return text, WORD if name_like else NUMBER, with_point, with_comma, unit
+    dated = isinstance(cell, date | time) or (len(text) > 2 and (DATED.match(text) or CLOCK.fullmatch(text)))
+    return text, DATE if dated else WORD, math.nan, math.nan, ""

@@ -1,0 +1,149 @@
+"""A job's columns, as data. This module imports nothing heavy."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from situcrete.core.glossary import Match, Quantity, match_header, split_brackets, split_header
+
+IGNORE = "ignore"
+REMARKS = "remarks"
+"""The name of the quantity that holds people's own words, in any schema."""
+
+_NUMBERED = re.compile(r"(.*?)(?:[\s._#-]*(?:n[or°º]\.? ?)?(\d{1,3})|[\s_-]+([A-F]))", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Across:
+    """A quantity whose values may head the columns, as the ages do in "7 days", "28 days".
+
+    Attributes
+    ----------
+    key
+        The name of that quantity. If it is text, it is what is left of a header beside the value's name.
+    values
+        The names of what the cells may hold. The first is taken where no header or unit says.
+    zero
+        Words that stand for a key of 0, such as "initial".
+    """
+
+    key: str
+    values: tuple[str, ...]
+    zero: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Derived:
+    """A column that can be worked out from others, such as a strength from a load and an area.
+
+    It fills the rows where `name` is empty. Where both are given and differ, the user is asked.
+
+    Attributes
+    ----------
+    inputs
+        The quantities that `work` takes, as arrays. One may be the result of an earlier `Derived`.
+    wording
+        How it is found, for the record: "the load over the area".
+    share, margin
+        Two values agree within this share, plus this much of the house unit.
+    """
+
+    name: str
+    inputs: tuple[str, ...]
+    work: Callable[..., Any]
+    wording: str
+    share: float = 0.02
+    margin: float = 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Schema:
+    """What one kind of table may hold.
+
+    Attributes
+    ----------
+    name
+        The kind, such as "survey". A saved layout is for one kind.
+    quantities
+        Its columns. Where two could take a header by a guess, the earlier does.
+    main
+        The readings. An unread column in the unit of one that is missing is always asked about.
+    results
+        What must not count twice: a merged cell is one result, and a run of rows that repeats is questioned.
+    tried
+        What an unread column is tried as.
+    several
+        Those of them that it is tried as even where another column is one already.
+    harmless
+        Words that keep a header from being guessed or tried as a number, such as "density".
+    label
+        The quantity that names each row. With no such column, one whose words tell the rows apart does.
+    grouping
+        The quantity that sheets, headings among the rows, and blocks side by side are read as.
+    rest
+        The quantity that every other column is if its cells fit, as a log's sensors are.
+    open
+        Any column is welcome, and `--column "A=B"` may give one another name.
+    until
+        A row that begins with this text ends the table.
+    """
+
+    name: str
+    quantities: tuple[Quantity, ...] = ()
+    main: tuple[str, ...] = ()
+    results: tuple[str, ...] = ()
+    tried: tuple[str, ...] = ()
+    several: tuple[str, ...] = ()
+    harmless: tuple[str, ...] = ()
+    label: str = ""
+    grouping: str = ""
+    rest: str = ""
+    across: tuple[Across, ...] = ()
+    derived: tuple[Derived, ...] = ()
+    open: bool = False
+    until: str = ""
+
+    def __getitem__(self, name: str) -> Quantity:
+        return self._by_name[name]
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._by_name
+
+    def match(self, header: str) -> Match | None:
+        """The quantity that has this header among its spellings."""
+        return match_header(header, self.quantities)
+
+    def match_any(self, header: str) -> Match | None:
+        """The same, or else by a loose spelling or a repeat's stem."""
+        return self.match(header) or match_header(header, self._with_every_name)
+
+    @cached_property
+    def _by_name(self) -> dict[str, Quantity]:
+        return {quantity.name: quantity for quantity in self.quantities}
+
+    @cached_property
+    def _with_every_name(self) -> tuple[Quantity, ...]:
+        return tuple(
+            replace(quantity, spellings=(*quantity.loose, *quantity.stems))
+            for quantity in self.quantities[::-1]
+        )
+
+
+class Numbered(NamedTuple):
+    """A repeat's header, split: "Length 2 (mm)" has the stem "Length (mm)" and the number "2"."""
+
+    stem: str
+    number: str
+
+
+def split_numbered(header: str) -> Numbered | None:
+    """None if the header does not end in a number or a letter from A to F."""
+    name, unit = split_brackets(header)
+    if not unit:
+        name, unit = split_header(header)
+    found = _NUMBERED.fullmatch(name)
+    if not found:
+        return None
+    return Numbered(f"{found[1]} ({unit})" if unit else found[1], found[2] or found[3])

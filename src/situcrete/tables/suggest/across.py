@@ -1,0 +1,65 @@
+"""Headers that hold the values of a quantity, as "7 days" and "28 days" hold ages."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from situcrete.core.glossary import Quantity, key, mentions, split_header, words
+from situcrete.core.parsers import amounts_in
+from situcrete.core.units import find_unit
+from situcrete.tables.body import Body
+from situcrete.tables.fit import fitting_units, share_readable
+from situcrete.tables.layout import Column
+from situcrete.tables.schema import Across, Schema
+
+
+def find_across(body: Body, schema: Schema, found: dict[str, Column]) -> str:
+    """Add such columns to `found`, and give their quantity's name; "" if there are none."""
+    for across in schema.across:
+        plain = {column.meaning for column in found.values() if not column.across and not column.repeat}
+        columns = [] if across.key in plain else list(_columns(body, schema, across, found))
+        labels = [(column.meaning, column.across) for column in columns]
+        if len({label for _, label in labels}) > 1 and len(set(labels)) == len(labels):
+            found |= {column.header: column for column in columns}
+            return across.key
+    return ""
+
+
+def _columns(body: Body, schema: Schema, across: Across, found: dict[str, Column]) -> Iterator[Column]:
+    quantity, values = schema[across.key], [schema[name] for name in across.values]
+    for name, header in body.headers.items():
+        known = found.get(name, Column(name))
+        label, rest = _split(header.spellings[0], quantity, across, values)
+        if not label or known.meaning not in ("", *across.values) or not body.cells[name].filled.any():
+            continue
+        unit = split_header(rest)[1]
+        named = [value for value in values if value.name == known.meaning] or [
+            value for value in values if mentions(rest, (value.name, *value.spellings, *value.stems))
+        ]
+        # With no name, the cells have to show what they are.
+        fitting = [value for value in values if fitting_units(rest, body.cells[name], value)]
+        for value in (named or fitting[: 1 if unit or fitting[:1] == values[:1] else 0])[:1]:
+            if share_readable(body.cells[name], value) > 0 and not mentions(rest, schema.harmless):
+                basis = known.basis or "guess"
+                yield replace(
+                    known, meaning=value.name, basis=basis, unit=known.unit or unit, across=label, repeat=0
+                )
+
+
+def _split(header: str, quantity: Quantity, across: Across, values: list[Quantity]) -> tuple[str, str]:
+    """The value of `quantity` that a header holds, or "", and the rest of the header."""
+    if quantity.kind == "text":
+        name, names = (
+            split_header(header)[0],
+            {word for value in values for word in map(key, (value.name, *value.spellings))},
+        )
+        kept = [part for part in name.split() if key(part) not in names and not names.issuperset(words(part))]
+        return " ".join(kept), header
+    if mentions(header, across.zero):
+        return "0", header
+    for amount in amounts_in(header):
+        unit = find_unit(amount.unit, quantity.unit) if quantity.unit else ""
+        rest = header.replace(amount.written if unit or not amount.unit else f"{amount.value:g}", " ", 1)
+        # A bare number is the quantity only where that has no unit, or the header names it.
+        if unit or not quantity.unit or mentions(rest, (quantity.name, quantity.unit)):
+            return f"{amount.value:g} {unit or quantity.unit}".strip(), rest.strip()
+    return "", header

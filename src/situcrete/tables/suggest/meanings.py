@@ -1,0 +1,291 @@
+"""What each column means: as the user says, as its header says, or as its header and cells suggest."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+
+from situcrete.core.arrays import Bools
+from situcrete.core.glossary import Match, Quantity, key, match_header, mentions, split_brackets, split_header
+from situcrete.core.notices import Answer, Notice
+from situcrete.tables.body import GAPS, IMPLIED, Body
+from situcrete.tables.cells import DATED, WORD
+from situcrete.tables.fit import counts_rows, fitting_units, share_readable, stated_unit
+from situcrete.tables.headers import Header
+from situcrete.tables.layout import Basis, Column
+from situcrete.tables.schema import IGNORE, Schema, split_numbered
+from situcrete.tables.suggest.across import find_across
+from situcrete.tables.suggest.dates import join_dates
+
+LEAST_GROUP = 3
+"""Rows under each sheet, block or heading, for these to be read as groups."""
+_LEAST_RUN = 5  # numbered columns that are repeats whatever their name
+_MOSTLY = 0.8
+
+Family = tuple[str, ...]
+"""One header, or those of numbered repeats."""
+
+
+def recognise(schema: Schema, header: Header) -> str:
+    """The quantity that a header may name, by its words alone."""
+    return next(filter(None, (_recognised(schema, text) for text in header.spellings if text)), "")
+
+
+@lru_cache(maxsize=8192)
+def _recognised(schema: Schema, text: str) -> str:
+    if match := schema.match_any(text):
+        return match.quantity.name if len(text) > 1 else ""  # one letter is as likely a specimen's name
+    match = (numbered := split_numbered(text)) and schema.match_any(numbered.stem)
+    return match.quantity.name if match and match.quantity.repeats else ""
+
+
+def find_meanings(
+    body: Body, schema: Schema, given: Mapping[str, Column]
+) -> tuple[list[Column], str, list[Notice]]:
+    """Each column, the quantity that lies across some of them, and the questions left. `given` ones stand."""
+    guess = _Meanings(body, schema, dict(given))
+    guess.take_named(strictly=True)
+    join_dates(body, schema, guess.found)
+    guess.take_repeats()
+    across = find_across(body, schema, guess.found)
+    for _ in range(2):  # one guess may be the column that another needs beside it
+        for offers in (guess.named_loosely, guess.named_among_words, guess.told_by_values):
+            guess.take_guesses(offers)
+    guess.take_named(strictly=False, taken=across)
+    guess.take_dates()
+    join_dates(body, schema, guess.found)
+    guess.take_groups()
+    guess.take_label()
+    guess.take_rest()
+    guess.settle_rivals()
+    return [guess.found.get(header, Column(header)) for header in body.cells], across, guess.questions
+
+
+class _Meanings:
+    def __init__(self, body: Body, schema: Schema, found: dict[str, Column]) -> None:
+        self.body, self.schema, self.found = body, schema, found
+        self.questions: list[Notice] = []
+        self.ranks: dict[str, int] = {}
+        runs: dict[str, list[str]] = defaultdict(list)
+        for name in body.headers:
+            if numbered := split_numbered(name):
+                runs[numbered.stem].append(name)
+        # A lone "R2" is more likely a measure of fit than a second impact.
+        self.runs = {
+            tuple(names): stem
+            for stem, names in runs.items()
+            if len(names) > 1 or split_numbered(names[0]) == (stem, "1")
+        }
+
+    def unread(self) -> list[str]:
+        return [header for header in self.body.headers if header not in self.found]
+
+    def headers_of(self, *meanings: str) -> list[str]:
+        return [column.header for column in self.found.values() if column.meaning in meanings]
+
+    def filled(self, headers: Sequence[str]) -> Bools:
+        return np.asarray(np.any([self.body.cells[header].filled for header in headers], axis=0))
+
+    def spellings(self, family: Family) -> list[str]:
+        """For repeats, without their numbers."""
+        spellings = self.body.headers[family[0]].spellings
+        if family not in self.runs:
+            return spellings
+        return [numbered.stem if (numbered := split_numbered(text)) else text for text in spellings]
+
+    def take(self, family: Family, quantity: Quantity, basis: Basis, unit: str = "") -> None:
+        for repeat, header in enumerate(family, start=1):
+            own = unit or split_header(self.body.headers[header].spellings[0])[1]
+            numbered = split_numbered(header) if family in self.runs else None
+            number = int(numbered.number) if numbered and numbered.number.isdecimal() else repeat
+            self.found[header] = Column(header, quantity.name, basis, own, repeat=number if numbered else 0)
+
+    def take_named(self, *, strictly: bool, taken: str = "") -> None:
+        """At first only where some cell fits: another quantity may share the header, as "Time" shows."""
+        for header in self.unread():
+            shares_group = (
+                sum(other.group == self.body.headers[header].group for other in self.body.headers.values())
+                > 1
+            )
+            spellings = self.body.headers[header].spellings[: 2 if shares_group else 3]
+            match = next(filter(None, map(self.schema.match, spellings)), None)
+            if (
+                match
+                and match.quantity.name != taken
+                and not (strictly and share_readable(self.body.cells[header], match.quantity) == 0)
+            ):
+                self.take((header,), match.quantity, "header", match.unit_text)
+                self.ranks[header] = match.rank
+
+    def take_repeats(self) -> None:
+        for family in self.runs:
+            for quantity in self.schema.quantities:
+                match = quantity.repeats and self._match(
+                    family, quantity, (*quantity.spellings, *quantity.stems)
+                )
+                single = quantity.repeats != "apart" and self.headers_of(quantity.name)
+                if (
+                    match
+                    and not single
+                    and set(family) <= set(self.unread())
+                    and self._readable(family, quantity)
+                ):
+                    self.take(family, quantity, "header", match.unit_text)
+
+    def _match(self, family: Family, quantity: Quantity, spellings: tuple[str, ...]) -> Match | None:
+        spelled = [replace(quantity, spellings=spellings)]
+        return next(filter(None, (match_header(text, spelled) for text in self.spellings(family))), None)
+
+    def _readable(self, family: Family, quantity: Quantity) -> bool:
+        return any(share_readable(self.body.cells[header], quantity) > 0 for header in family)
+
+    def named_loosely(self, family: Family, quantity: Quantity) -> bool:
+        return bool(quantity.loose and self._match(family, quantity, quantity.loose))
+
+    def named_among_words(self, family: Family, quantity: Quantity) -> bool:
+        """A quantity that has a unit needs one in the header too."""
+        text = self.spellings(family)[0]
+        has_unit = bool(stated_unit(text, self.body.cells[family[0]])) or not quantity.unit
+        return (
+            has_unit
+            and mentions(split_header(text)[0], quantity.cues)
+            and not mentions(text, self.schema.harmless)
+        )
+
+    def told_by_values(self, family: Family, quantity: Quantity) -> bool:
+        text = self.spellings(family)[0]
+        if not quantity.by_values or quantity.kind == "moment" or mentions(text, self.schema.harmless):
+            return False
+        if quantity.kind != "number":
+            return True
+        return (
+            bool(stated_unit(text, self.body.cells[family[0]]))
+            if quantity.unit
+            else len(family) >= _LEAST_RUN
+        )
+
+    def take_guesses(self, offers: Callable[[Family, Quantity], bool]) -> None:
+        """Give each quantity that has no column the only one that `offers` itself and fits."""
+        for quantity in self.schema.quantities:
+            beside = self.headers_of(*quantity.beside)
+            guessable = quantity.loose or quantity.cues or quantity.by_values
+            if not guessable or self.headers_of(quantity.name) or (quantity.beside and not beside):
+                continue
+            families = [
+                family
+                for family in self._unread_families(quantity)
+                if offers(family, quantity)
+                and self._fits(family, quantity)
+                and (
+                    not beside
+                    or self.filled(family)[self.filled(beside)].sum() >= _MOSTLY * self.filled(beside).sum()
+                )
+            ]
+            if len(families) == 1:
+                self.take(families[0], quantity, "guess")
+
+    def _unread_families(self, quantity: Quantity) -> Iterator[Family]:
+        unread = set(self.unread())
+        runs = [family for family in self.runs if unread.issuperset(family)]
+        yield from runs if quantity.repeats else ()
+        in_runs = {header for family in runs for header in family}
+        yield from ((header,) for header in self.unread() if header not in in_runs)
+
+    def _fits(self, family: Family, quantity: Quantity) -> bool:
+        cells = self.body.cells[family[0]]
+        if quantity.kind == "text" and not quantity.read:
+            # A group's name is shared by several rows, and a name is no measurement.
+            shared = len(self.body) >= LEAST_GROUP * len(cells.distinct) > LEAST_GROUP
+            return shared if quantity.fills_down else not (cells.numbers() % 1 > 0).any()
+        text = self.body.headers[family[0]].spellings[0]
+        return bool(fitting_units(text, cells, quantity)) and not counts_rows(cells)
+
+    def take_dates(self) -> None:
+        """Columns of dates are the moments that have none, in order, if there are as many of each."""
+        wanted = [
+            quantity
+            for quantity in self.schema.quantities
+            if quantity.kind == "moment" and quantity.by_values and not self.headers_of(quantity.name)
+        ]
+        dated = [
+            header for header in self.unread() if DATED.match("".join(self.body.cells[header].distinct[:1]))
+        ]
+        for header, quantity in (
+            zip(dated, wanted[-len(dated) :], strict=True) if 0 < len(dated) <= len(wanted) else ()
+        ):
+            self.take((header,), quantity, "guess")
+
+    def take_groups(self) -> None:
+        for header in (
+            name for name in IMPLIED if name != GAPS and name in self.body.cells and name not in self.found
+        ):
+            counts = pd.Series(self.body.cells[header].texts).value_counts()
+            if not self.schema.grouping or len(counts) < 2 or "" in counts or counts.min() < LEAST_GROUP:
+                continue
+            if self.schema[self.schema.grouping].repeats or not self.headers_of(self.schema.grouping):
+                self.found[header] = Column(header, self.schema.grouping, "guess")
+
+    def take_label(self) -> None:
+        if not self.schema.label or self.headers_of(self.schema.label) or len(self.body) < 2:
+            return
+        groups = [
+            self.body.cells[column.header]
+            for column in self.found.values()
+            if column.meaning in self.schema and self.schema[column.meaning].fills_down
+        ]
+        for header in self.unread():
+            cells = self.body.cells[header]
+            if cells.filled.all() and cells.share(WORD) > _MOSTLY:
+                names = pd.DataFrame([each.filled_down(~each.filled).codes for each in (cells, *groups)]).T
+                if not names.duplicated().any():
+                    self.take((header,), self.schema[self.schema.label], "guess")
+                    return
+
+    def take_rest(self) -> None:
+        for header in self.unread() if self.schema.rest else ():
+            cells, quantity = self.body.cells[header], self.schema[self.schema.rest]
+            if (
+                fitting_units(header, cells, quantity)
+                and not counts_rows(cells)
+                and not mentions(header, self.schema.harmless)
+            ):
+                self.take((header,), quantity, "guess")
+
+    def settle_rivals(self) -> None:
+        """Of columns with one meaning: number them as repeats, or keep the best named, or ask."""
+        for quantity in self.schema.quantities:
+            columns = [
+                self.found[header] for header in self.body.cells if header in self.headers_of(quantity.name)
+            ]
+            plain = [column for column in columns if not (column.repeat or column.across or column.piece)]
+            if len(plain) < 2 or np.sum([self.filled([column.header]) for column in plain], axis=0).max() < 2:
+                continue  # columns that are never filled on the same row are one column
+            best, second, *_ = ranked = sorted(
+                plain, key=lambda column: (column.basis != "stated", self.ranks.get(column.header, 0))
+            )
+            alike = key(split_brackets(best.header)[0]) == key(split_brackets(second.header)[0])
+            if quantity.repeats and (alike or second.basis != "header" or quantity.kind == "text"):
+                first = 1 + max(column.repeat for column in columns)
+                self.found |= {
+                    column.header: replace(column, repeat=at) for at, column in enumerate(plain, first)
+                }
+                continue
+            best_rank, second_rank = (self.ranks.get(column.header, -1) for column in (best, second))
+            if best_rank == second_rank or (best_rank > 0 and quantity.kind != "text"):
+                self._ask_which(quantity, ranked)
+            for column in ranked[1:]:
+                del self.found[column.header]
+
+    def _ask_which(self, quantity: Quantity, rivals: list[Column]) -> None:
+        first, second = (column.header for column in rivals[:2])
+        answers = [
+            Answer(f'It is "{kept.strip()}"', "column", f"{left}={IGNORE}")
+            for kept, left in ((first, second), (second, first))
+        ]
+        text = f'Both "{first}" and "{second.strip()}" could be the {quantity.label}.'
+        self.questions.append(
+            self.body.notice("two-columns", "question", text, column=first, answers=answers)
+        )
