@@ -259,3 +259,26 @@ def test_a_rate_constant_that_the_breaks_cannot_fix_is_not_given(breaks):
     result = calibrate_maturity(pd.concat([breaks, flat]))
     assert list(result.baths["rate_constant"].isna()) == [False, True]
     assert "fitted" not in result.curve.plain.function.origin
+
+
+def test_a_note_says_when_its_release_depends_on_a_field_break(curve):
+    alone = follow(curve, 20).sensors.iloc[0]
+    tested = [(14, 1.1 * alone["strength"])]
+    needed, spare = (
+        follow(curve, 20, tested, target=alone["lower"] + more, confirm="flat log") for more in (1, -1)
+    )
+    assert (needed.released, needed.depends_on_breaks, spare.depends_on_breaks) == (True, True, False)
+    moved = f"raised the lower bound by {needed.sensors['lower'][0] - alone['lower']:.1f} MPa"
+    pages = [result.report_bytes(".html").decode() for result in (needed, spare)]
+    assert [(moved in page, "depends on the field break" in page) for page in pages] == [
+        (True, True),
+        (True, False),
+    ]
+
+
+def test_the_note_of_astm_c1074_has_one_equivalent_age_by_the_users_constant(breaks):
+    result = follow(calibrate_maturity(breaks, method="c1074", activation_energy=33.5), 35)
+    page = result.report_bytes(".html").decode()
+    by_hand = 14 * np.exp(33_500 / 8.314 * (1 / 293.15 - 1 / 308.15))
+    assert page.lower().count("equivalent age") == 1
+    assert f">{by_hand:.2f}<" in page

@@ -235,6 +235,16 @@ def test_format_version_1_gets_the_bound_of_a_new_calibration(temperature, withi
     assert list(old["lower"]) == pytest.approx(list(new["lower"]), rel=within)
 
 
+@pytest.mark.parametrize(
+    ("version", "strength", "lower"),
+    [(1, [12.5473, 30.0376], [8.268, 21.5493]), (2, [16.6666, 33.787], [11.6781, 26.1022])],
+)
+def test_a_saved_curve_gives_what_it_gave_in_release_0_2(version, strength, lower):
+    log = pd.DataFrame({"age (days)": [0, 3], "cold (C)": 6, "warm (C)": 36})
+    sensors = estimate_maturity(log, FIXTURE.with_name(f"maturity-curve-{version}.json")).sensors
+    assert pytest.approx(np.array([strength, lower]), abs=1e-4) == sensors[["strength", "lower"]].to_numpy().T
+
+
 def test_the_printed_working_is_what_an_estimate_computes(curve):
     (worked,) = (block for block in calibration_report(curve).blocks if isinstance(block, Steps))
     values = {step.symbol: step.value for step in worked.steps}

@@ -37,11 +37,29 @@ __all__ = [
 def calibrate_maturity(
     table: TableInput, *, log: TableInput | None = None, pours: TableInput | None = None, **options: Any
 ) -> Calibration:
-    """Fit a mix's strength surface, and the plain curve of ASTM C1074 beside it.
+    """Fit a mix's strength curve to its breaks, and the curve of ASTM C1074 beside it.
 
-    The result's `breaks` holds each break beside both fits, and `baths` the hyperbola at each constant
-    temperature. `gains` has the hours that more breaks would save, and `pours` the check of finished pours.
-    Give the result to `estimate_maturity`, or save it.
+    Returns
+    -------
+    Calibration
+        `breaks` holds each break beside both curves, in MPa, and `baths` the hyperbola at each constant
+        temperature. `gains` has the hours that more breaks would save, and `pours` the check of finished
+        pours. With `target=`, `target_maturity` is that strength's maturity. Give the result to
+        `estimate_maturity`, or keep it with `save(path)`.
+
+    References
+    ----------
+    ASTM C1074, Estimating Concrete Strength by the Maturity Method.
+
+    Examples
+    --------
+    Breaks with a meter's readings, which gain 1000 psi each time that maturity doubles:
+
+    >>> import pandas as pd
+    >>> readings = {"TTF (C-h)": [500, 1000, 2000, 4000]}
+    >>> breaks = pd.DataFrame({**readings, "strength (psi)": [1000, 2000, 3000, 4000]})
+    >>> round(calibrate_maturity(breaks, datum=-10, target="2500 psi").target_maturity)
+    1414
     """
     return CALIBRATE.call(table, log, pours, **options)
 
@@ -56,22 +74,52 @@ def estimate_maturity(
     weather: TableInput | None = None,
     **options: Any,
 ) -> Estimate:
-    """Strength and its lower bound for each sensor of `log` and, with `target=`, the release decision.
+    """Estimate a pour's strength from its temperature log and, with `target=`, decide on its release.
 
     `curve` is what `calibrate_maturity` returned, or the path of a saved curve. With none, the result has the
     temperature-time factor above `datum=` and no strength, and a target is a maturity, such as "1600 C-h".
-    The result's `history` holds each row and sensor, `sensors` each at the log's end, `findings` the log's
-    faults, and `verification` each of this pour's breaks beside its bound.
+
+    Returns
+    -------
+    Estimate
+        `released` says whether every sensor has reached the target, and `decision.reasons` why a release is
+        withheld. `history` holds each reading and sensor, `sensors` each at the log's end, `findings` the
+        log's faults, and `verification` this pour's own breaks. Strengths are in MPa and ages in days.
+
+    References
+    ----------
+    ASTM C1074, Estimating Concrete Strength by the Maturity Method.
+
+    Examples
+    --------
+    Four hours at a mean of 12 °C, then 16 °C and then 17 °C, over a datum of -10 °C:
+
+    >>> import pandas as pd
+    >>> log = pd.DataFrame({"age (h)": [0, 4, 8, 12], "slab (C)": [10, 14, 18, 16]})
+    >>> result = estimate_maturity(log, datum=-10, target="250 C-h")
+    >>> result.history["maturity"].round().tolist(), result.released
+    ([0.0, 88.0, 192.0, 300.0], True)
     """
     return ESTIMATE.call(log, curve, verification, download, weather, **options)
 
 
 @with_options(SITE)
 def follow_pours(register: TableInput, *, weather: TableInput | None = None, **options: Any) -> Morning:
-    """Every pour of a site's `register`, as `estimate_maturity` would judge it.
+    """Judge every pour of a site's `register` as `estimate_maturity` would.
 
-    The result's `pours` has a row for each pour, at its highest target, and `targets` a row for each target.
-    A pour that cannot be judged is "stopped", and the rest go on. `save_notes` writes the release notes.
+    Returns
+    -------
+    Morning
+        `pours` has a row for each pour, at its highest target, and `targets` a row for each target. A pour
+        with a bad file or an open question is "stopped", and holds up no other. `note(pour)` gives one pour's
+        estimate, and `save_notes(folder)` writes every note.
+
+    Examples
+    --------
+    >>> from situcrete.jobs.job import EXAMPLES
+    >>> morning = follow_pours(EXAMPLES / "register-simulated.csv")
+    >>> morning.note("Slab 2", "side forms").released
+    True
     """
     return SITE.call(register, weather, **options)
 
@@ -92,22 +140,62 @@ def plan_pour(
 def train_maturity_network(table: TableInput, **options: Any) -> Training:
     """Train a strength network on several cements, and check it by leaving each out.
 
-    The result's `cements` holds each one's error, `ranking` the inputs by importance, and `tests` each fit.
+    Returns
+    -------
+    Training
+        `cements` holds each one's error when left out, `ranking` the inputs by importance, and `tests` each
+        test beside its estimates. `save(path)` keeps the network.
+
+    References
+    ----------
+    "A New Approach for Predicting Strength Based on Temperature-Time History Using Two-Parameter
+    Maturity ANN Models".
+
+    Examples
+    --------
+    >>> from situcrete.jobs.job import EXAMPLES
+    >>> train_maturity_network(EXAMPLES / "cements-simulated.csv").ranking["input"][0]
+    'age'
     """
     return NETWORK.call(table, **options)
 
 
 @with_options(FOLLOW)
 def follow_maturity_network(log: TableInput, network: Training | FilePath, **options: Any) -> Following:
-    """Strength through `log` for a cement of the given `heat=` and `activation_temperature=`.
+    """Estimate strength through `log`, for a cement of the given `heat=` and `activation_temperature=`.
 
-    It has no lower bound and decides no release: `estimate_maturity` does that. The result's `history`
-    holds each row and sensor, and `findings` the log's faults.
+    It has no lower bound and decides no release: `estimate_maturity` does that.
+
+    Returns
+    -------
+    Following
+        `history` holds each reading and sensor, and `findings` the log's faults. Strength is in % of that at
+        90 days and 20 °C or, if the network was trained with `absolute=True`, in MPa.
+
+    Examples
+    --------
+    >>> from situcrete.jobs.job import EXAMPLES
+    >>> log, network = EXAMPLES / "slab-log-simulated.csv", EXAMPLES / "network-simulated.json"
+    >>> result = follow_maturity_network(log, network, heat=250, activation_temperature="3800 K")
+    >>> list(result.history)
+    ['sensor', 'age', 'strength']
     """
     return FOLLOW.call(log, network, **options)
 
 
 @with_options(HEAT)
 def read_heat(export: TableInput, **options: Any) -> Heat:
-    """Read the normalized heat at 48 hours from a calorimeter's export. `history` holds the whole run."""
+    """Read a cement's heat of hydration at 48 hours from a calorimeter's export.
+
+    Returns
+    -------
+    Heat
+        `heat` is in J/g, and `history` holds the whole run.
+
+    Examples
+    --------
+    >>> from situcrete.jobs.job import EXAMPLES
+    >>> round(read_heat(EXAMPLES / "calorimetry-simulated.csv").heat)
+    249
+    """
     return HEAT.call(export, **options)

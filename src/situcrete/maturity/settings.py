@@ -21,6 +21,8 @@ Element = Literal["wall", "slab", "on-ground"]
 Formwork = Literal["plywood", "steel", "none"]
 Cover = Literal["none", "blankets", "heavy-blankets"]
 FIRST_ROW = "first-row"
+_OF_THE_LOG, _OF_THE_NOTE = "Reading the log", "The note"
+_OF_C1074, _OF_HEAT = "The curve of ASTM C1074", "Limits of temperature"
 _FUNCTION_OF: dict[str, FunctionName] = {
     "datum": "nurse-saul",
     "activation_energy": "arrhenius",
@@ -37,13 +39,17 @@ STRENGTH_CLASS = re.compile(r"L?C ?(?P<cylinder>\d+)/(?P<cube>\d+)", re.IGNORECA
 @dataclass(frozen=True, kw_only=True)
 class LogSettings(Settings):
     cast: str = option("", 'When the concrete was cast, by the logger\'s clock, or "first-row".')
-    log_start: str = option("", "When the log began, if it has only elapsed time.", advanced=True)
-    pour: str = option("", "The pour to read, if the log holds several.", advanced=True)
+    log_start: str = option("", "When the log began, if it has only elapsed time.", group=_OF_THE_LOG)
+    pour: str = option("", "The pour to read, if the log holds several.", group=_OF_THE_LOG)
     sensors: tuple[str, ...] = option((), 'The sensors to use, such as "core,top" or "TC-A-*".')
-    date_order: DateOrder | None = option(None, "Order of day, month and year, if the log cannot show it.")
-    log_unit: Literal["C", "F"] | None = option(None, "Unit of the log's columns that name none.")
+    date_order: DateOrder | None = option(
+        None, "Order of day, month and year, if the log cannot show it.", group=_OF_THE_LOG
+    )
+    log_unit: Literal["C", "F"] | None = option(
+        None, "Unit of the log's columns that name none.", group=_OF_THE_LOG
+    )
     longest_gap: float = option(
-        4.0, "The longest gap that is bridged.", unit="h", within=(0, 336), advanced=True
+        4.0, "The longest gap that is bridged.", unit="h", within=(0, 336), group=_OF_THE_LOG
     )
 
     @property
@@ -70,30 +76,40 @@ class CalibrateSettings(LogSettings):
         None, "The curing temperature of breaks that give none.", unit="°C", within=(0, 100)
     )
     method: Method | None = option(
-        None, "What estimates use: the fitted surface, or the plain C1074 curve, as for a meter's readings."
+        None, "The curve for estimates: situcrete's own (surface), or that of ASTM C1074, as for a meter."
     )
     function: FunctionName | None = option(
-        None, "The plain curve's maturity function. Otherwise Arrhenius or, for a meter, Nurse-Saul."
+        None,
+        "The maturity function. By default Arrhenius or, for a meter's readings, Nurse-Saul.",
+        group=_OF_C1074,
     )
     shape: Shape | None = option(
-        None, "The plain curve's shape. Otherwise hyperbolic or, for a meter, logarithmic."
+        None,
+        "The curve's shape. By default hyperbolic or, for a meter's readings, logarithmic.",
+        group=_OF_C1074,
     )
     target: float | None = option(
-        None, "A strength, to be told its maturity on the plain curve.", unit="MPa", within=(0.1, 300)
+        None, "A strength whose maturity you want to know.", unit="MPa", within=(0.1, 300)
     )
     datum: float | None = option(
         None, "Nurse-Saul's datum temperature. Otherwise fitted, or 0 °C.", unit="°C", within=(-30, 15)
     )
     activation_energy: float | None = option(
-        None, "For the Arrhenius function. Otherwise fitted, or 41.57 kJ/mol.", unit="kJ/mol", within=(8, 100)
+        None,
+        "For the Arrhenius function. Otherwise fitted, or 41.57 kJ/mol.",
+        unit="kJ/mol",
+        within=(8, 100),
+        group=_OF_C1074,
     )
-    c_value: float | None = option(None, "The binder's C value, for NEN 5970.", within=(1.05, 2.5))
+    c_value: float | None = option(
+        None, "The binder's C value, for NEN 5970.", within=(1.05, 2.5), group=_OF_C1074
+    )
 
     @property
     def named_function(self) -> FunctionName | None:
         """The function that is given, or else the one whose constant is."""
         return self.function or next(
-            (name for own, name in _FUNCTION_OF.items() if getattr(self, own) is not None), None
+            (name for constant, name in _FUNCTION_OF.items() if getattr(self, constant) is not None), None
         )
 
     def __post_init__(self) -> None:
@@ -126,9 +142,15 @@ class _Outlook(Settings):
 
 @dataclass(frozen=True, kw_only=True)
 class Limits(Settings):
-    peak_limit: float = option(70.0, "The highest temperature allowed.", unit="°C", within=(20, 100))
+    peak_limit: float = option(
+        70.0, "The highest temperature allowed.", unit="°C", within=(20, 100), group=_OF_HEAT
+    )
     difference_limit: float = option(
-        20.0, "The largest difference allowed between core and surface.", unit="Δ°C", within=(1, 100)
+        20.0,
+        "The largest difference allowed between core and surface.",
+        unit="Δ°C",
+        within=(1, 100),
+        group=_OF_HEAT,
     )
 
 
@@ -162,7 +184,7 @@ class _Target(Settings):
     basis: Basis | None = option(None, "The specimens that the target refers to. It must be the curve's.")
     mix: str = option("", "The concrete's mix. It must be the curve's.")
     element: str = option("", "The element, for the report.")
-    reference: str = option("", "The pour's reference, for the report.", advanced=True)
+    reference: str = option("", "The pour's reference, for the report.", group=_OF_THE_NOTE)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -196,7 +218,7 @@ class TargetSettings(_Outlook, _Target, LogSettings):
             raise InputError("There are two targets", "Give `target` or `target_maturity`")
         for name in ("forecast", "specified_strength"):
             if getattr(self, name) and self.any_target is None:
-                raise InputError(f"`{name}` serves a target, and there is none", "Give `target`")
+                raise InputError(f"`{name}` is only used with a target, and there is none", "Give `target`")
 
     @property
     def any_target(self) -> float | None:
@@ -223,9 +245,11 @@ class TargetSettings(_Outlook, _Target, LogSettings):
 
 @dataclass(frozen=True, kw_only=True)
 class EstimateSettings(Limits, TargetSettings):
-    position: tuple[str, ...] = option((), 'Where a sensor is: "TC1=mid-depth, grid C4".', separator="\n")
-    log_end: str = option("", "When the logger left this pour. Later rows are not used.", advanced=True)
-    working: bool = option(False, "Add the working of the lower bound, for a checker.", advanced=True)
+    position: tuple[str, ...] = option(
+        (), 'Where a sensor is: "TC1=mid-depth, grid C4".', separator="\n", group=_OF_THE_NOTE
+    )
+    log_end: str = option("", "When the logger left this pour. Later rows are not used.", group=_OF_THE_LOG)
+    working: bool = option(False, "Add the working of the lower bound, for a checker.", group=_OF_THE_NOTE)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -35,7 +35,7 @@ def gains(curve: Curve, breaks: Breaks, prior: SurfacePrior) -> pd.DataFrame:
     targets = np.unique(np.clip(at_28_days * _TARGETS, curve.lowest_break, posterior.scale))
 
     def days_to(strength: Floats) -> Floats:
-        return np.interp(targets, strength[0], _AGES, right=np.nan)
+        return np.interp(targets, strength.ravel(), _AGES, right=np.nan)
 
     tables = []
     for temperature in _TEMPERATURES:
@@ -66,5 +66,5 @@ def _with_bath(
     held = np.full_like(_BATH_AGES, temperature)
     ages = _BATH_AGES / posterior.surface.rate(held)
     bath = (ages, held, held, posterior.surface.strength(held, ages), np.full(len(ages), -1))
-    fitted = fit_surface(Breaks(*map(np.append, breaks, bath)), prior)
+    fitted = fit_surface(Breaks._make(map(np.append, breaks, bath)), prior)
     return replace(posterior, covariance=fitted.covariance, allowance=fitted.allowance)

@@ -108,7 +108,7 @@ def _morning_table(result: Morning) -> Table:
     # A target with no name goes by its amount, which has a column of its own.
     unnamed = [row.stage in (show(row.target, "MPa"), show(row.target_maturity, "°C·h")) for row in rows]
     frame = targets.assign(
-        stage=targets["stage"].mask(unnamed, ""),
+        stage=targets["stage"].mask(np.array(unnamed), ""),
         status=targets["status"].replace(STOPPED, "no result"),
         when=[_when(row, result.now) for row in rows],
         watch=[", ".join(name.replace("_", " ") for name in _WATCHED if getattr(row, name)) for row in rows],

@@ -125,8 +125,8 @@ def _live_network(network: "CementNetwork") -> list[list[Any]]:
 def _draw_left_out(result: "Training", axes: "Axes") -> None:
     show, unit = result.settings.show, result.network.unit
     for (cement, tests), colour in zip(result.tests.groupby("cement"), cycle(SERIES)):
-        shown = show.values(tests[["measured", "left_out"]], unit)
-        axes.plot("measured", "left_out", "o", data=shown, ms=3, color=colour, label=cement)
+        measured, predicted = show.values(tests[["measured", "left_out"]].to_numpy().T, unit)
+        axes.plot(measured, predicted, "o", ms=3, color=colour, label=cement)
     axes.axline((0, 0), slope=1, color=GREY, lw=1)
     span = (0, max(axes.get_xlim()[1], axes.get_ylim()[1]))
     axes.set(
