@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from situcrete.core.errors import InputError
 from situcrete.core.glossary import Quantity
 from situcrete.core.settings import STATEMENTS, Settings, flag_of, quoted
+from situcrete.tables.schema import Schema
 
 if TYPE_CHECKING:
     from situcrete.report.blocks import Report, View
@@ -25,6 +26,7 @@ class Input:
     kind: a "table", a "saved" JSON file, a "picture", or a Word "document".
     many: several files may be given, and the job receives a tuple.
     quantities: the columns that the table may have, for the page's preview and the template's notes.
+    schema: the table's schema, by which the page shows how it is read.
     example: its file under examples/.
     group: the heading under which `--help` lists it, if it is not a usual option.
     template: header and example cell for each column of the workbook to fill in.
@@ -38,6 +40,7 @@ class Input:
     many: bool = False
     group: str = ""
     quantities: tuple[Quantity, ...] = ()
+    schema: Schema | None = None
     example: str = ""
     template: tuple[tuple[str, str | float | None], ...] = ()
     links: bool = False
