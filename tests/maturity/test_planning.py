@@ -38,7 +38,8 @@ def test_a_forecast_and_dates(curve):
 def test_an_earlier_pour(curve, pour):
     release = estimate_maturity(pour, curve, target=15)
     assert plan_pour(curve, log=pour, target=15).safe_days == pytest.approx(release.decision.age)
-    assert plan_pour(curve, log=pour[:24.0], target=15).safe_days > release.decision.age
+    ahead = estimate_maturity(pour[:24.0], curve, target=15).forecast
+    assert plan_pour(curve, log=pour[:24.0], target=15).safe_days == pytest.approx(ahead.late)
 
 
 def test_a_frost_before_the_target_leaves_no_day(curve):

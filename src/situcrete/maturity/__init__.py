@@ -126,14 +126,37 @@ def follow_pours(register: TableInput, *, weather: TableInput | None = None, **o
 
 @with_options(PLAN)
 def plan_pour(
-    curve: Calibration | Curve | FilePath, *, log: TableInput | None = None, **options: Any
+    curve: Calibration | Curve | FilePath | None = None,
+    *,
+    log: Sequence[TableInput] | TableInput | None = None,
+    weather: TableInput | None = None,
+    calorimetry: TableInput | None = None,
+    **options: Any,
 ) -> PourPlan:
-    """The days to `target=`, at a `temperature=`, under a daily `forecast=`, or as an earlier pour's `log`.
+    """Plan a pour's temperatures and its days to a target. A plan releases nothing.
 
-    The result has `likely_days` and `safe_days`, and `temperatures` holds both at each constant temperature.
-    It is a plan, and releases nothing.
+    With `thickness=`, the concrete's temperatures are worked out from the section, `placing_temperature=`,
+    the air and the mix's heat. Without, give them as `temperature=`, `forecast=` or an earlier `log`.
+
+    Parameters
+    ----------
+    curve : the mix's strength curve. Only a target strength needs one.
+    log : the logs of earlier pours of the mix. They give its heat, in place of `binder=`.
+    weather : the air by the hour, or each day's low and high, in place of `air=`.
+    calorimetry : an isothermal calorimeter's export, per gram of `binder=`.
+
+    Returns
+    -------
+    `likely_days` and `safe_days`; `peak`, `peak_upper` and `difference`, in °C; and `covers`, a table of
+    these under each cover.
+
+    Examples
+    --------
+    >>> plan = plan_pour(thickness=1000, binder=340, placing_temperature=20, air=15)
+    >>> round(plan.peak), round(plan.peak_upper)
+    (62, 74)
     """
-    return PLAN.call(curve, log, **options)
+    return PLAN.call(curve, log, weather, calorimetry, **options)
 
 
 @with_options(NETWORK)

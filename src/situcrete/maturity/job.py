@@ -1,5 +1,7 @@
 """The maturity commands."""
 
+from dataclasses import replace
+
 from situcrete.core.settings import Settings
 from situcrete.jobs.job import Input, Job
 from situcrete.maturity.columns import BREAK_COLUMNS, CEMENT_COLUMNS, FINISHED_POUR_COLUMNS
@@ -72,10 +74,20 @@ SITE = Job(
 )
 PLAN = Job(
     "maturity plan",
-    "If we pour at this temperature, when can we strip?",
-    "Plan the days to a target, before any concrete is cast.",
+    "How hot will this pour get, and when can we strip it?",
+    "Plan a pour's temperatures and its days to a target, before any concrete is cast.",
     PourPlanSettings,
-    (CURVE, Input("log", "An earlier pour's log, in place of a temperature.", required=False)),
+    (
+        replace(CURVE, help=f"{CURVE.help} Only a target strength needs one.", required=False),
+        Input(
+            "log",
+            "An earlier pour of this mix. With a thickness, there may be several.",
+            required=False,
+            many=True,
+        ),
+        WEATHER,
+        Input("calorimetry", "A calorimeter's export for the binder, to give its heat.", required=False),
+    ),
     "situcrete.maturity.planning:run_plan",
     "situcrete.maturity.report.plan:plan_report",
     example_options={"target": "15 MPa", "temperature": "5 °C", "cast": "2026-11-06 08:00"},

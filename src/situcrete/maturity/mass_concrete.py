@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from situcrete.core.arrays import Floats
+from situcrete.core.display import Display
 from situcrete.core.notices import Answer, Notice
 from situcrete.maturity.model.air import Air
 from situcrete.maturity.model.probe_fit import fit_probe
@@ -40,6 +41,11 @@ class MassConcrete:
     def hours_over(self, column: str, limit: float) -> float:
         hours = np.diff(self.temperatures["age"], prepend=0.0) / HOUR
         return float(hours[self.temperatures[column] > limit].sum())
+
+
+def degrees(difference: float, show: Display) -> str:
+    """A difference in °C, for a sentence that already says that it is one."""
+    return show(difference, "Δ°C").replace("Δ", "")
 
 
 def logged_air(log: Log) -> Air | None:
@@ -91,21 +97,22 @@ def _stays_hot(ages: Floats, core: Floats, air: Air | None) -> bool:
     read = core[np.isfinite(core)]
     if not len(read):
         return False
-    hot = max(read[0], air.temperature.mean() if air else -np.inf) + _STILL_WARMER
+    start = max(read[0], air.temperature.mean() if air else -np.inf)
+    hot = start + _STILL_WARMER
     if ages[-1] >= _AFTER_DAYS:
         return bool((core[ages >= _AFTER_DAYS] > hot).any())
-    return bool(read[-1] > hot and fit_probe(ages, core, air).run_on(np.array([_AFTER_DAYS])).mean() > hot)
+    has_warmed = read[-1] > start + _STILL_WARMER / 2
+    return bool(has_warmed and fit_probe(ages, core, air).run_on(np.array([_AFTER_DAYS])).mean() > hot)
 
 
 def _reason_to_hold(table: pd.DataFrame, thick: bool, settings: EstimateSettings) -> str:
-    now, limit = table.ffill().iloc[-1], settings.difference_limit
-
-    def degrees(difference: float) -> str:
-        return settings.show(difference, "Δ°C").replace("Δ", "")
+    now, limit, show = table.ffill().iloc[-1], settings.difference_limit, settings.show
 
     over = {"the surface": now["difference"], "the day's mean air": now["above_air"]}
-    if found := [f"{degrees(value)} warmer than {name}" for name, value in over.items() if value > limit]:
-        return f"The core is {' and '.join(found)}. The limit is {degrees(limit)}."
+    if found := [
+        f"{degrees(value, show)} warmer than {name}" for name, value in over.items() if value > limit
+    ]:
+        return f"The core is {' and '.join(found)}. The limit is {degrees(limit, show)}."
     if thick and now["age"] < _AFTER_DAYS and not now["cooling"] > 0:
         return "The core of this thick pour has not begun to cool."
     still_warm = now["cooling"] > _SETTLED or now["core"] - table["core"].min() > limit

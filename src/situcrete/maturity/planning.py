@@ -1,7 +1,7 @@
-"""Plan a pour: the days to a target under temperatures that are only expected."""
+"""Plan a pour: its temperatures, and the days to a target, before any concrete is cast."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from typing import TYPE_CHECKING, Any
@@ -9,54 +9,69 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from situcrete.core.arrays import Floats
 from situcrete.core.errors import InputError
 from situcrete.core.notices import Answer, Notice
 from situcrete.core.verdicts import try_other_readings
-from situcrete.core.wording import listed
 from situcrete.files.disk import FilePath
 from situcrete.files.questions import refuse_given
 from situcrete.files.sheet import TableInput
+from situcrete.maturity.earlier_pours import follow_earlier_pour, read_earlier_log
 from situcrete.maturity.estimation import open_curve
-from situcrete.maturity.log_faults import flat_subject, sensor_histories
-from situcrete.maturity.model.curve import Curve
-from situcrete.maturity.model.forecast import by_day, carried_on
-from situcrete.maturity.model.growth import Growth, grow
-from situcrete.maturity.model.intervals import Intervals, intervals_of
+from situcrete.maturity.model.criterion import Criterion
+from situcrete.maturity.model.forecast import Days, by_day, days_to_target, just_cast, steady_days
+from situcrete.maturity.planned_section import plan_section
 from situcrete.maturity.plausible import WARMEST_FRESH
 from situcrete.maturity.questions import floor_notices, target_questions
 from situcrete.maturity.read.casting import HAS_TIME_OF_DAY, typed_datetime
-from situcrete.maturity.read.temperatures import Log, read_log
+from situcrete.maturity.release import criterion_of
 from situcrete.maturity.settings import PourPlanSettings
 from situcrete.result import Result
 
 if TYPE_CHECKING:
     from situcrete.maturity.calibration import Calibration
+    from situcrete.maturity.model.curve import Curve
 
 _CHARTED = np.arange(0.0, 36.0)  # °C
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _LATE_POUR = "16:00"
-_FOR_A_LOG = ("log_cast", "log_start", "pour", "sensors", "log_unit", "longest_gap")
+_FOR_A_LOG = ("log_cast", "log_start", "pour", "sensors", "log_unit", "longest_gap", "log_thickness")
 _FOR_A_TABLE = ("column", "row", "empty", "sheet", "encoding")
+_FOR_A_SECTION = (
+    *("width", "member", "formwork", "cover", "binder", "fly_ash", "slag", "placing_temperature", "air"),
+    *("log_thickness", "peak_limit", "difference_limit"),
+)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class PourPlan(Result):
-    """temperatures: the likely and the safe days at each constant temperature."""
+    """covers: the plan under each cover. history: the section's temperatures under the chosen one.
+
+    temperatures: the likely and the safe days at each constant temperature. It is None with no target,
+    and the other two with no section. So are `peak`, `peak_upper` and `difference`, in °C.
+    """
 
     settings: PourPlanSettings
-    temperatures: pd.DataFrame
-    curve: Curve
-    likely_days: float
-    """Until the estimate reaches the target; NaN if that is not within `FORECAST_DAYS`."""
-    safe_days: float
-    """Until the lower bound does, which is when a log of these temperatures would release the pour."""
+    covers: pd.DataFrame | None = None
+    history: pd.DataFrame | None = None
+    temperatures: pd.DataFrame | None
+    criterion: Criterion
+    days: Days
     cast: datetime | None
-    daily: tuple[float, ...]
-    """The temperature on each day from casting, or from the end of the earlier pour's log."""
-    log: Log | None
-    trace: Mapping[str, Floats]
-    """Age, and the lowest strength and lower bound among the sensors."""
+    basis: Mapping[str, str]
+    """What the plan rests on, as labels and their text."""
+    peak: float | None = None
+    peak_upper: float | None = None
+    difference: float | None = None
+
+    @property
+    def likely_days(self) -> float:
+        """Until the estimate reaches the target; NaN if that is not within 90 days."""
+        return self.days.likely
+
+    @property
+    def safe_days(self) -> float:
+        """Until the lower bound does, which is when a log of these temperatures would release the pour."""
+        return self.days.safe
 
     def time_at(self, days: float) -> datetime | None:
         """Rounded up to the hour."""
@@ -65,72 +80,109 @@ class PourPlan(Result):
         return (self.cast + timedelta(days=days, seconds=3599)).replace(minute=0, second=0, microsecond=0)
 
     def units(self) -> Mapping[str, str]:
-        return {"temperature": "°C", "likely_days": "days", "safe_days": "days", "target": "MPa"}
+        return {
+            **dict.fromkeys(("temperature", "peak", "peak_upper", "lowest", "core", "surface", "air"), "°C"),
+            **dict.fromkeys(("likely_days", "safe_days", "cover_off_days", "age"), "days"),
+            **dict.fromkeys(("difference", "above_air"), "Δ°C"),
+            "target": "MPa",
+        }
 
     def facts(self) -> Mapping[str, Any]:
-        days = {"likely": self.likely_days, "safe": self.safe_days}
-        times = {name: self.time_at(each) for name, each in days.items()}
+        waits = {"likely": self.likely_days, "safe": self.safe_days}
+        times = {name: self.time_at(days) for name, days in waits.items()}
         return {
             "target": self.settings.target,
-            **{f"{name}_days": each if np.isfinite(each) else None for name, each in days.items()},
+            **{f"{name}_days": days if np.isfinite(days) else None for name, days in waits.items()},
             **{f"{name}_time": time and time.isoformat() for name, time in times.items()},
+            **{name: getattr(self, name) for name in ("peak", "peak_upper", "difference")},
         }
 
 
 def run_plan(
-    saved: "Calibration | Curve | FilePath", table: TableInput | None, settings: PourPlanSettings
+    saved: "Calibration | Curve | FilePath | None",
+    tables: Sequence[TableInput] | None,
+    weather: TableInput | None,
+    calorimetry: TableInput | None,
+    settings: PourPlanSettings,
 ) -> PourPlan:
-    curve, target = open_curve(saved, settings), settings.target or 0.0
-    _check_one_source(table, settings)
+    curve = None if saved is None else open_curve(saved, settings)
+    criterion, tables = criterion_of(curve, settings), tables or ()
+    _check_options(settings, len(tables), weather is not None or calorimetry is not None)
     cast = _planned_cast(settings) if settings.cast else None
     settings = replace(settings, cast=f"{cast:%Y-%m-%d %H:%M}" if cast else "")
-    notices = floor_notices(curve, settings)
-    if table is None:
-        refuse_given(settings, _FOR_A_LOG + _FOR_A_TABLE, "there is no earlier pour's log")
-        settings.refuse_other_confirmations(["target"])
-        log, past, daily = None, _just_cast(1), settings.forecast or (settings.temperature or 0.0,)
-    else:
-        log = _earlier_log(table, settings, curve)
-        histories = sensor_histories(log, settings)
-        past = intervals_of(log.ages, histories)
-        daily = (float(np.nanmin([each.readings for each in histories])),)
-        if kinds := {fault.kind for each in histories for fault in each.faults if fault.withholds}:
-            text = (
-                f"The earlier pour's log has faults that would withhold a release: {listed(sorted(kinds))}."
-            )
-            notices.append(Notice("faulty-log", "warning", text))
+    logs = [read_earlier_log(table, settings, curve.mix if curve else "") for table in tables]
     try_other_readings(target_questions(settings), settings, lambda other: "")
-    if target > curve.posterior.scale:
-        highest = settings.show(curve.posterior.scale, "MPa")
-        raise InputError(f"The target is above the highest calibration break, {highest}", "Add later breaks")
-
-    ahead = carried_on(past, by_day(daily, past.ages[-1]))
-    growth = grow(curve, ahead)
-    likely, safe = (float(each.max()) for each in _days(growth, ahead.ages, curve, target))
-    if ((ahead.temperature < 0) & ~(ahead.ages > safe)).any():
+    notices = _curve_notices(curve, settings) if curve else []
+    sources, of_section = [log.source for log in logs], {}
+    if settings.thickness:
+        section = plan_section(criterion, logs, weather, calorimetry, cast, settings)
+        days, basis, sources = section.days, section.basis, sources + section.sources
+        notices += section.notices
+        chosen = section.covers.set_index("cover").loc[settings.cover]
+        of_section = {"covers": section.covers, "history": section.history}
+        of_section |= chosen[["peak", "peak_upper", "difference"]].to_dict()
+    elif logs:
+        days, faults = follow_earlier_pour(criterion, logs[0], settings)
+        span = settings.show(logs[0].ages[-1], "days")
+        basis = {"Concrete temperature": f"as in {logs[0].source.name} for {span}, then as forecast"}
+        notices += faults
+    else:
+        daily = settings.forecast or (settings.temperature or 0.0,)
+        days = days_to_target(criterion, just_cast(1), by_day(daily, 0.0))
+        shown = ", ".join(settings.show(value, "°C") for value in daily)
+        basis = {"Concrete temperature": f"{shown} {'by day; the last holds' if daily[1:] else 'throughout'}"}
+        if max(daily) > WARMEST_FRESH:
+            text = f"Only heated or massive concrete stays at {settings.show(max(daily), '°C')}."
+            notices.append(Notice("warm-plan", "warning", f"{text} Check the unit."))
+    if days.frozen:
         text = "The concrete would freeze before it reaches the target, and no log would then release it."
         notices.append(Notice("frost", "warning", f"{text} Plan to protect it."))
-        likely = safe = np.nan
-    if log is None and max(daily) > WARMEST_FRESH:
-        text = f"Only heated or massive concrete stays at {settings.show(max(daily), '°C')}. Check the unit."
-        notices.append(Notice("warm-plan", "warning", text))
-    if curve.example:
-        notices.append(
-            Notice("example-curve", "warning", "The curve is simulated, and describes no real mix.")
-        )
     return PourPlan(
         settings=settings,
-        sources=(log.source,) if log else (),
+        sources=tuple(sources),
         notices=tuple(notices),
-        temperatures=_by_temperature(curve, target),
-        curve=curve,
-        likely_days=likely,
-        safe_days=safe,
+        temperatures=_by_temperature(criterion) if settings.any_target else None,
+        criterion=criterion,
+        days=days,
         cast=cast,
-        daily=daily,
-        log=log,
-        trace={"age": ahead.ages, "strength": growth.strength.min(axis=0), "lower": growth.lower.min(axis=0)},
+        basis=basis,
+        **of_section,
     )
+
+
+def _check_options(settings: PourPlanSettings, logs: int, has_section_files: bool) -> None:
+    """A plan takes the concrete's temperatures from one source, and no option that would change nothing."""
+    if not logs:
+        refuse_given(settings, _FOR_A_LOG + _FOR_A_TABLE * (not has_section_files), "there is no earlier log")
+        settings.refuse_other_confirmations(["target"])
+    if settings.thickness:
+        return refuse_given(settings, ("temperature", "forecast"), "`thickness` has them worked out")
+    if has_section_files:
+        raise InputError("`weather` and `calorimetry` need the element's section", "Give `thickness`")
+    refuse_given(settings, _FOR_A_SECTION, "there is no `thickness`")
+    if settings.any_target is None:
+        answer = Answer("This strength is needed", "target", "15 MPa", example=True)
+        raise InputError("A plan needs a target, or the element's `thickness`", answers=[answer])
+    given = (settings.temperature is not None) + bool(settings.forecast) + logs
+    if given > 1:
+        raise InputError("A plan takes only one of `temperature`, `forecast` and `log`", "Choose one")
+    if not given:
+        answers = (
+            Answer("Work it out, for an element this thick", "thickness", "300 mm", example=True),
+            Answer("It will stay at this temperature", "temperature", "5 °C", example=True),
+            Answer("It will be this warm on each day", "forecast", "8 °C;6 °C;5 °C", example=True),
+        )
+        mend = "Say so, or give an earlier pour's `log`"
+        raise InputError("How warm will the concrete be?", mend, answers=answers)
+    return None
+
+
+def _curve_notices(curve: "Curve", settings: PourPlanSettings) -> list[Notice]:
+    if (settings.target or 0) > curve.posterior.scale:
+        highest = settings.show(curve.posterior.scale, "MPa")
+        raise InputError(f"The target is above the highest calibration break, {highest}", "Add later breaks")
+    simulated = Notice("example-curve", "warning", "The curve is simulated, and describes no real mix.")
+    return floor_notices(curve, settings) + ([simulated] if curve.example else [])
 
 
 def _planned_cast(settings: PourPlanSettings) -> datetime:
@@ -146,53 +198,6 @@ def _planned_cast(settings: PourPlanSettings) -> datetime:
     return typed_datetime("cast", text, settings.date_order)
 
 
-def _check_one_source(table: TableInput | None, settings: PourPlanSettings) -> None:
-    given = (settings.temperature is not None) + bool(settings.forecast) + (table is not None)
-    if given > 1:
-        raise InputError("A plan takes only one of `temperature`, `forecast` and `log`", "Choose one")
-    if not given:
-        answers = (
-            Answer("It will stay at this temperature", "temperature", "5 °C", example=True),
-            Answer("It will be this warm on each day", "forecast", "8 °C;6 °C;5 °C", example=True),
-        )
-        raise InputError(
-            "How warm will the concrete be?", "Say so, or give an earlier pour's `log`", answers=answers
-        )
-
-
-def _earlier_log(table: TableInput, settings: PourPlanSettings, curve: Curve) -> Log:
-    """The reader knows one casting time, and here that is the earlier pour's."""
-
-    def renamed(notice: Notice) -> Notice:
-        answers = (
-            replace(each, setting="log_cast") if each.setting == "cast" else each for each in notice.answers
-        )
-        return replace(notice, text=notice.text.replace("`cast`", "`log_cast`"), answers=tuple(answers))
-
-    try:
-        log = read_log(table, replace(settings, cast=settings.log_cast), settings.mix or curve.mix)
-        try_other_readings(log.source.notices, settings, lambda other: "")
-    except InputError as error:
-        raise InputError.asking([renamed(each) for each in error.notices]) from None
-    settings.refuse_other_confirmations(["target", *map(flat_subject, ("log", *log.sensors))])
-    # A plan is no verdict, so a guess is pointed out and not asked about.
-    guesses = [each for each in log.source.notices if any(answer.cautious for answer in each.answers)]
-    kept = [each for each in log.source.notices if each not in guesses]
-    warnings = [replace(renamed(each), severity="warning") for each in (log.cast_question, *guesses) if each]
-    return replace(log, source=replace(log.source, notices=(*kept, *warnings)))
-
-
-def _just_cast(sensors: int) -> Intervals:
-    return Intervals(np.zeros(1), np.zeros((sensors, 1)), np.zeros((sensors, 1)), np.zeros(1, np.intp))
-
-
-def _days(growth: Growth, ages: Floats, curve: Curve, target: float) -> tuple[Floats, Floats]:
-    """For each sensor, until the estimate reaches the target and until the lower bound supports it."""
-    likely = replace(growth, lower=growth.strength).first_at(target, ages)
-    return likely, growth.first_at(curve.needed_for(target), ages)
-
-
-def _by_temperature(curve: Curve, target: float) -> pd.DataFrame:
-    steady = carried_on(_just_cast(len(_CHARTED)), lambda ages: _CHARTED[:, None])
-    likely, safe = _days(grow(curve, steady), steady.ages, curve, target)
+def _by_temperature(criterion: Criterion) -> pd.DataFrame:
+    likely, safe = steady_days(criterion, _CHARTED)
     return pd.DataFrame({"temperature": _CHARTED, "likely_days": likely, "safe_days": safe})

@@ -17,7 +17,7 @@ Method = Literal["surface", "c1074"]
 FunctionName = Literal["arrhenius", "nurse-saul", "hansen-pedersen", "nen5970", "en1992"]
 Shape = Literal["hyperbolic", "exponential", "logarithmic"]
 Basis = Literal["cylinder", "cube", "core", "mortar", "flexural"]
-Element = Literal["wall", "slab", "on-ground"]
+Member = Literal["wall", "slab", "on-ground"]
 Formwork = Literal["plywood", "steel", "none"]
 Cover = Literal["none", "blankets", "heavy-blankets"]
 FIRST_ROW = "first-row"
@@ -276,7 +276,7 @@ class SiteSettings(Limits, _Outlook):
 
 
 @dataclass(frozen=True, kw_only=True)
-class PourPlanSettings(TargetSettings):
+class PourPlanSettings(Limits, TargetSettings):
     cast: str = option(
         "", 'When it is to be cast, such as "Friday" or a date and time, to give the days as dates.'
     )
@@ -284,11 +284,27 @@ class PourPlanSettings(TargetSettings):
         None, "The concrete's temperature throughout.", unit="°C", within=(-40, 90)
     )
     log_cast: str = option("", 'When the earlier pour was cast, by its logger\'s clock, or "first-row".')
+    log_thickness: float | None = option(
+        None, "The earlier pour's thickness, if it differs.", unit="mm", within=(50, 10_000), advanced=True
+    )
+    width: float | None = option(
+        None, "The section's other side, for a column or a beam.", unit="mm", within=(50, 100_000)
+    )
+    member: Member = option(
+        "wall",
+        "A wall or column is formed on both faces, a slab underneath, and one on the ground on neither.",
+    )
+    formwork: Formwork = option("plywood", "What the formed faces are cast against.")
+    cover: Cover = option("none", "What is laid over the top and the forms. The plan compares all three.")
+    placing_temperature: float | None = option(None, "The fresh concrete's.", unit="°C", within=(2, 40))
+    binder: float | None = option(None, "Cement, fly ash and slag together.", unit="kg/m³", within=(100, 800))
+    fly_ash: float = option(0.0, "Its share of the binder.", unit="%", within=(0, 60))
+    slag: float = option(0.0, "Its share of the binder.", unit="%", within=(0, 85))
 
     def __post_init__(self) -> None:
-        if self.target is None:
-            answer = Answer("This strength is needed", "target", "15 MPa", example=True)
-            raise InputError("A plan needs a target", answers=[answer])
+        super().__post_init__()
+        if self.fly_ash + self.slag > 85:
+            raise InputError("`fly_ash` and `slag` come to over 85 % of the binder", "Give each in % of it")
 
 
 @dataclass(frozen=True, kw_only=True)

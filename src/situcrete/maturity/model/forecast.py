@@ -1,14 +1,14 @@
 """When a target will be reached, under temperatures that are still to come."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from situcrete.core.arrays import Floats
 from situcrete.maturity.model.air import Air
 from situcrete.maturity.model.criterion import Criterion
-from situcrete.maturity.model.growth import FORECAST_DAYS
+from situcrete.maturity.model.growth import FORECAST_DAYS, Growth
 from situcrete.maturity.model.intervals import Intervals
 from situcrete.maturity.model.probe_fit import ProbeFit
 from situcrete.maturity.model.stepping import step_marks
@@ -62,12 +62,16 @@ def carried_on(past: Intervals, temperatures: Temperatures, days: float = FORECA
     return past.followed_by(ends, future, lengths * (future >= 0))
 
 
+def _twice(past: Intervals) -> Intervals:
+    """Each sensor once for its likely temperatures, and again for its colder ones."""
+    return past.of_sensors(list(range(len(past.days))) * 2)
+
+
 def forecast(criterion: Criterion, past: Intervals, temperatures: Temperatures) -> Forecast:
-    """Carry each sensor on twice, at its likely temperatures and at its colder ones, to the target."""
+    """Carry each sensor on to the target, at its likely temperatures and at its colder ones."""
     count, now = len(past.days), len(past.ages) - 1
-    twice = past.of_sensors(list(range(count)) * 2)
     for days in (_NEAR_DAYS, FORECAST_DAYS):
-        ahead = carried_on(twice, temperatures, days)
+        ahead = carried_on(_twice(past), temperatures, days)
         growth = criterion.grow(ahead)
         reached, late = criterion.first_at(growth, ahead.ages).reshape(2, count).max(axis=1)
         if np.isfinite(reached + late):
@@ -81,3 +85,49 @@ def forecast(criterion: Criterion, past: Intervals, temperatures: Temperatures) 
         late=float(np.maximum(reached, late)),
         frost=bool((ahead.temperature[:, waiting] < 0).any()),
     )
+
+
+@dataclass(frozen=True)
+class Days:
+    """A plan's days from casting. NaN if there is no target, it is too far off, or frost comes first."""
+
+    likely: float = np.nan
+    """Until the estimate reaches the target, at the likely temperatures."""
+    safe: float = np.nan
+    """Until the lower bound does, at those and at the colder ones."""
+    frozen: bool = False
+    trace: Mapping[str, Floats] = field(default_factory=dict)
+    """`age`, with the lowest `strength` and `lower` bound among the sensors."""
+
+
+def just_cast(sensors: int) -> Intervals:
+    return Intervals(np.zeros(1), np.zeros((sensors, 1)), np.zeros((sensors, 1)), np.zeros(1, np.intp))
+
+
+def days_to_target(criterion: Criterion, past: Intervals, temperatures: Temperatures) -> Days:
+    if np.isinf(criterion.needed):
+        return Days()
+    ahead, count = carried_on(_twice(past), temperatures), len(past.days)
+    growth = criterion.grow(ahead)
+    likely, safe = _first_days(criterion, growth, ahead.ages)
+    frozen = ((ahead.temperature < 0) & ~(ahead.ages > safe[:, None])).any(axis=1)
+    likely[frozen] = safe[frozen] = np.nan
+    trace = {
+        "age": ahead.ages,
+        "strength": growth.strength[:count].min(axis=0),
+        "lower": growth.lower.min(axis=0),
+    }
+    return Days(float(likely[:count].max()), float(safe.max()), bool(frozen.any()), trace)
+
+
+def steady_days(criterion: Criterion, temperatures: Floats) -> tuple[Floats, Floats]:
+    """The likely and the safe days at each of these constant temperatures, in °C."""
+    steady = carried_on(just_cast(len(temperatures)), lambda ages: temperatures[:, None])
+    return _first_days(criterion, criterion.grow(steady), steady.ages)
+
+
+def _first_days(criterion: Criterion, growth: Growth, ages: Floats) -> tuple[Floats, Floats]:
+    safe = criterion.first_at(growth, ages)
+    if criterion.strength is None:
+        return safe.copy(), safe
+    return replace(growth, lower=growth.strength).first_at(criterion.strength, ages), safe

@@ -15,6 +15,8 @@ _FITTED_DAYS = 4.0  # later, the forms may have been struck
 # Loose priors, as mean and standard deviation: ln of the ultimate rise in K, of tau in days and of beta.
 _MEAN, _SPREAD = np.log([50.0, 0.6, 1.2]), np.array([0.5, 0.7, 0.5])
 _LOGGED_AIR_SD, _UNLOGGED_AIR_SD = 2.0, 6.0  # K, of the surroundings about the air or the first reading
+# A probe may lie in the air for some hours before the concrete covers it.
+_SETTLING_HOURS, _PLACED_SD = 3, 4.0
 _NOISE = 3.0  # K; far above a probe's own, because the errors of successive hours are alike
 
 
@@ -44,18 +46,20 @@ def rise_from_pours(pours: Sequence[EarlierPour], section: Section) -> tuple[Flo
 
     def errors(scores: Floats) -> Floats:
         found = []
-        for pour, warmer in zip(pours, scores[3:], strict=True):
+        for pour, (warmer, placed_warmer) in zip(pours, scores[3:].reshape(-1, 2), strict=True):
             ages = np.arange(HOUR, min(pour.ages[-1], _FITTED_DAYS), HOUR)
             air = np.full_like(ages, pour.core[0] + _UNLOGGED_AIR_SD * warmer)
             if pour.air:
                 air = pour.air.at(ages - HOUR / 2) + _LOGGED_AIR_SD * warmer
-            modelled = section.temperatures(rise_of(scores), pour.core[0], ages, air).core
-            found.append(modelled - np.interp(ages, pour.ages, pour.core))
+            placed = pour.core[0] + _PLACED_SD * placed_warmer
+            modelled = section.temperatures(rise_of(scores), placed, ages, air).core
+            found.append((modelled - np.interp(ages, pour.ages, pour.core))[_SETTLING_HOURS:])
         return np.concatenate(found)
 
-    fit = least_squares(
-        lambda scores: np.r_[errors(scores) / _NOISE, scores], np.zeros(3 + len(pours)), ftol=1e-4
-    )
+    def residuals(scores: Floats) -> Floats:
+        return np.concatenate([errors(scores) / _NOISE, scores])
+
+    fit = least_squares(residuals, np.zeros(3 + 2 * len(pours)), ftol=1e-4)
     return rise_of(fit.x), root_mean_square(errors(fit.x))
 
 

@@ -24,7 +24,7 @@ _TAUS, _BETAS = np.array(list(product(np.geomspace(7, 45, 8) * HOUR, (0.8, 1.3, 
 
 # The numbers below were chosen on twelve logged cubes and on simulated pours. Priors are in K.
 _RISE, _RISE_SD = 45.0, 12.0  # the mix's ultimate adiabatic rise
-_WARMER, _WARMER_SD = 1.0, 1.5  # the surroundings over the logged air, as from the sun or the ground
+_WARMER, _WARMER_SD = 0.5, 1.5  # the surroundings over the logged air, as from the sun or the ground
 _UNLOGGED, _UNLOGGED_SD = -2.0, 6.0  # the surroundings over the first reading, where no air is logged
 _FIRST_READING_SD = 3.0  # the probe may not have been covered yet
 _NOISE, _CORRELATION = 0.5, 0.9  # of the errors of successive fitted readings

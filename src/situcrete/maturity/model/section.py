@@ -6,7 +6,7 @@ import numpy as np
 
 from situcrete.core.arrays import Bools, Floats
 from situcrete.maturity.model.conduction import ENDLESS, PROBE_DEPTH, Span, harden
-from situcrete.maturity.settings import Cover, Element, Formwork
+from situcrete.maturity.settings import Cover, Formwork, Member
 
 THICK = 800.0  # mm, from which an element is mass concrete; set by judgement
 # Resistances in m²K/W. Layers add.
@@ -35,9 +35,13 @@ class Section:
 
     thickness: float
     width: float | None
-    kind: Element
+    member: Member
     formwork: Formwork
     cover: Cover
+
+    @property
+    def least_dimension(self) -> float:
+        return min(self.thickness, self.width or np.inf)
 
     def spans(self) -> tuple[Span, Span]:
         """Across the thickness, from the top, and across the width. No cover lies under a slab."""
@@ -45,7 +49,7 @@ class Section:
         formed = bare + form
         faces = {"wall": (formed, formed), "slab": (bare, _AIR + form), "on-ground": (bare, _GROUND)}
         along = Span(self.width, formed, formed) if self.width else ENDLESS
-        return Span(self.thickness, *faces[self.kind]), along
+        return Span(self.thickness, *faces[self.member]), along
 
     def temperatures(self, rise: Floats, placed: float, ages: Floats, air: Floats) -> Temperatures:
         """The arguments are those of `harden`."""

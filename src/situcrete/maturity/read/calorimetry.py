@@ -43,6 +43,8 @@ class Heat(Result):
 
     history: pd.DataFrame
     heat: float
+    bath: float
+    """The run's temperature in °C; 20 if the export has none."""
 
     def units(self) -> Mapping[str, str]:
         return {"time": "h", "heat": "J/g"}
@@ -75,6 +77,7 @@ def read_calorimetry(table: TableInput, settings: Settings) -> Heat:
         notices=tuple(notices),
         history=pd.DataFrame({"time": hours, "heat": heat}),
         heat=float(np.interp(_AGE_HOURS, hours, heat)),
+        bath=float(np.nan_to_num(bath, nan=20.0)),
     )
 
 

@@ -1,12 +1,16 @@
 """A pour's plan. Nothing in it may be taken for a release."""
 
+from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 
+from situcrete.maturity.mass_concrete import degrees
 from situcrete.maturity.model.growth import FORECAST_DAYS
 from situcrete.maturity.planning import PourPlan
+from situcrete.maturity.report.mass_concrete import temperature_figures
 from situcrete.report.blocks import Block, Facts, Figure, Headline, Note, Report, Signature, Table
 from situcrete.report.style import BLUE, INK, ORANGE
 
@@ -14,63 +18,144 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _TABLED_STEP = 5  # °C
+_HEIGHT = 2.3  # inches
+_MEMBERS = {"wall": "formed on every face", "slab": "formed below, open on top", "on-ground": "on the ground"}
+_LABELS = {
+    "likely_days": "Likely",
+    "safe_days": "Safe",
+    "cover_off_days": "Cool enough",
+    "peak_upper": "Allow for",
+}
+_UNCHECKED = (
+    "The heat model has been compared with measurements of thick elements and of 400 mm cubes. "
+    "It is unchecked on thin slabs and on winter pours, and knows nothing of sun or strong wind."
+)
 
 
 def plan_report(result: PourPlan) -> Report:
-    table = result.temperatures[result.temperatures["temperature"] % _TABLED_STEP == 0]
-    table = (table * 10).apply(np.ceil) / 10  # never sooner than it is
     blocks: list[Block] = [
-        _day(result, "Safe day", result.safe_days, "the lower bound reaches the target"),
-        _day(result, "Likely day", result.likely_days, "the estimate reaches it, with no margin"),
+        *_days(result),
+        *_heat(result),
         Note("This is a plan, and releases nothing. Strip or load only on the pour's own log.", brief=True),
         Facts(_facts(result), brief=True),
-        Figure("Days against temperature", partial(_draw_days, result), height=2.3),
-        Figure("Strength as planned", partial(_draw_strength, result), height=2.3),
-        Table(
-            "At a constant temperature",
-            table,
-            result.units(),
-            {"temperature": 0, "likely_days": 1, "safe_days": 1},
-            {"likely_days": "Likely", "safe_days": "Safe"},
-            "Temperatures are the concrete's, at its coldest point. One new test in twenty is expected under "
-            "the lower bound. Colder weather than planned puts both days later.",
-        ),
-        Signature(("Planned by",)),
     ]
-    return Report("Plan for a pour (not a release)", blocks)
+    if result.covers is not None and result.history is not None:
+        shown_days = max(7.0, 1.2 * np.nan_to_num(np.fmax(result.safe_days, _cover_off(result))))
+        near = result.history[result.history["age"] <= shown_days]
+        blocks += [_covers_table(result, result.covers), *temperature_figures(near, result.settings, _HEIGHT)]
+        blocks.append(Note(_UNCHECKED, "small", brief=True))
+    elif result.temperatures is not None:
+        blocks.append(
+            Figure(
+                "Days against temperature", partial(_draw_days, result, result.temperatures), height=_HEIGHT
+            )
+        )
+        if result.criterion.by_strength:
+            blocks.append(Figure("Strength as planned", partial(_draw_strength, result), height=_HEIGHT))
+        blocks.append(_steady_table(result, result.temperatures))
+    return Report("Plan for a pour (not a release)", [*blocks, Signature(("Planned by",))])
 
 
-def _day(result: PourPlan, label: str, days: float, meaning: str) -> Headline:
-    if np.isnan(days):
-        frost = any(each.code == "frost" for each in result.notices)
-        return Headline(label, "None", "It would freeze" if frost else f"Not within {FORECAST_DAYS:g} days")
-    after, time = f"{np.ceil(days * 10) / 10:.1f} days", result.time_at(days)
-    if time is None:
-        return Headline(label, after, f"After casting, {meaning}")
-    return Headline(label, f"{time:%a %Y-%m-%d %H:%M}", f"After {after}, {meaning}")
+def _when(result: PourPlan, days: float) -> str:
+    """Never sooner than it is."""
+    if time := result.time_at(days):
+        return f"{time:%a %Y-%m-%d %H:%M}"
+    return "–" if np.isnan(days) else f"{np.ceil(days * 10) / 10:.1f} days"
+
+
+def _cover_off(result: PourPlan) -> float:
+    covers = result.covers
+    return (
+        np.nan
+        if covers is None
+        else float(covers.set_index("cover")["cover_off_days"][result.settings.cover])
+    )
+
+
+def _days(result: PourPlan) -> Iterator[Headline]:
+    cooled = " and the core has cooled" if _cover_off(result) > 0 else ""
+    safe = "the lower bound reaches the target" if result.criterion.by_strength else "the target is reached"
+    waits = {
+        "Safe day": (result.safe_days, f"When {safe}{cooled}"),
+        "Likely day": (result.likely_days, "The same, with no margin"),
+    }
+    for label, (days, meaning) in waits.items() if result.settings.any_target else ():
+        if np.isfinite(days):
+            yield Headline(label, _when(result, days), meaning)
+        else:
+            yield Headline(
+                label,
+                "None",
+                "It would freeze" if result.days.frozen else f"Not within {FORECAST_DAYS:g} days",
+            )
+
+
+def _heat(result: PourPlan) -> Iterator[Headline]:
+    settings, show = result.settings, result.settings.show
+    if result.peak is None or result.peak_upper is None or result.difference is None:
+        return
+    allowed = f"Allow for {show(result.peak_upper, '°C')}. The limit is {show(settings.peak_limit, '°C')}"
+    yield Headline(
+        "Likely peak",
+        show(result.peak, "°C"),
+        allowed,
+        "bad" if result.peak_upper > settings.peak_limit else "plain",
+    )
+    difference, limit = (degrees(value, show) for value in (result.difference, settings.difference_limit))
+    over = result.difference > settings.difference_limit
+    yield Headline(
+        "Greatest difference",
+        difference,
+        f"Core to surface. The limit is {limit}",
+        "bad" if over else "plain",
+    )
 
 
 def _facts(result: PourPlan) -> list[tuple[str, str]]:
-    settings, curve, show = result.settings, result.curve, result.settings.show
-    warmth = ", ".join(show(each, "°C") for each in result.daily)
-    if result.log:
-        span = show(result.log.ages[-1], "days")
-        warmth = f"as in {result.log.source.name} for {span}, then {warmth}"
-    else:
-        warmth += " by day; the last holds" if len(result.daily) > 1 else " throughout"
-    facts = [
-        ("Element", settings.element),
-        ("Mix", settings.mix or curve.mix),
-        ("To be cast", f"{result.cast:%a %Y-%m-%d %H:%M}" if result.cast else ""),
-        ("Concrete temperature", warmth),
-        ("Target", settings.target_text + (f", {curve.basis} strength" if curve.basis else "")),
-        ("Curve", f"{curve.date}, {len(curve.breaks)} breaks"),
-    ]
-    return [(label, value) for label, value in facts if value]
+    settings, curve, show = result.settings, result.criterion.curve, result.settings.show
+    facts = {
+        "Element": settings.element,
+        "Mix": settings.mix or (curve.mix if curve else ""),
+        "To be cast": f"{result.cast:%a %Y-%m-%d %H:%M}" if result.cast else "",
+        "Target": settings.target_text
+        + (f", {curve.basis} strength" if settings.target and curve and curve.basis else ""),
+        "Curve": f"{curve.date}, {len(curve.breaks)} breaks" if curve else "",
+    }
+    if settings.thickness:
+        size = " by ".join(show(side, "mm") for side in (settings.thickness, settings.width) if side)
+        facts["Section"] = f"{size}, {_MEMBERS[settings.member]}"
+        facts["Formwork and cover"] = f"{settings.formwork}; {settings.cover.replace('-', ' ')}"
+        air = "the weather given" if settings.air is None else f"air at {show(settings.air, '°C')}"
+        facts["Placed at"] = f"{show(settings.placing_temperature or 0, '°C')}, in {air}"
+    return [(label, value) for label, value in {**facts, **result.basis}.items() if value]
 
 
-def _draw_days(result: PourPlan, axes: "Axes") -> None:
-    show, table, planned = result.settings.show, result.temperatures, result.settings.temperature
+def _covers_table(result: PourPlan, covers: pd.DataFrame) -> Table:
+    waits = [name for name in ("likely_days", "safe_days", "cover_off_days") if covers[name].notna().any()]
+    shown = covers[["cover", *waits, "peak", "peak_upper", "difference"]].assign(
+        cover=covers["cover"].str.replace("-", " "),
+        frost=np.where(covers["frost_risk"], "risk", "no"),
+        **{name: [_when(result, days) for days in covers[name]] for name in waits},
+    )
+    units = {name: unit for name, unit in result.units().items() if name not in waits}
+    decimals = dict.fromkeys(("peak", "peak_upper", "difference"), 0)
+    caption = "The cover stays on throughout. Strength is that of the coldest place for a probe."
+    return Table("Under each cover", shown, units, decimals, _LABELS, caption, brief=True)
+
+
+def _steady_table(result: PourPlan, temperatures: pd.DataFrame) -> Table:
+    rows = temperatures[temperatures["temperature"] % _TABLED_STEP == 0]
+    caption = (
+        "Temperatures are the concrete's, at its coldest point. One new test in twenty is expected under "
+        "the lower bound. Colder weather than planned puts both days later."
+    )
+    decimals = {"temperature": 0, "likely_days": 1, "safe_days": 1}
+    rounded_up = (rows * 10).apply(np.ceil) / 10
+    return Table("At a constant temperature", rounded_up, result.units(), decimals, _LABELS, caption)
+
+
+def _draw_days(result: PourPlan, table: pd.DataFrame, axes: "Axes") -> None:
+    show, planned = result.settings.show, result.settings.temperature
     temperatures = show.values(table["temperature"], "°C")
     axes.plot(temperatures, table["safe_days"], color=BLUE, lw=2.2, label="Safe")
     axes.plot(temperatures, table["likely_days"], color=BLUE, lw=1, label="Likely")
@@ -83,7 +168,7 @@ def _draw_days(result: PourPlan, axes: "Axes") -> None:
 
 
 def _draw_strength(result: PourPlan, axes: "Axes") -> None:
-    show, trace = result.settings.show, result.trace
+    show, trace = result.settings.show, result.days.trace
     near = trace["age"] <= np.fmin(1.3 * result.safe_days, FORECAST_DAYS)
     strength, lower = (show.values(trace[name][near], "MPa") for name in ("strength", "lower"))
     axes.plot(trace["age"][near], strength, color=BLUE, lw=1, label="Estimate")

@@ -1,0 +1,236 @@
+"""A section that is not yet cast: its temperatures and its days to the target, under each cover."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+import numpy as np
+import pandas as pd
+
+from situcrete.core.arrays import Floats
+from situcrete.core.errors import InputError
+from situcrete.core.notices import Answer, Notice
+from situcrete.files.sheet import TableInput
+from situcrete.files.source import Source
+from situcrete.maturity.earlier_pours import core_of
+from situcrete.maturity.mass_concrete import degrees
+from situcrete.maturity.model.air import Air
+from situcrete.maturity.model.criterion import Criterion
+from situcrete.maturity.model.forecast import Days, days_to_target, just_cast
+from situcrete.maturity.model.growth import FORECAST_DAYS
+from situcrete.maturity.model.hydration import adiabatic_rise, binder_rise, hydration_rate
+from situcrete.maturity.model.mix_heat import rise_from_calorimeter, rise_from_pours
+from situcrete.maturity.model.probes import HOUR
+from situcrete.maturity.model.section import COVERS, THICK, Section, cool_from
+from situcrete.maturity.read.calorimetry import read_calorimetry
+from situcrete.maturity.read.temperatures import Log
+from situcrete.maturity.read.weather import read_weather
+from situcrete.maturity.settings import PourPlanSettings
+
+_AGES = np.r_[np.arange(1, 7 * 24) * HOUR, np.arange(7, FORECAST_DAYS + 0.1, 0.25)]
+# The share by which a mix's heat may be over or under the likely one. The first was set to hold the peaks
+# of three measured thick elements, and the second by judgement.
+_RANGE_BY_BINDER, _RANGE_MEASURED = 0.3, 0.2
+_FROST_RISK = 2.0  # °C, since a clear night or a wind chills a face further
+_TENDER_DAYS = 3.0  # for which frost is watched where there is no safe day
+_POOR_FIT = 3.0  # K
+_NEEDED = {
+    "placing_temperature": Answer(
+        "The fresh concrete is this warm", "placing_temperature", "18 °C", example=True
+    ),
+    "air": Answer("The air's daily mean is this (or give `weather`)", "air", "10 °C", example=True),
+    "binder": Answer("The mix has this much binder (or give `log`)", "binder", "350 kg/m3", example=True),
+}
+
+
+@dataclass(frozen=True)
+class SectionPlan:
+    """`covers` has a row for each cover. The rest is of the chosen one."""
+
+    covers: pd.DataFrame
+    history: pd.DataFrame
+    days: Days
+    basis: dict[str, str]
+    sources: list[Source]
+    notices: list[Notice]
+
+
+@dataclass(frozen=True)
+class _MixHeat:
+    """The adiabatic rise in K, as is likely, with the least and the most that are allowed for."""
+
+    likely: Floats
+    least: Floats
+    most: Floats
+    origin: str
+
+    @classmethod
+    def around(cls, rise: Floats, share: float, origin: str) -> "_MixHeat":
+        return cls(rise, rise * (1 - share), rise * (1 + share), origin)
+
+
+def plan_section(
+    criterion: Criterion,
+    logs: Sequence[Log],
+    weather: TableInput | None,
+    calorimetry: TableInput | None,
+    cast: datetime | None,
+    settings: PourPlanSettings,
+) -> SectionPlan:
+    given = {"air": weather is not None, "binder": bool(logs)}
+    missing = [name for name in _NEEDED if getattr(settings, name) is None and not given.get(name)]
+    if missing:
+        text = "To work out the concrete's temperatures, the plan needs `{}`."
+        raise InputError.asking(
+            [
+                Notice("plan-needs", "question", text.format(name), answers=(_NEEDED[name],))
+                for name in missing
+            ]
+        )
+    if (logs and (settings.binder or calorimetry is not None)) or (given["air"] and settings.air is not None):
+        cause = "The mix's heat or the air is given twice"
+        raise InputError(cause, "Give `log` or `binder`, and `weather` or `air`")
+    sources: list[Source] = []
+    notices: list[Notice] = []
+    width = settings.width and settings.width / 1000
+    section = Section(
+        (settings.thickness or 0) / 1000, width, settings.member, settings.formwork, settings.cover
+    )
+    air = Air.steady(settings.air or 0.0) if weather is None else _weather(weather, cast, settings, sources)
+    if logs:
+        heat = _heat_of_pours(logs, section, settings, notices)
+    else:
+        heat = _heat_of_binder(calorimetry, settings, sources)
+    plans = {cover: _under(replace(section, cover=cover), heat, air, criterion, settings) for cover in COVERS}
+    chosen = plans[settings.cover]
+    return SectionPlan(
+        covers=pd.DataFrame([{"cover": cover, **plan.figures} for cover, plan in plans.items()]),
+        history=chosen.history,
+        days=chosen.days,
+        basis={"Mix's heat": heat.origin},
+        sources=sources,
+        notices=notices + _warnings(chosen, settings),
+    )
+
+
+def _weather(
+    table: TableInput, cast: datetime | None, settings: PourPlanSettings, sources: list[Source]
+) -> Air:
+    weather = read_weather(table, settings, settings.date_order)
+    ages = weather.days_since(cast)
+    if ages[0] > 1 or ages[-1] < 0:
+        raise weather.source.error(
+            "The weather does not cover the day of casting", "Check its dates and `cast`"
+        )
+    sources.append(weather.source)
+    return Air(ages, weather.temperature)
+
+
+def _heat_of_pours(
+    logs: Sequence[Log], section: Section, settings: PourPlanSettings, notices: list[Notice]
+) -> _MixHeat:
+    earlier = replace(section, thickness=settings.log_thickness / 1000) if settings.log_thickness else section
+    rise, error = rise_from_pours([core_of(log, settings) for log in logs], earlier)
+    misfit = degrees(error, settings.show)
+    if error > _POOR_FIT:
+        text = f"The heat model misses the earlier log by {misfit}, so this plan is rough."
+        notices.append(Notice("poor-fit", "warning", f"{text} Check that pour's section and casting time."))
+    # A thinner pour has lost more of its heat, and so shows less of it.
+    share = (
+        _RANGE_BY_BINDER if earlier.thickness < section.thickness or error > _POOR_FIT else _RANGE_MEASURED
+    )
+    origin = (
+        f"fitted within {misfit} to a pour taken as {settings.show(1000 * earlier.thickness, 'mm')} "
+        "thick and formed and covered as this one"
+    )
+    return _MixHeat.around(rise, share, origin)
+
+
+def _heat_of_binder(
+    calorimetry: TableInput | None, settings: PourPlanSettings, sources: list[Source]
+) -> _MixHeat:
+    binder = settings.binder or 0.0
+    usual = binder_rise(binder, settings.fly_ash, settings.slag)
+    mix = f"{settings.show(binder, 'kg/m³')} of binder, {settings.fly_ash:g} % fly ash"
+    mix += f", {settings.slag:g} % slag"
+    if calorimetry is None:
+        return _MixHeat.around(usual, _RANGE_BY_BINDER, f"usual for {mix}")
+    run = read_calorimetry(calorimetry, settings.for_other_table())
+    sources += run.sources
+    ages = run.history["time"].to_numpy() * HOUR * hydration_rate(np.array(run.bath))
+    rise = rise_from_calorimeter(ages, adiabatic_rise(run.history["heat"].to_numpy(), binder), usual)
+    heat = _MixHeat.around(rise, _RANGE_MEASURED, f"by calorimetry, per gram of binder, for {mix}")
+    # An export per gram of paste reads a third too low, and nothing in it says so.
+    return replace(heat, most=np.maximum(heat.most, usual))
+
+
+@dataclass(frozen=True)
+class _Covered:
+    figures: dict[str, float]
+    history: pd.DataFrame
+    days: Days
+
+
+def _under(
+    section: Section, heat: _MixHeat, air: Air, criterion: Criterion, settings: PourPlanSettings
+) -> _Covered:
+    """The safe day allows for the least heat in the strength, and for the most in the cooling."""
+    placed, outside = settings.placing_temperature or 0.0, air.at(_AGES - np.diff(_AGES, prepend=0) / 2)
+    likely, cold, hot = (
+        section.temperatures(rise, placed, _AGES, outside) for rise in (heat.likely, heat.least, heat.most)
+    )
+    mean_air = air.daily_mean(_AGES) if section.least_dimension >= THICK / 1000 else np.nan
+    cover_off, late_cover_off = (
+        cool_from(_AGES, case.core - np.fmin(case.surface, mean_air) > settings.difference_limit)
+        for case in (likely, hot)
+    )
+    days = days_to_target(
+        criterion,
+        just_cast(1),
+        lambda ages: np.array([np.interp(ages, _AGES, case.corner) for case in (likely, cold)]),
+    )
+    tender = np.nan_to_num(days.safe, nan=_TENDER_DAYS) >= _AGES
+    days = replace(
+        days, likely=np.maximum(days.likely, cover_off), safe=np.maximum(days.safe, late_cover_off)
+    )
+    history = pd.DataFrame(
+        {
+            "age": _AGES,
+            "core": likely.core,
+            "surface": likely.surface,
+            "air": outside,
+            "difference": likely.core - likely.surface,
+            "above_air": likely.core - mean_air,
+        }
+    )
+    figures = {
+        "likely_days": days.likely,
+        "safe_days": days.safe,
+        "peak": max(likely.core.max(), placed),
+        "peak_upper": max(hot.core.max(), placed),
+        "difference": history["difference"].max(),
+        "cover_off_days": np.nan if cover_off == _AGES[0] else cover_off,
+        "lowest": cold.skin[tender].min(),
+    }
+    return _Covered(figures | {"frost_risk": figures["lowest"] < _FROST_RISK}, history, days)
+
+
+def _warnings(plan: _Covered, settings: PourPlanSettings) -> list[Notice]:
+    figures, show, texts = plan.figures, settings.show, {}
+    if figures["peak_upper"] > settings.peak_limit:
+        verb = "is likely to" if figures["peak"] > settings.peak_limit else "may"
+        texts["peak-ahead"] = (
+            f"The core {verb} pass the limit of {show(settings.peak_limit, '°C')}. "
+            "Place the concrete colder, or use a mix with less heat."
+        )
+    if figures["difference"] > settings.difference_limit:
+        texts["difference-ahead"] = (
+            "The difference between core and surface is likely to pass its limit, and may cause cracks. "
+            "Cover it more warmly."
+        )
+    if figures["frost_risk"] and not plan.days.frozen:
+        texts["frost-ahead"] = (
+            f"A face may cool to {show(figures['lowest'], '°C')} while the concrete is young. "
+            "Plan to protect it from frost."
+        )
+    return [Notice(code, "warning", text) for code, text in texts.items()]
