@@ -68,7 +68,7 @@ def simulated_pours(count, thicknesses, days):
 
 
 def forecast_errors(log):
-    """In hours, of the likely and the late time, for a target that was reached `LEAD` hours after each cut."""
+    """In hours, of the likely and the late time, for a target reached `LEAD` hours after each cut."""
     options = {"peak_limit": 100, "confirm": "flat log"}
     for cut in CUTS:
         later = estimate_maturity(log[log["age (h)"] <= cut + LEAD], curve(), **options)
@@ -106,7 +106,7 @@ def simulated():
 def plan_cubes():
     """Each cube from each other of its mix, given its own air and placing temperature.
 
-    That is its lowest reading in six hours, because the outdoor probes lay in the sun until they were covered.
+    That is its lowest reading in six hours, since the outdoor probes lay in the sun until covered.
     """
     logs, rows = cubes(), []
     for mix, (known, planned) in product("ABC", permutations((1, 2, 3, 4), 2)):
@@ -158,7 +158,7 @@ def peaks():
 
 
 def mass():
-    """How often a simulated pour is kept covered, with no thickness given, while its core is over 20 K above the air."""
+    """How often a simulated pour of unstated thickness is kept covered, with its core 20 K above the air."""
     for thickness in (200, 300, 500, 800, 1200, 2000):
         held = [
             estimate_maturity(log.loc[:hours]).facts()["keep_covered"]

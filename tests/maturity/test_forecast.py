@@ -46,6 +46,13 @@ def test_weather_by_the_hour_and_in_fahrenheit(curve, wall):
     assert by_hour.forecast.reached == pytest.approx(by_day.forecast.reached, abs=1 / 24)
 
 
+def test_doubtful_dates_are_read_as_the_days_after_the_log(curve, wall):
+    log = wall.loc[:24].assign(time=wall["time"] - pd.Timedelta(days=11))
+    typed = pd.DataFrame({"Day": ["06/11/2026", "07/11/2026"], "Low": 1, "High": 5})
+    result = estimate_maturity(log, curve, target=18, cast="first-row", weather=typed)
+    assert result.outlook.assumption == "in the weather given"
+
+
 def test_last_month_s_weather_is_not_used(curve, wall):
     result = forecast(wall.loc[:24], curve, weather=days(15, 25, "2026-10-17"))
     assert [notice.code for notice in result.notices] == ["weather-unused"]

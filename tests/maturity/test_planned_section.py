@@ -33,6 +33,17 @@ def test_covers_side_by_side(curve):
     assert bare.covers.set_index("cover")["safe_days"]["blankets"] == covered.safe_days
 
 
+def test_the_safe_day_of_an_unstated_member_holds_for_a_slab(curve):
+    unstated, slab = (plan_pour(curve, **SLAB | {"member": member}, air=8) for member in (None, "slab"))
+    assert unstated.safe_days == slab.safe_days
+    assert unstated.peak > slab.peak
+
+
+def test_us_units():
+    plan = plan_pour(units="us", thickness="39.37", binder="573", placing_temperature="68", air="59")
+    assert plan.peak == pytest.approx(plan_pour(**WALL).peak, abs=0.05)
+
+
 def test_a_thick_pour_s_days_wait_for_it_to_cool(curve):
     plan = plan_pour(curve, **WALL, target=10)
     assert np.interp(plan.likely_days, plan.history["age"], plan.history["core"]) == pytest.approx(
@@ -45,7 +56,7 @@ def test_frost_under_a_weather_table(curve):
     weather = pd.DataFrame({"date": pd.date_range("2026-12-14", periods=5), "low (C)": -9, "high (C)": 1})
     plan = plan_pour(curve, **SLAB, weather=weather, cast="2026-12-14 10:00")
     assert (codes(plan), plan.facts()["safe_days"]) == (["frost"], None)
-    assert list(plan.covers["frost_risk"])[0]
+    assert plan.covers["frost_risk"][0]
     with pytest.raises(InputError, match="day of casting"):
         plan_pour(curve, **SLAB, weather=weather, cast="2026-11-14 10:00")
 
@@ -69,7 +80,7 @@ def test_calorimetry_gives_the_heat():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"thickness": 500}, "placing_temperature"),
+        ({"thickness": 500}, "fresh concrete"),
         (WALL | {"temperature": 5}, "does not apply"),
         (WALL | {"thickness": None}, "no `?thickness"),
         (WALL | {"target": 15}, "needs a strength curve"),

@@ -157,7 +157,7 @@ def run_estimate(
     mix = settings.mix or (curve.mix if curve else "")
     log = Downloads.of([table, *(downloads or ())], settings).read(settings, mix)
     breaks = None if verification is None else read_verification(verification, settings, mix, log.cast)
-    coming = None if weather is None else read_weather(weather, settings, settings.date_order)
+    coming = None if weather is None else read_weather(weather, settings, log.time_at(log.ages[-1]))
     return estimate_pour(judge_pour(log, curve, breaks, settings), settings, breaks, coming)
 
 

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from situcrete.core.arrays import Floats
+from situcrete.core.display import CONTENT
 from situcrete.core.errors import InputError
 from situcrete.core.notices import Answer, Notice
 from situcrete.files.sheet import TableInput
@@ -24,7 +26,7 @@ from situcrete.maturity.model.probes import HOUR
 from situcrete.maturity.model.section import COVERS, THICK, Section, cool_from
 from situcrete.maturity.read.calorimetry import read_calorimetry
 from situcrete.maturity.read.temperatures import Log
-from situcrete.maturity.read.weather import read_weather
+from situcrete.maturity.read.weather import Weather
 from situcrete.maturity.settings import PourPlanSettings
 
 _AGES = np.r_[np.arange(1, 7 * 24) * HOUR, np.arange(7, FORECAST_DAYS + 0.1, 0.25)]
@@ -35,11 +37,9 @@ _FROST_RISK = 2.0  # °C, since a clear night or a wind chills a face further
 _TENDER_DAYS = 3.0  # for which frost is watched where there is no safe day
 _POOR_FIT = 3.0  # K
 _NEEDED = {
-    "placing_temperature": Answer(
-        "The fresh concrete is this warm", "placing_temperature", "18 °C", example=True
-    ),
-    "air": Answer("The air's daily mean is this (or give `weather`)", "air", "10 °C", example=True),
-    "binder": Answer("The mix has this much binder (or give `log`)", "binder", "350 kg/m3", example=True),
+    "placing_temperature": ("How warm will the fresh concrete be?", "18 °C"),
+    "air": ("What will the air's daily mean be? Or give a table as `weather`.", "10 °C"),
+    "binder": ("How much binder has the mix? Or give an earlier pour's `log`.", "350 kg/m3"),
 }
 
 
@@ -50,8 +50,8 @@ class SectionPlan:
     covers: pd.DataFrame
     history: pd.DataFrame
     days: Days
-    basis: dict[str, str]
-    sources: list[Source]
+    heat_origin: str
+    sources: tuple[Source, ...]
     notices: list[Notice]
 
 
@@ -63,105 +63,94 @@ class _MixHeat:
     least: Floats
     most: Floats
     origin: str
+    sources: tuple[Source, ...] = ()
+    misfit: float = 0.0
+    """Of the heat model to the earlier pours, K."""
 
     @classmethod
-    def around(cls, rise: Floats, share: float, origin: str) -> "_MixHeat":
+    def around(cls, rise: Floats, share: float, origin: str) -> Self:
         return cls(rise, rise * (1 - share), rise * (1 + share), origin)
 
 
 def plan_section(
     criterion: Criterion,
     logs: Sequence[Log],
-    weather: TableInput | None,
+    weather: Weather | None,
     calorimetry: TableInput | None,
     cast: datetime | None,
     settings: PourPlanSettings,
 ) -> SectionPlan:
-    given = {"air": weather is not None, "binder": bool(logs)}
-    missing = [name for name in _NEEDED if getattr(settings, name) is None and not given.get(name)]
-    if missing:
-        text = "To work out the concrete's temperatures, the plan needs `{}`."
-        raise InputError.asking(
-            [
-                Notice("plan-needs", "question", text.format(name), answers=(_NEEDED[name],))
-                for name in missing
-            ]
-        )
-    if (logs and (settings.binder or calorimetry is not None)) or (given["air"] and settings.air is not None):
-        cause = "The mix's heat or the air is given twice"
-        raise InputError(cause, "Give `log` or `binder`, and `weather` or `air`")
-    sources: list[Source] = []
-    notices: list[Notice] = []
-    width = settings.width and settings.width / 1000
+    _ask_for_what_is_missing(settings, by_file={"air": bool(weather), "binder": bool(logs)})
+    if logs and calorimetry is not None:
+        raise InputError("The mix's heat is given twice", "Give `log` or `calorimetry`")
     section = Section(
-        (settings.thickness or 0) / 1000, width, settings.member, settings.formwork, settings.cover
+        thickness=(settings.thickness or 0) / 1000,
+        width=settings.width and settings.width / 1000,
+        member=settings.member or "wall",
+        formwork=settings.formwork,
+        cover=settings.cover,
     )
-    air = Air.steady(settings.air or 0.0) if weather is None else _weather(weather, cast, settings, sources)
-    if logs:
-        heat = _heat_of_pours(logs, section, settings, notices)
-    else:
-        heat = _heat_of_binder(calorimetry, settings, sources)
+    air = _air_from(cast, weather) if weather else Air.steady(settings.air or 0.0)
+    heat = _heat_of_pours(logs, section, settings) if logs else _heat_of_binder(calorimetry, settings)
     plans = {cover: _under(replace(section, cover=cover), heat, air, criterion, settings) for cover in COVERS}
     chosen = plans[settings.cover]
     return SectionPlan(
         covers=pd.DataFrame([{"cover": cover, **plan.figures} for cover, plan in plans.items()]),
         history=chosen.history,
         days=chosen.days,
-        basis={"Mix's heat": heat.origin},
-        sources=sources,
-        notices=notices + _warnings(chosen, settings),
+        heat_origin=heat.origin,
+        sources=(weather.source, *heat.sources) if weather else heat.sources,
+        notices=_warnings(chosen, heat, settings),
     )
 
 
-def _weather(
-    table: TableInput, cast: datetime | None, settings: PourPlanSettings, sources: list[Source]
-) -> Air:
-    weather = read_weather(table, settings, settings.date_order)
+def _ask_for_what_is_missing(settings: PourPlanSettings, by_file: dict[str, bool]) -> None:
+    questions = []
+    for name, (question, example) in _NEEDED.items():
+        typed = getattr(settings, name) is not None
+        if typed and by_file.get(name):
+            raise InputError(f"`{name}` is given twice, since a file gives it too", "Leave one out")
+        if not typed and not by_file.get(name):
+            answer = Answer("Give it", name, example, example=True)
+            questions.append(Notice("plan-needs", "question", question, answers=(answer,)))
+    if questions:
+        raise InputError.asking(questions)
+
+
+def _air_from(cast: datetime | None, weather: Weather) -> Air:
     ages = weather.days_since(cast)
     if ages[0] > 1 or ages[-1] < 0:
-        raise weather.source.error(
-            "The weather does not cover the day of casting", "Check its dates and `cast`"
-        )
-    sources.append(weather.source)
+        cause = "The weather does not cover the day of casting"
+        raise weather.source.error(cause, "Check its dates and `cast`")
     return Air(ages, weather.temperature)
 
 
-def _heat_of_pours(
-    logs: Sequence[Log], section: Section, settings: PourPlanSettings, notices: list[Notice]
-) -> _MixHeat:
-    earlier = replace(section, thickness=settings.log_thickness / 1000) if settings.log_thickness else section
-    rise, error = rise_from_pours([core_of(log, settings) for log in logs], earlier)
-    misfit = degrees(error, settings.show)
-    if error > _POOR_FIT:
-        text = f"The heat model misses the earlier log by {misfit}, so this plan is rough."
-        notices.append(Notice("poor-fit", "warning", f"{text} Check that pour's section and casting time."))
+def _heat_of_pours(logs: Sequence[Log], section: Section, settings: PourPlanSettings) -> _MixHeat:
+    thickness = settings.log_thickness or 1000 * section.thickness
+    earlier = replace(section, thickness=thickness / 1000, cover=settings.log_cover or section.cover)
+    rise, misfit = rise_from_pours([core_of(log, settings) for log in logs], earlier)
     # A thinner pour has lost more of its heat, and so shows less of it.
-    share = (
-        _RANGE_BY_BINDER if earlier.thickness < section.thickness or error > _POOR_FIT else _RANGE_MEASURED
-    )
+    doubtful = earlier.thickness < section.thickness or misfit > _POOR_FIT
     origin = (
-        f"fitted within {misfit} to a pour taken as {settings.show(1000 * earlier.thickness, 'mm')} "
-        "thick and formed and covered as this one"
+        f"from an earlier pour, taken as {settings.show(thickness, 'mm', 0)} thick with cover {earlier.cover}"
     )
-    return _MixHeat.around(rise, share, origin)
+    heat = _MixHeat.around(rise, _RANGE_BY_BINDER if doubtful else _RANGE_MEASURED, origin)
+    return replace(heat, misfit=misfit)
 
 
-def _heat_of_binder(
-    calorimetry: TableInput | None, settings: PourPlanSettings, sources: list[Source]
-) -> _MixHeat:
+def _heat_of_binder(calorimetry: TableInput | None, settings: PourPlanSettings) -> _MixHeat:
     binder = settings.binder or 0.0
     usual = binder_rise(binder, settings.fly_ash, settings.slag)
-    mix = f"{settings.show(binder, 'kg/m³')} of binder, {settings.fly_ash:g} % fly ash"
-    mix += f", {settings.slag:g} % slag"
+    additions = f"{settings.fly_ash:g} % fly ash, {settings.slag:g} % slag"
+    mix = f"{settings.show(binder, CONTENT)} of binder ({additions})"
     if calorimetry is None:
         return _MixHeat.around(usual, _RANGE_BY_BINDER, f"usual for {mix}")
     run = read_calorimetry(calorimetry, settings.for_other_table())
-    sources += run.sources
     ages = run.history["time"].to_numpy() * HOUR * hydration_rate(np.array(run.bath))
     rise = rise_from_calorimeter(ages, adiabatic_rise(run.history["heat"].to_numpy(), binder), usual)
     heat = _MixHeat.around(rise, _RANGE_MEASURED, f"by calorimetry, per gram of binder, for {mix}")
     # An export per gram of paste reads a third too low, and nothing in it says so.
-    return replace(heat, most=np.maximum(heat.most, usual))
+    return replace(heat, most=np.maximum(heat.most, usual), sources=run.sources)
 
 
 @dataclass(frozen=True)
@@ -176,9 +165,10 @@ def _under(
 ) -> _Covered:
     """The safe day allows for the least heat in the strength, and for the most in the cooling."""
     placed, outside = settings.placing_temperature or 0.0, air.at(_AGES - np.diff(_AGES, prepend=0) / 2)
-    likely, cold, hot = (
-        section.temperatures(rise, placed, _AGES, outside) for rise in (heat.likely, heat.least, heat.most)
-    )
+    likely, hot = (section.temperatures(rise, placed, _AGES, outside) for rise in (heat.likely, heat.most))
+    # A member that is not stated may be a slab, whose open top makes it colder than a wall.
+    coldest = replace(section, member=settings.member or "slab")
+    cold = coldest.temperatures(heat.least, placed, _AGES, outside)
     mean_air = air.daily_mean(_AGES) if section.least_dimension >= THICK / 1000 else np.nan
     cover_off, late_cover_off = (
         cool_from(_AGES, case.core - np.fmin(case.surface, mean_air) > settings.difference_limit)
@@ -189,7 +179,7 @@ def _under(
         just_cast(1),
         lambda ages: np.array([np.interp(ages, _AGES, case.corner) for case in (likely, cold)]),
     )
-    tender = np.nan_to_num(days.safe, nan=_TENDER_DAYS) >= _AGES
+    tender = slice(np.searchsorted(_AGES, np.nan_to_num(days.safe, nan=_TENDER_DAYS)) + 1)
     days = replace(
         days, likely=np.maximum(days.likely, cover_off), safe=np.maximum(days.safe, late_cover_off)
     )
@@ -215,8 +205,13 @@ def _under(
     return _Covered(figures | {"frost_risk": figures["lowest"] < _FROST_RISK}, history, days)
 
 
-def _warnings(plan: _Covered, settings: PourPlanSettings) -> list[Notice]:
+def _warnings(plan: _Covered, heat: _MixHeat, settings: PourPlanSettings) -> list[Notice]:
     figures, show, texts = plan.figures, settings.show, {}
+    if heat.misfit > _POOR_FIT:
+        texts["poor-fit"] = (
+            f"The heat model misses the earlier pour's log by {degrees(heat.misfit, show)}, so this plan is "
+            "rough. Check that pour's thickness, cover and casting time."
+        )
     if figures["peak_upper"] > settings.peak_limit:
         verb = "is likely to" if figures["peak"] > settings.peak_limit else "may"
         texts["peak-ahead"] = (

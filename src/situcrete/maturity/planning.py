@@ -23,6 +23,7 @@ from situcrete.maturity.planned_section import plan_section
 from situcrete.maturity.plausible import WARMEST_FRESH
 from situcrete.maturity.questions import floor_notices, target_questions
 from situcrete.maturity.read.casting import HAS_TIME_OF_DAY, typed_datetime
+from situcrete.maturity.read.weather import read_weather
 from situcrete.maturity.release import criterion_of
 from situcrete.maturity.settings import PourPlanSettings
 from situcrete.result import Result
@@ -33,12 +34,14 @@ if TYPE_CHECKING:
 
 _CHARTED = np.arange(0.0, 36.0)  # °C
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_HEADLINES = ("peak", "peak_upper", "difference")
 _LATE_POUR = "16:00"
-_FOR_A_LOG = ("log_cast", "log_start", "pour", "sensors", "log_unit", "longest_gap", "log_thickness")
+_FOR_A_LOG = ("log_cast", "log_start", "pour", "sensors", "log_unit", "longest_gap")
+_FOR_AN_EARLIER_SECTION = ("log_thickness", "log_cover")
 _FOR_A_TABLE = ("column", "row", "empty", "sheet", "encoding")
 _FOR_A_SECTION = (
     *("width", "member", "formwork", "cover", "binder", "fly_ash", "slag", "placing_temperature", "air"),
-    *("log_thickness", "peak_limit", "difference_limit"),
+    *(*_FOR_AN_EARLIER_SECTION, "peak_limit", "difference_limit"),
 )
 
 
@@ -94,7 +97,7 @@ class PourPlan(Result):
             "target": self.settings.target,
             **{f"{name}_days": days if np.isfinite(days) else None for name, days in waits.items()},
             **{f"{name}_time": time and time.isoformat() for name, time in times.items()},
-            **{name: getattr(self, name) for name in ("peak", "peak_upper", "difference")},
+            **{name: getattr(self, name) for name in _HEADLINES},
         }
 
 
@@ -113,14 +116,17 @@ def run_plan(
     logs = [read_earlier_log(table, settings, curve.mix if curve else "") for table in tables]
     try_other_readings(target_questions(settings), settings, lambda other: "")
     notices = _curve_notices(curve, settings) if curve else []
-    sources, of_section = [log.source for log in logs], {}
+    sources = [log.source for log in logs]
+    of_section: dict[str, Any] = {}
     if settings.thickness:
-        section = plan_section(criterion, logs, weather, calorimetry, cast, settings)
-        days, basis, sources = section.days, section.basis, sources + section.sources
+        coming = None if weather is None else read_weather(weather, settings, cast)
+        section = plan_section(criterion, logs, coming, calorimetry, cast, settings)
+        days, basis = section.days, {"Mix's heat": section.heat_origin}
+        sources += section.sources
         notices += section.notices
         chosen = section.covers.set_index("cover").loc[settings.cover]
         of_section = {"covers": section.covers, "history": section.history}
-        of_section |= chosen[["peak", "peak_upper", "difference"]].to_dict()
+        of_section |= {name: chosen[name] for name in _HEADLINES}
     elif logs:
         days, faults = follow_earlier_pour(criterion, logs[0], settings)
         span = settings.show(logs[0].ages[-1], "days")
@@ -153,10 +159,12 @@ def run_plan(
 def _check_options(settings: PourPlanSettings, logs: int, has_section_files: bool) -> None:
     """A plan takes the concrete's temperatures from one source, and no option that would change nothing."""
     if not logs:
-        refuse_given(settings, _FOR_A_LOG + _FOR_A_TABLE * (not has_section_files), "there is no earlier log")
+        idle = _FOR_A_LOG + _FOR_AN_EARLIER_SECTION + (() if has_section_files else _FOR_A_TABLE)
+        refuse_given(settings, idle, "there is no earlier pour's log")
         settings.refuse_other_confirmations(["target"])
     if settings.thickness:
-        return refuse_given(settings, ("temperature", "forecast"), "`thickness` has them worked out")
+        refuse_given(settings, ("temperature", "forecast"), "with `thickness`, temperatures are worked out")
+        return
     if has_section_files:
         raise InputError("`weather` and `calorimetry` need the element's section", "Give `thickness`")
     refuse_given(settings, _FOR_A_SECTION, "there is no `thickness`")
@@ -174,7 +182,6 @@ def _check_options(settings: PourPlanSettings, logs: int, has_section_files: boo
         )
         mend = "Say so, or give an earlier pour's `log`"
         raise InputError("How warm will the concrete be?", mend, answers=answers)
-    return None
 
 
 def _curve_notices(curve: "Curve", settings: PourPlanSettings) -> list[Notice]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, Self
 
 from situcrete.core.cells import split_number
+from situcrete.core.display import CONTENT
 from situcrete.core.errors import InputError
 from situcrete.core.glossary import key
 from situcrete.core.notices import Answer
@@ -20,6 +21,7 @@ Basis = Literal["cylinder", "cube", "core", "mortar", "flexural"]
 Member = Literal["wall", "slab", "on-ground"]
 Formwork = Literal["plywood", "steel", "none"]
 Cover = Literal["none", "blankets", "heavy-blankets"]
+_SECTION, _EARLIER = "The section and the mix", "An earlier pour"
 FIRST_ROW = "first-row"
 _OF_THE_LOG, _OF_THE_NOTE = "Reading the log", "The note"
 _OF_C1074, _OF_HEAT = "The curve of ASTM C1074", "Limits of temperature"
@@ -283,23 +285,37 @@ class PourPlanSettings(Limits, TargetSettings):
     temperature: float | None = option(
         None, "The concrete's temperature throughout.", unit="°C", within=(-40, 90)
     )
-    log_cast: str = option("", 'When the earlier pour was cast, by its logger\'s clock, or "first-row".')
-    log_thickness: float | None = option(
-        None, "The earlier pour's thickness, if it differs.", unit="mm", within=(50, 10_000), advanced=True
+    placing_temperature: float | None = option(
+        None, "The temperature of the fresh concrete.", unit="°C", within=(2, 40)
     )
+    binder: float | None = option(
+        None, "The mix's cement, fly ash and slag together.", unit=CONTENT, within=(100, 800)
+    )
+    fly_ash: float = option(0.0, "Fly ash's share of the binder.", unit="%", within=(0, 60), group=_SECTION)
+    slag: float = option(0.0, "Slag's share of the binder.", unit="%", within=(0, 85), group=_SECTION)
     width: float | None = option(
-        None, "The section's other side, for a column or a beam.", unit="mm", within=(50, 100_000)
+        None,
+        "The section's other side, for a column or a beam.",
+        unit="mm",
+        within=(50, 100_000),
+        group=_SECTION,
     )
-    member: Member = option(
-        "wall",
-        "A wall or column is formed on both faces, a slab underneath, and one on the ground on neither.",
+    member: Member | None = option(
+        None,
+        "A wall or column is formed on both faces, and a slab only below. Otherwise a wall.",
+        group=_SECTION,
     )
-    formwork: Formwork = option("plywood", "What the formed faces are cast against.")
-    cover: Cover = option("none", "What is laid over the top and the forms. The plan compares all three.")
-    placing_temperature: float | None = option(None, "The fresh concrete's.", unit="°C", within=(2, 40))
-    binder: float | None = option(None, "Cement, fly ash and slag together.", unit="kg/m³", within=(100, 800))
-    fly_ash: float = option(0.0, "Its share of the binder.", unit="%", within=(0, 60))
-    slag: float = option(0.0, "Its share of the binder.", unit="%", within=(0, 85))
+    formwork: Formwork = option("plywood", "What the formed faces are cast against.", group=_SECTION)
+    cover: Cover = option(
+        "none", "What covers the top and the forms. All three are compared.", group=_SECTION
+    )
+    log_cast: str = option(
+        "", 'When the earlier pour was cast, by its logger, or "first-row".', group=_EARLIER
+    )
+    log_thickness: float | None = option(
+        None, "The earlier pour's thickness, if it differs.", unit="mm", within=(50, 10_000), group=_EARLIER
+    )
+    log_cover: Cover | None = option(None, "The earlier pour's cover, if it differs.", group=_EARLIER)
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -104,9 +104,9 @@ class Morning(Result):
 
 def run_site(table: TableInput, weather: TableInput | None, settings: SiteSettings) -> Morning:
     register, entries = read_register(table, settings)
-    coming = None if weather is None else read_weather(weather, settings, settings.date_order)
-    files = SiteFiles(settled(register, settings), entries, coming, settings)
     now = typed_datetime("now", settings.now, settings.date_order) if settings.now else None
+    coming = None if weather is None else read_weather(weather, settings, now)
+    files = SiteFiles(settled(register, settings), entries, coming, settings)
     since = typed_datetime("since", settings.since, settings.date_order) if settings.since else None
     pours = [files.follow(entry) for entry in track(entries, "Following pours", len(entries))]
     shared = list(part_sensors(pours, files))

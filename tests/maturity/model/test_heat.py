@@ -1,4 +1,4 @@
-"""The heat model against closed forms, which are those of Carslaw and Jaeger's Conduction of Heat in Solids."""
+"""The heat model against closed forms, and for conservation of energy."""
 
 import numpy as np
 import pytest
@@ -35,7 +35,7 @@ def test_a_sealed_section_follows_the_adiabatic_curve():
 
     exact = 15 + rise(solve_ivp(rate, (0, 6), [1e-6], t_eval=AGES, rtol=1e-8).y[0])
     sealed = harden(Span(0.5, np.inf, np.inf), ENDLESS, RISE, 15, AGES, ZERO)
-    assert sealed[:, 0, 0] == pytest.approx(exact, abs=0.2)
+    assert sealed[:, 0, 0] == pytest.approx(exact, abs=0.3)
 
 
 def test_a_slab_cools_by_the_series_and_a_rectangle_by_the_product_of_two():

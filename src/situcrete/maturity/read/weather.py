@@ -6,12 +6,12 @@ from datetime import datetime
 import numpy as np
 
 from situcrete.core.arrays import Floats
-from situcrete.core.settings import DateOrder, Settings
 from situcrete.files.sheet import TableInput
 from situcrete.files.source import Source
 from situcrete.files.stamps import StampError, as_moments, read_stamps
 from situcrete.files.table import read_table
 from situcrete.maturity.columns import WEATHER_COLUMNS
+from situcrete.maturity.settings import LogSettings, SiteSettings
 
 _DAY = np.timedelta64(1, "D")
 _HOUR_OF = {"low": 6, "high": 15}  # the usual hours: about dawn, and mid-afternoon
@@ -31,13 +31,15 @@ class Weather:
         return np.asarray((self.times - (np.datetime64(moment) if moment else self.times[0])) / _DAY)
 
 
-def read_weather(table: TableInput, settings: Settings, order: DateOrder | None) -> Weather:
+def read_weather(table: TableInput, settings: LogSettings | SiteSettings, near: datetime | None) -> Weather:
+    """A date such as 06/11/2026 is read in the order that puts it `near` this moment, or else near today."""
     read = read_table(table, WEATHER_COLUMNS, settings.for_other_table())
     read.require("time", "date")
     frame = read.frame
     stamps = frame.filter(["date", "time"]).agg(" ".join, axis=1).str.strip()
+    seconds = float(np.datetime64(near or datetime.now(), "s").astype(float))
     try:
-        times = as_moments(read_stamps(stamps.tolist(), order).wall)
+        times = as_moments(read_stamps(stamps.tolist(), settings.date_order, seconds).wall)
     except StampError as error:
         raise read.error(error.cause, answers=error.answers) from None
     days = times.astype("datetime64[D]")

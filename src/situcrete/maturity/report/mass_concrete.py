@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from situcrete.maturity.estimation import Estimate
-from situcrete.maturity.mass_concrete import MassConcrete
+from situcrete.maturity.mass_concrete import MassConcrete, degrees
 from situcrete.maturity.settings import Limits
 from situcrete.report.blocks import Figure, Headline
 from situcrete.report.style import BLUE, GREY, INK, ORANGE, RED
@@ -46,10 +46,10 @@ def mass_facts(result: Estimate) -> dict[str, str]:
         return {}
     show, facts, cooling = result.settings.show, result.facts(), result.mass.temperatures["cooling"]
     hours = f"peak {facts['hours_over_peak']:.0f} h, difference {facts['hours_over_difference']:.0f} h"
-    rate = f"{show(cooling.iloc[-1], 'Δ°C')} in the last day; at most {show(cooling.max(), 'Δ°C')}"
+    rate = f"{degrees(cooling.iloc[-1], show)} in the last day; at most {degrees(cooling.max(), show)}"
     return {
         "Time over the limits": hours,
-        "Core's cooling": rate.replace("Δ", "") if cooling.max() > 0 else "none yet over a whole day",
+        "Core's cooling": rate if cooling.max() > 0 else "none yet over a whole day",
     }
 
 
@@ -76,6 +76,7 @@ def _draw_lines(table: "DataFrame", unit: str, limit: float, show: "Display", ax
     for name, values in table.set_index("age").dropna(axis=1, how="all").items():
         label, colour = _LINES[str(name)]
         axes.plot(show.values(values, unit), color=colour, lw=1.2, label=label)
-    axes.axhline(show.values(limit, unit), color=INK, lw=1, ls="--", label="Limit")
+    if table.drop(columns="age").max().max() > limit / 2:  # a far limit would flatten the lines
+        axes.axhline(show.values(limit, unit), color=INK, lw=1, ls="--", label="Limit")
     axes.set(xlabel="Age (days)", ylabel=show.unit(unit).replace("Δ", ""), xlim=0)
     axes.legend(fontsize="x-small")

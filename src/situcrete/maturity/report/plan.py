@@ -19,7 +19,12 @@ if TYPE_CHECKING:
 
 _TABLED_STEP = 5  # °C
 _HEIGHT = 2.3  # inches
-_MEMBERS = {"wall": "formed on every face", "slab": "formed below, open on top", "on-ground": "on the ground"}
+_MEMBERS = {
+    "wall": "formed on every face",
+    "slab": "formed below, open on top",
+    "on-ground": "on the ground",
+    None: "taken as a wall, or as a slab for the safe day and frost",
+}
 _LABELS = {
     "likely_days": "Likely",
     "safe_days": "Safe",
@@ -59,7 +64,7 @@ def plan_report(result: PourPlan) -> Report:
 def _when(result: PourPlan, days: float) -> str:
     """Never sooner than it is."""
     if time := result.time_at(days):
-        return f"{time:%a %Y-%m-%d %H:%M}"
+        return f"{time:%a %d %b %H:%M}"
     return "–" if np.isnan(days) else f"{np.ceil(days * 10) / 10:.1f} days"
 
 
@@ -74,10 +79,10 @@ def _cover_off(result: PourPlan) -> float:
 
 def _days(result: PourPlan) -> Iterator[Headline]:
     cooled = " and the core has cooled" if _cover_off(result) > 0 else ""
-    safe = "the lower bound reaches the target" if result.criterion.by_strength else "the target is reached"
+    safe = "the lower bound" if result.criterion.by_strength else "the coldest case"
     waits = {
-        "Safe day": (result.safe_days, f"When {safe}{cooled}"),
-        "Likely day": (result.likely_days, "The same, with no margin"),
+        "Safe day": (result.safe_days, f"When {safe} reaches the target{cooled}"),
+        "Likely day": (result.likely_days, f"When the estimate reaches the target{cooled}"),
     }
     for label, (days, meaning) in waits.items() if result.settings.any_target else ():
         if np.isfinite(days):
@@ -122,9 +127,9 @@ def _facts(result: PourPlan) -> list[tuple[str, str]]:
         "Curve": f"{curve.date}, {len(curve.breaks)} breaks" if curve else "",
     }
     if settings.thickness:
-        size = " by ".join(show(side, "mm") for side in (settings.thickness, settings.width) if side)
+        size = " by ".join(show(side, "mm", 0) for side in (settings.thickness, settings.width) if side)
         facts["Section"] = f"{size}, {_MEMBERS[settings.member]}"
-        facts["Formwork and cover"] = f"{settings.formwork}; {settings.cover.replace('-', ' ')}"
+        facts |= {"Formwork": settings.formwork, "Cover": settings.cover.replace("-", " ")}
         air = "the weather given" if settings.air is None else f"air at {show(settings.air, '°C')}"
         facts["Placed at"] = f"{show(settings.placing_temperature or 0, '°C')}, in {air}"
     return [(label, value) for label, value in {**facts, **result.basis}.items() if value]
