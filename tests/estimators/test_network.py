@@ -20,12 +20,12 @@ def surface(rows, seed):
     ],
 )
 def test_learns_a_smooth_surface(options):
-    network = NetworkRegressor(**options).fit(*surface(150, 0), held_out=surface(50, 1))
+    network = NetworkRegressor(**options).fit(*surface(150, 0))
     inputs, target = surface(50, 1)
     rmse = np.sqrt(np.mean((network.predict(inputs) - target) ** 2))
     assert rmse < 0.1 * target.std()
-    assert network.held_out_curve_[-1] == pytest.approx(rmse)
-    assert network.training_curve_[-1] < network.training_curve_[0] / 10
+    assert network.learning_curve(inputs, target)[-1] == pytest.approx(rmse)
+    assert rmse < network.learning_curve(inputs, target)[0] / 10
 
 
 def test_bounded_network_scales_to_015_and_085():

@@ -84,7 +84,7 @@ def test_own_grids_are_searched_and_timed(specimens):
     ("options", "cause"),
     [
         ({"models": ["magic"]}, "no model"),
-        ({"models": ["popovics"]}, "do not suit"),
+        ({"models": ["popovics"]}, "does not estimate this target"),
         ({"grids": "svr: depth=3"}, "no parameter"),
         ({"grids": "svr: C=-1"}, "cannot be"),
         ({"grids": "svr C"}, "cannot be"),

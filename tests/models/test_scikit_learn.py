@@ -65,7 +65,7 @@ def test_the_users_least_squares_scores_as_ours_does(table, inputs):
     rmse = result.ranking.set_index("model").rmse
     assert rmse["LinearRegression"] == pytest.approx(rmse["linear"], rel=1e-5)
     assert "LinearRegression 2" in rmse
-    assert any("Unable to take text" in each for each in result.all_notes()) == ("kind" in inputs)
+    assert any("cannot take text" in note for note in result.all_notes()) == ("kind" in inputs)
     assert not hasattr(theirs, "coef_")
 
 

@@ -19,10 +19,25 @@ __all__ = ["fit_equation", "use_equations"]
 def use_equations(
     table: TableInput | None = None, *, core_results: TableInput | None = None, **options: object
 ) -> EquationUse:
-    """List the published equations, evaluate them on `table` or on `value`, and rank them against cores.
+    """List the published equations, evaluate them, and rank them against cores or measured moduli.
 
-    `catalogue` describes each equation, `values` holds its results, and `ranking` its errors on the cores.
-    For example, `use_equations(name="aci318", value={"fc": 30})`.
+    Parameters
+    ----------
+    table
+        A survey, or specimens with strengths, moduli and densities. Without it, the option `value` is used.
+    core_results
+        The laboratory's sheet, where a survey's cores are in a file of their own.
+
+    Returns
+    -------
+    EquationUse
+        `catalogue` describes each equation and `values` holds its results, in MPa or GPa. `ranking` holds
+        its errors on the cores, and `modulus_ranking` those on the measured static moduli.
+
+    Examples
+    --------
+    >>> use_equations(name="aci318", value={"fc": 25}).values["aci318"].tolist()
+    [23.5]
     """
     return EQUATIONS.call(table, core_results, **options)
 
@@ -31,7 +46,22 @@ def use_equations(
 def fit_equation(table: TableInput, **options: object) -> EquationFit:
     """Fit a named form or a formula, such as "strength = a * exp(b * velocity)", by least squares.
 
-    `coefficients` holds values and standard errors; `scores`, `groups` and `predictions` hold the errors,
-    fitted and held out. The result's `predict(table)` applies the equation to new rows.
+    Parameters
+    ----------
+    table
+        A file or a DataFrame, with a row for each specimen. The equation is in the units of its columns.
+
+    Returns
+    -------
+    EquationFit
+        `coefficients` holds values and standard errors; `scores`, `groups` and `predictions` hold the
+        errors, fitted and held out. Its `predict(table)` applies the equation to new rows.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> table = pd.DataFrame({"fc": [16, 25, 36, 49], "Ec": [18.8, 23.5, 28.2, 32.9]})
+    >>> fit_equation(table, formula="Ec = a * sqrt(fc)").equation.text()
+    'Ec = 4.7 × sqrt(fc)'
     """
     return FIT_EQUATION.call(table, **options)

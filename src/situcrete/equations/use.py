@@ -20,7 +20,7 @@ from situcrete.standards.published.equation import Equation
 from situcrete.standards.published.strength import GROWTH, projection
 from situcrete.survey.read.survey import Survey
 
-_UNITS = {each.name: each.unit for each in QUANTITIES}
+_UNITS = {quantity.name: quantity.unit for quantity in QUANTITIES}
 _ERRORS = ("bias", "rmse", "rmse_as_published", "shifted_rmse")
 _MODULUS_ERRORS = {"modulus_ranking.bias": "GPa", "modulus_ranking.rmse": "GPa", "mse": "GPa²", "mape": "%"}
 _PROJECTED = Notice(
@@ -53,7 +53,7 @@ class EquationUse(Result):
     survey: Survey | None = None
 
     def units(self) -> Mapping[str, str]:
-        results = {each.name: _UNITS[each.output] for each in self.equations}
+        results = {equation.name: _UNITS[equation.output] for equation in self.equations}
         return {**_UNITS, **results, **dict.fromkeys((*_ERRORS, "measured"), "MPa"), **_MODULUS_ERRORS}
 
 
@@ -72,7 +72,7 @@ def run_equations(
         named = tuple(projection(equation) if equation in GROWTH else equation for equation in named)
         read = replace(read, notices=(*read.notices, _PROJECTED))
     equations = named or _satisfied(read.values)
-    for_strength = [each for each in equations if each.output == "strength"]
+    for_strength = [equation for equation in equations if equation.output == "strength"]
     values, ranking = _evaluated(equations, read), None
     if for_strength and read.cores is not None and not np.isnan(read.cores).all():
         ranking = rank_against_cores(for_strength, read.values, read.cores, read.mix_of)
@@ -96,7 +96,9 @@ def run_equations(
 
 
 def _satisfied(inputs: Mapping[str, Floats]) -> tuple[Equation, ...]:
-    if equations := tuple(each for each in CATALOGUE.values() if set(each.inputs) <= inputs.keys()):
+    if equations := tuple(
+        equation for equation in CATALOGUE.values() if set(equation.inputs) <= inputs.keys()
+    ):
         return equations
     given = " and ".join(name.replace("_", " ") for name in inputs) or "these columns"
     raise InputError(f"No equation works from {given} alone", "The catalogue lists what each needs")
@@ -104,14 +106,14 @@ def _satisfied(inputs: Mapping[str, Floats]) -> tuple[Equation, ...]:
 
 def _evaluated(equations: tuple[Equation, ...], read: CatalogueInputs) -> pd.DataFrame:
     inputs = read.values
-    used = dict.fromkeys(v.name for each in equations for v in each.variables if v.name in inputs)
+    used = dict.fromkeys(v.name for equation in equations for v in equation.variables if v.name in inputs)
     outside = np.full(len(read.names), "", dtype=object)
-    for each in equations:
-        outside[each.outside(**inputs)] += f", {each.name}"
+    for equation in equations:
+        outside[equation.outside(**inputs)] += f", {equation.name}"
     columns = {
         **({"location": read.names} if read.sources else {}),
         **{name: inputs[name] for name in used},
-        **{each.name: each.evaluate(**inputs) for each in equations},
+        **{equation.name: equation.evaluate(**inputs) for equation in equations},
         "outside_range": [names.removeprefix(", ") for names in outside],
     }
     return pd.DataFrame(columns)
@@ -120,17 +122,17 @@ def _evaluated(equations: tuple[Equation, ...], read: CatalogueInputs) -> pd.Dat
 def _listing(equations: tuple[Equation, ...]) -> pd.DataFrame:
     return pd.DataFrame(
         {
-            "name": each.name,
-            "title": each.title,
-            "gives": each.output.replace("_", " "),
-            "needs": ", ".join(each.inputs).replace("_", " "),
-            "formula": f"{each.result.symbol} = {each.formula.text()}",
-            "units": each.units,
-            "basis": each.basis,
-            "range": each.ranges,
-            "source": each.source,
-            "note": each.note,
-            "unconfirmed": each.unconfirmed,
+            "name": equation.name,
+            "title": equation.title,
+            "gives": equation.output.replace("_", " "),
+            "needs": ", ".join(equation.inputs).replace("_", " "),
+            "formula": f"{equation.result.symbol} = {equation.formula.text()}",
+            "units": equation.units,
+            "basis": equation.basis,
+            "range": equation.ranges,
+            "source": equation.source,
+            "note": equation.note,
+            "unconfirmed": equation.unconfirmed,
         }
-        for each in equations
+        for equation in equations
     )

@@ -1,17 +1,15 @@
 """A Gaussian process that knows which rows share a study or mix."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.linalg import cho_factor, cho_solve, lapack, solve_triangular
 from scipy.optimize import minimize
 from scipy.sparse import csr_array
 from scipy.spatial.distance import cdist
-from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils import gen_batches
-from sklearn.utils.validation import check_is_fitted, validate_data
 
 from situcrete.core.arrays import Floats, Ints
 
@@ -26,7 +24,8 @@ _SOLVED_ROWS = 1000
 _BLOCK_ROWS = 300
 
 
-class GaussianProcess(RegressorMixin, BaseEstimator):  # type: ignore[misc]
+@dataclass
+class GaussianProcess:
     """Matérn 5/2 with a length per input, plus a linear trend, an offset per group, and noise.
 
     The offset takes up what one study or mix has in common, so the smooth part learns only what
@@ -41,28 +40,21 @@ class GaussianProcess(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     exact_rows
         With more rows than this, the process is approximated on `inducing_rows` of them
         (subset of regressors), and time grows in proportion to the rows.
+
+    References
+    ----------
+    Rasmussen and Williams (2006), Gaussian Processes for Machine Learning, chapters 4, 5 and 8.
     """
 
-    def __init__(
-        self,
-        lengths: list[float],
-        variances: list[float],
-        *,
-        exact_rows: int = 1500,
-        inducing_rows: int = 800,
-        random_state: int | None = 0,
-    ) -> None:
-        self.lengths = lengths
-        self.variances = variances
-        self.exact_rows = exact_rows
-        self.inducing_rows = inducing_rows
-        self.random_state = random_state
+    lengths: list[float]
+    variances: list[float]
+    exact_rows: int = 1500
+    inducing_rows: int = 800
+    random_state: int | None = 0
 
-    def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+    def fit(self, x: Floats, target: Floats, groups: Ints | None = None) -> Self:
         """Condition on the rows. Without `groups`, each row is its own group."""
-        x, target = validate_data(self, X, y, y_numeric=True, dtype=np.float64)
         codes = np.arange(len(x)) if groups is None else np.unique(groups, return_inverse=True)[1]
-        self.lengths_, self.variances_ = np.array(self.lengths), np.array(self.variances)
         if len(x) <= self.exact_rows:
             self._solve_exactly(x, target, codes)
         else:
@@ -71,19 +63,17 @@ class GaussianProcess(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             self._solve_on_basis(x, target, codes)
         return self
 
-    def predict(self, X: ArrayLike) -> Floats:
+    def predict(self, x: Floats) -> Floats:
         """The mean for rows of a group that training did not see."""
-        check_is_fitted(self)
-        x = validate_data(self, X, reset=False, dtype=np.float64)
-        return np.concatenate([each @ self.weights_ for each in self._covariances(x)])
+        return np.concatenate([covariance @ self.weights_ for covariance in self._covariances(x)])
 
     def _covariance(self, x: Floats) -> Floats:
         return np.vstack(list(self._covariances(x)))
 
     def _covariances(self, x: Floats) -> Iterator[Floats]:
         """With the basis, a few rows at a time."""
-        smooth, trend = self.variances_[:2]
-        ours, theirs = x / self.lengths_, self.basis_ / self.lengths_
+        smooth, trend = self.variances[:2]
+        ours, theirs = x / self.lengths, self.basis_ / self.lengths
         for start in range(0, len(x), _BATCH):
             rows = ours[start : start + _BATCH]
             covariance = _matern(rows, theirs)[0]
@@ -92,14 +82,14 @@ class GaussianProcess(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             yield covariance
 
     def _solve_exactly(self, x: Floats, target: Floats, codes: Ints) -> None:
-        offset, noise = self.variances_[2:]
+        offset, noise = self.variances[2:]
         self.basis_ = x
         covariance = self._covariance(x) + offset * (codes[:, None] == codes)
         covariance.flat[:: len(x) + 1] += noise + _JITTER
         self.weights_ = cho_solve(cho_factor(covariance.T, overwrite_a=True, check_finite=False), target)
 
     def _solve_on_basis(self, x: Floats, target: Floats, codes: Ints) -> None:
-        offset, noise = self.variances_[2:]
+        offset, noise = self.variances[2:]
         # Taking this share of its group's mean from each row makes the errors independent.
         sizes = np.bincount(codes)
         share = (1 - np.sqrt(noise / (noise + sizes * offset))) / sizes
@@ -162,7 +152,7 @@ def most_likely(x: Floats, target: Floats, groups: Ints, sources: Ints) -> tuple
     def cost(logs: Floats) -> tuple[float, Floats]:
         lengths, variances = np.exp(logs[4:][sources]), np.exp(logs[:4])
         found = [negative_log_likelihood(rows / lengths, y, same, variances) for rows, y, same in blocks]
-        value, by_variance, by_column = (np.sum(each, axis=0) for each in zip(*found, strict=True))
+        value, by_variance, by_column = (np.sum(by_block, axis=0) for by_block in zip(*found, strict=True))
         gradient = np.concatenate([by_variance, np.bincount(sources, by_column, inputs)])
         standardised = (logs - prior) / _PRIOR_SPREAD
         return value + standardised @ standardised / 2, gradient + standardised / _PRIOR_SPREAD

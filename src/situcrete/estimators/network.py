@@ -1,8 +1,9 @@
-"""A small feed-forward network that follows scikit-learn's conventions and saves as plain data."""
+"""A small feed-forward network that saves as plain data."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, Self, cast
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,12 +11,10 @@ from scipy.linalg import lapack
 from scipy.optimize import minimize
 from scipy.special import expit
 from sklearn.base import BaseEstimator, RegressorMixin
-from sklearn.utils import check_random_state
-from sklearn.utils.validation import check_is_fitted, validate_data
 
-from situcrete.core.arrays import Floats
+from situcrete.core.arrays import Floats, root_mean_square
 
-ACTIVATIONS = ("tanh", "sigmoid")
+_ACTIVATIONS: dict[str, Any] = {"tanh": np.tanh, "sigmoid": expit}
 BOUNDED_RANGE = (0.15, 0.85)
 # A Levenberg-Marquardt step costs rows x weights^2, so larger networks go to L-BFGS.
 MOST_WEIGHTS_FOR_MARQUARDT = 300
@@ -23,6 +22,7 @@ _STEPS_PER_PENALTY_UPDATE = 5
 _LARGEST_DAMPING = 1e10
 
 
+@dataclass(eq=False)
 class NetworkRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     """A multilayer perceptron with one output, which scales its own inputs and target.
 
@@ -54,63 +54,44 @@ class NetworkRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         For each layer, weights of shape (units in, units out) and biases.
     input_scale_, input_offset_, target_scale_, target_offset_
         A scaled value is ``value * scale + offset``.
-    training_curve_, held_out_curve_
-        RMSE in the target's unit, before training and after each step.
+    steps_
+        All the weights, before training and after each step.
     """
 
-    def __init__(
-        self,
-        hidden_layers: Sequence[int] = (10,),
-        *,
-        activation: str = "tanh",
-        bounded_output: bool = False,
-        penalty: float | None = None,
-        max_iter: int = 200,
-        tol: float = 1e-6,
-        random_state: int | None = 0,
-    ) -> None:
-        self.hidden_layers = hidden_layers
-        self.activation = activation
-        self.bounded_output = bounded_output
-        self.penalty = penalty
-        self.max_iter = max_iter
-        self.tol = tol
-        self.random_state = random_state
+    hidden_layers: Sequence[int] = (10,)
+    activation: str = "tanh"
+    bounded_output: bool = False
+    penalty: float | None = None
+    max_iter: int = 200
+    tol: float = 1e-6
+    random_state: int | None = 0
 
-    def fit(self, X: ArrayLike, y: ArrayLike, held_out: tuple[ArrayLike, ArrayLike] | None = None) -> Self:
-        """Train. ``held_out`` rows are scored for ``held_out_curve_`` and steer nothing."""
-        self._check_parameters()
-        inputs, target = validate_data(self, X, y, y_numeric=True, dtype=np.float64)
+    def fit(self, inputs: Floats, target: Floats) -> Self:
+        """Train on a row of `inputs` for each value of `target`."""
         self.input_scale_, self.input_offset_ = self._scaling(inputs)
         self.target_scale_, self.target_offset_ = map(float, self._scaling(target))
-        self.training_curve_: list[float] = []
-        self.held_out_curve_: list[float] = []
-        scaled_inputs, scaled_target = self._scaled(inputs), target * self.target_scale_ + self.target_offset_
-
-        def record(weights: Floats, errors: Floats | None = None) -> None:
-            if errors is None:
-                errors = self._errors(weights, scaled_inputs, scaled_target)[0]
-            self.training_curve_.append(float(np.sqrt(errors @ errors / len(errors))) / self.target_scale_)
-            if held_out is not None:
-                misses = self._predict(np.asarray(held_out[0])) - np.asarray(held_out[1])
-                self.held_out_curve_.append(float(np.sqrt(np.mean(misses**2))))
-
-        weights = self._starting_weights()
-        record(weights)
-        small = weights.size <= MOST_WEIGHTS_FOR_MARQUARDT
+        self.steps_ = [self._starting_weights()]
+        small = self.steps_[0].size <= MOST_WEIGHTS_FOR_MARQUARDT
         train = self._levenberg_marquardt if small else self._l_bfgs
-        self._set_weights(train(weights, scaled_inputs, scaled_target, record))
-        self.n_iter_ = max(len(self.training_curve_) - 1, 1)
+        train(self._scaled(inputs), target * self.target_scale_ + self.target_offset_)
+        self._set_weights(self.steps_[-1])
         return self
 
-    def predict(self, X: ArrayLike) -> Floats:
+    def predict(self, inputs: ArrayLike) -> Floats:
         """Predict the target, in its own unit."""
-        check_is_fitted(self)
-        return self._predict(validate_data(self, X, reset=False, dtype=np.float64))
+        output = self._signals(self._scaled(np.asarray(inputs)))[-1][:, 0]
+        return (output - self.target_offset_) / self.target_scale_
+
+    def learning_curve(self, inputs: Floats, target: Floats) -> list[float]:
+        """The RMSE on these rows, in the target's unit, before training and after each step."""
+        curve = []
+        for weights in self.steps_:  # the last leaves the network as it was
+            self._set_weights(weights)
+            curve.append(root_mean_square(self.predict(inputs) - target))
+        return curve
 
     def connection_weights(self) -> Floats:
         """For each input, the sum over all paths of the product of weights (Olden, 2002)."""
-        check_is_fitted(self)
         product = self.coefs_[0]
         for layer in self.coefs_[1:]:
             product = product @ layer
@@ -118,7 +99,6 @@ class NetworkRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     def to_data(self) -> dict[str, Any]:
         """Everything that a prediction needs, as lists, numbers and text."""
-        check_is_fitted(self)
         return {
             "activation": self.activation,
             "bounded_output": self.bounded_output,
@@ -138,23 +118,13 @@ class NetworkRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             activation=data["activation"],
             bounded_output=data["bounded_output"],
         )
-        network._check_parameters()
         network.input_scale_ = np.array(data["input_scale"], dtype=float)
         network.input_offset_ = np.array(data["input_offset"], dtype=float)
         network.target_scale_ = float(data["target_scale"])
         network.target_offset_ = float(data["target_offset"])
         network.coefs_ = [np.array(layer, dtype=float) for layer in data["weights"]]
         network.intercepts_ = [np.array(layer, dtype=float) for layer in data["biases"]]
-        network.n_features_in_ = len(network.input_scale_)
         return network
-
-    def _check_parameters(self) -> None:
-        if self.activation not in ACTIVATIONS:
-            raise ValueError(f"activation must be one of {ACTIVATIONS}")
-        if any(units < 1 for units in self.hidden_layers):
-            raise ValueError("every hidden layer needs at least one unit")
-        if self.penalty is not None and self.penalty < 0:
-            raise ValueError("penalty must not be negative")
 
     def _scaling(self, values: Floats) -> tuple[Floats, Floats]:
         if self.bounded_output:
@@ -170,10 +140,10 @@ class NetworkRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         return inputs * self.input_scale_ + self.input_offset_
 
     def _shapes(self) -> list[tuple[int, int]]:
-        return list(pairwise((self.n_features_in_, *self.hidden_layers, 1)))
+        return list(pairwise((len(self.input_scale_), *self.hidden_layers, 1)))
 
     def _starting_weights(self) -> Floats:
-        random = check_random_state(self.random_state)
+        random = np.random.RandomState(self.random_state)
         gain = 2.0 if self.activation == "sigmoid" else 1.0
         return np.concatenate(
             [
@@ -192,16 +162,12 @@ class NetworkRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     def _signals(self, scaled: Floats) -> list[Floats]:
         """What leaves each layer, from the inputs to the output."""
-        squash = np.tanh if self.activation == "tanh" else expit
+        squash = _ACTIVATIONS[self.activation]
         signals = [scaled]
         for weights, biases in zip(self.coefs_[:-1], self.intercepts_[:-1], strict=True):
             signals.append(squash(signals[-1] @ weights + biases))
         output = signals[-1] @ self.coefs_[-1] + self.intercepts_[-1]
         return [*signals, expit(output) if self.bounded_output else output]
-
-    def _predict(self, inputs: Floats) -> Floats:
-        output = self._signals(self._scaled(inputs))[-1][:, 0]
-        return (output - self.target_offset_) / self.target_scale_
 
     def _sensitivities(self, signals: list[Floats]) -> list[Floats]:
         """Back-propagate: the output's derivative by each unit's summed input, row by row."""
@@ -225,11 +191,9 @@ class NetworkRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         signals = self._signals(scaled)
         return signals[-1][:, 0] - target, signals
 
-    def _levenberg_marquardt(
-        self, weights: Floats, scaled: Floats, target: Floats, record: Callable[..., None]
-    ) -> Floats:
+    def _levenberg_marquardt(self, scaled: Floats, target: Floats) -> None:
         penalty = 0.01 * float(target.var()) ** 2 if self.penalty is None else self.penalty
-        damping = 1.0
+        weights, damping = self.steps_[0], 1.0
         errors, signals = self._errors(weights, scaled, target)
         for step in range(1, self.max_iter + 1):
             jacobian = self._jacobian(signals)
@@ -248,12 +212,11 @@ class NetworkRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             else:
                 break
             weights, damping = trial, max(damping / 3, 1 / _LARGEST_DAMPING)
-            record(weights, errors)
+            self.steps_.append(weights)
             if gain < self.tol * loss:
                 break
-        return weights
 
-    def _l_bfgs(self, weights: Floats, scaled: Floats, target: Floats, record: Callable[..., None]) -> Floats:
+    def _l_bfgs(self, scaled: Floats, target: Floats) -> None:
         penalty = 0.1 * float(target.var()) if self.penalty is None else self.penalty
 
         def loss_and_gradient(weights: Floats) -> tuple[float, Floats]:
@@ -265,15 +228,14 @@ class NetworkRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             loss = float(errors @ errors + penalty * weights @ weights)
             return loss, 2 * (np.concatenate(parts) + penalty * weights)
 
-        found = minimize(
+        minimize(
             loss_and_gradient,
-            weights,
+            self.steps_[0],
             jac=True,
             method="L-BFGS-B",
-            callback=cast(Any, record),
+            callback=lambda weights: self.steps_.append(weights),
             options={"maxiter": self.max_iter, "ftol": self.tol},
         )
-        return np.asarray(found.x, dtype=float)
 
 
 def _damped_step(curvature: Floats, gradient: Floats, ridge: float) -> Floats:

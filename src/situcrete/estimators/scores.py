@@ -10,7 +10,6 @@ from situcrete.core.arrays import Floats, Ints
 from situcrete.core.notices import Notice
 
 METRICS = ("rmse", "mae", "mape", "r2", "mse", "r")
-SIGNIFICANCE = 0.05
 _RESAMPLES = 1000
 _MOST_RESAMPLED_GROUPS = 2000
 
@@ -26,7 +25,7 @@ def metric_units(unit: str) -> dict[str, str]:
     units = {"rmse": unit, "mae": unit, "mape": "%", "mse": f"{unit}²" if unit else ""}
     ends = ("", "_lower", "_upper", "_without")
     others = dict.fromkeys(("training_rmse", "difference_lower", "difference_upper"), unit)
-    return {name + end: each for name, each in units.items() for end in ends} | others
+    return {name + end: own for name, own in units.items() for end in ends} | others
 
 
 def bootstrap(measured: Floats, predictions: Iterable[Floats], groups: Ints, seed: int) -> pd.DataFrame:
@@ -55,8 +54,8 @@ def bootstrap(measured: Floats, predictions: Iterable[Floats], groups: Ints, see
     return pd.DataFrame(rows, columns=[f"{name}_{end}" for end in ("lower", "upper") for name in METRICS])
 
 
-def corrected_p(differences: Floats, test_share: float) -> float:
-    """Nadeau and Bengio's (2003) t test on a loss by split.
+def corrected_test(differences: Floats, test_share: float) -> tuple[float, float, float]:
+    """Nadeau and Bengio's (2003) t test, which allows for the splits' training rows overlapping.
 
     Parameters
     ----------
@@ -67,26 +66,14 @@ def corrected_p(differences: Floats, test_share: float) -> float:
 
     Returns
     -------
-    The two-sided p value; NaN for a single split.
+    The two-sided p value, and the ends of the mean difference's 95 % interval; NaN for a single split.
     """
-    if len(differences) < 2:
-        return np.nan
-    spread = _corrected_error(differences, test_share)
-    if spread == 0:
-        return float(not differences.any())
-    return float(2 * stdtr(len(differences) - 1, -abs(differences.mean()) / spread))
-
-
-def corrected_interval(differences: Floats, test_share: float) -> tuple[float, float]:
-    """The 95 % interval of the mean difference that goes with `corrected_p`."""
-    if len(differences) < 2:
-        return np.nan, np.nan
-    reach = stdtrit(len(differences) - 1, 1 - SIGNIFICANCE / 2) * _corrected_error(differences, test_share)
-    return float(differences.mean() - reach), float(differences.mean() + reach)
-
-
-def _corrected_error(differences: Floats, test_share: float) -> float:
-    return float(np.sqrt((1 / len(differences) + test_share) * differences.var(ddof=1)))
+    if not (freedom := len(differences) - 1):
+        return np.nan, np.nan, np.nan
+    mean, error = differences.mean(), np.sqrt((1 / len(differences) + test_share) * differences.var(ddof=1))
+    p = 2 * stdtr(freedom, -abs(mean) / error) if error else not mean
+    reach = stdtrit(freedom, 0.975) * error
+    return float(p), mean - reach, mean + reach
 
 
 def wilcoxon_p(differences: Floats) -> float:
@@ -113,11 +100,12 @@ def _metrics(sums: Floats) -> dict[str, Floats]:
         correlation = (both - actual * fitted) / np.sqrt(variance * (fitted_squared - fitted**2))
         values = (np.sqrt(mse), mae, 100 * relative / nonzero, 1 - mse / variance, mse, correlation)
     return {
-        name: np.where(np.isfinite(each), each, np.nan) for name, each in zip(METRICS, values, strict=True)
+        name: np.where(np.isfinite(metric), metric, np.nan)
+        for name, metric in zip(METRICS, values, strict=True)
     }
 
 
 def no_better_than_constant(r2: float) -> list[Notice]:
     """A warning, where the held-out R² calls for one."""
-    text = "This model is no better than a constant on new groups."
+    text = "On new mixes or studies, this model predicts no better than the mean does. Do not rely on it."
     return [Notice("no-skill", "warning", text)] if r2 <= 0 else []

@@ -16,8 +16,7 @@ from situcrete.files.sheet import TableInput
 from situcrete.models import input_studies, roster
 from situcrete.models.comparison_tables import Scorer, statistics, timing
 from situcrete.models.lineup import line_up
-from situcrete.models.model.encoding import binder_columns
-from situcrete.models.model.learners import BLENDS, SVR_ROWS
+from situcrete.models.model.learners import BLENDS
 from situcrete.models.model.splits import choose_splits
 from situcrete.models.model.validation import Outcomes, Trial
 from situcrete.models.read.specimens import Specimens, read_specimens
@@ -62,9 +61,7 @@ class Comparison(Result):
     @property
     def random_rows_flatter(self) -> bool:
         """Whether random rows give less than the 95 % interval of the error on new groups."""
-        return self.random_rows_rmse is not None and bool(
-            self.random_rows_rmse < self.intervals.rmse_lower.iloc[0]
-        )
+        return bool((self.random_rows_rmse or math.inf) < self.intervals.rmse_lower[0])
 
     def tables(self) -> dict[str, pd.DataFrame]:
         return {name: table for name, table in super().tables().items() if not table.empty}
@@ -122,7 +119,6 @@ def run_comparison(table: TableInput, settings: CompareSettings) -> Comparison:
             *_against_a_constant(ranking, tests),
             *specimens.notices,
             *lineup.notices,
-            *(Notice("method", "note", text) for text in _method(trial)),
         ),
         predictions=scorer.predictions(outcomes).rename(columns=lineup.labels),
         statistics=described,
@@ -135,18 +131,10 @@ def run_comparison(table: TableInput, settings: CompareSettings) -> Comparison:
 
 
 def _against_a_constant(ranking: pd.DataFrame, tests: pd.DataFrame) -> Iterator[Notice]:
-    if ranking.r2.iloc[0] <= 0 or ranking.model.iloc[0] == "mean":
+    if ranking.r2[0] <= 0 or ranking.model[0] == "mean":
         yield Notice("no-skill", "warning", "No model predicts new groups better than a constant does.")
     elif tests.verdict[tests.model == "mean"].isin(["tie", "undecided"]).any():
         yield Notice("no-skill", "warning", "The best model's lead over a constant may be chance.")
-
-
-def _method(trial: Trial) -> Iterator[str]:
-    if binder_columns(trial.sample.inputs):
-        others = "your own, the mean" if trial.own else "the mean"
-        yield f"Models other than {others}, linear and power law also see the water-binder ratios."
-    if len(trial.sample) > SVR_ROWS:
-        yield "On this many rows, support vectors, the network and the Gaussian process are approximated."
 
 
 def _over_random_rows(

@@ -12,9 +12,9 @@ import pandas as pd
 from situcrete.core.arrays import Floats, Ints
 from situcrete.core.display import Display
 from situcrete.core.units import convert
-from situcrete.estimators.scores import bootstrap, corrected_interval, corrected_p, score, wilcoxon_p
+from situcrete.estimators.scores import bootstrap, corrected_test, score, wilcoxon_p
 from situcrete.models.model.splits import Split
-from situcrete.models.model.training import Part
+from situcrete.models.model.training import describe_parts
 from situcrete.models.model.validation import Outcome, Outcomes, pooled
 from situcrete.models.read.columns import Column
 from situcrete.models.read.specimens import Specimens
@@ -53,7 +53,7 @@ class Scorer:
         ours, theirs = self.split_rmse(first), self.split_rmse(second)
         differences = np.where(np.isclose(ours, theirs, rtol=1e-9, atol=0), 0, ours - theirs)
         share = float(np.mean([len(test) / len(train) for train, test in self.splits]))
-        lower, upper = corrected_interval(differences, share)
+        p, lower, upper = corrected_test(differences, share)
         verdicts = {
             "untested": np.isnan(lower),
             "worse": lower > 0,
@@ -63,7 +63,7 @@ class Scorer:
         }
         return {
             "wilcoxon_p": wilcoxon_p(differences),
-            "corrected_p": corrected_p(differences, share),
+            "corrected_p": p,
             "verdict": next(verdict for verdict, holds in verdicts.items() if holds),
             "difference_lower": lower,
             "difference_upper": upper,
@@ -98,7 +98,7 @@ class Scorer:
         return pd.DataFrame(
             {"model": model, "split": number, "rows": len(test)}
             | score(target[test], outcome.predicted)
-            | {"chosen": _describe(outcome.parts)}
+            | {"chosen": describe_parts(outcome.parts)}
             for model, by_split in outcomes.items()
             for number, (outcome, (_, test)) in enumerate(zip(by_split, self.splits, strict=True), start=1)
         )
@@ -147,12 +147,6 @@ def timing(outcomes: Outcomes) -> pd.DataFrame:
         if elapsed := [outcome.elapsed for outcome in by_split if len(outcome.elapsed) > 1]:
             records += [(model, count, seconds) for count, seconds in enumerate(np.mean(elapsed, axis=0), 1)]
     return pd.DataFrame(records, columns=["model", "candidates", "seconds"])
-
-
-def _describe(parts: Sequence[Part]) -> str:
-    if len(parts) != 1:
-        return " + ".join(f"{part.weight:.2f} {part.learner}" for part in parts)
-    return parts[0].describe()
 
 
 def statistics(specimens: Specimens) -> tuple[pd.DataFrame, pd.DataFrame]:

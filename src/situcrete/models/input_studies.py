@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
 
-import numpy as np
 import pandas as pd
 
 from situcrete.models.comparison_tables import Scorer
@@ -66,11 +65,12 @@ def training_curve(scorer: Scorer, network: Part, seed: int) -> pd.DataFrame:
     encoder, rows = Trainer(train, {}, seed).encoding("shaped")
     held_out = encoder.rows(test).at_most(NETWORK_ROWS, seed)
     rows = rows.at_most(NETWORK_ROWS, seed)
-    fitted = make_network(network.parameters, seed).fit(rows.x, rows.y, (held_out.x, held_out.y))
-    steps = np.arange(len(fitted.training_curve_))
-    return pd.DataFrame(
-        {"step": steps, "training": fitted.training_curve_, "held_out": fitted.held_out_curve_}
-    )
+    fitted = make_network(network.parameters, seed).fit(rows.x, rows.y)
+    curves = {
+        "training": fitted.learning_curve(rows.x, rows.y),
+        "held_out": fitted.learning_curve(held_out.x, held_out.y),
+    }
+    return pd.DataFrame(curves).reset_index(names="step")
 
 
 def _dropping(trial: Trial, names: Sequence[str]) -> Trial:

@@ -10,6 +10,8 @@ from situcrete.core.errors import InputError
 from situcrete.core.notices import Notice
 from situcrete.models import roster
 from situcrete.models.entrant import Entrant
+from situcrete.models.model.encoding import binder_columns
+from situcrete.models.model.learners import SVR_ROWS
 from situcrete.models.model.own import OwnModel
 from situcrete.models.model.validation import Trial
 from situcrete.models.read.published import suited_equations, using_most_readings
@@ -67,14 +69,22 @@ def line_up(specimens: Specimens, asked: Sequence[str], settings: LearningSettin
 
 def _refuse_unsuited(name: str) -> NoReturn:
     mend = "`situcrete equations` lists what each needs"
-    raise InputError(f'These inputs and this target do not suit "{name}"', mend)
+    raise InputError(f'"{name}" needs inputs that this table lacks, or does not estimate this target', mend)
 
 
 def _caveats(trial: Trial) -> Iterator[str]:
     if encoded := [model.label for model in trial.own.values() if model.encoded]:
         yield f"These cannot take text or gaps, so those were encoded as numbers: {', '.join(encoded)}."
     equations = [name for name in trial.models if name in CATALOGUE]
+    if binder_columns(trial.sample.inputs):
+        others = "your own, the mean" if trial.own else "the mean"
+        yield f"Models other than {others}, linear and power law also see the water-binder ratios."
+    if len(trial.sample) > SVR_ROWS:
+        yield "On this many rows, support vectors, the network and the Gaussian process are approximated."
     if equations:
-        yield "Published equations run as printed: unfitted, past their ranges, with no change of basis."
+        yield (
+            "Published equations are used as printed: not fitted, even outside their ranges, "
+            "and with no conversion between cubes and cylinders."
+        )
     if unconfirmed := [in_words(name) for name in equations if CATALOGUE[name].unconfirmed]:
         yield f"Not wholly confirmed against their sources: {'; '.join(unconfirmed)}."

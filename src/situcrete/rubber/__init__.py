@@ -21,10 +21,24 @@ __all__ = ["design_rubber", "estimate_rubber", "fit_rubber"]
 def estimate_rubber(
     table: TableInput | None = None, *, equations: EquationsInput = None, **options: object
 ) -> RubberEstimate:
-    """Estimate a table of mixes, or with none: `estimate_rubber(control_strength=40, rubber=[20, 40])`.
+    """Estimate the strengths and the density of rubberized mixes from their controls.
 
-    `mixes` holds each property with its 90 % interval and the relation that gave it.
-    `equations` may also be the `relations` of `fit_rubber`'s result.
+    Parameters
+    ----------
+    table
+        A row for each mix. Without it, the options describe the mixes.
+    equations
+        The `relations` of `fit_rubber`'s result, or its saved file. They go before the shipped ones.
+
+    Returns
+    -------
+    RubberEstimate
+        `mixes` holds each property (MPa, GPa, kg/m³), its 90 % interval, and the relation that gave it.
+
+    Examples
+    --------
+    >>> estimate_rubber(control_strength=40, rubber=[0, 40]).mixes.strength.round().tolist()
+    [40.0, 32.0]
     """
     return ESTIMATE.call(table, equations, **options)
 
@@ -33,9 +47,22 @@ def estimate_rubber(
 def design_rubber(
     table: TableInput | None = None, *, equations: EquationsInput = None, **options: object
 ) -> RubberDesign:
-    """Design a table of mixes, or with none: `design_rubber(control_strength=45, required_strength=30)`.
+    """Find the most rubber that keeps a required strength.
 
-    `mixes` holds the most rubber at which 95 % of tests should reach the required strength.
+    Parameters
+    ----------
+    table, equations
+        As in `estimate_rubber`.
+
+    Returns
+    -------
+    RubberDesign
+        `mixes` holds the most rubber, in kg/m³, at which 95 % of tests should reach the required strength.
+
+    Examples
+    --------
+    >>> design_rubber(control_strength=45, required_strength=30).mixes.lower.round().tolist()
+    [30.0]
     """
     return DESIGN.call(table, equations, **options)
 
@@ -44,6 +71,21 @@ def design_rubber(
 def fit_rubber(table: TableInput, **options: object) -> RubberFit:
     """Fit the relations of rubberized concrete to your own mixes.
 
-    `equations` holds each with its held-out error, beside `coefficients`, `predictions` and `not_fitted`.
+    Parameters
+    ----------
+    table
+        A row for each result, controls included, with its rubber content in kg/m³.
+
+    Returns
+    -------
+    RubberFit
+        `equations` holds each with its held-out error, beside `coefficients`, `predictions` and `not_fitted`.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> mixes = {"rubber (kg/m3)": [0, 20, 40, 60, 80], "density (kg/m3)": [2400, 2370, 2340, 2310, 2280]}
+    >>> fit_rubber(pd.DataFrame(mixes)).equations.equation[0]
+    'D = D0 - 1.5 × R'
     """
     return FIT.call(table, **options)

@@ -38,7 +38,9 @@ class RubberDesign(Result):
 
 def run_design(table: TableInput | None, equations: EquationsInput, settings: DesignSettings) -> RubberDesign:
     read = read_requirements(table, settings)
-    relations = [each for each in in_order_of_use(equations) if RELATIONS[each.name].scales_control]
+    relations = [
+        relation for relation in in_order_of_use(equations) if RELATIONS[relation.name].scales_control
+    ]
     frame = read.frame.reset_index(drop=True)
     served = list(assign(relations, "strength", frame.assign(**dict.fromkeys(DOSES, 0.0))))
     unmatched = unmatched_types(relations, frame, settings.specimen_type)
@@ -60,7 +62,9 @@ def _design(relation: FittedRelation, rows: pd.DataFrame, settings: DesignSettin
     rubber = np.minimum(most_rubber(kept, "lower", needed), room)
     mixes = rows.assign(rubber=rubber, aggregate_removed=EQUAL_VOLUME(R=rubber, **densities(settings)))
     found = relation.equation.predict(strength_inputs(rows.control_strength.to_numpy(), rubber, settings))
-    control = next(each for each in relation.equation.variables if each.name == "control_strength")
+    control = next(
+        variable for variable in relation.equation.variables if variable.name == "control_strength"
+    )
     remarks = {
         "the control itself is below the required strength": needed > 1,
         "the equation has no interval: fit it to more mixes": np.isnan(rubber),

@@ -18,7 +18,7 @@ from situcrete.rubber.read.mixes import Mixes, read_mixes
 from situcrete.rubber.saved import EquationsInput, FittedRelation, assign, in_order_of_use
 from situcrete.rubber.settings import RubberEstimateSettings
 
-PROPERTIES = tuple(each.name for each in MEASURED)
+PROPERTIES = tuple(quantity.name for quantity in MEASURED)
 _PARTS = ("value", "lower", "upper", "relation")
 
 Remarks = dict[str, list[int]]
@@ -72,7 +72,7 @@ def run_estimate(
         raise InputError(
             "There is no control strength to estimate from",
             "Add a control strength column, or a row with no rubber and its strength, or `control_strength`",
-            file=next((each.name for each in read.sources if each.path), None),
+            file=next((source.name for source in read.sources if source.path), None),
         )
     refuse_idle_densities(frame, settings, balanced=bool((mixes.density_relation == VOLUME_BALANCE).any()))
     if frame.replacement.isna().all():
@@ -96,14 +96,16 @@ def _apply(relation: FittedRelation, rows: pd.DataFrame, remarks: Remarks) -> pd
     found = equation.predict(dict(rows)).set_index(rows.index).assign(relation=relation.label)[list(_PARTS)]
     output = equation.target.name.replace("_", " ")
     overdosed = np.zeros(len(rows), dtype=bool)
-    for each in equation.variables:
-        if each.name in DOSES:
-            overdosed = each.outside(rows[each.name]) & (rows[each.name] > each.high).to_numpy()
+    for variable in equation.variables:
+        if variable.name in DOSES:
+            overdosed = (
+                variable.outside(rows[variable.name]) & (rows[variable.name] > variable.high).to_numpy()
+            )
     found.loc[overdosed, list(_PARTS[:3])] = np.nan
     remarks.setdefault(f"no {output}: more rubber than was tested", []).extend(rows.index[overdosed])
-    for each in equation.variables:
-        outside = rows.index[each.outside(rows[each.name]) & ~overdosed]
-        remarks.setdefault(f"{output} extrapolates in {each.name.replace('_', ' ')}", []).extend(outside)
+    for variable in equation.variables:
+        outside = rows.index[variable.outside(rows[variable.name]) & ~overdosed]
+        remarks.setdefault(f"{output} extrapolates in {variable.name.replace('_', ' ')}", []).extend(outside)
     return found
 
 

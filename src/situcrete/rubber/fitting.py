@@ -73,7 +73,7 @@ def run_fit(table: TableInput, settings: RubberSettings) -> RubberFit:
     if not relations:
         raise _nothing_fitted(failed, origin)
     equations, coefficients, predictions = (
-        pd.concat(each, ignore_index=True) for each in zip(*tables, strict=True)
+        pd.concat(parts, ignore_index=True) for parts in zip(*tables, strict=True)
     )
     return RubberFit(
         settings=settings,

@@ -25,7 +25,7 @@ def unmatched_types(
     relations: Sequence[FittedRelation], mixes: pd.DataFrame, typed: str | None
 ) -> list[Notice]:
     """A warning where equations fitted by specimen type are passed over. `typed` must be one of theirs."""
-    types = sorted({each.specimen_type for each in relations} - {""})
+    types = sorted({relation.specimen_type for relation in relations} - {""})
     known = [spelling_key(name) for name in types]
     if typed and spelling_key(typed) not in known:
         mend = f"Choose from: {', '.join(types)}" if types else "Leave it out: these hold for any type"

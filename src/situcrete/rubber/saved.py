@@ -38,7 +38,7 @@ class FittedRelation:
 
     def applies(self, mixes: pd.DataFrame) -> "pd.Series[bool]":
         """The mixes that have its inputs and are of its specimen type."""
-        known = mixes[[each.name for each in self.equation.variables]].notna().all(axis=1)
+        known = mixes[[variable.name for variable in self.equation.variables]].notna().all(axis=1)
         if not self.specimen_type:
             return known
         return known & (mixes.specimen_type.map(spelling_key) == spelling_key(self.specimen_type))
@@ -51,7 +51,7 @@ EquationsInput = FilePath | Sequence[FittedRelation] | None
 
 
 def set_document(relations: Sequence[FittedRelation]) -> dict[str, Any]:
-    return document(KIND, VERSION, {"relations": [each.content() for each in relations]})
+    return document(KIND, VERSION, {"relations": [relation.content() for relation in relations]})
 
 
 def load_relations(path: FilePath) -> tuple[FittedRelation, ...]:
@@ -70,7 +70,9 @@ def in_order_of_use(own: EquationsInput) -> list[FittedRelation]:
     return [
         relation
         for relations in (given, shipped_relations())
-        for relation in sorted(relations, key=lambda each: (order.index(each.name), not each.specimen_type))
+        for relation in sorted(
+            relations, key=lambda fitted: (order.index(fitted.name), not fitted.specimen_type)
+        )
     ]
 
 
@@ -86,7 +88,7 @@ def assign(
 
 def _build(content: Mapping[str, Any]) -> FittedRelation:
     relation, equation = RELATIONS[content["name"]], build_equation(content["equation"])
-    columns = {each.name: each.unit for each in (equation.target, *equation.variables)}
+    columns = {variable.name: variable.unit for variable in (equation.target, *equation.variables)}
     if columns != {name: UNITS[name] for name in (relation.output, *relation.inputs.values())}:
         raise ValueError(f"{relation.name} has the wrong inputs")
     return FittedRelation(

@@ -7,11 +7,9 @@ from sklearn import metrics
 from sklearn.ensemble import ExtraTreesRegressor, GradientBoostingRegressor, RandomForestRegressor
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import DotProduct, Matern
-from sklearn.utils.estimator_checks import check_estimator
 
 from situcrete.estimators.gaussian_process import GaussianProcess, most_likely, negative_log_likelihood
-from situcrete.estimators.network import NetworkRegressor
-from situcrete.estimators.scores import bootstrap, corrected_p, score, wilcoxon_p
+from situcrete.estimators.scores import bootstrap, corrected_test, score, wilcoxon_p
 from situcrete.models.model.dependence import interactions, partial_dependence
 from situcrete.models.model.encoding import EncodedRows
 from situcrete.models.model.learners import LEARNERS
@@ -21,13 +19,6 @@ from situcrete.models.model.trees import boost, grow_forest
 X = np.random.default_rng(0).normal(size=(60, 3))
 Y = np.sin(X[:, 0]) + X[:, 1] / 2
 GROUPS = np.arange(60) // 4
-
-
-@pytest.mark.parametrize(
-    "estimator", [NetworkRegressor((3,), max_iter=15), GaussianProcess([2.0], [0.5, 0.3, 0.05, 0.05])]
-)
-def test_scikit_learn_conventions(estimator):
-    check_estimator(estimator, on_skip=None)
 
 
 def test_gaussian_process_agrees_with_scikit_learn():
@@ -110,9 +101,9 @@ def test_copies_of_rows_do_not_narrow_the_interval():
 
 def test_corrected_test_by_hand_and_ties():
     # Mean 2, variance 1: t = 2 / sqrt(1/3 + 1/3).
-    assert corrected_p(np.array([1.0, 2, 3]), 1 / 3) == pytest.approx(2 * stats.t.sf(6**0.5, 2))
+    assert corrected_test(np.array([1.0, 2, 3]), 1 / 3)[0] == pytest.approx(2 * stats.t.sf(6**0.5, 2))
     assert wilcoxon_p(np.array([0.0, 1, 2, 3, 4, 5])) == pytest.approx(2 / 32)
-    assert corrected_p(np.zeros(5), 1 / 3) == wilcoxon_p(np.zeros(5)) == 1
+    assert corrected_test(np.zeros(5), 1 / 3)[0] == wilcoxon_p(np.zeros(5)) == 1
 
 
 def test_h_is_zero_for_a_sum_and_one_for_a_product():

@@ -46,11 +46,13 @@ def equation_report(result: EquationFit) -> Report:
     minimised = "logarithms of ratios" if equation.relative else "differences"
     if result.left_side:
         minimised = f"differences in {result.left_side.text()}, as written"
-    first = {each.name: result.problem.inputs[each.symbol][0] for each in equation.variables}
+    first = {variable.name: result.problem.inputs[variable.symbol][0] for variable in equation.variables}
     blocks: list[Block] = [
         typeset_equation(equation, brief=True),
         *_answers(result),
-        Facts([(each.symbol, _meaning(each)) for each in (target, *equation.variables)], brief=True),
+        Facts(
+            [(variable.symbol, _meaning(variable)) for variable in (target, *equation.variables)], brief=True
+        ),
         Note(f"Spreadsheet formula, with {cells}: {result.spreadsheet_formula}", brief=True),
         coefficient_table(result.coefficients, brief=True),
         Heading("Error"),
@@ -142,8 +144,10 @@ def _draw_curve(result: EquationFit, axes: "Axes") -> None:
 
 def _live_sheet(result: EquationFit) -> Worksheet:
     equation = result.equation
-    header = [_AS_IS.label(each.name, each.unit) for each in (*equation.variables, equation.target)]
-    inputs = np.column_stack([result.problem.inputs[each.symbol] for each in equation.variables])
+    header = [
+        _AS_IS.label(variable.name, variable.unit) for variable in (*equation.variables, equation.target)
+    ]
+    inputs = np.column_stack([result.problem.inputs[variable.symbol] for variable in equation.variables])
     rows = [
         [*values, LiveCell(equation.spreadsheet(result.cells(number)), fitted)]
         for number, (values, fitted) in enumerate(

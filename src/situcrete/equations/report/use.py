@@ -32,8 +32,8 @@ def equations_report(result: EquationUse) -> Report:
         if result.survey:
             blocks += left_out_blocks(result.survey)
     blocks.append(Heading("The equations", appendix=result.ranking is not None))
-    for each in result.equations:
-        blocks += _entry(each, brief=len(result.equations) <= _MOST_ANSWERS)
+    for equation in result.equations:
+        blocks += _entry(equation, brief=len(result.equations) <= _MOST_ANSWERS)
     return Report("Published equations", blocks)
 
 
@@ -53,7 +53,7 @@ def _entry(equation: Equation, *, brief: bool) -> list[Block]:
 
 def _ranking(result: EquationUse, ranking: pd.DataFrame) -> Iterator[Block]:
     ranking = ranking.assign(
-        equation=ranking["equation"].map({each.name: each.title for each in result.equations})
+        equation=ranking["equation"].map({equation.name: equation.title for equation in result.equations})
     )
     best, show = ranking.iloc[0], result.settings.show
     if best["cores"]:
@@ -97,16 +97,16 @@ def _modulus_ranking(result: EquationUse, ranking: pd.DataFrame) -> Iterator[Blo
 
 
 def _on_table(result: EquationUse, values: pd.DataFrame) -> Iterator[Block]:
-    names, units = [each.name for each in result.equations], result.units_of("values")
+    names, units = [equation.name for equation in result.equations], result.units_of("values")
     given = [column for column in values if column not in (*names, "outside_range")]
     for start in range(0, len(names), _RESULTS_ACROSS):
         shown = result.equations[start : start + _RESULTS_ACROSS]
         yield Table(
             "Results" if start == 0 else "Results, continued",
-            values[[*given, *(each.name for each in shown)]],
+            values[[*given, *(equation.name for equation in shown)]],
             units,
             decimals={"rebound": 1, "rebound_q": 1},
-            labels={each.name: each.title for each in shown},
+            labels={equation.name: equation.title for equation in shown},
             caption=_caption(shown),
             brief=start == 0 and (result.ranking is None or len(names) <= _MOST_ANSWERS),
         )
@@ -119,30 +119,34 @@ def _on_table(result: EquationUse, values: pd.DataFrame) -> Iterator[Block]:
 
 def _caption(equations: tuple[Equation, ...]) -> str:
     bases: dict[str, list[str]] = {}
-    for each in equations:
-        what = f"Strength, specimen {each.basis}" if "strength" in each.output else "Static modulus"
-        bases.setdefault(what.replace("specimen c", "c"), []).append(each.title)
+    for equation in equations:
+        what = f"Strength, specimen {equation.basis}" if "strength" in equation.output else "Static modulus"
+        bases.setdefault(what.replace("specimen c", "c"), []).append(equation.title)
     return " ".join(f"{what}: {'; '.join(names)}." for what, names in bases.items())
 
 
 def _on_values(result: EquationUse, values: pd.DataFrame) -> Iterator[Block]:
     row, units, show = values.iloc[0].to_dict(), result.units(), result.settings.show
     answers, steps = [], []
-    for each in result.equations:
-        if math.isnan(row[each.name]):
-            limits = f"Its range is {each.ranges}" if each.limits else "It gives no positive result here"
-            answers.append(Headline(each.title, "outside its range", limits, "bad"))
+    for equation in result.equations:
+        if math.isnan(row[equation.name]):
+            limits = (
+                f"Its range is {equation.ranges}" if equation.limits else "It gives no positive result here"
+            )
+            answers.append(Headline(equation.title, "outside its range", limits, "bad"))
             continue
-        what = f"strength, specimen: {each.basis}" if "strength" in each.output else "static modulus"
-        detail = f"{what}; in part unconfirmed" if each.unconfirmed else what
-        answers.append(Headline(each.title, show(row[each.name], units[each.name]), detail))
-        given = each.arguments(**{v.name: row[v.name] for v in each.variables if v.name in row})
+        what = f"strength, specimen: {equation.basis}" if "strength" in equation.output else "static modulus"
+        detail = f"{what}; in part unconfirmed" if equation.unconfirmed else what
+        answers.append(Headline(equation.title, show(row[equation.name], units[equation.name]), detail))
+        given = equation.arguments(**{v.name: row[v.name] for v in equation.variables if v.name in row})
         numbers = {symbol: float(value) for symbol, value in given.items()}
-        steps.append(each.formula.step(each.title, each.result.symbol, each.result.unit, **numbers))
+        steps.append(
+            equation.formula.step(equation.title, equation.result.symbol, equation.result.unit, **numbers)
+        )
     if len(answers) <= _MOST_ANSWERS:
         yield from answers
     else:
-        rows = [(each.label, each.value, each.detail) for each in answers]
+        rows = [(answer.label, answer.value, answer.detail) for answer in answers]
         yield Table("Results", pd.DataFrame(rows, columns=["equation", "value", "meaning"]), brief=True)
     if steps:
         yield Steps("With the numbers put in", steps)

@@ -57,12 +57,12 @@ class FittedEquation:
 
     def spreadsheet(self, cells: Mapping[str, str]) -> str:
         """The formula at full precision, given the cell that holds each input, by name."""
-        references = {each.symbol: cells[each.name] for each in self.variables}
+        references = {variable.symbol: cells[variable.name] for variable in self.variables}
         return self.formula.spreadsheet({**self.coefficients, **references})
 
     def predict(self, inputs: Mapping[str, ArrayLike]) -> pd.DataFrame:
         """value, lower, upper and extrapolates, from each input by name. NaN where there is no value."""
-        values = {each.symbol: np.atleast_1d(inputs[each.name]) for each in self.variables}
+        values = {variable.symbol: np.atleast_1d(inputs[variable.name]) for variable in self.variables}
         value = self.formula(**values, **self.coefficients)
         columns = {"value": value}
         with np.errstate(all="ignore"):
@@ -72,13 +72,13 @@ class FittedEquation:
         if self.target.low >= 0:  # a strength or a density cannot be negative
             columns["lower"] = columns["lower"].clip(min=0)
         usable = np.isfinite(value) & ((value >= 0) | (self.target.low < 0))
-        outside = np.any([each.outside(values[each.symbol]) for each in self.variables], axis=0)
+        outside = np.any([variable.outside(values[variable.symbol]) for variable in self.variables], axis=0)
         table = {name: np.where(usable, column, np.nan) for name, column in columns.items()}
         return pd.DataFrame({**table, "extrapolates": outside})
 
     def steps(self, label: str, inputs: Mapping[str, float | Floats]) -> list[Step]:
         """One estimate and its bounds, worked."""
-        values = {each.symbol: float(inputs[each.name]) for each in self.variables}
+        values = {variable.symbol: float(inputs[variable.name]) for variable in self.variables}
         symbol, unit = self.target.symbol, self.target.unit
         steps = [self.formula.step(label, symbol, unit, **values, **self.coefficients)]
         reach = "margin" if self.spread == EVEN else f"margin * ({self.spread.source})"

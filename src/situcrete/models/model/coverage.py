@@ -17,7 +17,7 @@ def out_of_range(inputs: pd.DataFrame, ranges: pd.DataFrame) -> pd.DataFrame:
     fitted = (
         ranges.drop_duplicates("column").set_index("column").loc[numbers.columns, ["unit", "low", "high"]]
     )
-    values, low, high = (each.to_numpy(float) for each in (numbers, fitted.low, fitted.high))
+    values, low, high = (part.to_numpy(float) for part in (numbers, fitted.low, fitted.high))
     slack = 1e-6 * np.maximum(np.abs(low), np.abs(high))
     rows, columns = np.nonzero((values < low - slack) | (values > high + slack))
     cells = {"place": rows, "column": numbers.columns[columns], "value": values[rows, columns]}

@@ -45,6 +45,12 @@ class Part:
         return " ".join(f"{name}={self.parameters[name]}" for name in tuned)
 
 
+def describe_parts(parts: Sequence[Part]) -> str:
+    """A blend's weights, or one learner's tuned parameters."""
+    blend = " + ".join(f"{part.weight:.2f} {part.learner}" for part in parts)
+    return blend if parts[1:] else parts[0].describe()
+
+
 @dataclass(frozen=True)
 class Search:
     """The best parameters, their predictions in the inner folds, and the seconds after each candidate."""

@@ -1,5 +1,6 @@
 """The report of `compare`."""
 
+from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -36,8 +37,8 @@ def comparison_report(result: Comparison) -> Report:
     ranking = result.ranking[["model", "rmse", "mae", "mape", "r2", "training_rmse"]]
     ranking = ranking.assign(verdict=[verdicts.get(model, "best") for model in ranking.model])
     caption = (
-        f"Over {result.scheme}. A tie is shown to lie within {100 * TIE_MARGIN:g} % of the best; "
-        "undecided is not shown to be either worse or tied."
+        f"Over {result.scheme}. Tie: its RMSE is within {100 * TIE_MARGIN:g} % of the best, with 95 % "
+        "confidence. Undecided: these rows are too few to tell whether it is worse or tied."
     )
     breakdown = result.breakdown[result.breakdown.model == best].drop(columns=["model", "mse", "r"])
     statistics = with_shown_units(result.statistics, ("min", "max", "mean", "median"), show, ("std", "iqr"))
@@ -53,7 +54,7 @@ def comparison_report(result: Comparison) -> Report:
         table(result, "Errors by range", breakdown, brief=bool(result.settings.as_text()["by"])),
         *agreement_figures(result.predictions.measured, result.predictions[best], target.unit, show),
         Heading("Basis"),
-        Note(f"{MEASURES} {_random_rows(result)}".strip()),
+        Note(MEASURES),
         Signature(),
         *_certainty(result),
         table(result, "Other measures", others, "Seconds are processor time per split."),
@@ -70,7 +71,9 @@ def _answers(result: Comparison) -> list[Block]:
     counts = result.tests.verdict.value_counts()
     wordings = {"tie": "tied with {}", "undecided": "undecided against {}"}
     rivals = [
-        text.format(counted(counts[each], "other")) for each, text in wordings.items() if each in counts
+        text.format(counted(counts[verdict], "other"))
+        for verdict, text in wordings.items()
+        if verdict in counts
     ]
     blocks: list[Block] = [
         Headline("Best model", in_words(result.best), "; ".join(rivals)),
@@ -80,57 +83,33 @@ def _answers(result: Comparison) -> list[Block]:
             f"95 % interval {shown(interval.rmse_lower)} to {shown(interval.rmse_upper)}; R² {top.r2:.2f}",
         ),
     ]
-    if result.random_rows_rmse is not None and result.random_rows_flatter:
-        text = (
-            f"Splitting the rows at random would flatter this model, with an RMSE of "
-            f"{shown(result.random_rows_rmse)}. That is not its error on new concrete."
-        )
-        blocks.append(Note(text, brief=True))
+    if result.random_rows_rmse is not None:
+        text = f"With the rows split at random, the best model's RMSE is {shown(result.random_rows_rmse)}."
+        if result.random_rows_flatter:
+            text += " That would flatter it, and is not its error on new concrete."
+        blocks.append(Note(text, brief=result.random_rows_flatter))
     return blocks
 
 
-def _random_rows(result: Comparison) -> str:
-    if result.random_rows_rmse is None or result.random_rows_flatter:
-        return ""
-    shown = amount(result.random_rows_rmse, result.specimens.target.unit, result.settings.show)
-    return f"With the rows split at random, the best model's RMSE is {shown}."
-
-
-def _studies(result: Comparison) -> list[Block]:
-    blocks: list[Block] = []
+def _studies(result: Comparison) -> Iterator[Block]:
     scores = ["rmse", "mae", "mape", "r2"]
-    if not result.subsets.empty:
-        others = result.subsets.other_inputs.iloc[0]
-        frame = result.subsets[["inputs", "model", *scores]]
-        title = (
-            f"Subsets of inputs, each together with {others.replace(' + ', ', ')}"
-            if others
-            else "Subsets of inputs"
-        )
-        blocks.append(
-            table(result, title, frame.assign(inputs=frame.inputs + " + the rest" * bool(others)), brief=True)
-        )
-    if not result.without.empty:
-        title, frame = (
-            f"With and without {result.without.input.iloc[0]}",
-            result.without[["model", "rmse", "rmse_without", "r2", "r2_without", "corrected_p", "verdict"]],
-        )
-        blocks.append(table(result, title, frame, "The verdict is on the model without it.", brief=True))
-    if not result.hidden_units.empty:
-        sweep, show, unit = result.hidden_units, result.settings.show, result.specimens.target.unit
-        training, held_out = (show.values(sweep[name], unit) for name in ("training_rmse", "rmse"))
-        draw = partial(
-            _draw_both, sweep.units, training, held_out, ("Hidden units", show.label("RMSE", unit))
-        )
-        frame, caption = (
-            sweep[["units", "training_rmse", *scores]],
-            "One sigmoid layer, with no weight decay.",
-        )
-        blocks += [
-            table(result, "Hidden units", frame, caption, brief=True),
-            Figure("Hidden units", draw, wide=True),
-        ]
-    return blocks
+    if len(subsets := result.subsets):
+        title = "Subsets of inputs"
+        if others := subsets.other_inputs[0]:
+            title += f", each together with {others.replace(' + ', ', ')}"
+            subsets = subsets.assign(inputs=subsets.inputs + " + the rest")
+        yield table(result, title, subsets[["inputs", "model", *scores]], brief=True)
+    if len(without := result.without):
+        frame = without[["model", "rmse", "rmse_without", "r2", "r2_without", "corrected_p", "verdict"]]
+        caption = "The verdict is on the model without it."
+        yield table(result, f"With and without {without.input[0]}", frame, caption, brief=True)
+    if len(sweep := result.hidden_units):
+        show, unit = result.settings.show, result.specimens.target.unit
+        frame = sweep[["units", "training_rmse", *scores]]
+        yield table(result, "Hidden units", frame, "One sigmoid layer, with no weight decay.", brief=True)
+        errors = show.values(sweep.training_rmse, unit), show.values(sweep.rmse, unit)
+        labels = "Hidden units", show.label("RMSE", unit)
+        yield Figure("Hidden units", partial(_draw_both, sweep.units, *errors, labels), wide=True)
 
 
 def _certainty(result: Comparison) -> list[Block]:
@@ -195,8 +174,6 @@ def _draw_spearman(spearman: pd.DataFrame, axes: "Axes") -> None:
     axes.set_yticks(range(len(names)), names)
     axes.grid(False)
     for (row, column), value in np.ndenumerate(values):
-        text, colour = (
-            f"{value:z.2f}" if np.isfinite(value) else "–",
-            "white" if abs(value) > 0.6 else "black",
-        )
+        text = f"{value:z.2f}" if np.isfinite(value) else "–"
+        colour = "white" if abs(value) > 0.6 else "black"
         axes.text(column, row, text, ha="center", va="center", fontsize=6, color=colour)

@@ -34,7 +34,7 @@ def explanation_report(result: Explanation) -> Report:
     top, bars = importance.iloc[0], importance.head(_MOST_BARS)
     rise, error = (show.values(bars[name], target.unit) for name in ("rmse_rise", "standard_error"))
     draw = partial(draw_bars, list(bars.input), rise, error, show.label("Rise in RMSE", target.unit))
-    shuffled = "Each input is shuffled in held-out rows. Inputs that follow each other share the credit."
+    shuffled = "Each input is shuffled in held-out rows. Correlated inputs share their importance."
     weights = (
         "From a network fitted to all rows, as the mean of five starts. The sign gives the direction. "
         "A weight is left out where the partial dependence does not keep to that direction."

@@ -41,9 +41,9 @@ def shapley_blocks(result: Explanation) -> list[Block]:
         baseline, predicted = (amount(one[name].iloc[0], unit, show) for name in ("baseline", "predicted"))
         total = f"They take the mean prediction, {baseline}, to this row's, {predicted}."
         names = [f"{name} = {value}" for name, value in zip(one.input, values, strict=True)]
-        sizes = show.values(one.contribution, unit) - show.values(0.0, unit)
         title = f"Contributions to row {result.for_row}{of_model}"
         swarm = rows.assign(contribution=show.values(rows.contribution, unit) - show.values(0.0, unit))
+        sizes = swarm.contribution.loc[one.index]
         caption = f"A dot for each of {rows.row.nunique()} rows. Categories and gaps are hollow."
         draw_row = partial(draw_bars, names[:_MOST_INPUTS], sizes[:_MOST_INPUTS], None, label)
         blocks += [

@@ -27,7 +27,7 @@ SYMBOLS = {
     "Es0": "control_static_modulus",
     "Ed": "dynamic_modulus",
 }
-UNITS = {each.name: each.unit for each in MIX_COLUMNS} | {"rubber_space": "%"}
+UNITS = {quantity.name: quantity.unit for quantity in MIX_COLUMNS} | {"rubber_space": "%"}
 DOSES = ("rubber", "rubber_space")
 
 
@@ -65,8 +65,8 @@ class Relation:
 
 # For each property, the first whose inputs a mix has is used.
 RELATIONS = {
-    each.name: each
-    for each in (
+    relation.name: relation
+    for relation in (
         Relation("strength-from-dynamic", "fc", "a * Ed^b * exp(-(k * R / 100))", by_specimen=True),
         Relation("strength-by-volume", "fc", "fc0 * exp(-(k * V / 10))"),
         Relation("strength", "fc", "fc0 * exp(-(k * R / 100))"),

@@ -22,7 +22,7 @@ def strength_kept(equation: FittedEquation, settings: RubberSettings) -> pd.Data
     """The share of the control's strength that is kept, with its bounds, at each tested rubber content."""
     rubber = np.arange(RUBBER.possible[1] * _STEPS_PER_KG + 1) / _STEPS_PER_KG
     inputs = strength_inputs(np.ones(len(rubber)), rubber, settings)
-    dose = next(each for each in equation.variables if each.name in DOSES)
+    dose = next(variable for variable in equation.variables if variable.name in DOSES)
     return equation.predict(inputs).assign(rubber=rubber)[inputs[dose.name] <= dose.high]
 
 

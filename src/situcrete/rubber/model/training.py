@@ -28,6 +28,8 @@ def fit_relation(relation: Relation, rows: pd.DataFrame) -> ValidatedFit:
     )
     spread = EVEN
     if relation.scales_control:  # it is exact at no rubber
-        variables = [replace(each, low=0.0) if each.name in DOSES else each for each in variables]
+        variables = [
+            replace(variable, low=0.0) if variable.name in DOSES else variable for variable in variables
+        ]
         spread = _SPREADS["V" if "V" in inputs else "R"]
     return train(problem, target, variables, rows.group.to_numpy(), spread=spread)

@@ -20,9 +20,10 @@ if TYPE_CHECKING:
 
 def fit_report(result: RubberFit) -> Report:
     equations, show = result.equations, result.settings.show
-    labels = [in_words(each.label) for each in result.relations]
+    labels = [in_words(relation.label) for relation in result.relations]
     frame = equations.assign(
-        relation=labels, equation=np.array([typeset_equation(each.equation) for each in result.relations])
+        relation=labels,
+        equation=np.array([typeset_equation(relation.equation) for relation in result.relations]),
     )[["relation", "equation", "rows", "groups", "r2", "mape"]]
     caption = f"R² and MAPE are on rows that the fit had not seen, holding out each {result.held_out_by}."
     blocks: list[Block] = [

@@ -23,15 +23,15 @@ def relation_blocks(relations: Sequence[FittedRelation], show: Display) -> list[
         return []
     frame = pd.DataFrame(
         {
-            "relation": in_words(each.label),
-            "equation": typeset_equation(each.equation),
-            "fitted_to": f"{each.rows} rows in {each.groups} groups",
-            "range": _ranges(each, show),
-            "mape": each.mape,
+            "relation": in_words(relation.label),
+            "equation": typeset_equation(relation.equation),
+            "fitted_to": f"{relation.rows} rows in {relation.groups} groups",
+            "range": _ranges(relation, show),
+            "mape": relation.mape,
         }
-        for each in relations
+        for relation in relations
     ).astype({"mape": float})
-    origins = "; ".join(dict.fromkeys(each.origin for each in relations))
+    origins = "; ".join(dict.fromkeys(relation.origin for relation in relations))
     return [
         Heading("Equations"),
         Table("Relations used", frame, {"mape": "%"}, {"mape": 0}, {"mape": "Held-out error"}),
@@ -47,9 +47,9 @@ def in_words(label: str) -> str:
 
 def symbols_text(relations: Iterable[FittedRelation]) -> str:
     used = {
-        each.symbol
+        variable.symbol
         for relation in relations
-        for each in (relation.equation.target, *relation.equation.variables)
+        for variable in (relation.equation.target, *relation.equation.variables)
     }
     meanings = [
         f"{symbol}: {_MEANINGS.get(name, name.replace('_', ' '))} ({UNITS[name]})"
@@ -61,6 +61,7 @@ def symbols_text(relations: Iterable[FittedRelation]) -> str:
 
 def _ranges(relation: FittedRelation, show: Display) -> str:
     return "; ".join(
-        f"{each.symbol} {show.number(each.low, UNITS[each.name])} to {show(each.high, UNITS[each.name])}"
-        for each in relation.equation.variables
+        f"{variable.symbol} {show.number(variable.low, unit)} to {show(variable.high, unit)}"
+        for variable in relation.equation.variables
+        for unit in [UNITS[variable.name]]
     )
