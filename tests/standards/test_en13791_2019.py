@@ -38,7 +38,7 @@ def test_length_factors():
 
 def test_eight_cores_with_the_floor_on_scatter():
     working = en.from_cores(Samples.single([28, 30, 31, 27, 29, 33, 26, 30]))
-    figures = [working.values[symbol][0] for symbol in ("f_m", "s", "s_d", "f_ck")]
+    figures = [working.values[symbol][0] for symbol in ("f_m", "s", "s_d", "f_ck_is")]
     assert figures == pytest.approx([29.25, 2.252, 2.34, 24.57], abs=5e-4)
     assert working.steps()[-1].working.endswith("min(29.25 - 2 × 2.34, 26 + 4)")
 

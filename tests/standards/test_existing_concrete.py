@@ -51,7 +51,7 @@ def test_italian_factor_and_worked_figures():
     cores = np.array([22, 26, 31]) * ntc2018.disturbance_factor([22, 26, 31])
     assert cores == pytest.approx([23.98, 28.08, 32.86])
     working = ntc2018.acceptance(Samples.single(cores), [25])
-    assert (working.values["f_ck"][0], working.values["L"][0]) == pytest.approx((21.31, 21.25), abs=0.005)
+    assert (working.values["f_ck_is"][0], working.values["L"][0]) == pytest.approx((21.31, 21.25), abs=0.005)
 
 
 @pytest.mark.parametrize(

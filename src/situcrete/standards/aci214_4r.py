@@ -13,7 +13,14 @@ from scipy.special import nctdtrit, stdtrit
 from situcrete.core.arrays import Floats, Ints
 from situcrete.core.formula import Formula
 from situcrete.standards.grouped import Samples, floats
-from situcrete.standards.working import COUNT, DEVIATION, MEAN, Line, Working, work
+from situcrete.standards.working import (
+    COUNT,
+    DEVIATION,
+    MEAN,
+    Line,
+    Working,
+    work_on_cores,
+)
 
 LEAST_CORES = 3
 MOISTURE = ("as received", "soaked", "air dried")
@@ -71,7 +78,18 @@ class Factors:
 
 
 def factors(strength: ArrayLike, ratio: ArrayLike, diameter: ArrayLike, moisture: Ints) -> Factors:
-    """`moisture` indexes MOISTURE. NaN for a core shorter than it is wide, or under 50 mm."""
+    """The factors that bring a core's strength to that of the concrete in place.
+
+    Parameters
+    ----------
+    strength : as tested, in MPa.
+    ratio, diameter : length over diameter, and the diameter in mm.
+    moisture : each core's place in MOISTURE.
+
+    Returns
+    -------
+    The factors; NaN for a core shorter than it is wide, or under 50 mm.
+    """
     shortness = np.where(floats(ratio) >= 1, (2 - np.minimum(floats(ratio), 2.0)) ** 2, np.nan)
     width = floats(diameter)
     return Factors(
@@ -121,24 +139,21 @@ def alternate_method(
     construction: str = "many-members",
 ) -> Working:
     """The alternate method. As `tolerance_method`, with a key of CONSTRUCTION."""
-    freedom = np.where(cores.count >= 2, cores.count - 1, np.nan)
     return _statistics(cores, length_variation, diameter_variation, confidence).then(
         Line("t", f"Student's t on n - 1 at {confidence} % confidence"),
         Line("C", f"factor for variation within the structure ({construction})"),
         _ALTERNATE,
-        t=stdtrit(freedom, confidence / 100),
-        C=np.full(cores.size, CONSTRUCTION[construction]),
+        t=stdtrit(cores.count - 1, confidence / 100),
+        C=CONSTRUCTION[construction],
     )
 
 
 def _statistics(cores: Samples, length: ArrayLike, diameter: ArrayLike, confidence: int) -> Working:
-    return work(
+    return work_on_cores(
+        cores,
         *_STATISTICS,
         Line("Z", f"normal variate at {confidence} % confidence"),
-        n=np.where(cores.count > 0, cores.count, np.nan),
-        f_m=cores.mean,
-        s=cores.deviation,
         V_ld=length,
         V_dia=diameter,
-        Z=np.full(cores.size, Z[confidence]),
+        Z=Z[confidence],
     )

@@ -4,7 +4,14 @@ from numpy.typing import ArrayLike
 
 from situcrete.core.formula import Formula
 from situcrete.standards.grouped import Samples
-from situcrete.standards.working import COUNT, LOWEST, MEAN, Line, Working, work
+from situcrete.standards.working import (
+    COUNT,
+    LOWEST,
+    MEAN,
+    Line,
+    Working,
+    work_on_cores,
+)
 
 CORES = 3
 
@@ -19,5 +26,15 @@ _LINES = (
 
 
 def acceptance(cores: Samples, specified: ArrayLike) -> Working:
-    """The strengths are corrected by ASTM C42."""
-    return work(*_LINES, n=cores.count, f_c=specified, f_m=cores.mean, f_low=cores.lowest)
+    """The mean must reach 85 % of f'c, and every core 75 %.
+
+    Parameters
+    ----------
+    cores : each region's strengths in MPa, corrected by ASTM C42.
+    specified : f'c in MPa.
+
+    Returns
+    -------
+    The working, with the limits `L_m` and `L_low` in MPa.
+    """
+    return work_on_cores(cores, *_LINES, f_c=specified)

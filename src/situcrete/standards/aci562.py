@@ -6,7 +6,14 @@ from numpy.typing import ArrayLike
 from situcrete.core.arrays import Floats
 from situcrete.core.formula import Formula
 from situcrete.standards.grouped import Samples, floats
-from situcrete.standards.working import COUNT, DEVIATION, MEAN, Line, Working, work
+from situcrete.standards.working import (
+    COUNT,
+    DEVIATION,
+    MEAN,
+    Line,
+    Working,
+    work_on_cores,
+)
 
 LEAST_CORES = 2
 
@@ -33,6 +40,14 @@ def k_c(count: ArrayLike) -> Floats:
 
 
 def equivalent_strength(cores: Samples) -> Working:
-    """The strengths are corrected for size and moisture, and not for drilling damage."""
-    n = np.where(cores.count > 0, cores.count, np.nan)
-    return work(*_LINES, n=n, f_m=cores.mean, s=cores.deviation, k_c=k_c(cores.count))
+    """The strength to use in place of f'c when an existing structure is evaluated.
+
+    Parameters
+    ----------
+    cores : each region's strengths in MPa, corrected for size and moisture but not for drilling damage.
+
+    Returns
+    -------
+    The working, whose result is f'c,eq in MPa.
+    """
+    return work_on_cores(cores, *_LINES, k_c=k_c(cores.count))

@@ -23,7 +23,17 @@ def warmth(temperature: Floats) -> Floats:
 
 
 def arrhenius_rate(temperature: Floats, activation: float | Floats) -> Floats:
-    """Equivalent age at 20 °C gained in a unit of time; `activation` is E/R, in kelvin."""
+    """The rate at which equivalent age is gained.
+
+    Parameters
+    ----------
+    temperature : of the concrete, in °C.
+    activation : the activation energy over the gas constant, in kelvin.
+
+    Returns
+    -------
+    Time at 20 °C for each unit of time.
+    """
     return np.exp(activation * warmth(temperature))
 
 

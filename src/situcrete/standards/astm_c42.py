@@ -15,8 +15,16 @@ LEAST_DIAMETER = 94.0
 
 
 def length_factor(ratio: ArrayLike) -> Floats:
-    """The factor for a length over diameter.
+    """The factor on a short core's strength.
 
-    Unconfirmed: that the table is interpolated, with 1 above 1.75 and no test (NaN) under 1.
+    Unconfirmed: that the table is interpolated, with 1 above 1.75 and no test under 1.
+
+    Parameters
+    ----------
+    ratio : length over diameter.
+
+    Returns
+    -------
+    The factor; NaN under 1:1.
     """
     return floats(np.interp(floats(ratio), RATIOS, FACTORS, left=np.nan, right=1.0))

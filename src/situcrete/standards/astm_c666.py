@@ -18,9 +18,16 @@ LENGTH_CHANGE = Formula("100*(l - l0)/Lg")
 
 
 def end_of_test(cycles: Floats, relative: Floats, planned: float, least: float) -> tuple[float, float]:
-    """N and P where the modulus falls to `least` or the `planned` cycles are done; NaN before either.
+    """Where the test ends. The readings are joined by straight lines.
 
-    The cycles rise from zero, and the readings are joined by straight lines.
+    Parameters
+    ----------
+    cycles, relative : the cycles at each reading, rising from zero, and the relative modulus in per cent.
+    planned, least : the cycles at which the test stops, and the relative modulus at which it stops sooner.
+
+    Returns
+    -------
+    N and P for DURABILITY_FACTOR; NaN if neither end has been reached.
     """
     failed = np.flatnonzero(relative <= least)
     if failed.size:

@@ -12,7 +12,16 @@ MOST_STRAYS = 2
 
 
 def reduce(impacts: Floats) -> Reduced:
-    """Drop impacts over 6 units from the mean and average the rest; void if over two go."""
+    """Drop impacts over 6 units from the mean, and average the rest.
+
+    Parameters
+    ----------
+    impacts : a row of rebound numbers for each location, padded with NaN.
+
+    Returns
+    -------
+    Each location's rebound number; NaN with under ten impacts, or if over two are dropped.
+    """
     size = count(impacts)
     mean = divide(np.nansum(impacts, axis=1), size)
     stray = np.abs(impacts - mean[:, None]) > STRAY_UNITS + 1e-9

@@ -15,7 +15,16 @@ ANVIL_TOLERANCE = 3.0
 
 
 def reduce_2021(impacts: Floats) -> Reduced:
-    """Void if more than 20 % of the impacts differ from the median by more than 25 %."""
+    """The median of each location's impacts.
+
+    Parameters
+    ----------
+    impacts : a row of rebound numbers for each location, padded with NaN.
+
+    Returns
+    -------
+    NaN with under nine impacts, or if over 20 % of them differ from the median by over 25 %.
+    """
     return _reduce(impacts, share=0.25)
 
 

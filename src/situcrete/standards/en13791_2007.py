@@ -3,9 +3,17 @@
 import numpy as np
 
 from situcrete.core.arrays import Floats
-from situcrete.core.formula import Formula
 from situcrete.standards.grouped import Samples, floats
-from situcrete.standards.working import COUNT, DEVIATION, LOWEST, MEAN, Line, Working, work
+from situcrete.standards.working import (
+    COUNT,
+    DEVIATION,
+    LOWEST,
+    MEAN,
+    Line,
+    Working,
+    characteristic,
+    work_on_cores,
+)
 
 LEAST_CORES = 3
 CORES_FOR_A = 15
@@ -16,7 +24,7 @@ _LINES = (
     DEVIATION,
     LOWEST,
     Line("k", "margin: tabled in approach B, and 1.48 s in approach A, with s at least 2 MPa", "MPa"),
-    Line("f_ck", "characteristic in-situ strength", "MPa", Formula("min(f_m - k, f_low + 4)")),
+    characteristic("min(f_m - k, f_low + 4)"),
 )
 
 
@@ -27,6 +35,14 @@ def margin(cores: Samples) -> Floats:
 
 
 def from_cores(cores: Samples) -> Working:
-    return work(
-        *_LINES, n=cores.count, f_m=cores.mean, s=cores.deviation, f_low=cores.lowest, k=margin(cores)
-    )
+    """The lower of the mean less a margin, and the lowest core plus 4 MPa.
+
+    Parameters
+    ----------
+    cores : each region's strengths in MPa, all as cubes or all as 2:1 cores.
+
+    Returns
+    -------
+    The working, whose result is f_ck,is in MPa on the same basis.
+    """
+    return work_on_cores(cores, *_LINES, k=margin(cores))

@@ -7,7 +7,17 @@ from scipy.special import stdtrit
 from situcrete.core.arrays import Bools, Floats, Ints
 from situcrete.core.formula import Formula
 from situcrete.standards.grouped import Lines, Samples, floats
-from situcrete.standards.working import COUNT, DEVIATION, LOWEST, MEAN, Line, Working, work
+from situcrete.standards.working import (
+    COUNT,
+    DEVIATION,
+    LOWEST,
+    MEAN,
+    Line,
+    Working,
+    characteristic,
+    work,
+    work_on_cores,
+)
 
 CORE_LENGTH_FACTOR = 0.82
 LENGTH_EXPONENT = 0.29
@@ -36,7 +46,7 @@ _CHARACTERISTIC = (
     Line("s_d", "deviation, at least 8 % of the mean", "MPa", Formula("max(s, 0.08*f_m)")),
     Line("k_n", "factor for the number of results, from the standard's table"),
     Line("M", "margin for the lowest result, from the standard's table", "MPa"),
-    Line("f_ck", "characteristic in-situ strength", "MPa", Formula("min(f_m - k_n*s_d, f_low + M)")),
+    characteristic("min(f_m - k_n*s_d, f_low + M)"),
 )
 _CALIBRATED = (
     Line("n", "number of cores with a reading, in this mix"),
@@ -64,8 +74,6 @@ _RANGE = (
     Line("f_high", "highest core", "MPa"),
     Line("r", "range over mean, at most 0.15", formula=Formula("(f_high - f_low)/f_m")),
 )
-_LOWEST_GOVERNS = Line("f_ck", "characteristic in-situ strength", "MPa", Formula("f_low"))
-_MEAN_GOVERNS = Line("f_ck", "characteristic in-situ strength", "MPa", Formula("f_m"))
 _DISPUTE = (
     COUNT,
     Line("v", "number of volumes"),
@@ -80,9 +88,9 @@ _DISPUTE = (
 LOCATION_BOUND = Formula("a + b*x - t*s_c*sqrt(1 + 1/n + (x - x_c)^2/S)")
 AS_CUBE = Line(
     "f_cube",
-    "as a cube strength, by our convention and not the standard's",
+    "as a cube strength, by convention and not by the standard",
     "MPa",
-    Formula(f"f_ck/{CORE_LENGTH_FACTOR}"),
+    Formula(f"f_ck_is/{CORE_LENGTH_FACTOR}"),
 )
 
 
@@ -131,29 +139,18 @@ def from_cores(cores: Samples) -> Working:
     -------
     The working, whose result is f_ck,is in MPa. The caller checks the number of cores.
     """
-    return work(
-        *(COUNT, MEAN, DEVIATION, LOWEST, *_CHARACTERISTIC),
-        n=cores.count,
-        f_m=cores.mean,
-        s=cores.deviation,
-        f_low=cores.lowest,
-        k_n=k_n(cores.count),
-        M=margin(cores.lowest),
-    )
+    lines = COUNT, MEAN, DEVIATION, LOWEST, *_CHARACTERISTIC
+    return work_on_cores(cores, *lines, k_n=k_n(cores.count), M=margin(cores.lowest))
 
 
 def small_region(cores: Samples) -> Working:
     """Clause 8.1 for a small region: the lowest core. It holds only if `r` is at most 0.15."""
-    return _range_of(cores).then(_LOWEST_GOVERNS)
+    return work_on_cores(cores, *_RANGE, characteristic("f_low"), f_high=cores.highest)
 
 
 def from_lowest_readings(cores: Samples) -> Working:
     """Clause 8.3: the mean of the cores at the lowest readings, if `r` is at most 0.15."""
-    return _range_of(cores).then(_MEAN_GOVERNS)
-
-
-def _range_of(cores: Samples) -> Working:
-    return work(*_RANGE, n=cores.count, f_m=cores.mean, f_low=cores.lowest, f_high=cores.highest)
+    return work_on_cores(cores, *_RANGE, characteristic("f_m"), f_high=cores.highest)
 
 
 def from_calibration(lines: Lines, line_of: Ints, readings: Samples, lowest_core: Floats) -> Working:
@@ -204,6 +201,7 @@ def location_bound(lines: Lines, line_of: Ints, reading: Floats) -> Floats:
 
 
 def volumes_in(volume: Floats) -> Floats:
+    """How many of clause 9's volumes there are in so many m³. A started one counts."""
     return floats(np.ceil(np.round(volume / DISPUTED_VOLUME, 9)))
 
 
@@ -213,7 +211,17 @@ def cores_for(volumes: Floats) -> Floats:
 
 
 def acceptance(cores: Samples, specified: Floats, volumes: Floats) -> Working:
-    """Clause 9, by cores alone. A single volume has no limit on the mean."""
+    """Clause 9, by cores alone. A single volume has no limit on the mean.
+
+    Parameters
+    ----------
+    cores : each region's strengths in MPa, as 2:1 cores.
+    specified : the characteristic cylinder strength of its class, in MPa.
+    volumes : how many volumes of about 30 m³ it holds.
+
+    Returns
+    -------
+    The working, with the limits `L_m` and `L_low` in MPa.
+    """
     for_mean = np.select([volumes >= 5, volumes >= 2], [2.0, 1.0], np.nan)
-    given = {"n": cores.count, "v": volumes, "f_ck": specified, "f_m": cores.mean, "f_low": cores.lowest}
-    return work(*_DISPUTE, **given, K=for_mean, M=margin(specified))
+    return work_on_cores(cores, *_DISPUTE, v=volumes, f_ck=specified, K=for_mean, M=margin(specified))

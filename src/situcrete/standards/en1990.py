@@ -7,7 +7,15 @@ from scipy.special import stdtrit
 from situcrete.core.arrays import Floats
 from situcrete.core.formula import Formula
 from situcrete.standards.grouped import Samples, floats
-from situcrete.standards.working import COUNT, DEVIATION, MEAN, Line, Working, work
+from situcrete.standards.working import (
+    COUNT,
+    DEVIATION,
+    MEAN,
+    Line,
+    Working,
+    characteristic,
+    work_on_cores,
+)
 
 LEAST_CORES = 3
 LEAST_VARIATION = 0.10
@@ -19,7 +27,7 @@ _FLOOR = Line("V_min", "least coefficient of variation")
 _NORMAL = (
     Line("V", "coefficient of variation", formula=Formula("max(s/f_m, V_min)")),
     _FACTOR,
-    Line("f_ck", "characteristic in-situ strength", "MPa", Formula("f_m*(1 - k_n*V)")),
+    characteristic("f_m*(1 - k_n*V)"),
 )
 _LOGNORMAL = (
     Line("f_g", "geometric mean of the cores, exp(mean of ln f)", "MPa"),
@@ -27,7 +35,7 @@ _LOGNORMAL = (
     _FLOOR,
     Line("s_d", "deviation used", formula=Formula("max(s_y, sqrt(ln(1 + V_min^2)))")),
     _FACTOR,
-    Line("f_ck", "characteristic in-situ strength", "MPa", Formula("f_g*exp(-k_n*s_d)")),
+    characteristic("f_g*exp(-k_n*s_d)"),
 )
 
 
@@ -35,19 +43,27 @@ def k_n(count: ArrayLike) -> Floats:
     """The table's entry, and where it has none, its origin: t(0.95) sqrt(1 + 1/n). NaN under three."""
     n = np.where(floats(count) >= LEAST_CORES, floats(count), np.nan)
     origin = stdtrit(n - 1, 0.95) * np.sqrt(1 + 1 / n)
-    return floats(np.select([n == each for each in _K_N], list(_K_N.values()), origin))
+    return floats(np.select([n == tabled for tabled in _K_N], list(_K_N.values()), origin))
 
 
 def normal(cores: Samples, least_variation: float = LEAST_VARIATION) -> Working:
-    given = _given(cores, least_variation)
-    return work(COUNT, MEAN, DEVIATION, _FLOOR, *_NORMAL, s=cores.deviation, **given)
+    """The 5 % fractile of a normal distribution.
+
+    Parameters
+    ----------
+    cores : each region's strengths in MPa, as 2:1 cores.
+    least_variation : the floor on the coefficient of variation, as a fraction.
+
+    Returns
+    -------
+    The working, whose result is f_ck,is in MPa.
+    """
+    lines = COUNT, MEAN, DEVIATION, _FLOOR, *_NORMAL
+    return work_on_cores(cores, *lines, k_n=k_n(cores.count), V_min=least_variation)
 
 
 def lognormal(cores: Samples, least_variation: float = LEAST_VARIATION) -> Working:
-    logs, given = Samples(np.log(cores.values), cores.groups, cores.size), _given(cores, least_variation)
-    return work(COUNT, MEAN, *_LOGNORMAL, f_g=np.exp(logs.mean), s_y=logs.deviation, **given)
-
-
-def _given(cores: Samples, least_variation: float) -> dict[str, ArrayLike]:
-    floor = np.full(cores.size, least_variation)
-    return {"n": cores.count, "f_m": cores.mean, "k_n": k_n(cores.count), "V_min": floor}
+    """As `normal`, on the logarithms of the strengths."""
+    logs = Samples(np.log(cores.values), cores.groups, cores.size)
+    given = {"f_g": np.exp(logs.mean), "s_y": logs.deviation, "k_n": k_n(cores.count)}
+    return work_on_cores(cores, COUNT, MEAN, *_LOGNORMAL, V_min=least_variation, **given)

@@ -8,9 +8,16 @@ from situcrete.standards.grouped import floats
 
 
 def horizontal_rebound(rebound: ArrayLike, angle: ArrayLike) -> Floats:
-    """Proceq's formula. The angle is in degrees: 90 strikes upward and -90 downward.
+    """Proceq's formula. Gravity helps the mass back after an upward blow, so that reading is lowered.
 
-    Gravity helps the mass back after an upward blow, so that reading is lowered.
+    Parameters
+    ----------
+    rebound : the rebound number as read.
+    angle : in degrees; 90 strikes upward and -90 downward.
+
+    Returns
+    -------
+    The rebound number that a horizontal blow would give.
     """
     r, degrees = floats(rebound), floats(angle)
     vertical = np.where(degrees >= 0, 0.08 * r - 7.1, 0.043 * r - 4.3)

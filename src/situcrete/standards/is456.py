@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from situcrete.core.arrays import Floats
 from situcrete.core.formula import Formula
 from situcrete.standards.grouped import Samples, floats
-from situcrete.standards.working import COUNT, Line, Working, work
+from situcrete.standards.working import COUNT, Line, Working, work_on_cores
 
 CORES = 3
 CUBE_FACTOR = 1.25
@@ -32,4 +32,15 @@ def cube_factor(ratio: ArrayLike, diameter: ArrayLike) -> Floats:
 
 
 def acceptance(cubes: Samples, grade: ArrayLike) -> Working:
-    return work(*_LINES, n=cubes.count, f_ck=grade, f_m=cubes.mean, f_low=cubes.lowest)
+    """The mean must reach 85 % of the grade, and every core 75 %.
+
+    Parameters
+    ----------
+    cubes : each region's equivalent cube strengths in MPa, by `cube_factor`.
+    grade : the specified cube strength in MPa.
+
+    Returns
+    -------
+    The working, with the limits `L_m` and `L_low` in MPa.
+    """
+    return work_on_cores(cubes, *_LINES, f_ck=grade)

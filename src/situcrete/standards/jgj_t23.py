@@ -10,7 +10,16 @@ TRIMMED = 3
 
 
 def reduce(impacts: Floats) -> Reduced:
-    """Drop the three highest and the three lowest of sixteen, and average the other ten."""
+    """Drop the three highest and the three lowest of sixteen, and average the other ten.
+
+    Parameters
+    ----------
+    impacts : a row of rebound numbers for each location, padded with NaN.
+
+    Returns
+    -------
+    Each location's rebound number; NaN unless it has sixteen impacts.
+    """
     void = count(impacts) != IMPACTS
     rank = np.argsort(np.argsort(impacts, axis=1, kind="stable"), axis=1)
     kept = (rank >= TRIMMED) & (rank < IMPACTS - TRIMMED)

@@ -12,7 +12,7 @@ from situcrete.standards.working import Criterion, Line, Working
 CYLINDER_OVER_CUBE = 0.83
 FLOOR_AREA = 300.0
 READINGS_FOR_A_CORE = 3
-CRITERIA = (Criterion("Characteristic in-situ strength", "f_ck", "L"),)
+CRITERIA = (Criterion("Characteristic in-situ strength", "f_ck_is", "L"),)
 
 _WEAKEST = 10.0
 _BAND_TOPS, _DISTURBANCE = (20, 25, 30, 35, 40), (1.10, 1.09, 1.08, 1.06, 1.04, 1.00)
@@ -29,14 +29,32 @@ def disturbance_factor(tested: ArrayLike) -> Floats:
 
 
 def acceptance(cores: Samples, specified: ArrayLike) -> Working:
-    """The cores are multiplied by Fd. They and `specified` are both of cubes, or both of cylinders."""
+    """The characteristic in-situ strength, by EN 13791:2007, must reach 85 % of the design's.
+
+    Parameters
+    ----------
+    cores : each region's strengths in MPa, multiplied by Fd.
+    specified : the design's characteristic strength in MPa. Both are of cubes, or both of cylinders.
+
+    Returns
+    -------
+    The working, with the limit `L` in MPa.
+    """
     return en13791_2007.from_cores(cores).then(*_LIMIT, f_d=specified)
 
 
 def cores_needed(level: int, floor_area: Floats, readings: Ints) -> Floats:
-    """For one type of element on one floor, in m², with these non-destructive tests beside the cores.
+    """Each started 300 m² counts in full. Three readings replace a core, for up to half the cores.
 
-    Each started 300 m² counts in full. Three tests replace a core, for up to half the cores.
+    Parameters
+    ----------
+    level : the knowledge level, 1 to 3.
+    floor_area : in m².
+    readings : the locations with non-destructive tests and no core.
+
+    Returns
+    -------
+    The cores for one type of element on one floor.
     """
     cores = level * np.ceil(np.round(floor_area / FLOOR_AREA, 9))
     return floats(cores - np.minimum(cores // 2, readings // READINGS_FOR_A_CORE))

@@ -36,7 +36,21 @@ def grubbs_limit(count: ArrayLike, level: float = 0.01) -> Floats:
 
 
 def grubbs(samples: Samples, level: float = 0.01) -> OutlierTest:
-    """Test each group's most extreme value and, if that is flagged, the next one without it."""
+    """Test each group's most extreme value and, if that is flagged, the next one without it.
+
+    Parameters
+    ----------
+    samples : in any unit.
+    level : the two-sided significance level.
+
+    Returns
+    -------
+    |value - mean| / s for the values tested, and its critical value.
+
+    References
+    ----------
+    Grubbs (1969), Procedures for detecting outlying observations in samples, Technometrics 11.
+    """
     first = _test_extreme(samples, level)
     if not first.flagged.any():
         return first

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from situcrete.core.arrays import Bools, Floats
 from situcrete.core.formula import Formula, Step
-from situcrete.standards.grouped import floats
+from situcrete.standards.grouped import Samples, floats
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,8 @@ class Working:
 
     def then(self, *lines: Line, **given: ArrayLike) -> "Working":
         """This working carried on by more lines, which may use every figure above them."""
-        values = {**self.values, **{symbol: floats(value) for symbol, value in given.items()}}
+        figures = {**self.values, **given}
+        values = dict(zip(figures, np.broadcast_arrays(*map(floats, figures.values())), strict=True))
         for line in lines:
             if line.formula is not None:
                 values[line.symbol] = line.formula(**values)
@@ -55,13 +56,25 @@ class Working:
 
 
 def work(*lines: Line, **given: ArrayLike) -> Working:
+    """Evaluate the lines in order. `given` holds those with no formula, as numbers or by sample."""
     return Working((), {}).then(*lines, **given)
+
+
+def work_on_cores(cores: Samples, *lines: Line, **given: ArrayLike) -> Working:
+    """As `work`, with each region's count `n`, mean `f_m`, deviation `s` and lowest `f_low` given."""
+    count = np.where(cores.count > 0, cores.count, np.nan)
+    return work(*lines, n=count, f_m=cores.mean, s=cores.deviation, f_low=cores.lowest, **given)
 
 
 COUNT = Line("n", "number of cores")
 MEAN = Line("f_m", "mean of the cores", "MPa")
 DEVIATION = Line("s", "standard deviation of the cores", "MPa")
 LOWEST = Line("f_low", "lowest core", "MPa")
+
+
+def characteristic(formula: str) -> Line:
+    """The last line of a working that gives f_ck,is."""
+    return Line("f_ck_is", "characteristic in-situ strength", "MPa", Formula(formula))
 
 
 @dataclass(frozen=True)

@@ -42,10 +42,7 @@ def region_strengths(tables: Tables, estimates: pd.DataFrame, routes: Routes) ->
     if lead is None or lead.route.fractile == "mean":
         return strengths
     if lead.route.fractile == "10 %":
-        strengths["value"] = np.nan
-        for outcome, taken in routes.followed:
-            strengths.loc[taken, "value"] = outcome.value[taken]
-        return strengths
+        return strengths.assign(value=routes.values)
     unjudged = ~lead.judged
     strengths.loc[unjudged, STRENGTHS] = np.nan
     strengths.loc[unjudged, "source"] = lead.route.name
@@ -137,5 +134,4 @@ def properties(fck: Floats, settings: AssessSettings, *, high: bool) -> Working:
         "CF": confidence_factor(settings) or 1,
     }
     tensile = edition.HIGH_TENSILE if high else edition.TENSILE
-    given = {symbol: np.full(len(fck), factor) for symbol, factor in factors.items()}
-    return work(_CHARACTERISTIC, edition.DESIGN, edition.MEAN, edition.MODULUS, tensile, f_ck=fck, **given)
+    return work(_CHARACTERISTIC, edition.DESIGN, edition.MEAN, edition.MODULUS, tensile, f_ck=fck, **factors)

@@ -1,6 +1,7 @@
 """What is taken out before a survey is calibrated: excluded cores, and its own study in the prior."""
 
 from dataclasses import replace
+from itertools import combinations, islice
 
 import numpy as np
 import pandas as pd
@@ -9,12 +10,14 @@ from situcrete.core.arrays import Floats
 from situcrete.core.errors import InputError
 from situcrete.core.notices import Notice
 from situcrete.core.wording import listed
-from situcrete.standards.grouped import Samples
-from situcrete.survey.model.pooling import STORED_ROUNDING, Site
-from situcrete.survey.model.terms import INSTRUMENTS, linearised
+from situcrete.survey.model.pooling import STORED_ROUNDING, Site, outside_range
+from situcrete.survey.model.terms import INSTRUMENTS, Scale, linearised
 from situcrete.survey.prior import Prior
 from situcrete.survey.read.survey import Survey
 from situcrete.survey.settings import SurveySettings, core_subject
+
+_MOST_SUBSETS = 300
+_CORRECTIONS = 0.1  # the most that a correction for size changes the cube root of a strength
 
 
 def without_excluded_cores(survey: Survey, settings: SurveySettings) -> Survey:
@@ -23,7 +26,10 @@ def without_excluded_cores(survey: Survey, settings: SurveySettings) -> Survey:
         return survey
     at = survey.locations.copy()
     cored = at["location"][at["core_raw"].notna()]
-    rows = {core_subject(cored[row]).casefold(): int(row) for row in cored.index}
+    # A core is named by the laboratory's number or by its location.
+    rows = {
+        core_subject(at[key][row]).casefold(): row for key in ("core_name", "location") for row in cored.index
+    }
     exclusions, notices = survey.exclusions.to_numpy().tolist(), list(survey.notices)
     for statement in settings.exclude_core:
         name, _, reason = map(str.strip, statement.partition("="))
@@ -42,8 +48,8 @@ def without_excluded_cores(survey: Survey, settings: SurveySettings) -> Survey:
 
 def without_own_cores(survey: Survey, prior: Prior, settings: SurveySettings) -> tuple[Survey, Prior]:
     """Take this job out of the prior. Its cores would count twice, and narrow the intervals falsely."""
-    cores = survey.locations.dropna(subset="core")
-    columns = {name: cores[name].to_numpy() for name in ("core", *INSTRUMENTS)}
+    cores = survey.locations.dropna(subset="core_raw")
+    columns = {name: cores[name].to_numpy() for name in ("core_raw", *INSTRUMENTS)}
     job = " ".join(filter(None, (settings.job_number, settings.project)))
     own = {site.study for site in prior.sites if site.study == job or _rests_on(site, columns)}
     if not own:
@@ -55,14 +61,21 @@ def without_own_cores(survey: Survey, prior: Prior, settings: SurveySettings) ->
 
 
 def _rests_on(site: Site, cores: dict[str, Floats]) -> bool:
-    """A site keeps no single core. It is known by its extreme readings, and by its line through the cores."""
-    if not site.scale.instruments or len(cores["core"]) < site.rows:
+    """Whether some of these cores, with their readings, give the summary that the site has stored."""
+    instruments = site.scale.instruments
+    if not instruments or len(cores["core_raw"]) < site.rows:
         return False
-    values = np.column_stack([linearised(name, cores[name]) for name in site.scale.instruments])
-    ends_are_cored = all(
-        np.isclose(values, end, rtol=0, atol=STORED_ROUNDING).any(axis=0).all()
-        for end in (site.lowest, site.highest)
+    values = np.column_stack([linearised(name, cores[name]) for name in instruments])
+    within = np.flatnonzero(
+        (~outside_range(values, site.lowest, site.highest)) & ~np.isnan(values.sum(axis=1))
     )
-    level, *slopes, log_scatter = site.parameters
-    residuals = np.cbrt(cores["core"]) - level - (values - site.scale.centre) @ slopes
-    return ends_are_cored and bool(abs(Samples.single(residuals).mean[0]) < np.exp(log_scatter))
+    # Cores may have been drilled since the prior was made.
+    for rows in map(list, islice(combinations(within, site.rows), _MOST_SUBSETS)):
+        if np.abs(values[rows].mean(axis=0) - site.scale.centre).max() < STORED_ROUNDING:
+            same_spread = np.allclose(
+                Scale.of(instruments, values[rows]).spread, site.scale.spread, rtol=1e-3
+            )
+            level = np.cbrt(cores["core_raw"][rows]).mean() / site.parameters[0]
+            if same_spread and abs(level - 1) < _CORRECTIONS:
+                return True
+    return False

@@ -6,7 +6,7 @@ import numpy as np
 
 from situcrete.core.arrays import Bools, Floats
 from situcrete.survey.model.calibration import SurveyFit
-from situcrete.survey.model.pooling import STORED_ROUNDING
+from situcrete.survey.model.pooling import outside_range
 from situcrete.survey.model.readings import ABSENT, Readings, split
 from situcrete.survey.model.terms import INSTRUMENTS, typical_spreads
 
@@ -33,10 +33,10 @@ def diagnose(calibration: SurveyFit) -> dict[str, Bools]:
         members, pool = regression.members, regression.pool
         values = regression.values(members)
         if not regression.conditions:
-            beyond_prior[members] = _outside(values, pool.lowest, pool.highest)
+            beyond_prior[members] = outside_range(values, pool.lowest, pool.highest)
         if len(regression.paired):
             cored = regression.values(regression.paired)
-            beyond_cores[members] = _outside(values, cored.min(axis=0), cored.max(axis=0))
+            beyond_cores[members] = outside_range(values, cored.min(axis=0), cored.max(axis=0))
     return {
         "beyond_cores": beyond_cores,
         "beyond_prior": beyond_prior,
@@ -44,12 +44,6 @@ def diagnose(calibration: SurveyFit) -> dict[str, Bools]:
         "weak_core": calibration.weak_core,
         "unconfirmed_core": calibration.unconfirmed,
     }
-
-
-def _outside(values: Floats, lowest: Floats, highest: Floats) -> Bools:
-    return np.asarray(
-        ((values < lowest - STORED_ROUNDING) | (values > highest + STORED_ROUNDING)).any(axis=1)
-    )
 
 
 def _disagreeing(readings: Readings) -> Bools:

@@ -6,6 +6,10 @@ from situcrete.core.arrays import Floats
 from situcrete.survey.model.calibration import SurveyFit
 from situcrete.survey.model.forecast import NORMAL_95, cubed
 
+# Real lower tails are not the model's. This deviation of the 5 % point, in multiples of the scatter, was
+# chosen on the studies of several concretes (docs/benchmarks/survey.md).
+_TAIL_SHAPE = 0.7
+
 
 def mean_interval(fit: SurveyFit, mean: Floats) -> tuple[Floats, Floats]:
     """The 5 % and 95 % points of each region's mean strength, about its estimate `mean` in MPa."""
@@ -14,10 +18,20 @@ def mean_interval(fit: SurveyFit, mean: Floats) -> tuple[Floats, Floats]:
 
 
 def characteristic_interval(fit: SurveyFit, characteristic: Floats) -> tuple[Floats, Floats]:
-    """The same for the strength that 5 % of tests fall under, by the delta method.
+    """The 90 % interval of the strength that 5 % of a region's tests fall under, by the delta method.
 
-    The estimate `characteristic` already allows for the conversion's error, so it lies below the middle.
-    A fractile of few locations is unsure both for their readings and for their own scatter.
+    Its variance has four parts: the conversion's error, the scatter's error, the sampling of few locations,
+    and the unknown shape of the tail.
+
+    Parameters
+    ----------
+    fit : the survey's conversions.
+    characteristic : each region's estimate in MPa. It already allows for the conversion's error, so it lies
+        in the lower half of the interval.
+
+    Returns
+    -------
+    The 5 % and 95 % points, in MPa.
     """
     forecast, root = fit.forecast, np.cbrt(characteristic)
     scores = (root[fit.readings.region_of] - forecast.root) / forecast.spread
@@ -27,11 +41,13 @@ def characteristic_interval(fit: SurveyFit, characteristic: Floats) -> tuple[Flo
     for each in fit.regressions:
         scatter_errors[each.members] = each.posterior.scatter_error
     allowance = _totals(fit, weights * scores * (forecast.scatter - forecast.spread))
+    shares = _shares(fit)
+    sampling = _sampling_variance(fit) + _totals(fit, (shares * forecast.scatter) ** 2)
     variance = (
         _conversion_error(fit, weights) ** 2
         + _totals(fit, weights * scores * scatter_errors) ** 2
-        + (1 + NORMAL_95**2 / 2)
-        * (_sampling_variance(fit) + _totals(fit, (_shares(fit) * forecast.scatter) ** 2))
+        + (1 + NORMAL_95**2 / 2) * sampling
+        + _totals(fit, _TAIL_SHAPE * shares * forecast.scatter) ** 2
     )
     lower, upper = _interval(fit, root + allowance, np.sqrt(variance))
     return np.minimum(lower, characteristic), np.maximum(upper, characteristic)

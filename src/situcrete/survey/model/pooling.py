@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from situcrete.core.arrays import Floats
+from situcrete.core.arrays import Bools, Floats
 from situcrete.survey.model.departures import Departures
 from situcrete.survey.model.terms import REBOUND, Scale, as_reading, typical_spreads
 
@@ -87,6 +87,12 @@ class Pool:
         held[means] = np.minimum(found[means], greatest[means])
         held[-1] = found[-1]
         return self.coefficients @ held, self.covariance * (1.0 + held @ self.leverage @ held)
+
+
+def outside_range(values: Floats, lowest: Floats, highest: Floats) -> Bools:
+    """By row, whether any of its linearised readings is outside its instrument's range."""
+    outside = (values < lowest - STORED_ROUNDING) | (values > highest + STORED_ROUNDING)
+    return np.asarray(outside.any(axis=1))
 
 
 def features(scale: Scale, in_situ: bool) -> Floats:

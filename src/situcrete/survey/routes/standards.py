@@ -58,6 +58,14 @@ class Routes:
         return followed
 
     @property
+    def values(self) -> Floats:
+        """By region, the value in MPa by the standard that is followed there; NaN where none applies."""
+        values = np.full(self.regions.size, np.nan)
+        for outcome, taken in self.followed:
+            values[taken] = outcome.value[taken]
+        return values
+
+    @property
     def why_leading(self) -> str:
         """In sentences. Empty if the user named one clause or method, or no standard leads."""
         sentences, several = [self.candidates.why], self.regions.size > 1
@@ -213,7 +221,7 @@ class Routes:
             columns |= dict(self.calibrated_locations[["converted", "lower_bound"]])
         if "L_low" in lead.working.values:
             columns["limit"] = lead.working.values["L_low"][regions.of]
-        columns["region_value"] = np.where(lead.reasons.applies, lead.value, np.nan)[regions.of]
+        columns["region_value"] = self.values[regions.of]
         if lead.accepts_concrete:
             columns["verdict"] = self.verdicts(lead)[regions.of]
         return columns
