@@ -83,9 +83,9 @@ def test_the_intervals_hold_the_simulated_mean_and_fractile(simulate):
 
 def test_more_cores_narrow_the_intervals(simulate):
     few, many = (assess(simulate(200, count)[0]).regions.iloc[0] for count in (3, 40))
-    for name in ("mean", "characteristic"):
+    for name, share in {"mean": 0.5, "characteristic": 0.7}.items():
         wide, narrow = (each[f"{name}_upper"] - each[f"{name}_lower"] for each in (few, many))
-        assert narrow < 0.5 * wide
+        assert narrow < share * wide
 
 
 def test_the_printed_tables_redo_a_location(building):

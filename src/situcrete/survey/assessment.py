@@ -116,7 +116,7 @@ def run_assessment(
         # A standard that leads corrects the cores by its own factors, and says so.
         *(notice for notice in survey.notices if not (routes.leading and notice.code in _OF_OUR_CORRECTION)),
         *survey.unread,
-        *estimate_notices(survey, calibration, locations, settings.show),
+        *estimate_notices(survey, calibration, locations, routes),
         *route_notices(survey, routes, calibration.doubted, settings),
         *on_groups,
         *on_drawings,

@@ -27,9 +27,8 @@ def without_excluded_cores(survey: Survey, settings: SurveySettings) -> Survey:
     at = survey.locations.copy()
     cored = at["location"][at["core_raw"].notna()]
     # A core is named by the laboratory's number or by its location.
-    rows = {
-        core_subject(at[key][row]).casefold(): row for key in ("core_name", "location") for row in cored.index
-    }
+    names = pd.concat([at["core_name"][cored.index], cored])
+    rows = dict(zip((core_subject(name).casefold() for name in names), names.index, strict=True))
     exclusions, notices = survey.exclusions.to_numpy().tolist(), list(survey.notices)
     for statement in settings.exclude_core:
         name, _, reason = map(str.strip, statement.partition("="))
@@ -66,16 +65,12 @@ def _rests_on(site: Site, cores: dict[str, Floats]) -> bool:
     if not instruments or len(cores["core_raw"]) < site.rows:
         return False
     values = np.column_stack([linearised(name, cores[name]) for name in instruments])
-    within = np.flatnonzero(
-        (~outside_range(values, site.lowest, site.highest)) & ~np.isnan(values.sum(axis=1))
-    )
+    inside = ~outside_range(values, site.lowest, site.highest) & np.isfinite(values).all(axis=1)
     # Cores may have been drilled since the prior was made.
-    for rows in map(list, islice(combinations(within, site.rows), _MOST_SUBSETS)):
+    for rows in map(list, islice(combinations(np.flatnonzero(inside), site.rows), _MOST_SUBSETS)):
         if np.abs(values[rows].mean(axis=0) - site.scale.centre).max() < STORED_ROUNDING:
-            same_spread = np.allclose(
-                Scale.of(instruments, values[rows]).spread, site.scale.spread, rtol=1e-3
-            )
+            spread = Scale.of(instruments, values[rows]).spread
             level = np.cbrt(cores["core_raw"][rows]).mean() / site.parameters[0]
-            if same_spread and abs(level - 1) < _CORRECTIONS:
+            if np.allclose(spread, site.scale.spread, rtol=1e-3) and abs(level - 1) < _CORRECTIONS:
                 return True
     return False

@@ -125,8 +125,7 @@ def _free_locations(survey: Survey, placing: Placing) -> Bools:
         fewer = [Answer(f"Plan {counted(count, 'core')}", "cores", str(count))] if count else []
         raise survey.source.error(
             f"The plan asks for {counted(placing.cores, 'core')}, and can choose from"
-            f" {counted(count, 'location')}:"
-            " each must be drillable, have a reading and have no core yet",
+            f" {counted(count, 'location')}: each must be drillable, have a reading and have no core yet",
             "Mark more locations as drillable",
             answers=fewer,
         )

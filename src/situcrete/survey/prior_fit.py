@@ -42,7 +42,9 @@ def run_prior_fit(tables: Sequence[TableInput], given_prior: PriorInput, setting
         raise InputError("`fresh` starts from no prior, but `prior` names one", "Leave out one of them")
     read = [read_studies(table, settings) for table in tables]
     # A prior is no verdict, so only outright questions stop it.
-    try_other_readings((each for table in read for each in table.source.notices), settings, lambda other: "")
+    try_other_readings(
+        (notice for table in read for notice in table.source.notices), settings, lambda other: ""
+    )
     usable = [usable_rows(table, FEWEST_ROWS) for table in read]
     notices = [notice for _, left_out in usable for notice in left_out]
     added = _by_key([site for frame, _ in usable for site in _sites(frame)])
@@ -51,10 +53,10 @@ def run_prior_fit(tables: Sequence[TableInput], given_prior: PriorInput, setting
             " ".join(
                 [
                     f"No study has {FEWEST_ROWS} different rows with a strength.",
-                    *(each.text for each in notices),
+                    *(notice.text for notice in notices),
                 ]
             ),
-            "Give each job's cores a row each, under one name in the study column",
+            "Give a row for each core, with its job's name in the study column",
         )
     start = Prior((), ()) if settings.fresh else load_prior(given_prior)
     kept = _by_key(start.sites)

@@ -10,6 +10,7 @@ import pandas as pd
 
 from situcrete.core.arrays import Bools, Floats, Ints, Texts, root_mean_square
 from situcrete.core.wording import counted
+from situcrete.standards.grouped import Samples
 from situcrete.survey.model.calibration import SurveyFit
 from situcrete.survey.model.conversion import FEWEST_CORES, Regression
 from situcrete.survey.model.diagnostics import diagnose
@@ -20,7 +21,10 @@ from situcrete.survey.settings import AssessSettings
 
 _LEAST_GAP = np.array([[0], [0.25], [0.25]])
 """The least gap from each bound of the mean to that of the fractile, as a share of their estimates' gap."""
-_COEFFICIENTS = ("R0", "V0", "a", "b", "c", "d", "e", "r_cap", "v_cap", "sigma", "k_lower", "k_upper")
+_CONVERSION_COLUMNS = (
+    *("conversion", "mix", "region", "readings", "weak_prior", "locations", "cores", "rmse"),
+    *("R0", "V0", "a", "b", "c", "d", "e", "r_cap", "v_cap", "sigma", "k_lower", "k_upper"),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,68 +56,71 @@ class Tables:
                 "u": forecast.root,
                 "s": forecast.spread,
                 **diagnose(self.calibration),
-                "reason": self._reasons(),
+                "reason": self._reasons,
                 "remarks": self.surveyed.get("remarks", ""),
             }
         )
 
     def regions(self) -> pd.DataFrame:
-        calibration, factor = self.calibration, self.settings.basis_factor
-        readings = calibration.readings
-        waiting = np.zeros(len(readings.cores), dtype=bool)
-        for regression in calibration.waiting:
-            waiting[regression.members] = True
-        counts = {
-            "locations": np.bincount(readings.region_of),
-            "estimated": self._count(self._estimated),
-            "cores": self._count(~np.isnan(readings.cores)),
-        }
-        held_back, uncored = self._count(waiting & ~self._estimated), self._count(calibration.uncored)
-        fewest = np.full(len(readings.regions), FEWEST_CORES)
-        np.minimum.at(fewest, readings.region_of[self._estimated], calibration.cores_behind[self._estimated])
-        supported = (fewest >= FEWEST_CORES) & (held_back == 0) & (uncored == 0)
-        mean = self._mean(self.strength)
-        means, characteristics = self._region_values(calibration, mean, supported)
-        for other in calibration.other_fits:
-            other_means, others = self._region_values(other, self._mean(other.forecast.strength), supported)
-            means[1] = np.fmin(means[1], other_means[1])
-            means[2] = np.fmax(means[2], other_means[2])
+        fit, factor = self.calibration, self.settings.basis_factor
+        counts = pd.DataFrame(
+            {
+                "locations": np.bincount(fit.readings.region_of),
+                "estimated": self._count(self._estimated),
+                "cores": self._count(~np.isnan(fit.readings.cores)),
+                "waiting": self._count((self._reasons != "") & ~fit.readings.unread & ~self._estimated),
+                "uncored": self._count(fit.uncored),
+                "behind": np.fmin(self._by_region(fit.cores_behind).lowest, FEWEST_CORES).astype(int),
+            }
+        )
+        means, characteristics = self._region_values(fit, self.strength)
+        for other in fit.other_fits:
+            other_means, others = self._region_values(other, other.forecast.strength)
+            means[1], means[2] = np.fmin(means[1], other_means[1]), np.fmax(means[2], other_means[2])
             characteristics[:2] = np.fmin(characteristics[:2], others[:2])
             characteristics[2] = np.fmax(characteristics[2], others[2])
-            means[:, np.isnan(mean)] = characteristics[:, np.isnan(mean)] = np.nan
+        means[:, np.isnan(means[0])] = np.nan
+        characteristics[
+            :, (counts["behind"] < FEWEST_CORES) | (counts["waiting"] + counts["uncored"] > 0)
+        ] = np.nan
         # The two intervals are found apart, but a 5 % fractile always lies under the mean.
-        characteristics = np.minimum(
-            characteristics, means - np.maximum(means[0] - characteristics[0], 0) * _LEAST_GAP
+        gap = np.maximum(means[0] - characteristics[0], 0)
+        means, characteristics = (
+            factor * means,
+            factor * np.minimum(characteristics, means - gap * _LEAST_GAP),
         )
-        states = zip(
-            *(values.tolist() for values in (*counts.values(), held_back, uncored, fewest)), strict=True
+        short = (
+            {} if self._chance_short is None else {"chance_short": self._by_region(self._chance_short).mean}
         )
         return pd.DataFrame(
             {
-                "region": readings.regions,
-                "mean": factor * mean,
-                "characteristic": factor * characteristics[0],
-                **({} if self._chance_short is None else {"chance_short": self._mean(self._chance_short)}),
-                **counts,
-                "remark": [_region_remark(readings.mixes_named, *state) for state in states],
-                "mean_lower": factor * means[1],
-                "mean_upper": factor * means[2],
-                "characteristic_lower": factor * characteristics[1],
-                "characteristic_upper": factor * characteristics[2],
+                "region": fit.readings.regions,
+                "mean": means[0],
+                "characteristic": characteristics[0],
+                **short,
+                **dict(counts[["locations", "estimated", "cores"]]),
+                "remark": [
+                    _region_remark(fit.readings.mixes_named, *row) for row in counts.to_numpy().tolist()
+                ],
+                "mean_lower": means[1],
+                "mean_upper": means[2],
+                "characteristic_lower": characteristics[1],
+                "characteristic_upper": characteristics[2],
             }
         )
 
     @property
     def means(self) -> Floats:
         """Each region's mean strength."""
-        return self.settings.basis_factor * self._mean(self.strength)
+        return self.settings.basis_factor * self._by_region(self.strength).mean
 
-    @staticmethod
-    def _region_values(fit: SurveyFit, mean: Floats, supported: Bools) -> tuple[Floats, Floats]:
-        """For the mean and for the characteristic value: rows of the estimate, its lower and upper bound."""
-        fractile = fit.forecast.characteristic(fit.readings.region_of, len(supported))
-        characteristics = np.array([fractile, *characteristic_interval(fit, fractile)])
-        return np.array([mean, *mean_interval(fit, mean)]), np.where(supported, characteristics, np.nan)
+    def _region_values(self, fit: SurveyFit, strength: Floats) -> tuple[Floats, Floats]:
+        """For the mean and for the characteristic strength: rows of the estimate, its lower and upper bound."""
+        mean = self._by_region(strength).mean
+        fractile = fit.forecast.characteristic(fit.readings.region_of, len(mean))
+        return np.array([mean, *mean_interval(fit, mean)]), np.array(
+            [fractile, *characteristic_interval(fit, fractile)]
+        )
 
     def cores(self) -> pd.DataFrame:
         """Each core against the estimate that its location would have had without it."""
@@ -139,21 +146,20 @@ class Tables:
         errors = self.settings.basis_factor * (self._left_out.strength - self.calibration.readings.cores)
         several = len(self.calibration.readings.regions) > 1
         records = [
-            (
-                number,
-                each.mix,
-                each.region if several or not each.regression.instruments else "",
-                each.regression.readings,
-                ", ".join(each.regression.conditions),
-                len(each.members),
-                len(each.regression.core_rows),
-                root_mean_square(errors[each.members]),
-                *(dict.fromkeys(_COEFFICIENTS, np.nan) | coefficients(each)).values(),
-            )
-            for number, each in enumerate(self.calibration.conversions, start=1)
+            {
+                "conversion": number,
+                "mix": conversion.mix,
+                "region": conversion.region if several or not conversion.regression.instruments else "",
+                "readings": conversion.regression.readings,
+                "weak_prior": ", ".join(conversion.regression.conditions),
+                "locations": len(conversion.members),
+                "cores": len(conversion.regression.core_rows),
+                "rmse": root_mean_square(errors[conversion.members]),
+                **coefficients(conversion),
+            }
+            for number, conversion in enumerate(self.calibration.conversions, start=1)
         ]
-        names = ("conversion", "mix", "region", "readings", "weak_prior", "locations", "cores", "rmse")
-        return pd.DataFrame(records, columns=[*names, *_COEFFICIENTS])
+        return pd.DataFrame(records, columns=_CONVERSION_COLUMNS)
 
     def _given(self, *names: str) -> dict[str, "pd.Series[float]"]:
         return {name: self.surveyed[name] for name in names}
@@ -165,12 +171,8 @@ class Tables:
     @cached_property
     def _measured(self) -> Bools:
         """Locations with a core and no reading in use: the core is their strength."""
-        bare = [
-            place
-            for place, each in enumerate(self.calibration.conversions)
-            if not each.regression.instruments
-        ]
-        return np.isin(self.calibration.conversion_of, bare)
+        bare = [not conversion.regression.instruments for conversion in self.calibration.conversions]
+        return np.isin(self.calibration.conversion_of, np.flatnonzero(bare))
 
     @cached_property
     def strength(self) -> Floats:
@@ -195,12 +197,15 @@ class Tables:
     @cached_property
     def _left_out(self) -> Predictive:
         parts = []
-        for each in self.calibration.regressions:
-            own, posterior = np.isin(each.core_rows, each.members), each.posterior
-            root, spread = posterior.left_out[own], posterior.left_out_spread[own]
-            parts.append((each.core_rows[own], Predictive.of(root, spread, posterior.scatter, each.tails)))
+        for regression in self.calibration.regressions:
+            own, posterior = np.isin(regression.core_rows, regression.members), regression.posterior
+            root, spread = regression.left_out[own], posterior.left_out_spread[own]
+            parts.append(
+                (regression.core_rows[own], Predictive.of(root, spread, posterior.scatter, regression.tails))
+            )
         return Predictive.gathered(len(self._estimated), parts)
 
+    @cached_property
     def _reasons(self) -> Texts:
         """Why a location has no estimate from its readings."""
         reasons = np.full(len(self._estimated), "", dtype=object)
@@ -216,10 +221,12 @@ class Tables:
         readings = self.calibration.readings
         return np.bincount(readings.region_of[chosen], minlength=len(readings.regions))
 
-    def _mean(self, values: Floats) -> Floats:
-        totals = np.bincount(self.calibration.readings.region_of, np.where(self._estimated, values, 0))
-        counts = self._count(self._estimated)
-        return totals / np.where(counts > 0, counts, np.nan)
+    def _by_region(self, values: Floats | Ints) -> Samples:
+        """Of the locations that have an estimate."""
+        readings = self.calibration.readings
+        return Samples.of(
+            np.where(self._estimated, values, np.nan), readings.region_of, len(readings.regions)
+        )
 
 
 def waiting_reason(regression: Regression) -> str:
@@ -227,28 +234,22 @@ def waiting_reason(regression: Regression) -> str:
 
 
 def _region_remark(
-    mixes_named: bool, locations: int, estimated: int, cores: int, held_back: int, uncored: int, behind: int
+    mixes_named: bool, locations: int, estimated: int, cores: int, waiting: int, uncored: int, behind: int
 ) -> str:
+    """behind: the fewest cores that any of the region's conversions rests on."""
     remarks = []
-    if held_back:
-        remarks.append(f"{counted(held_back, 'location')} unlike the published studies must be cored first")
+    if waiting:
+        remarks.append(f"cores are needed for readings of an unusual kind, at {counted(waiting, 'location')}")
     elif estimated < locations:
         remarks.append(f"{counted(locations - estimated, 'location')} without a reading")
-    if not estimated:
-        return "; ".join(remarks)
     if behind == 0:
-        remarks.append("indicative only: no core is in such concrete")
+        remarks.append("indicative only")
     if behind < FEWEST_CORES:
         remarks.append(f"a characteristic value needs {counted(FEWEST_CORES - behind, 'more core')}")
     if behind and uncored:
-        where = (
-            "each of its mixes, for each kind of reading"
-            if mixes_named
-            else "this region, which may be another concrete"
-        )
-        if cores and not mixes_named:
-            where = "this region for each kind of reading"
-        remarks.append(f"a characteristic value needs a core in {where}")
-    elif behind and not cores:
+        where = "each of its mixes" if mixes_named else "this region"
+        why = "for each kind of reading" if cores else "which may be another concrete"
+        remarks.append(f"a characteristic value needs a core in {where}, {why}")
+    elif behind and estimated and not cores:
         remarks.append("no core of its own")
     return "; ".join(remarks)

@@ -13,7 +13,10 @@ CONVERSIONS = (*SONREB, *REBOUND, *VELOCITY)
 """The equations that give strength from a survey's readings."""
 
 CATALOGUE: Mapping[str, Equation] = MappingProxyType(
-    {each.name: each for each in (*CONVERSIONS, *STATIC_FROM_DYNAMIC, *STRENGTH_AND_MODULUS, *GROWTH)}
+    {
+        equation.name: equation
+        for equation in (*CONVERSIONS, *STATIC_FROM_DYNAMIC, *STRENGTH_AND_MODULUS, *GROWTH)
+    }
 )
 
 
@@ -35,7 +38,7 @@ def find(name: str) -> Equation:
 def giving(output: str, known: Collection[str] | None = None) -> tuple[Equation, ...]:
     """The equations for an output, and of those only the ones that `known` inputs satisfy."""
     return tuple(
-        each
-        for each in CATALOGUE.values()
-        if each.output == output and (known is None or set(each.inputs) <= set(known))
+        equation
+        for equation in CATALOGUE.values()
+        if equation.output == output and (known is None or set(equation.inputs) <= set(known))
     )

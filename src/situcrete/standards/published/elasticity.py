@@ -90,4 +90,6 @@ def _inverse(forward: Equation) -> Equation:
     )
 
 
-STRENGTH_AND_MODULUS = tuple(each for forward in _FROM_STRENGTH for each in (forward, _inverse(forward)))
+STRENGTH_AND_MODULUS = tuple(
+    equation for forward in _FROM_STRENGTH for equation in (forward, _inverse(forward))
+)

@@ -66,7 +66,7 @@ class Equation:
     @property
     def inputs(self) -> tuple[str, ...]:
         """The names of the inputs that have no default."""
-        return tuple(each.name for each in self.variables if each.default is None)
+        return tuple(variable.name for variable in self.variables if variable.default is None)
 
     @property
     def ranges(self) -> str:
@@ -75,7 +75,7 @@ class Equation:
     @property
     def units(self) -> str:
         variables = (self.result, *self.variables)
-        return ", ".join(f"{each.symbol} in {each.unit}" for each in variables if each.unit)
+        return ", ".join(f"{variable.symbol} in {variable.unit}" for variable in variables if variable.unit)
 
     def evaluate(self, **values: ArrayLike) -> Floats:
         """The result, with NaN wherever it would lie outside the equation's range."""
@@ -92,7 +92,7 @@ class Equation:
         for limit in self.limits:
             value = solved[limit.variable.symbol]
             outside = outside | (value < limit.low - 1e-9) | (value > limit.high + 1e-9)
-        inputs = np.array(np.broadcast_arrays(*(solved[each.symbol] for each in self.variables)))
+        inputs = np.array(np.broadcast_arrays(*(solved[variable.symbol] for variable in self.variables)))
         return np.asarray((outside | (inputs <= 0).any(axis=0)) & ~np.isnan(inputs).any(axis=0))
 
     def arguments(self, **values: ArrayLike) -> dict[str, Floats]:
@@ -102,8 +102,9 @@ class Equation:
             wanted = " and ".join(name.replace("_", " ") for name in missing)
             raise InputError(f"The equation {self.name} needs {wanted}.", f"Give {wanted}.")
         return {
-            each.symbol: np.asarray(values.get(each.name, each.default), dtype=np.float64) * each.scale
-            for each in self.variables
+            variable.symbol: np.asarray(values.get(variable.name, variable.default), dtype=np.float64)
+            * variable.scale
+            for variable in self.variables
         }
 
     def _solved(self, values: dict[str, ArrayLike]) -> dict[str, Floats]:

@@ -50,7 +50,7 @@ class SurveyFit:
     @property
     def other_fits(self) -> list["SurveyFit"]:
         """Each may lower a region's values, and none raises them."""
-        return [each for each in (self.with_every_core, self.without_high) if each is not None]
+        return [fit for fit in (self.with_every_core, self.without_high) if fit is not None]
 
     @property
     def doubted(self) -> Bools:
@@ -62,17 +62,17 @@ class SurveyFit:
         """By location, the cores that its regression rests on; for cores alone, those of its mix."""
         readings = self.readings
         behind = np.bincount(readings.mix_of, ~np.isnan(readings.cores)).astype(np.intp)[readings.mix_of]
-        for each in self.regressions:
-            if each.instruments:
-                behind[each.members] = len(each.core_rows)
+        for regression in self.regressions:
+            if regression.instruments:
+                behind[regression.members] = len(regression.core_rows)
         return behind
 
     @property
     def uncored(self) -> Bools:
         """The locations that are estimated with no core in their own concrete."""
         uncored = np.zeros(len(self.conversion_of), dtype=bool)
-        for each in self.regressions:
-            uncored[each.members] = ~each.cored[each.group_of(each.members)]
+        for regression in self.regressions:
+            uncored[regression.members] = ~regression.cored[regression.group_of(regression.members)]
         return uncored
 
 
@@ -134,20 +134,21 @@ def _without_high_cores(calibration: SurveyFit, fit: Callable[[Floats], SurveyFi
 def _fit(calibrator: Calibrator) -> SurveyFit:
     readings = calibrator.readings
     size = len(readings.cores)
-    parts = split(np.arange(size), readings.lightweight)
-    fitted = [regression for part in parts for regression in _regressions(calibrator, part)]
-    regressions = tuple(each for each in fitted if not each.cores_lacking)
-    conversions = tuple(conversion for each in regressions for conversion in each.conversions())
+    by_weight = split(np.arange(size), readings.lightweight)
+    fitted = [regression for part in by_weight for regression in _regressions(calibrator, part)]
+    regressions = tuple(regression for regression in fitted if not regression.cores_lacking)
+    conversions = tuple(conversion for regression in regressions for conversion in regression.conversions())
     conversion_of = np.full(size, -1)
-    for place, each in enumerate(conversions):
-        conversion_of[each.members] = place
-    forecast = Predictive.gathered(size, [(each.members, each.forecast(each.terms)) for each in conversions])
+    for place, conversion in enumerate(conversions):
+        conversion_of[conversion.members] = place
+    parts = [(conversion.members, conversion.forecast(conversion.terms)) for conversion in conversions]
+    forecast = Predictive.gathered(size, parts)
     # A core that the readings cannot explain may have found a defect, so it outranks them there.
     weak_core = readings.cores < forecast.lower
     return SurveyFit(
         readings=readings,
         regressions=regressions,
-        waiting=tuple(each for each in fitted if each.cores_lacking),
+        waiting=tuple(regression for regression in fitted if regression.cores_lacking),
         conversions=conversions,
         conversion_of=conversion_of,
         forecast=replace(forecast, root=np.where(weak_core, np.cbrt(readings.cores), forecast.root)),
@@ -176,7 +177,9 @@ def _regressions(calibrator: Calibrator, part: Ints) -> Iterator[Regression]:
     yield from apart
 
     # With no reading to tell regions apart, a core is judged among its own region's cores.
-    bare = readings.cored(np.concatenate(unread + [each.members for each in apart if each.cores_lacking]))
+    bare = readings.cored(
+        np.concatenate(unread + [regression.members for regression in apart if regression.cores_lacking])
+    )
     cored = readings.cored(part)
     for near in split(cored, readings.mix_of[cored], readings.region_of[cored]) if len(bare) else ():
         if len(members := near[np.isin(near, bare)]):

@@ -20,7 +20,7 @@ _FOR_CHARACTERISTIC = "a characteristic value"
 
 
 class _Learner:
-    """One regression as planned cores are added: what each would gain, and the intervals so far."""
+    """One regression as planned cores are added: what each further core would gain, and the intervals so far."""
 
     def __init__(self, regression: Regression) -> None:
         self.regression, self.lacking = regression, regression.cores_lacking
@@ -31,8 +31,8 @@ class _Learner:
         self._now = Predictive.gathered(
             len(rows),
             [
-                (np.searchsorted(rows, each.members), each.forecast(each.terms))
-                for each in regression.conversions()
+                (np.searchsorted(rows, conversion.members), conversion.forecast(conversion.terms))
+                for conversion in regression.conversions()
             ],
         )
 
@@ -75,16 +75,16 @@ class Chooser:
     def __init__(self, calibration: SurveyFit, free: Bools, ranks: Ints) -> None:
         self._readings = readings = calibration.readings
         regressions = (*calibration.regressions, *calibration.waiting)
-        self._learners = [_Learner(each) for each in regressions if each.instruments]
+        self._learners = [_Learner(regression) for regression in regressions if regression.instruments]
         self._free, self._ranks = free.copy(), ranks
         self._cored = ~np.isnan(readings.cores)
 
     @property
     def width(self) -> float:
         """The mean width in MPa of the 90 % intervals, over the locations that have one."""
-        ready = [each for each in self._learners if not each.lacking]
-        count = sum(len(each.regression.members) for each in ready)
-        return sum(each.total_width for each in ready) / count if count else np.nan
+        ready = [learner for learner in self._learners if not learner.lacking]
+        count = sum(len(learner.regression.members) for learner in ready)
+        return sum(learner.total_width for learner in ready) / count if count else np.nan
 
     @property
     def uncored(self) -> Bools:
@@ -100,7 +100,7 @@ class Chooser:
     def conditions_waiting(self) -> list[str]:
         """Those outside the prior's scope that still lack their cores."""
         return sorted(
-            {name for each in self._learners if each.lacking for name in each.regression.conditions}
+            {name for learner in self._learners if learner.lacking for name in learner.regression.conditions}
         )
 
     def choose(self, count: int, required: Sequence[int]) -> Iterator[tuple[int, str]]:

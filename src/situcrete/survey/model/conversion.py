@@ -91,7 +91,7 @@ class Regression:
 
     @cached_property
     def flat(self) -> Bools:
-        """By group, whether the cores would have strength fall, or stay level, as the readings rise."""
+        """By group, whether the cores say that strength falls, or stays level, as the readings rise."""
         slopes = self._as_fitted[:, 1 : 1 + len(self.instruments)]
         return np.asarray((slopes - self._least_slopes) @ self.scale.spread < 0)
 
@@ -122,6 +122,11 @@ class Regression:
         changes = (self.coefficients - self._as_fitted)[self.group_of(self.paired)]
         return np.asarray((self.scale.terms(self.values(self.paired)) * changes).sum(axis=1))
 
+    @property
+    def left_out(self) -> Floats:
+        """The cube root of each core, as predicted without it and flattened as the conversion is."""
+        return self.posterior.left_out + np.pad(self.flattening, (0, len(self.core_rows) - len(self.paired)))
+
     @cached_property
     def scatters(self) -> Floats:
         """By group. What a flattened conversion no longer explains counts as scatter too."""
@@ -139,8 +144,8 @@ class Regression:
         residuals = cores.response[paired] - (terms * posterior.mean[group_of]).sum(axis=1)
         shares = np.minimum(posterior.scatter / posterior.left_out_spread[paired], 1) ** 2
         squares, freedom = (
-            np.bincount(concrete_of[group_of], each, len(self.groups.means))
-            for each in (residuals**2, shares)
+            np.bincount(concrete_of[group_of], values, len(self.groups.means))
+            for values in (residuals**2, shares)
         )
         prior_squares = _SCATTER_FREEDOM * posterior.scatter**2
         own = (prior_squares + squares) / (_SCATTER_FREEDOM + freedom)
@@ -155,8 +160,8 @@ class Regression:
             return self.core_rows[:0]
         group_of, mix_of = self.cores.group_of, self.survey.mix_of[self.core_rows]
         offsets = (self.cores.terms * (self.posterior.mean[group_of] - self.posterior.common)).sum(axis=1)
-        own, whole = (np.bincount(each, offsets)[each] for each in (group_of, mix_of))
-        count, mix_count = (np.bincount(each)[each] for each in (group_of, mix_of))
+        own, whole = (np.bincount(codes, offsets)[codes] for codes in (group_of, mix_of))
+        count, mix_count = (np.bincount(codes)[codes] for codes in (group_of, mix_of))
         gaps = own / count - (whole - own) / np.maximum(mix_count - count, 1)
         return self.core_rows.compress((count < mix_count) & (gaps < -_WEAK_GROUP * self.posterior.scatter))
 
@@ -195,10 +200,6 @@ class Conversion:
         return np.asarray(self.regression.coefficients[self.group])
 
     @property
-    def is_flat(self) -> bool:
-        return bool(self.regression.flat[self.group])
-
-    @property
     def covariance(self) -> Floats:
         return np.asarray(self.regression.covariances[self.group])
 
@@ -211,6 +212,7 @@ class Conversion:
         return self.regression.scale.terms(self.regression.values(self.members))
 
     def forecast(self, terms: Floats) -> Predictive:
+        """One new test at each row of `terms`, a design matrix from `Scale.terms`."""
         spread = np.sqrt(self.scatter**2 + ((terms @ self.covariance) * terms).sum(axis=1))
         return Predictive.of(terms @ self.coefficients, spread, self.scatter, self.regression.tails)
 
@@ -228,7 +230,18 @@ class Calibrator:
     in_situ: bool
 
     def fit(self, kinds: Kinds, part: Ints, members: Ints) -> Regression:
-        """The regression for `kinds` of reading, from the locations of one `part` of the survey."""
+        """Fit the regression for one combination of readings.
+
+        Parameters
+        ----------
+        kinds : for each instrument, the kind of reading to use, as in `Readings`.
+        part : the locations whose readings and cores it may draw on.
+        members : the locations that it is to estimate.
+
+        Returns
+        -------
+        The prior, updated with the cores.
+        """
         readings, columns = self.readings, columns_of(kinds)
         rows = readings.having(kinds, part)
         lightweight = ("lightweight concrete",) if readings.lightweight[part[0]] else ()
@@ -271,7 +284,7 @@ class Calibrator:
         )
 
     def _unpaired(self, part: Ints, rows: Ints, paired: Ints) -> Ints:
-        """Cores that lack one of the readings, but still speak for a mix that has them."""
+        """Cores that lack one of the readings, but still tell the level of a mix that has them."""
         readings = self.readings
         others = np.setdiff1d(readings.cored(part), paired, assume_unique=True)
         others = others[np.isin(readings.mix_of[others], readings.mix_of[rows])]

@@ -27,6 +27,7 @@ _MAD_TO_DEVIATION = 1.4826
 
 
 def diagnose(calibration: SurveyFit) -> dict[str, Bools]:
+    """By name, each flag of the table of locations."""
     readings = calibration.readings
     beyond_cores, beyond_prior = np.zeros((2, len(readings.cores)), dtype=bool)
     for regression in calibration.regressions:

@@ -47,8 +47,8 @@ def coefficients(conversion: Conversion) -> dict[str, float]:
 def terms(conversion: Conversion) -> dict[str, str]:
     """What each coefficient multiplies, in the order of the covariance matrix."""
     used = [_SYMBOLS[instrument] for instrument in conversion.regression.instruments]
-    slopes = {each.slope: each.centred for each in used}
-    bends = {each.bend: f"min({each.centred}^2, {each.centred}_cap)" for each in used}
+    slopes = {symbols.slope: symbols.centred for symbols in used}
+    bends = {symbols.bend: f"min({symbols.centred}^2, {symbols.centred}_cap)" for symbols in used}
     return {"a": "1", **slopes, **bends}
 
 
@@ -56,7 +56,7 @@ def equations(conversion: Conversion) -> dict[str, Formula]:
     """In order of use, from R and V (m/s) to the strength f of a 2:1 core (MPa)."""
     used = [_SYMBOLS[instrument] for instrument in conversion.regression.instruments]
     root = " + ".join(name if term == "1" else f"{name} * {term}" for name, term in terms(conversion).items())
-    return {**{each.centred: each.centring for each in used}, "u": Formula(root), "f": _STRENGTH}
+    return {**{symbols.centred: symbols.centring for symbols in used}, "u": Formula(root), "f": _STRENGTH}
 
 
 def worked_steps(conversion: Conversion, readings: Mapping[str, float], spread: float) -> list[Step]:

@@ -90,9 +90,18 @@ class Predictive:
         return probability
 
     def characteristic(self, groups: Ints, count: int) -> Floats:
-        """Per group, the strength under which 5 % of tests at its locations would fall."""
+        """The strength under which 5 % of tests at a group's locations would fall, by bisection.
+
+        Parameters
+        ----------
+        groups, count : each location's group, and the number of groups.
+
+        Returns
+        -------
+        In MPa, by group; NaN where no location has an estimate.
+        """
         known = np.isfinite(self.root)
-        part, groups = Predictive(*(each[known] for each in self._arrays)), groups[known]
+        part, groups = Predictive(*(array[known] for array in self._arrays)), groups[known]
         sizes = np.bincount(groups, minlength=count)
 
         def surplus(root: Floats) -> Floats:

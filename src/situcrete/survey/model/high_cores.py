@@ -37,20 +37,27 @@ _LIMITS = _HighCoreLimits()
 
 
 def excess(readings: Readings, regressions: Iterable[Regression], *, to_hold: bool = True) -> Floats:
-    """By location, the core's standardised leave-one-out residual over its limit: too high above 1.
+    """How far each core is above what the other cores and its readings predict.
 
-    The limit is that for holding a core back, or else the lower one for naming it.
+    Parameters
+    ----------
+    readings, regressions : the survey, and its fit with every core.
+    to_hold : use the limit for leaving a core out of the estimates, not the lower one for warning of it.
+
+    Returns
+    -------
+    By location, the standardised leave-one-out residual over its limit. Above 1, the core is too high.
     """
     found = np.zeros(len(readings.cores))
     unread = readings.unread
-    for each in regressions:
-        rows = each.core_rows
-        if len(rows) < (1 if each.instruments else 2):
+    for regression in regressions:
+        rows = regression.core_rows
+        if len(rows) < (1 if regression.instruments else 2):
             continue
-        cores, judged = readings.cores[rows], np.isin(rows, each.members)
-        if each.instruments:
-            expected = np.maximum(each.posterior.left_out, 0) ** 3
-            residual = (np.cbrt(cores) - each.posterior.left_out) / each.posterior.left_out_spread
+        cores, judged = readings.cores[rows], np.isin(rows, regression.members)
+        if regression.instruments:
+            expected = np.maximum(regression.posterior.left_out, 0) ** 3
+            residual = (np.cbrt(cores) - regression.posterior.left_out) / regression.posterior.left_out_spread
             if to_hold:
                 residual /= np.where(cores > _LIMITS.plausible_ratio * expected, 1, _LIMITS.plausible_excess)
             level = _LIMITS.significance_to_hold

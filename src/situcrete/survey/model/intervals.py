@@ -38,8 +38,8 @@ def characteristic_interval(fit: SurveyFit, characteristic: Floats) -> tuple[Flo
     # A location moves the fractile in proportion to its density there.
     weights = _shares(fit, np.exp(-0.5 * np.minimum(scores**2, 100)) / forecast.spread)
     scatter_errors = np.zeros(len(weights))
-    for each in fit.regressions:
-        scatter_errors[each.members] = each.posterior.scatter_error
+    for regression in fit.regressions:
+        scatter_errors[regression.members] = regression.posterior.scatter_error
     allowance = _totals(fit, weights * scores * (forecast.scatter - forecast.spread))
     shares = _shares(fit)
     sampling = _sampling_variance(fit) + _totals(fit, (shares * forecast.scatter) ** 2)
@@ -67,9 +67,11 @@ def _shares(fit: SurveyFit, values: Floats | float = 1.0) -> Floats:
 def _conversion_error(fit: SurveyFit, weights: Floats) -> Floats:
     """The deviation of a weighted mean of u. A region's conversions share cores, so their errors add."""
     errors = np.zeros(len(fit.readings.regions))
-    for each in fit.conversions:
-        terms = weights[each.members] @ each.terms
-        errors[fit.readings.region_of[each.members[0]]] += np.sqrt(abs(terms @ each.covariance @ terms))
+    for conversion in fit.conversions:
+        terms = weights[conversion.members] @ conversion.terms
+        errors[fit.readings.region_of[conversion.members[0]]] += np.sqrt(
+            abs(terms @ conversion.covariance @ terms)
+        )
     return errors
 
 

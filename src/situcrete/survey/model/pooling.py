@@ -82,7 +82,7 @@ class Pool:
         found = features(scale, in_situ)
         least, greatest = self.feature_limits
         held = np.clip(found, least, greatest)
-        # Low readings go on lowering the level; readings above every study's earn no more.
+        # Low readings go on lowering the level; readings above every study's do not raise it further.
         means = slice(1, 1 + len(scale.instruments))
         held[means] = np.minimum(found[means], greatest[means])
         held[-1] = found[-1]
@@ -113,7 +113,18 @@ def _velocity_feature(velocity: float) -> float:
 def summarise(
     study: str, in_situ: bool, instruments: tuple[str, ...], values: Floats, strengths: Floats
 ) -> Site:
-    """Fit one site's own conversion to its linearised readings and strengths in MPa."""
+    """Fit one site's own conversion by least squares.
+
+    Parameters
+    ----------
+    study, in_situ, instruments : what the site is.
+    values : its linearised readings, a column for each instrument.
+    strengths : in MPa, as 2:1 cores.
+
+    Returns
+    -------
+    Its level, slopes and ln(scatter) in cube-root MPa, with their standard errors.
+    """
     scale = Scale.of(instruments, values)
     size = 1 + len(instruments)
     design, response = scale.terms(values)[:, :size], np.cbrt(strengths)

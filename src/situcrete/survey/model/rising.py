@@ -13,13 +13,22 @@ _SWEEPS = 30
 def rising(coefficients: Floats, covariances: Floats, scale: Scale, least: Floats) -> Floats:
     """The most probable coefficients whose curve has at least the `least` slope, at every reading.
 
-    The slope is lowest at one end of the bend, so each instrument has two linear limits. Hildreth's method
-    (1957) projects onto them in the metric of the covariance, which keeps the curve through the cores.
+    The slope is lowest at one end of the bend, so each instrument has two linear limits. The coefficients are
+    projected onto them in the metric of their covariance, which keeps the curve through the cores.
 
     Parameters
     ----------
-    coefficients, covariances : of `Scale.terms`, by group.
+    coefficients, covariances : of `Scale.terms`, by group, in cube-root MPa.
+    scale : where the survey's readings lie.
     least : for each instrument, in cube-root MPa for a unit of its linearised reading.
+
+    Returns
+    -------
+    The coefficients by group, unchanged where the curve already rises.
+
+    References
+    ----------
+    Hildreth (1957), A quadratic programming procedure, Naval Research Logistics Quarterly 4.
     """
     count, reach = len(scale.instruments), 2 * np.sqrt(scale.bend_caps)
     limits = np.vstack(

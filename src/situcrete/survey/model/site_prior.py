@@ -46,7 +46,20 @@ class SitePrior:
 def site_prior(
     pool: Pool, scale: Scale, terms: Floats, *, in_situ: bool, weak: bool, several: bool
 ) -> SitePrior:
-    """The prior for a survey whose locations have these `terms`, in one concrete or `several`."""
+    """The prior of one survey's conversion.
+
+    Parameters
+    ----------
+    pool : what past sites with these instruments have in common.
+    scale, terms : where the survey's readings lie, and their design matrix.
+    in_situ : the strengths are of a structure, not of cast specimens.
+    weak : the published studies do not cover this concrete or these readings.
+    several : the survey has more than one concrete.
+
+    Returns
+    -------
+    The distribution of the coefficients and of ln(scatter), in cube-root MPa.
+    """
     parameters, covariance = pool.at(scale, in_situ)
     count = len(scale.instruments)
     rebound_alone = scale.instruments == (REBOUND,)

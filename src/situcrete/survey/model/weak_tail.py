@@ -23,7 +23,17 @@ _MOST_TRIED, _WORTH_TRYING = 3, 1.0
 def update_with_weak_tail(
     prior: SitePrior, cores: CoreRows, groups: Groups, departures: Departures
 ) -> Posterior:
-    """As `update`, with further variance in the level of those that are likely to be in the tail."""
+    """As `update`, with further variance in the level of groups that are likely to be in the tail.
+
+    Parameters
+    ----------
+    prior, cores : as for `update`.
+    groups, departures : the concretes and regions, and how far they usually differ.
+
+    Returns
+    -------
+    The posterior, with the leave-one-out predictions of the fit that had no tail.
+    """
     further = np.zeros(len(groups.means) + len(groups.concrete_of))
     first = posterior = update(prior, cores, groups.hierarchy(departures, further))
 
@@ -54,8 +64,8 @@ def _scores(posterior: Posterior, cores: CoreRows, groups: Groups) -> tuple[Floa
     concretes = len(groups.means)
     places = np.append(groups.concrete_of[cores.group_of], concretes + cores.group_of)
     totals, counts = (
-        np.bincount(places, np.tile(each, 2), concretes + len(groups.concrete_of))
-        for each in (residuals, np.ones(len(residuals)))
+        np.bincount(places, np.tile(values, 2), concretes + len(groups.concrete_of))
+        for values in (residuals, np.ones(len(residuals)))
     )
     above = np.append(np.full(concretes, len(residuals)), counts[groups.concrete_of])
     return np.where(counts < above, totals / np.sqrt(np.maximum(counts, 1)), 0), counts.astype(np.float64)

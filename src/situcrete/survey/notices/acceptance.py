@@ -43,9 +43,9 @@ def acceptance_notices(survey: Survey, routes: Routes, settings: AssessSettings)
     yield from _odd_sizes(survey, routes)
     yield from _clause_9_waits(routes)
     # A column that parts the cores has its own question, and the user's word on it holds.
-    ignored = any(each.casefold().rstrip().endswith("ignore") for each in settings.stated("column"))
-    parted = ignored or any(each.code == GROUPS_DIFFER for each in survey.unread)
-    for outcome in (each for each in routes.outcomes if _met(each).any()):
+    ignored = any(statement.casefold().rstrip().endswith("ignore") for statement in settings.stated("column"))
+    parted = ignored or any(notice.code == GROUPS_DIFFER for notice in survey.unread)
+    for outcome in (outcome for outcome in routes.outcomes if _met(outcome).any()):
         if not settings.confirms(NARROW_CORES):
             yield from _narrow_cores(survey, regions, outcome)
         yield from _deciding_cores(survey, regions, outcome)
@@ -128,8 +128,8 @@ def _odd_sizes(survey: Survey, routes: Routes) -> Iterator[Notice]:
     if not odd.any():
         return
     lead, deciding = routes.leading, np.zeros(len(odd), dtype=bool)
-    for each in routes.outcomes:
-        deciding |= _lost(each, regions, regions.corrected(each.route.correction, usual))
+    for outcome in routes.outcomes:
+        deciding |= _lost(outcome, regions, regions.corrected(outcome.route.correction, usual))
     if lead and lead.route.fractile != "mean":
         deciding |= (lead.reasons.applies & ~lead.judged)[regions.of]
     for index in np.flatnonzero(odd).tolist():
@@ -137,7 +137,7 @@ def _odd_sizes(survey: Survey, routes: Routes) -> Iterator[Notice]:
         yield survey.notice(
             "odd-size",
             "question" if deciding[index] else "warning",
-            f"The size of the core at {name} is unlike all the others', and raises its strength. Check it.",
+            f"Check the size of the core at {name}: it differs from all the others, and raises its strength.",
             Answer("The size is right", "confirm", core_subject(name)),
             row=at["row"].iloc[index],
         )

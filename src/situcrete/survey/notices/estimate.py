@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from situcrete.core.arrays import Texts
+from situcrete.core.arrays import Bools, Texts
 from situcrete.core.display import Display
 from situcrete.core.notices import Answer, Notice
 from situcrete.core.wording import counted, listed
@@ -14,35 +14,31 @@ from situcrete.survey.model.conversion import FEWEST_CORES, Regression
 from situcrete.survey.model.high_cores import stray_readings
 from situcrete.survey.model.readings import ABSENT, COVERED
 from situcrete.survey.read.survey import Survey
+from situcrete.survey.routes.standards import Routes
 from situcrete.survey.settings import ONE_MIX, core_subject
 from situcrete.survey.tables import waiting_reason
 
 ONE_MIX_ANSWER = Answer("All the regions are of one mix", "confirm", ONE_MIX)
 _AT_LOCATIONS = {
-    "weak_core": "The core is much weaker than expected at {}, so the estimate there is the core's.",
+    "weak_core": "The core at {} is much weaker than its readings suggest, so it is taken as the strength there.",
     "instruments_disagree": "Rebound and velocity disagree at {}. Look for a hard skin, voids or bars.",
-    "beyond_prior": "Readings lie outside those of the published studies at {}.",
+    "beyond_prior": "The readings at {} are outside the range of the published studies, so the estimates there"
+    " are less sure. Check the readings, or core there.",
     "no_reading": "There is no usable reading, and so no estimate, at {}.",
 }
 
 
 def estimate_notices(
-    survey: Survey, calibration: SurveyFit, locations: pd.DataFrame, show: Display
+    survey: Survey, calibration: SurveyFit, locations: pd.DataFrame, routes: Routes
 ) -> Iterator[Notice]:
-    yield from high_core_notices(survey, calibration, show)
+    yield from high_core_notices(survey, calibration, routes.settings.show)
     names = locations["location"].to_numpy()
-    for name in names[calibration.high]:
-        text = (
-            f"The core at {name} is high beside the other results. Check it against the"
-            f" laboratory's sheet. Until"
-            " it is confirmed or excluded it raises no design value, and no standard's value rests on it."
-        )
-        yield Notice("rather-high-core", "warning", text, answers=high_core_answers(name))
     if len(stray := names[stray_readings(survey.locations, calibration.readings).any(axis=1)]):
         text = f"The reading at the core {listed(stray)} is far above every other: check it."
-        yield Notice("stray-reading", "warning", f"{text} No lower bound is raised by it.")
+        yield Notice("stray-reading", "warning", f"{text} Meanwhile it raises no lower bound.")
     yield from (Notice("conversion", "warning", text) for text in _on_regressions(calibration))
-    yield from _on_concretes(calibration, names)
+    yield from _uncored(calibration, names, routes.assessed)
+    yield from _on_regions(calibration)
     marks = locations.assign(no_reading=locations["reason"] == "no usable reading")
     for column, text in _AT_LOCATIONS.items():
         if len(found := names[marks[column].to_numpy()]):
@@ -56,25 +52,24 @@ def high_core_answers(location: str) -> tuple[Answer, ...]:
     )
 
 
-def high_core_notices(survey: Survey, calibration: SurveyFit, show: Display) -> list[Notice]:
-    cores = survey.locations[calibration.unconfirmed]
-    return [
-        survey.notice(
-            "high-core",
+def high_core_notices(survey: Survey, calibration: SurveyFit, show: Display) -> Iterator[Notice]:
+    for place in np.flatnonzero(calibration.doubted).tolist():
+        core, far = survey.locations.iloc[place], calibration.unconfirmed[place]
+        yield survey.notice(
+            "high-core" if far else "rather-high-core",
             "warning",
-            f"The core at {name}, {show(strength, 'MPa')} in row {abs(row)}, is far above what the"
-            " readings and the other cores suggest. Check it against the laboratory's sheet. Until it is"
-            " confirmed or excluded it raises no estimate, and no standard's value rests on it.",
-            *high_core_answers(name),
-            row=row,
+            f"The core at {core['location']}, {show(core['core_raw'], 'MPa')}, is {'far' if far else 'well'}"
+            " above what the other results suggest. Check it against the laboratory's sheet. Until it is"
+            " confirmed or excluded it raises no design value, and no standard's value rests on it.",
+            *high_core_answers(core["location"]),
+            row=core["row"],
         )
-        for name, strength, row in zip(cores["location"], cores["core_raw"], cores["row"], strict=True)
-    ]
 
 
-def _on_concretes(calibration: SurveyFit, locations: Texts) -> Iterator[Notice]:
+def _uncored(calibration: SurveyFit, locations: Texts, assessed: Bools) -> Iterator[Notice]:
+    """assessed: by region, whether its strength is wanted."""
     readings = calibration.readings
-    uncored = calibration.uncored & (calibration.cores_behind > 0)
+    uncored = calibration.uncored & (calibration.cores_behind > 0) & assessed[readings.region_of]
     has_core = np.isin(readings.concrete_of, readings.concrete_of[~np.isnan(readings.cores)])
     kind, answers = ("mix", ()) if readings.mixes_named else ("region", (ONE_MIX_ANSWER,))
     if len(names := readings.concretes[np.unique(readings.concrete_of[uncored & ~has_core])]):
@@ -87,16 +82,19 @@ def _on_concretes(calibration: SurveyFit, locations: Texts) -> Iterator[Notice]:
         rows = regression.members[(uncored & has_core)[regression.members]]
         if len(names := readings.concretes[np.unique(readings.concrete_of[rows])]):
             text = (
-                f"In {kind} {listed(names)}, none of the cores is at a location with"
-                f" {listed(regression.conditions) or regression.readings}, and such"
-                f" readings need their own. Core"
-                f" one of {listed(locations[rows])}, or exclude those readings, to get a"
-                f" characteristic strength."
+                f"In {kind} {listed(names)}, no core is at a location with"
+                f" {listed(regression.conditions) or regression.readings}, and such readings need their own."
+                f" For a characteristic strength, take a core at {listed(locations[rows])} (one is enough), or"
+                " exclude those readings."
             )
             yield Notice("uncored-concrete", "warning", text, answers=answers)
-    flat = [conversion.region for conversion in calibration.conversions if conversion.is_flat]
+
+
+def _on_regions(calibration: SurveyFit) -> Iterator[Notice]:
+    readings = calibration.readings
+    flat = {part.region for part in calibration.conversions if part.regression.flat[part.group]}
     if flat:
-        where = f" in {listed(dict.fromkeys(flat))}" * (len(readings.regions) > 1)
+        where = f" in {listed(sorted(flat))}" * (len(readings.regions) > 1)
         text = (
             f"The cores{where} do not get stronger as the readings rise, so the readings tell little about"
             " strength there. The estimates are nearly the same at every location, and rest on the cores."
@@ -123,7 +121,7 @@ def _on_regressions(calibration: SurveyFit) -> Iterator[str]:
         yield f"For mix {named}: {text[0].lower()}{text[1:]}" if len(mixes) < len(readings.mixes) else text
     if count := _set_aside(calibration):
         yield (
-            f"At {counted(count, 'location')} one reading is of a kind that earlier studies do not cover,"
+            f"At {counted(count, 'location')} one reading is of a kind that published studies do not cover,"
             f" so the estimate uses the other alone. It takes {counted(FEWEST_CORES, 'core')} at such"
             " locations to use both."
         )
@@ -131,14 +129,14 @@ def _on_regressions(calibration: SurveyFit) -> Iterator[str]:
 
 def _weaknesses(regression: Regression) -> Iterator[str]:
     if regression.cores_lacking:
-        yield f"No estimate from readings that earlier studies do not cover ({waiting_reason(regression)})."
+        yield f"No estimate from readings that published studies do not cover ({waiting_reason(regression)})."
         return
     if not len(regression.core_rows):
         yield "With no cores, the ranges are indicative only: they come from studies of other concretes."
     elif not len(regression.paired):
         yield f"No core has {regression.readings} readings, so the estimates from those readings are rough."
-    if regression.conditions:
-        yield f"Published studies do not cover {listed(regression.conditions)}, so only the cores guide it."
+    for condition in regression.conditions:
+        yield f"Published studies do not cover {condition}, so those estimates rest on the cores."
     if regression.contradicts_prior:
         yield (
             "The cores contradict the published studies. The conversion follows the cores, with wider"
@@ -150,7 +148,12 @@ def _set_aside(calibration: SurveyFit) -> int:
     """How many locations have a reading that their conversion does not use."""
     kinds = calibration.readings.kinds
     return sum(
-        int(((kinds[each.members] != ABSENT).all(axis=1) & (kinds[each.members] > COVERED).any(axis=1)).sum())
-        for each in calibration.regressions
-        if len(each.instruments) == 1
+        int(
+            (
+                (kinds[regression.members] != ABSENT).all(axis=1)
+                & (kinds[regression.members] > COVERED).any(axis=1)
+            ).sum()
+        )
+        for regression in calibration.regressions
+        if len(regression.instruments) == 1
     )

@@ -63,7 +63,7 @@ def _size_notice(survey: Survey, settings: AssessSettings) -> Notice:
             " columns for core length and core diameter, or state it."
         )
         return survey.notice("core-size", "question", text, *SIZE_ANSWERS)
-    text = "With no core size, estimates are on the basis of the cores as tested, and no standard applies."
+    text = "The cores have no size, so strengths are as tested and no standard can be applied."
     return Notice("core-size", "warning", text, answers=SIZE_ANSWERS)
 
 

@@ -39,7 +39,9 @@ def _american(regions: Regions, specified: Specified) -> RouteOutcome:
             f"f'c (at least 85) and the lowest core {lowest[i]:.1f} % (at least 75)."
         )
     )
-    reasons.caveat(cores.count > aci318.CORES, "The rule is for three cores: we apply it to all.")
+    reasons.caveat(
+        cores.count > aci318.CORES, "The rule is written for three cores, and is applied here to all of them."
+    )
     narrow = regions.cores.present & (regions.cores.diameter < astm_c42.LEAST_DIAMETER - 0.5)
     asked = f"the {show(astm_c42.LEAST_DIAMETER, 'mm', 0)} that ASTM C42 asks where there is room"
     reasons.caveat(regions.any(narrow), f"A core is narrower than {asked}.")
@@ -74,7 +76,7 @@ def _italian(regions: Regions, specified: Specified) -> RouteOutcome:
     cylinder = np.where(np.isnan(specified.cylinder), ntc2018.CYLINDER_OVER_CUBE * cube, specified.cylinder)
     strength = specified.strength(route, np.where(regions.square, cube, cylinder), reasons)
     converted = np.isnan(np.where(regions.square, specified.cube, specified.cylinder)) & ~np.isnan(strength)
-    reasons.caveat(converted, f"The design's f_ck is taken as {ntc2018.CYLINDER_OVER_CUBE} R_ck.")
+    reasons.caveat(converted, f"The design's fck is taken as {ntc2018.CYLINDER_OVER_CUBE} Rck.")
     usual = (np.abs(regions.cores.diameter - 100) <= 10) & regions.square[regions.of]
     text = "Fd is stated for 100 mm cores at 1:1, and is used for other sizes too."
     reasons.caveat(regions.any(regions.cores.present & ~usual), text)

@@ -83,8 +83,8 @@ def _methods(asked: tuple[str, ...], inputs: Mapping[str, Floats]) -> Iterator[s
         name = hyphenated(typed)
         if name == "all":
             yield from LOCAL_METHODS
-            usable = (each.name for each in CONVERSIONS if set(each.inputs) <= inputs.keys())
-            yield from (each + ending for each in usable for ending in ("", _SHIFTED))
+            usable = (equation.name for equation in CONVERSIONS if set(equation.inputs) <= inputs.keys())
+            yield from (equation + ending for equation in usable for ending in ("", _SHIFTED))
         elif name in LOCAL_METHODS:
             yield name
         else:
@@ -93,11 +93,11 @@ def _methods(asked: tuple[str, ...], inputs: Mapping[str, Floats]) -> Iterator[s
 
 
 def _check_equation(name: str, inputs: Mapping[str, Floats]) -> None:
-    if name not in (each.name for each in CONVERSIONS):
-        choices = ", ".join((*LOCAL_METHODS, "all", *(each.name for each in CONVERSIONS)))
+    if name not in (equation.name for equation in CONVERSIONS):
+        choices = ", ".join((*LOCAL_METHODS, "all", *(equation.name for equation in CONVERSIONS)))
         mend = f"Choose from: {choices}. An equation's name may end in {_SHIFTED}"
         raise InputError(f'`method` cannot be "{name}"', mend)
-    if missing := [each.replace("_", " ") for each in find(name).inputs if each not in inputs]:
+    if missing := [needed.replace("_", " ") for needed in find(name).inputs if needed not in inputs]:
         raise InputError(f"The equation {name} needs {missing[0]} readings", "Choose another `method`")
 
 
@@ -114,7 +114,9 @@ class _Comparison:
         """Each location takes the fit to both readings if it can, and else a fit to one."""
         summaries: list[ErrorRow] = []
         strength, errors = np.full((2, len(self.cores)), np.nan)
-        readings = {each: np.column_stack([self.regions.column(test) for test in each]) for each in _PATTERNS}
+        readings = {
+            pattern: np.column_stack([self.regions.column(test) for test in pattern]) for pattern in _PATTERNS
+        }
         for mix, members in self.mixes.items():
             fitted = []
             for pattern, values in readings.items():
@@ -175,7 +177,7 @@ def _published_text(equation: Equation, shift: float) -> str:
 
 def _published_note(equation: Equation, outside: int) -> str:
     notes = (
-        (any(each.unit == "km/s" for each in equation.variables), "V in km/s."),
+        (any(variable.unit == "km/s" for variable in equation.variables), "V in km/s."),
         (outside, f"Outside its range at {counted(outside, 'location')}."),
         (equation.basis == "not stated", "Its specimen is not stated."),
         (equation.unconfirmed, f"Unconfirmed: {equation.unconfirmed}."),

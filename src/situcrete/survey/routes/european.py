@@ -51,7 +51,7 @@ def small_region(regions: Regions) -> RouteOutcome:
     working = en.small_region(cores)
     elements = regions.stated("elements")
     _need_volume(reasons, regions, en.SMALL_VOLUME)
-    reasons.refuse(np.isnan(elements), "Needs the region's number of elements, at most three.")
+    reasons.refuse(np.isnan(elements), "Needs the number of elements in the region, at most three.")
     reasons.refuse(elements > en.SMALL_ELEMENTS, "The region has more than three elements.")
     reasons.need_cores(cores.count, en.FEW_CORES)
     _need_close_cores(reasons, working, cores.count >= en.FEW_CORES)
@@ -80,7 +80,7 @@ def open_earlier(route: names.Route, regions: Regions) -> tuple[Samples, Reasons
     reasons.caveat(by_a, "Approach A applies, from 15 cores.")
     reasons.caveat(~by_a, "Approach B applies, under 15 cores.")
     short = ~np.isnan(corrected) & (regions.cores.ratio < en.REFERENCE_RATIOS[0])
-    text = "The cores are not all 1:1 or all 2:1, so we bring them to 2:1 as for EN 13791:2019."
+    text = "The cores are not all 1:1 or all 2:1, so they are brought to 2:1 as for EN 13791:2019."
     reasons.caveat(regions.any(short) & ~regions.square, text)
     return cores, reasons
 
@@ -101,7 +101,7 @@ def calibrated(regions: Regions, tests: tuple[str, ...]) -> CalibratedRoute:
         lines[test], outcome = _calibrated_on(test, regions)
         outcomes.append(outcome)
     first, last = outcomes[0], outcomes[-1]
-    pairs = [np.nan_to_num(each.working.values["n"]) for each in (first, last)]
+    pairs = [np.nan_to_num(outcome.working.values["n"]) for outcome in (first, last)]
     closer = last.working.values["s_r"] < first.working.values["s_r"]
     enough = np.minimum(*pairs) >= en.LEAST_PAIRS
     take_last = np.where(
@@ -164,7 +164,7 @@ def _calibrated_on(test: str, regions: Regions) -> tuple[Lines, RouteOutcome]:
     unread = regions.count(np.isnan(reading))
     reasons.caveat(unread > 0, lambda i: f"There is no such reading at {counted(unread[i], 'location')}.")
     reasons.caveat(unnamed, "One line is fitted to the cores of all the regions, as for one mix.")
-    reasons.caveat(own.count == 0, "The region has no core of its own: the line is its mix's.")
+    reasons.caveat(own.count == 0, "The region has no core of its own, so it uses the line of its mix.")
     return lines, _close(names.CALIBRATED, working, reasons, regions)
 
 
@@ -252,7 +252,7 @@ def _need_close_cores(reasons: Reasons, working: Working, enough: Bools) -> None
         enough & (spread > en.WIDEST_RANGE + _SLACK),
         lambda i: (
             f"The cores range over {_rounded_up(100 * spread[i]):.1f} % of their mean, and 15 % is the "
-            "limit: use 8.1 or 8.2."
+            "limit: take enough cores for clause 8.1 or 8.2."
         ),
     )
 
@@ -270,7 +270,7 @@ def _close(route: names.Route, working: Working, reasons: Reasons, regions: Regi
 def size_caveats(route: names.Route, reasons: Reasons, regions: Regions) -> None:
     """On each size of core that the standard does not plainly cover."""
     cores = regions.cores
-    wide, least = (regions.show(each, "mm", 0) for each in (en.PREFERRED_DIAMETER, en.LEAST_DIAMETER))
+    wide, least = (regions.show(size, "mm", 0) for size in (en.PREFERRED_DIAMETER, en.LEAST_DIAMETER))
     used = ~np.isnan(cores.corrected(route.correction))
 
     def caveat(chosen: Bools, text: str) -> None:
@@ -279,5 +279,7 @@ def size_caveats(route: names.Route, reasons: Reasons, regions: Regions) -> None
 
     caveat(np.isnan(cores.given_diameter), f"A core with no diameter is taken as {wide} or more.")
     odd, narrow = ~en.is_standard_ratio(cores.ratio), cores.diameter < en.PREFERRED_DIAMETER
-    caveat(odd, "The factor for a core that is neither 1:1 nor 2:1 is ours, not the standard's.")
-    caveat(narrow, f"Each result under {wide} counts as one location's; at {least} that takes three cores.")
+    caveat(odd, "The standard has factors for 1:1 and 2:1 cores only. Other lengths are interpolated.")
+    caveat(
+        narrow, f"Each result under {wide} is taken as one location's. At {least}, that is three cores' mean."
+    )

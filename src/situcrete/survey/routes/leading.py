@@ -27,13 +27,12 @@ _EUROPEAN_CORES_ALONE = Candidates(
 )
 _AMERICAN = Candidates(
     (names.TOLERANCE, names.REPAIR_CODE),
-    "The structure is an existing one, so its cores give an equivalent specified"
-    " strength. The tolerance factor"
-    " method of ACI 214.4R is preferred, from three cores. ACI 562 needs two.",
+    "The structure is an existing one, so its cores give an equivalent specified strength. The tolerance"
+    " factor method of ACI 214.4R is preferred, from three cores. ACI 562 needs two.",
 )
 _INDIAN = Candidates(
-    why="IS 456 judges cores against a specified grade. With none to judge, the strengths"
-    " are statistical estimates."
+    why="IS 456 judges cores against a specified grade. None is given, so the strengths are"
+    " statistical estimates."
 )
 _ITALIAN = Candidates(
     (names.ITALIAN,), "No class is to be judged, so C11.2.6 gives the characteristic strength alone."
@@ -52,7 +51,7 @@ def candidate_routes(regions: Regions, specified: Specified, settings: SurveySet
     if rules and _is_in_doubt(regions, settings):
         if len(rules) > 1:
             raise InputError(
-                "The specified strengths belong to different rules of acceptance",
+                "The specified strengths belong to different standards",
                 f"Choose one as the `standard`: {', '.join(rules)}",
             )
         why = "A strength is specified, so the cores are judged by the rule for new concrete in doubt."

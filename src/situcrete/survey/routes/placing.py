@@ -65,7 +65,7 @@ def required_cores(locations: pd.DataFrame, settings: PlanSettings) -> Placing:
         if len(unmet) == len(picks):
             raise InputError(
                 f"No {group} has the drillable locations that {need.title} needs: {candidates.rule}.",
-                "Mark more locations as drillable.",
+                "Mark more locations as drillable",
             )
         added = [row for rows in picks.values() for row in rows or ()]
         chosen += added
@@ -76,7 +76,7 @@ def required_cores(locations: pd.DataFrame, settings: PlanSettings) -> Placing:
         if lacking := _still_to_state(regions, specified, need.route):
             explanations.append(f"The assessment will also need {listed(lacking)}.")
     if len(chosen) > (settings.cores or MOST_PLANNED_CORES):
-        raise InputError(" ".join(explanations), f"Set `cores` to {len(chosen)} or more.")
+        raise InputError(" ".join(explanations), f"Set `cores` to {len(chosen)} or more")
     cores, in_doubt = settings.cores or max(USUAL_CORES, len(chosen)), any(need.in_doubt for need in needs)
     if in_doubt:
         # A further core at a hard spot would only raise the mean that is judged.
@@ -151,8 +151,8 @@ class _Candidates:
     @property
     def rule(self) -> str:
         if self.route is names.CALIBRATED:
-            each = ", and one in each region" * self._no_mix_named
-            return f"eight cores with readings in each mix, from its lowest reading to its highest{each}"
+            also = ", and one in each region" * self._no_mix_named
+            return f"eight cores with readings in each mix, from its lowest reading to its highest{also}"
         if self.route is names.SCREENED:
             return "cores at the three lowest readings of each region"
         most = "up to " * bool(np.ptp(self.least)) + counted(int(self.least.max()), "core")

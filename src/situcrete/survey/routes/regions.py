@@ -153,7 +153,7 @@ class RouteOutcome:
     @cached_property
     def judged(self) -> Bools:
         """The regions for which the route has a limit."""
-        limits = [~np.isnan(self.working.values[each.limit]) for each in self.criteria]
+        limits = [~np.isnan(self.working.values[criterion.limit]) for criterion in self.criteria]
         return np.asarray(np.any([np.zeros(len(self.value), dtype=bool), *limits], axis=0))
 
     @property
@@ -171,7 +171,9 @@ class RouteOutcome:
         return self._reached(self.rule(cores) if self.rule else self.working)
 
     def _reached(self, working: Working) -> Bools:
-        return np.asarray(np.all([self.judged, *(each.met(working) for each in self.criteria)], axis=0))
+        return np.asarray(
+            np.all([self.judged, *(criterion.met(working) for criterion in self.criteria)], axis=0)
+        )
 
 
 def open_route(route: Route, regions: Regions) -> tuple[Floats, Reasons]:

@@ -21,7 +21,7 @@ def kept_apart(values: ArrayLike, limits: ArrayLike, decimals: int) -> tuple[Flo
 
 def short_of(values: ArrayLike, limits: ArrayLike, show: Display, decimals: int = 2) -> tuple[Floats, Floats]:
     """Strengths and their limits in MPa, kept apart as they will be printed."""
-    shown = (show.values(floats(each), "MPa") for each in (values, limits))
+    shown = (show.values(floats(figures), "MPa") for figures in (values, limits))
     value, limit = kept_apart(next(shown), next(shown), show.decimals("MPa", decimals) or 0)
     return convert(value, show.unit("MPa"), "MPa"), convert(limit, show.unit("MPa"), "MPa")
 

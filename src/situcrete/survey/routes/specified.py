@@ -48,7 +48,7 @@ class Specified:
         other = (self.rule != route.name) & (self.rule != "")
         if needs:
             reasons.refuse(np.isnan(own) & ~other, f"Needs {needs}.")
-            reasons.refuse(other, "Another rule judges this specified strength.")
+            reasons.refuse(other, "This specified strength belongs to another standard.")
         reasons.refuse(
             ~np.isnan(own) & (self.mixes_class != "") & (self.mixes_class != self.name),
             lambda i: f"The mix is named {self.mixes_class[i]}, but the class given is {self.name[i]}.",

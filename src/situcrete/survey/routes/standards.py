@@ -126,22 +126,19 @@ class Routes:
     @cached_property
     def acceptance(self) -> pd.DataFrame:
         """A row for each limit of each region that has a verdict."""
-        rows = []
+        rows, regions, specified = [], self.regions.names, self.specified.name
         for outcome in self.outcomes:
+            route, figures = outcome.route.name, outcome.working.values
             for criterion in outcome.criteria:
-                value, limit = (
-                    outcome.working.values[criterion.symbol],
-                    outcome.working.values[criterion.limit],
+                value, limit, met = (
+                    figures[criterion.symbol],
+                    figures[criterion.limit],
+                    criterion.met(outcome.working),
                 )
-                met = criterion.met(outcome.working)
-                for i in np.flatnonzero(outcome.reasons.applies & ~np.isnan(limit)).tolist():
-                    about = (
-                        self.regions.names[i],
-                        outcome.route.name,
-                        self.specified.name[i],
-                        criterion.name,
-                    )
-                    rows.append((*about, value[i], limit[i], met[i]))
+                rows += [
+                    (regions[i], route, specified[i], criterion.name, value[i], limit[i], met[i])
+                    for i in np.flatnonzero(outcome.reasons.applies & ~np.isnan(limit))
+                ]
         columns = ["region", "route", "specified", "criterion", "value", "limit", "reached"]
         table = pd.DataFrame(rows, columns=columns).astype({"value": float, "limit": float, "reached": bool})
         return table.sort_values("region", kind="stable", ignore_index=True)
@@ -269,10 +266,8 @@ def _worked(regions: Regions, settings: AssessSettings) -> Routes:
         american.repair_code(regions, settings),
         *acceptance.by_every_rule(regions, specified, settings),
     ]
-    order = list(names.ROUTES)
-    outcomes.sort(
-        key=lambda outcome: (outcome.route.name != settings.standard, order.index(outcome.route.name))
-    )
+    order = [settings.standard, *names.ROUTES]
+    outcomes.sort(key=lambda outcome: order.index(outcome.route.name))
     return Routes(regions, tuple(outcomes), calibration, specified, settings)
 
 

@@ -37,7 +37,7 @@ def testing_table(regions: Regions, settings: AssessSettings) -> pd.DataFrame:
     stated, tables = int(settings.knowledge_level or 0), []
     for rules in TITLES:
         needed = {level: cores_needed(regions, rules, level, readings) for level in en1998_3_2005.CORES}
-        level = np.where(np.isnan(needed[1]), np.nan, sum(cores >= each for each in needed.values()))
+        level = np.where(np.isnan(needed[1]), np.nan, sum(cores >= count for count in needed.values()))
         own = needed.get(stated, np.full(regions.size, np.nan))
         verdict = np.select([cores >= own, cores < own], ["met", "not met"], "")
         unconfirmed = rules == "en1998-3" and not settings.checked(names.EN1998_3)
