@@ -180,7 +180,7 @@ def test_uncored_damage_withholds_the_regions_characteristic_value(survey):
     survey["damage"] = np.where(survey.index >= 50, "fire", "none")
     regions = assess(survey.drop(columns="velocity")).regions
     assert regions["characteristic"].isna().all()
-    assert "cored first" in regions["remark"][0]
+    assert "cores are needed" in regions["remark"][0]
 
 
 def test_damaged_locations_that_are_all_cored_count_by_their_cores(simulate):

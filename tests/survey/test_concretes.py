@@ -115,3 +115,18 @@ def test_one_weak_region_among_many_is_not_drawn_up_to_them(building, mix):
     assert means["Floor 19"] == pytest.approx(17, rel=0.15)
     assert means.drop("Floor 19").mean() == pytest.approx(30, rel=0.08)
     assert any("For region Floor 19" in each.text for each in result.notices)
+
+
+def test_a_regions_intervals_agree(simulate):
+    table = simulate(size=24, cores=8)[0].assign(region=np.arange(24) % 8)
+    table.loc[8, ["rebound", "velocity"]] = 18, 2600
+    regions = assess(table).regions
+    for end in ("", "_lower", "_upper"):
+        assert (regions[f"characteristic{end}"] < regions[f"mean{end}"]).all()
+
+
+def test_an_uncored_kind_of_reading_is_named_as_the_cause(simulate):
+    table = simulate(size=9, cores=8)[0].assign(region=list("AAAAABBBB"))
+    table["transmission"] = np.where(table.index.isin([2, 3, 4, 8]), "indirect", "direct")
+    [text] = [notice.text for notice in assess(table).notices if notice.code == "uncored-concrete"]
+    assert "In region B, no core is at a location with indirect paths" in text

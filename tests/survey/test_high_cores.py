@@ -1,6 +1,8 @@
 import numpy as np
+import pandas as pd
+import pytest
 
-from situcrete import assess, plan_cores
+from situcrete import InputError, assess, plan_cores
 from situcrete.survey.report.assessment import assessment_report
 from tests.survey.helpers import warnings_of
 
@@ -66,7 +68,7 @@ def test_the_weakest_locations_include_cored_ones_and_their_remarks(survey):
 def test_a_core_that_is_high_but_plausible_is_named_and_counts(simulate):
     table = simulate(cores=10)[0]
     result = assess(mistyped(table, 0.75 * table["core strength"][2]))
-    assert "The core at L002 is high" in " ".join(warnings_of(result))
+    assert "The core at L002, 60.0 MPa, is well above" in " ".join(warnings_of(result))
     assert not result.locations["unconfirmed_core"].any()
     assert result.regions["characteristic"][0] < assess(table).regions["characteristic"][0]
 
@@ -93,3 +95,21 @@ def test_one_core_of_another_size_raises_no_value_for_design(survey):
     confirmed = assess(slipped, confirm=f"core {survey['location'][square['core strength'].idxmin()]}")
     assert doubted["fck"] <= clean["fck"]
     assert doubted["mean"] == clean["mean"] < confirmed.design["mean"][0]
+
+
+def test_a_slip_among_cores_alone_gives_no_class_until_it_is_answered():
+    table = pd.DataFrame({"location": list("ABCDE"), "core strength": [27.0, 29.1, 42.3, 28.2, 26.4]})
+    options = {"standard": "en1990-d", "core_size": "100x200"}
+    held = assess(table, **options)
+    assert not held.standards["applies"].any()
+    assert held.design["strength_class"][0] == ""
+    [notice] = [notice for notice in held.notices if notice.code == "rather-high-core"]
+    assert [answer.setting for answer in notice.answers] == ["confirm", "exclude_core"]
+
+    assert assess(table, confirm="core C", **options).standards["applies"][0]
+    excluded = assess(table, exclude_core="c=figures transposed", **options)
+    assert excluded.design["fck"][0] == assess(table.drop(index=2), **options).design["fck"][0]
+    assert excluded.exclusions.iloc[0, -1] == "figures transposed"
+    for statement in ("C", "Z=cracked"):
+        with pytest.raises(InputError, match="Name a core and your reason"):
+            assess(table, exclude_core=statement, **options)

@@ -102,3 +102,14 @@ def test_a_past_jobs_sizes_and_exclusions_are_read(simulate):
     pd.testing.assert_frame_equal(fit_prior(square).sites, fit_prior(clean).sites)
     with pytest.raises(InputError, match="as indirect paths"):
         fit_prior(job.assign(transmission="Indirect (surface)"))
+
+
+def test_a_prior_is_not_applied_to_its_own_cores(simulate):
+    table = simulate(cores=8)[0]
+    past = table[:7].rename(columns={"core strength": "strength"}).assign(study="Job 7", in_situ="yes")
+    prior = fit_prior(past.drop(columns="location")).prior
+    result = assess(table, prior=prior)
+    assert result.locations.equals(assess(table).locations)
+    assert "prior-holds-job" in {notice.code for notice in result.notices}
+    for seed in range(1, 6):
+        assert "Job 7" in assess(simulate(cores=30, seed=seed)[0], prior=prior).prior.studies

@@ -115,7 +115,7 @@ class Tables:
         return self.settings.basis_factor * self._by_region(self.strength).mean
 
     def _region_values(self, fit: SurveyFit, strength: Floats) -> tuple[Floats, Floats]:
-        """For the mean and for the characteristic strength: rows of the estimate, its lower and upper bound."""
+        """For the mean and the characteristic strength: rows of the estimate, its lower and upper bound."""
         mean = self._by_region(strength).mean
         fractile = fit.forecast.characteristic(fit.readings.region_of, len(mean))
         return np.array([mean, *mean_interval(fit, mean)]), np.array(

@@ -29,7 +29,7 @@ def question(table, **options):
 def test_cores_with_no_size_are_taken_as_tested_and_serve_no_route():
     result = assess(cores(EIGHT))
     assert result.as_tested and result.regions["mean"][0] == pytest.approx(29.25)
-    assert "on the basis of the cores as tested" in warnings_of(result)[0]
+    assert "strengths are as tested" in warnings_of(result)[0]
     assert result.standards["reason"].str.contains("core size").all()
     assert not result.standards["applies"].any()
 

@@ -20,7 +20,7 @@ _FOR_CHARACTERISTIC = "a characteristic value"
 
 
 class _Learner:
-    """One regression as planned cores are added: what each further core would gain, and the intervals so far."""
+    """One regression as planned cores are added: what the next would gain, and the intervals so far."""
 
     def __init__(self, regression: Regression) -> None:
         self.regression, self.lacking = regression, regression.cores_lacking

@@ -20,10 +20,10 @@ from situcrete.survey.tables import waiting_reason
 
 ONE_MIX_ANSWER = Answer("All the regions are of one mix", "confirm", ONE_MIX)
 _AT_LOCATIONS = {
-    "weak_core": "The core at {} is much weaker than its readings suggest, so it is taken as the strength there.",
+    "weak_core": "The core at {} is much weaker than expected, so it is taken as the strength there.",
     "instruments_disagree": "Rebound and velocity disagree at {}. Look for a hard skin, voids or bars.",
-    "beyond_prior": "The readings at {} are outside the range of the published studies, so the estimates there"
-    " are less sure. Check the readings, or core there.",
+    "beyond_prior": "The readings at {} are outside the range of the published studies, so the estimates"
+    " there are less sure. Check the readings, or core there.",
     "no_reading": "There is no usable reading, and so no estimate, at {}.",
 }
 
@@ -84,8 +84,8 @@ def _uncored(calibration: SurveyFit, locations: Texts, assessed: Bools) -> Itera
             text = (
                 f"In {kind} {listed(names)}, no core is at a location with"
                 f" {listed(regression.conditions) or regression.readings}, and such readings need their own."
-                f" For a characteristic strength, take a core at {listed(locations[rows])} (one is enough), or"
-                " exclude those readings."
+                f" For a characteristic strength, take a core at {listed(locations[rows])} (one is enough),"
+                " or exclude those readings."
             )
             yield Notice("uncored-concrete", "warning", text, answers=answers)
 
