@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from situcrete import InputError, assess
+from tests.survey.helpers import summary_of
 
 TABLE = pd.DataFrame(
     {
@@ -20,8 +21,8 @@ def test_years_left_by_the_square_root_of_age():
     result = assess(TABLE, structure_age=40)
     assert result.carbonation["location"].tolist() == list("ABCD")
     assert result.carbonation["years_left"].tolist() == pytest.approx([50, 0, np.inf, np.nan], nan_ok=True)
-    summary = " ".join(str(result).split())
-    assert "at 1 of three locations (33 %): B. The next is A, with 50 years left." in summary
+    summary = summary_of(result)
+    assert "at 1 of the 3 measured locations (33 %): B. The next is A, with 50 years left." in summary
     assert json.loads(result.to_json(), parse_constant=pytest.fail)
 
 

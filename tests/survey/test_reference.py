@@ -4,6 +4,7 @@ import pytest
 from scipy import stats
 
 from situcrete import InputError, assess, plan_cores
+from tests.survey.helpers import summary_of
 
 DOUBTED, ACCEPTED = [31, 27, 30, 33, 25, 29, 32], [36, 38, 35, 37, 34]
 
@@ -30,8 +31,11 @@ def test_the_difference_has_welchs_interval(walls):
 
 
 def test_the_summary_says_it_in_a_sentence(walls):
-    summary = " ".join(str(assess(walls, reference="W2")).split())
-    assert "W3 reads clearly lower than the reference, W2. Its mean rebound number is 29.6 against 36.0" in summary
+    summary = summary_of(assess(walls, reference="W2"))
+    assert (
+        "W3 reads clearly lower than the reference, W2. Its mean rebound number is 29.6 against 36.0"
+        in summary
+    )
     assert "core it at P4, P1, P5" in summary
 
 

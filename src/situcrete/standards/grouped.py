@@ -92,6 +92,10 @@ class Samples:
         np.fmax.at(found, self.groups, self.values)
         return found
 
+    @property
+    def varies(self) -> Bools:
+        return self.highest > self.lowest
+
     @cached_property
     def median(self) -> Floats:
         return (self.ranked((self.count - 1) // 2) + self.ranked(self.count // 2)) / 2
@@ -142,7 +146,7 @@ class Lines:
     def fit(cls, x: Floats, y: Floats, groups: Ints, size: int) -> "Lines":
         paired = ~(np.isnan(x) | np.isnan(y))
         xs, ys = (Samples(values[paired], groups[paired], size) for values in (x, y))
-        spread = np.where(xs.highest > xs.lowest, xs.total(xs.centred**2), np.nan)
+        spread = np.where(xs.varies, xs.total(xs.centred**2), np.nan)
         slope = xs.total(xs.centred * ys.centred) / spread
         residuals = ys.centred - slope[xs.groups] * xs.centred
         scatter = np.sqrt(divide(xs.total(residuals**2), xs.count - 2))

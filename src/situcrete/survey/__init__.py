@@ -31,9 +31,17 @@ def assess(
 ) -> Assessment:
     """Estimate strength from rebound numbers, pulse velocities and any cores.
 
-    The result's `locations` and `regions` hold the estimates with their bounds, `standards` each route's
+    The result's `locations` and `regions` hold the estimates with their bounds, `standards` each standard's
     value or why it has none, `design` the values for a recalculation, and `cores` each core against the
     estimate made without it. Strengths are in MPa.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> cores = [21.5, None, 27.0, None, 33.5]
+    >>> survey = pd.DataFrame({"rebound": [30, 32, 35, 37, 40], "core strength (MPa)": cores})
+    >>> assess(survey, core_size="100x200").locations["strength"].round().tolist()
+    [22.0, 24.0, 27.0, 30.0, 33.0]
     """
     return ASSESS.call(table, prior, core_results, drawing, **options).with_given_names()
 
@@ -52,6 +60,14 @@ def plan_cores(
 
     A `drillable` column limits the choice, and cores already in the table count. The result's `locations`
     are in drilling order, with the width in MPa of the 90 % interval to expect after each.
+    For concrete in doubt, the cores go to its lowest readings.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> wall = pd.DataFrame({"location": list("ABCDE"), "rebound": [35, 27, 33, 29, 30]})
+    >>> sorted(plan_cores(wall, specified_strength="4000 psi").locations["location"])
+    ['B', 'D', 'E']
     """
     return PLAN.call(table, prior, core_results, drawing, cores=cores, **options).with_given_names()
 
@@ -65,5 +81,13 @@ def fit_prior(
     Each table has the columns study, in situ, strength (as a 2:1 core), and rebound, velocity or both.
     Where a site is in several tables, the last one that has a set of readings counts for that set.
     Pass the result's `.prior` to `assess` and `plan_cores` as `prior=`.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> job = {"rebound": [28, 31, 33, 36, 40], "strength (MPa)": [18.0, 23.5, 24.0, 29.5, 35.0]}
+    >>> past = pd.DataFrame({"study": "Job 1042", "in situ": "yes", **job})
+    >>> "Job 1042" in fit_prior(past).prior.studies
+    True
     """
     return PRIOR.call(tables, prior, **options)

@@ -16,7 +16,7 @@ from situcrete.survey.settings import AssessSettings
 from situcrete.survey.tables import Tables
 
 ESTIMATE = "estimate"
-"""The source of values that are ours, and no standard's."""
+"""The source of values that come from the statistical estimate, and from no standard."""
 STRENGTHS = ["value", "in_situ", "mean"]
 _EDITIONS = {"2004": en1992_2004, "2023": en1992_2023}
 _CHARACTERISTIC = Line("f_ck", "characteristic cylinder strength", "MPa")
@@ -25,7 +25,7 @@ _CHARACTERISTIC = Line("f_ck", "characteristic cylinder strength", "MPa")
 def region_strengths(tables: Tables, estimates: pd.DataFrame, routes: Routes) -> pd.DataFrame:
     """What each region's design values start from: the standard that is followed, or else the estimate.
 
-    A chosen standard that does not apply gives nothing. Our estimate does not stand in for it.
+    A chosen standard that does not apply gives nothing. The estimate does not stand in for it.
 
     Parameters
     ----------
@@ -35,12 +35,14 @@ def region_strengths(tables: Tables, estimates: pd.DataFrame, routes: Routes) ->
     -------
     By region: `in_situ`, the characteristic cylinder strength, and `mean`, both in MPa, with their `source`
     and a `remark` on why there are none. `value` is ACI's equivalent specified strength if that is followed,
-    and otherwise `in_situ`.
+    and otherwise `in_situ`. It has its own `value_source`.
     """
     strengths, lead = _estimated(tables, estimates, routes), routes.leading
-    strengths["value"] = strengths["in_situ"]
+    strengths["value"], strengths["value_source"] = strengths["in_situ"], ESTIMATE
     if lead is None or lead.route.fractile == "mean":
         return strengths
+    for outcome, taken in routes.followed:
+        strengths.loc[taken & ~lead.judged, "value_source"] = outcome.route.name
     if lead.route.fractile == "10 %":
         return strengths.assign(value=routes.values)
     unjudged = ~lead.judged
@@ -101,6 +103,7 @@ def design_values(strengths: pd.DataFrame, settings: AssessSettings) -> pd.DataF
             "region": strengths["region"],
             "source": strengths["source"],
             "value": strengths["value"],
+            "value_source": strengths["value_source"].where(strengths["value"].notna(), ""),
             "fck": fck,
             "strength_class": list(map(class_reached, np.where(light, np.nan, fck).tolist())),
             "fcd": usual["f_cd"],

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, Literal, Self
 
 from situcrete.core.errors import InputError
@@ -30,9 +31,10 @@ STATEMENTS = (
 REGION_FACTS = ("volume", "elements", "specified_strength", "floor_area")
 """Each is a column, and a setting for the regions that have none in the file."""
 
-FAMILY_DEFAULTS: dict[str | None, dict[str, str]] = {
+FAMILY_DEFAULTS: dict[str | None, dict[str, str | float]] = {
     "aci": {"rebound_rule": "astm-c805", "core_correction": "astm-c42"},
     "is": {"rebound_rule": "is516", "basis": "cube"},
+    "ntc": {"long_term_factor": 0.85},  # NTC 2018, 4.1.2.1.1.1
 }
 """The options that a family of standards sets, unless the user does. The others keep the European ones."""
 
@@ -85,7 +87,7 @@ class ReadingSettings(Settings):
         "en12504-2", "How a location's impacts become one rebound number.", group=_TESTS
     )
     core_correction: Literal["en13791", "astm-c42", "aci214.4r", "dolce-masi"] = option(
-        "en13791", "How cores are corrected for the estimate. Each route uses its own.", group=_TESTS
+        "en13791", "How cores are corrected for the estimate. Each standard uses its own.", group=_TESTS
     )
     anvil: float | None = option(
         None,
@@ -140,16 +142,18 @@ class SurveySettings(ReadingSettings):
         None, "The class of each region that has none in the file: C30/37, M25 or Rck 30.", group=_STANDARDS
     )
     indirect_test: Literal["rebound", "velocity"] | None = option(
-        None, "The test for EN 13791 8.2 and 8.3. By default, whichever suits.", group=_STANDARDS
+        None,
+        "The test for EN 13791 8.2 and 8.3. By default, the one that covers or fits best.",
+        group=_STANDARDS,
     )
     knowledge_level: Literal["1", "2", "3"] | None = option(
         None,
-        "Of an existing building: it sets the confidence factor, and the cores to count or plan.",
+        "Of an existing building. It sets the confidence factor, and how many cores are needed.",
         group=_DESIGN,
     )
     testing_rules: Literal["en1998-3", "circolare"] | None = option(
         None,
-        "Whose counts the knowledge level asks. By default Italy's Circolare if a floor area is given.",
+        "The rules for how many cores a knowledge level needs. With a floor area, Italy's Circolare.",
         group=_STANDARDS,
     )
     floor_area: float | None = option(
@@ -183,9 +187,16 @@ class SurveySettings(ReadingSettings):
                 if parse_class(text) is None:
                     raise InputError(f'`{name}` cannot be "{text}"', CLASS_FORMS)
                 options |= {name: None, "specified_class": text}
-        family = str(given.get("standard")).strip().lower()
-        defaults = FAMILY_DEFAULTS.get(family, {})
-        return super().of(options | {name: options.get(name) or value for name, value in defaults.items()})
+        for name, value in FAMILY_DEFAULTS.get(str(given.get("standard")).strip().lower(), {}).items():
+            if hasattr(cls, name) and not options.get(name):
+                options[name] = value
+        return super().of(options)
+
+    def as_text(self) -> dict[str, str]:
+        """What a family sets is stored blank, so that the job can be reopened under another family."""
+        texts = super().as_text()
+        of_families = texts.keys() & chain(*FAMILY_DEFAULTS.values())
+        return texts | {name: "" for name in of_families if not self.departs_from_default(name)}
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -194,7 +205,9 @@ class SurveySettings(ReadingSettings):
         if self.specified_class and self.specified_strength:
             raise InputError("`specified_class` and `specified_strength` are both given", "Give one")
         if self.testing_rules and not self.knowledge_level:
-            raise InputError("`testing_rules` has no level to count for", "Give `knowledge_level` too")
+            raise InputError(
+                "`testing_rules` counts the cores for a knowledge level", "Give `knowledge_level` too"
+            )
 
     @property
     def family(self) -> str:
@@ -228,7 +241,7 @@ def core_to(basis: str) -> float:
 class AssessSettings(SurveySettings):
     required: float | None = option(
         None,
-        "A strength to set each location against. A class is taken as the specified strength.",
+        "Gives each location's chance of being under this strength. A class is taken as specified.",
         unit="MPa",
         within=(1, 250),
     )
@@ -242,13 +255,13 @@ class AssessSettings(SurveySettings):
     )
     in_situ_factor: float = option(
         1.0,
-        "The design's fck is the in-situ value over this. Never use it with a reduced partial factor.",
+        "fck for design is fck,is divided by this. Never use it with a reduced partial factor.",
         within=(0.85, 1),
         group=_DESIGN,
     )
     adopt: tuple[str, ...] = option(
         (),
-        'Regions that share one adopted value: "Columns=C1,C2", with * for any text. Or "all".',
+        'Regions that share one adopted value: "Columns=C1,C2", "Beams=*beam*" or "all".',
         separator="\n",
         group=_DESIGN,
     )
@@ -256,7 +269,7 @@ class AssessSettings(SurveySettings):
         1.5, "The partial factor for concrete, γc, for fcd.", within=(1, 3), group=_DESIGN
     )
     confidence_factor: float | None = option(
-        None, "It divides fcd. By default that of the knowledge level, or 1.", within=(1, 2), group=_DESIGN
+        None, "fcd is divided by this. By default the knowledge level's, or 1.", within=(1, 2), group=_DESIGN
     )
     long_term_factor: float = option(
         1.0,
@@ -269,7 +282,7 @@ class AssessSettings(SurveySettings):
     )
     structure_age: float | None = option(
         None,
-        "In years. Sets the depth of carbonation against the cover.",
+        "In years. Forecasts when carbonation will reach the reinforcement.",
         within=(0.1, 500),
         group=_QUESTIONS,
     )

@@ -17,9 +17,13 @@ _LABELS = {
     "ecm": "Ecm",
     "mean": "Mean found",
     "mean_over_cf": "Mean / CF",
+    "fcd_from_mean": "fcd from the mean",
     "value": "Equivalent f'c",
 }
-_EUROCODE_OPTIONS = ("knowledge_level", "eurocode", "in_situ_factor", "partial_factor", "aggregate")
+_EUROCODE_OPTIONS = (
+    *("knowledge_level", "eurocode", "aggregate"),
+    *("in_situ_factor", "partial_factor", "confidence_factor", "long_term_factor"),
+)
 
 
 def shows_eurocode(result: Assessment) -> bool:
@@ -35,10 +39,10 @@ def shows_eurocode(result: Assessment) -> bool:
 def adopted_blocks(result: Assessment) -> list[Block]:
     """A row for each group of regions and each region in none, and the remarks on them."""
     settings, adopted, eurocode = result.settings, result.adopted, shows_eurocode(result)
-    columns, labels, caption = ["value"], _LABELS, ""
+    columns, labels, caption = ["value"], _LABELS, f"From {_sources(adopted, 'value_source')}."
     if eurocode:
         columns = ["fck", "strength_class", "fcd", "fcm", "ecm", "fctm"]
-        columns += ["mean", "mean_over_cf"] * bool(confidence_factor(settings))
+        columns += ["mean", "mean_over_cf", "fcd_from_mean"] * bool(confidence_factor(settings))
         caption = _eurocode_caption(result)
     elif settings.family != "aci":
         labels = {"value": "Characteristic cylinder strength"}
@@ -67,14 +71,18 @@ def _remarks(adopted: pd.DataFrame) -> list[Note]:
     ]
 
 
-def _eurocode_caption(result: Assessment) -> str:
-    settings, adopted, lead = result.settings, result.adopted, result.routes.leading
-    sources = [
+def _sources(adopted: pd.DataFrame, column: str) -> str:
+    sources = adopted[adopted[column] != ""].groupby(column)["region"]
+    return ", and from ".join(
         ("the statistical estimate" if name == ESTIMATE else names.ROUTES[str(name)].title)
-        + f" ({listed(rows['region'])})" * (adopted["source"].nunique() > 1)
-        for name, rows in adopted.groupby("source")
-    ]
-    sentences = [f"Cylinder strengths, from {', and from '.join(sources)}."]
+        + f" ({listed(regions)})" * (len(sources) > 1)
+        for name, regions in sources
+    )
+
+
+def _eurocode_caption(result: Assessment) -> str:
+    settings, lead = result.settings, result.routes.leading
+    sentences = [f"Cylinder strengths, from {_sources(result.adopted, 'source')}."]
     if lead and (result.routes.basis(lead.route) == "cube").any():
         sentences.append("A cylinder is taken as 0.82 of a cube.")
     if settings.in_situ_factor != 1:

@@ -23,16 +23,17 @@ def carbonation_summary(result: Assessment) -> list[Block]:
     known = result.carbonation.dropna(subset="cover")
     reached, others = known[known["reached"]], known[~known["reached"]].sort_values("years_left")
     text = (
-        f"Carbonation has reached the reinforcement at {len(reached) or 'none'} of"
-        f" {counted(len(known), 'location')}"
+        f"Carbonation has reached the reinforcement at {len(reached)} of the {len(known)} measured locations"
     )
-    text += f" ({len(reached) / len(known):.0%}): {listed(reached['location'])}." if len(reached) else "."
+    text += (
+        f" ({100 * known['reached'].mean():.0f} %): {listed(reached['location'])}." if len(reached) else "."
+    )
     if len(others):
         first = others.iloc[0]
         text += f" The next is {first['location']}, with {_years(first['years_left'])} years left."
     if unknown := len(result.carbonation) - len(known):
         text += f" The cover is not known at {counted(unknown, 'other location')}."
-    return [Note(text.replace("%", " %", 1), brief=True)]
+    return [Note(text, brief=True)]
 
 
 def carbonation_blocks(result: Assessment) -> list[Block]:

@@ -14,7 +14,7 @@ from situcrete.survey.report.adopted import shows_eurocode
 from situcrete.survey.report.prior import credit_note
 from situcrete.survey.report.readings import correction_used
 from situcrete.survey.routes import names, testing
-from situcrete.survey.routes.corrections import TITLES
+from situcrete.survey.routes.regions import TITLES
 
 METHOD_NOTES = (
     *("rebound-rule", "direction", "velocity-mean", "velocity-from-time", "velocity-by-slope"),

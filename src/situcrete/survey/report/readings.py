@@ -13,7 +13,7 @@ from situcrete.standards.rilem_tc249 import precision_class
 from situcrete.survey.columns import TESTS
 from situcrete.survey.read.survey import Survey
 from situcrete.survey.report.record import with_carried
-from situcrete.survey.routes.corrections import TITLES
+from situcrete.survey.routes.regions import TITLES
 from situcrete.survey.routes.rounding import short_of
 from situcrete.survey.routes.standards import Routes
 from situcrete.survey.settings import AssessSettings

@@ -171,8 +171,7 @@ def _calibrated_on(test: str, regions: Regions) -> tuple[Lines, RouteOutcome]:
 def _partly(regions: Regions, test: str, condition: str, group_of: Ints) -> Bools:
     """By group, whether some of the test's readings have this condition and others do not."""
     marked = np.where(np.isnan(regions.column(test)), np.nan, regions.column(condition))
-    groups = Samples.of(marked, group_of, int(group_of.max()) + 1)
-    return groups.highest > groups.lowest
+    return Samples.of(marked, group_of, int(group_of.max()) + 1).varies
 
 
 def _need_cored_end(reasons: Reasons, fitted: Bools, beyond: Floats, end: str, show: Display) -> None:

@@ -10,16 +10,24 @@ import pandas as pd
 from situcrete.core.arrays import Bools, Floats, Ints, Texts
 from situcrete.core.display import Display
 from situcrete.core.wording import counted, listed
-from situcrete.standards.en13791_2019 import SQUARE_RATIOS
+from situcrete.standards import is456, ntc2018
+from situcrete.standards.en13791_2019 import CORE_LENGTH_FACTOR, LEAST_DIAMETER, SQUARE_RATIOS
 from situcrete.standards.grouped import Samples, divide
 from situcrete.standards.working import Criterion, Working
 from situcrete.survey.columns import TESTS
-from situcrete.survey.read.cores import Cores
-from situcrete.survey.routes.corrections import TITLES, core_factor
+from situcrete.survey.read.cores import CORRECTION_TITLES, Cores
 from situcrete.survey.routes.names import CALIBRATED, Route
+
+TITLES = CORRECTION_TITLES | {
+    "en13791-2007": "EN 13791:2007",
+    "ntc2018": "the Circolare",
+    "is516": "IS 516-4",
+}
 
 
 class Regions:
+    """`of` and `mix_of` give each location's place in `names` and in `mix_names`."""
+
     def __init__(self, locations: pd.DataFrame, show: Display, cores: Cores | None = None) -> None:
         self.locations, self.show = locations, show
         self.cores = cores or Cores.of(locations)
@@ -28,8 +36,7 @@ class Regions:
         self.size = len(self.names)
         mixes = self.samples(self.mix_of.astype(np.float64))
         self.mix: Ints = mixes.lowest.astype(np.intp)
-        light = self.samples(self.column("lightweight"))
-        self.several_mixes: Bools = (mixes.highest > mixes.lowest) | (light.highest > light.lowest)
+        self.several_mixes: Bools = mixes.varies | self.samples(self.column("lightweight")).varies
 
     @cached_property
     def square(self) -> Bools:
@@ -59,9 +66,17 @@ class Regions:
         return divide(readings - samples.mean[self.of], samples.deviation[self.of])
 
     def corrected(self, correction: str, cores: Cores | None = None) -> Floats:
-        """By location, the survey's cores, or these in their place."""
+        """By location, in MPa, the survey's cores or these; NaN for a size that is not covered."""
         cores = cores or self.cores
-        return cores.tested * core_factor(cores, correction, self.square[self.of])
+        match correction:
+            case "en13791-2007":
+                return cores.corrected("en13791") / np.where(self.square[self.of], CORE_LENGTH_FACTOR, 1)
+            case "ntc2018":
+                return self.corrected("en13791-2007", cores) * ntc2018.disturbance_factor(cores.tested)
+            case "is516":
+                cubes = cores.tested * is456.cube_factor(cores.ratio, cores.diameter)
+                return np.where(cores.diameter >= LEAST_DIAMETER, cubes, np.nan)
+        return cores.corrected(correction)
 
     def column(self, name: str) -> Floats:
         return self.locations[name].to_numpy(dtype=np.float64)
