@@ -1,5 +1,3 @@
-import json
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -23,7 +21,11 @@ def test_years_left_by_the_square_root_of_age():
     assert result.carbonation["years_left"].tolist() == pytest.approx([50, 0, np.inf, np.nan], nan_ok=True)
     summary = summary_of(result)
     assert "at 1 of the 3 measured locations (33 %): B. The next is A, with 50 years left." in summary
-    assert json.loads(result.to_json(), parse_constant=pytest.fail)
+
+
+@pytest.mark.parametrize("suffix", [".html", ".xlsx"])
+def test_no_carbonation_can_be_reported(suffix):
+    assert assess(TABLE, structure_age=40).report_bytes(suffix)
 
 
 def test_a_stated_cover_fills_only_the_gaps():

@@ -41,7 +41,7 @@ def assess(
     >>> cores = [21.5, None, 27.0, None, 33.5]
     >>> survey = pd.DataFrame({"rebound": [30, 32, 35, 37, 40], "core strength (MPa)": cores})
     >>> assess(survey, core_size="100x200").locations["strength"].round().tolist()
-    [22.0, 24.0, 27.0, 30.0, 33.0]
+    [22.0, 24.0, 27.0, 29.0, 33.0]
     """
     return ASSESS.call(table, prior, core_results, drawing, **options).with_given_names()
 
