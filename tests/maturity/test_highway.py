@@ -18,7 +18,7 @@ def test_the_temperature_time_factor_needs_no_curve():
     assert estimate_maturity(SLAB).sensors["maturity"][0] == pytest.approx(834 - 10 * 36)
 
 
-@pytest.mark.parametrize("target", ["522 C-h", "522 °C·h", "522 C-hr", "939.6 F-h"])
+@pytest.mark.parametrize("target", ["522 C-h", "522 °C·h", "522 deg C-hours", "939.6 F-h"])
 def test_a_target_in_maturity_is_timed_within_its_interval(target):
     result = estimate_maturity(SLAB, datum=-10, target=target)
     assert result.released
@@ -42,6 +42,8 @@ def test_frost_counts_as_a_meter_counts_it_and_withholds_the_release():
 def test_strength_needs_a_curve(breaks):
     with pytest.raises(InputError, match="needs a strength curve"):
         estimate_maturity(SLAB, target=15)
+    with pytest.raises(InputError, match='write "1600 C-h"'):
+        estimate_maturity(SLAB, target=1600)
     with pytest.raises(InputError, match="strength curve, and there is none"):
         estimate_maturity(SLAB, verification=breaks[["age (days)", "strength"]][:1])
 
@@ -165,3 +167,10 @@ def test_an_early_break_is_projected_to_28_days_and_marked_so(name, expected):
     assert list(result.values[name]) == pytest.approx([expected, np.nan], nan_ok=True)
     assert codes(result) == {"projection"}
     assert "projection to 28 days" in result.report_bytes(".html").decode()
+
+
+def test_a_datum_of_minus_ten_is_not_taken_as_fahrenheit():
+    for job, table in ((calibrate_maturity, METERED), (estimate_maturity, SLAB)):
+        with pytest.raises(InputError, match="datum"):
+            job(table, datum="-10", units="us")
+        assert job(table, datum="-10 °C", units="us").settings.datum == -10

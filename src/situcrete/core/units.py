@@ -27,6 +27,7 @@ class Unit:
     offset: float = 0.0
 
 
+_HOURS = ("h", "hr", "hrs", "hours")
 _ALL = (
     Unit("MPa", "stress", 1, ("N/mm2", "Nmm2", "N mm-2", "MN/m2")),
     Unit("GPa", "stress", 1e3, ("kN/mm2",)),
@@ -68,8 +69,18 @@ _ALL = (
     Unit("K", "temperature", 1, ("kelvin",), offset=-KELVIN),
     Unit("Δ°C", "temperature difference", 1),
     Unit("Δ°F", "temperature difference", 5 / 9),
-    Unit("°C·h", "maturity", 1, ("°C hr", "°C hrs", "°C hours")),
-    Unit("°F·h", "maturity", 5 / 9, ("°F hr", "°F hrs", "°F hours")),
+    Unit(
+        "°C·h",
+        "maturity",
+        1,
+        tuple(f"{degrees} {hours}" for degrees in ("°C", "°C x", "deg C", "degC") for hours in _HOURS),
+    ),
+    Unit(
+        "°F·h",
+        "maturity",
+        5 / 9,
+        tuple(f"{degrees} {hours}" for degrees in ("°F", "°F x", "deg F", "degF") for hours in _HOURS),
+    ),
     Unit("kg", "mass", 1),
     Unit("g", "mass", 1e-3, ("grams",)),
     Unit("lb", "mass", _POUND, ("lbs",)),

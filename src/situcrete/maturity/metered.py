@@ -7,7 +7,7 @@ import pandas as pd
 
 from situcrete.core.errors import InputError
 from situcrete.core.notices import Answer, Notice
-from situcrete.maturity.settings import CalibrateSettings, FunctionName
+from situcrete.maturity.settings import LOWEST_METER_DATUM, CalibrateSettings, FunctionName
 from situcrete.standards import astm_c1074, nen5970
 
 _USUAL_DATUMS = np.array([0.0, -10.0])
@@ -67,6 +67,9 @@ def _nurse_saul(implied: float, settings: CalibrateSettings) -> tuple[Meter, lis
     if datum is None:
         datum = float(_USUAL_DATUMS[np.abs(_USUAL_DATUMS - implied).argmin()])
         origin = "as the breaks' ages and temperatures show"
+    if datum < LOWEST_METER_DATUM:
+        cause = f"No meter counts from as low as {show(datum, '°C', 0)}, and pours would be released early"
+        raise InputError(cause, 'Give the `datum` with its unit, such as "-10 °C"')
     if abs(implied - datum) > _SAME_DATUM:
         raise InputError(
             f"The breaks' ages, temperatures and maturities give a datum of {show(implied, '°C', 0)}, not "

@@ -23,6 +23,8 @@ Formwork = Literal["plywood", "steel", "none"]
 Cover = Literal["none", "blankets", "heavy-blankets"]
 _SECTION, _EARLIER = "The section and the mix", "An earlier pour"
 FIRST_ROW = "first-row"
+# In °C. Meters count from 0 or -10 °C. A datum of -10 that is read as °F would count far too much maturity.
+LOWEST_METER_DATUM = -20.0
 _OF_THE_LOG, _OF_THE_NOTE = "Reading the log", "The note"
 _OF_C1074, _OF_HEAT = "The curve of ASTM C1074", "Limits of temperature"
 _FUNCTION_OF: dict[str, FunctionName] = {
@@ -175,7 +177,7 @@ class _Target(Settings):
         None,
         "The datum of the temperature-time factor. Otherwise the curve's, or 0 °C.",
         unit="°C",
-        within=(-30, 15),
+        within=(LOWEST_METER_DATUM, 15),
     )
     thickness: float | None = option(
         None,
@@ -207,7 +209,12 @@ class TargetSettings(_Outlook, _Target, LogSettings):
                 raise InputError(f"{classed[0]} names two strengths", answers=answers)
             given = {**given, "specified_strength": f"{strength} MPa"}
         if not share:
-            return super().of(given)
+            try:
+                return super().of(given)
+            except InputError as error:
+                if not error.cause.startswith("`target`"):
+                    raise
+                raise InputError(error.cause, f'{error.mend}. For a maturity, write "1600 C-h"') from None
         specified = super().of({**given, "target": 100.0}).specified_strength
         if specified is None:
             answer = Answer("The specified strength is this", "specified_strength", "30 MPa", example=True)
@@ -269,7 +276,7 @@ class SiteSettings(Limits, _Outlook):
         None,
         "The datum of the temperature-time factor. Otherwise each curve's, or 0 °C.",
         unit="°C",
-        within=(-30, 15),
+        within=(LOWEST_METER_DATUM, 15),
     )
     date_order: DateOrder | None = option(None, "Order of day, month and year, where a file cannot show it.")
     for_pour: tuple[str, ...] = option(

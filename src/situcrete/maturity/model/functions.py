@@ -17,7 +17,7 @@ class _Kind(NamedTuple):
 
 _KINDS: dict[FunctionName, _Kind] = {
     "nurse-saul": _Kind(
-        "Nurse-Saul, datum {:.1f} °C", "°C·h", lambda t, datum: 24 * astm_c1074.nurse_saul_rate(t, datum)
+        "Nurse-Saul, datum {:g} °C", "°C·h", lambda t, datum: 24 * astm_c1074.nurse_saul_rate(t, datum)
     ),
     "arrhenius": _Kind("Arrhenius, Q = {:.0f} K, at 20 °C", "days", astm_c1074.arrhenius_rate),
     "hansen-pedersen": _Kind(
