@@ -29,7 +29,14 @@ _SHUFFLES = 20
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Training(Result):
-    """cements: each one's error when left out. ranking: the inputs, most important first."""
+    """A trained network, and how well it predicts.
+
+    Attributes
+    ----------
+    cements : each one's error when it is left out.
+    ranking : the inputs, most important first.
+    tests : each test, as measured, as fitted, and as predicted with its cement left out.
+    """
 
     settings: TrainSettings
     cements: pd.DataFrame

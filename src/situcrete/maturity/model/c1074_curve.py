@@ -32,7 +32,7 @@ class PlainCurve:
         return FORMULAS[self.shape]
 
     def in_units(self, strength: float, maturity: float) -> dict[str, float]:
-        """The coefficients, where one MPa and one of the function's unit are these numbers."""
+        """The coefficients in other units, of which `strength` make one MPa and `maturity` one of ours."""
         scales = {
             "Su": strength,
             "a": strength,
@@ -51,5 +51,6 @@ class PlainCurve:
         return np.interp(strength, self.strength(_MATURITIES), _MATURITIES, right=np.nan)
 
     def strength(self, maturity: Floats) -> Floats:
+        """In MPa, for `maturity` in the function's unit. It is 0 until the curve starts."""
         started = maturity > self.coefficients.get("M0", 0.0)
         return np.where(started, np.maximum(self.formula(M=maturity, **self.coefficients), 0.0), 0.0)

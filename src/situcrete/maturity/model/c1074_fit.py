@@ -14,7 +14,8 @@ from situcrete.standards import astm_c1074
 
 _LEAST_AGES = 3
 _LEAST_SPAN = 5.0  # K between the coldest bath and the warmest
-_SCATTER, _MOST_ERROR = 0.03, 0.5
+_SCATTER = 0.03  # of one break, as a share of the highest
+_MOST_ERROR = 0.5  # in ln k
 # Each function's usual constant, how to fit it, and the range outside which a fit comes from scatter.
 _CONSTANTS = {
     "nurse-saul": (astm_c1074.DATUM_TEMPERATURE, astm_c1074.datum_temperature, -30.0, 15.0),
@@ -62,7 +63,10 @@ def fixes_rate(hyperbola: Mapping[str, float], maturity: Floats, strength: Float
 def rate_constants(breaks: pd.DataFrame, only_fixed: bool = False) -> pd.DataFrame:
     """The hyperbola in each bath with enough ages: limit in MPa, rate constant in 1/day, start in days.
 
-    `only_fixed`: a rate constant that the bath's breaks cannot fix is NaN, and so is its start.
+    Parameters
+    ----------
+    breaks : age in days, temperature in °C and strength in MPa.
+    only_fixed : a rate constant that the bath's breaks cannot fix is NaN, and so is its start.
     """
     rows = []
     for temperature, bath in breaks.groupby("temperature"):

@@ -15,6 +15,8 @@ from situcrete.standards.astm_c1074 import ACTIVATION_TEMPERATURE, arrhenius_rat
 
 @dataclass(frozen=True)
 class Criterion:
+    """A target, with the curve and the maturity function that measure progress towards it."""
+
     curve: Curve | None
     function: MaturityFunction
     """The one in which maturity is counted."""

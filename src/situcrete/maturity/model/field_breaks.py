@@ -52,7 +52,15 @@ class FieldBreak(NamedTuple):
 def field_break(
     posterior: SurfacePosterior, clocks: Clocks, ages: Floats, age: float, strength: float, residual: float
 ) -> FieldBreak:
-    """A break at `age`, of specimens whose `clocks` are given at `ages`. `strength` is their estimate."""
+    """Describe one test for the regression.
+
+    Parameters
+    ----------
+    clocks, ages : the specimens' history, and the age in days at the end of each of its intervals.
+    age : when they were broken, days.
+    strength : the curve's estimate for them, MPa.
+    residual : ln(break / estimate).
+    """
     by_age = posterior.surface.sensitivity(clocks.full)[1]
     rows = (by_age, clocks.full.cold * posterior.surface.cold_activation, *_pace_design(clocks))
     slope, cold, *pace = (np.interp(age, ages, row) for row in rows)

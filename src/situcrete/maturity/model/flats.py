@@ -27,15 +27,21 @@ _EASING_TIME = 3 * HOUR
 
 
 def flat_stretches(ages: Floats, values: Floats) -> list[tuple[int, int]]:
-    """The first and last row of each flat stretch of one sensor's readings, which have no NaN."""
+    """The first and last row of each flat stretch of one sensor's readings.
+
+    Parameters
+    ----------
+    ages : days.
+    values : °C, with no NaN.
+    """
     if len(values) < _LEAST_READINGS:
         return []
-    least = float(np.diff(np.unique(values)).min(initial=_COARSEST_LOGGER))
+    resolution = float(np.diff(np.unique(values)).min(initial=_COARSEST_LOGGER))
     hours = np.arange(ages[-1], ages[0] - ROUNDING, -HOUR)[::-1]
     hourly = np.interp(hours, ages, values)
-    wide = max(_WIDE, min(2 * least, _COARSEST_LOGGER))
-    flat = _level(hourly, _NARROW, _NARROW_HOURS, least)
-    flat |= _level(hourly, wide, _WIDE_HOURS, least)
+    wide = max(_WIDE, min(2 * resolution, _COARSEST_LOGGER))
+    flat = _level(hourly, _NARROW, _NARROW_HOURS, resolution)
+    flat |= _level(hourly, wide, _WIDE_HOURS, resolution)
     found: list[tuple[int, int]] = []
     for start, end in runs(flat):
         first, after = np.searchsorted(ages, (hours[start] - ROUNDING, hours[end + 1] + ROUNDING)).tolist()
@@ -46,16 +52,16 @@ def flat_stretches(ages: Floats, values: Floats) -> list[tuple[int, int]]:
             last = len(values) - 1 if held and end - start >= _HELD_HOURS else after - 1
             if not found or found[-1][1] < last:
                 found.append((first, last))
-    found = [(first, last) for first, last in found if not _is_live(ages, values, first, last, least)]
-    if least <= _FINE_LOGGER and not flat[-1:].any():
+    found = [(first, last) for first, last in found if not _is_live(ages, values, first, last, resolution)]
+    if resolution <= _FINE_LOGGER and not flat[-1:].any():
         found += _stopped(ages, values)
     return found
 
 
-def _level(hourly: Floats, band: float, hours: int, least: float) -> Bools:
+def _level(hourly: Floats, band: float, hours: int, resolution: float) -> Bools:
     """The hours that lie in a window this long in which the readings only flicker within `band`.
 
-    Flicker is noise, or the logger's `least` step, or two if they are fine. Concrete at rest drifts, or
+    Flicker is noise, or one step of the logger's `resolution`, or two if they are fine. Concrete at rest drifts, or
     wanders smoothly.
     """
     if len(hourly) <= hours:
@@ -65,7 +71,7 @@ def _level(hourly: Floats, band: float, hours: int, least: float) -> Bools:
     drift = np.abs(windows[:, :third].mean(axis=1) - windows[:, -third:].mean(axis=1))
     # Von Neumann's ratio is 2 for noise, and near 0 for a smooth signal.
     steps, variance = np.mean(np.diff(windows) ** 2, axis=1), windows.var(axis=1)
-    last_digit = max(least, min(2 * least, _NARROW))
+    last_digit = max(resolution, min(2 * resolution, _NARROW))
     flicker = (spread <= band + ROUNDING) & ((steps > variance) | (spread <= last_digit + ROUNDING))
     if hours >= _WIDE_HOURS:
         flicker |= (spread <= _NOISY) & (steps > _PURE_NOISE * variance)
@@ -73,13 +79,13 @@ def _level(hourly: Floats, band: float, hours: int, least: float) -> Bools:
     return np.convolve(level, np.ones(hours)) > 0
 
 
-def _is_live(ages: Floats, values: Floats, first: int, last: int, least: float) -> bool:
+def _is_live(ages: Floats, values: Floats, first: int, last: int, resolution: float) -> bool:
     """Whether the probe moved on as gently as it arrived, as at the peak of a thick pour."""
     if last == len(values) - 1:
         return False
     start, end = np.searchsorted(ages, (ages[first] - _EASING_TIME, ages[last] + _EASING_TIME + ROUNDING))
     before, after = values[max(min(start, first - 1), 0) : first + 1], values[last : max(end, last + 2)]
-    return bool(max(np.ptp(before), np.ptp(after)) <= max(2 * least, _EASING))
+    return bool(max(np.ptp(before), np.ptp(after)) <= max(2 * resolution, _EASING))
 
 
 def _stopped(ages: Floats, values: Floats) -> list[tuple[int, int]]:

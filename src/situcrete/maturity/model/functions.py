@@ -32,12 +32,21 @@ _KINDS: dict[FunctionName, _Kind] = {
 
 @dataclass(frozen=True)
 class MaturityFunction:
-    """`constant` is the datum in °C, the activation temperature in K or the C value; otherwise 0."""
+    """A way to sum up temperature and time.
+
+    Attributes
+    ----------
+    constant : the datum in °C, the activation temperature in K or the C value; otherwise 0.
+    origin : where the constant came from, in words.
+
+    References
+    ----------
+    ASTM C1074, NEN 5970, and EN 1992-1-1:2004, equation B.10.
+    """
 
     name: FunctionName
     constant: float = 0.0
     origin: str = ""
-    """Where the constant came from."""
 
     @property
     def title(self) -> str:
@@ -48,5 +57,5 @@ class MaturityFunction:
         return _KINDS[self.name].unit
 
     def daily(self, temperature: Floats) -> Floats:
-        """Maturity gained in a day at `temperature`."""
+        """Maturity gained in a day at `temperature` in °C, in `unit`."""
         return _KINDS[self.name].daily(temperature, self.constant)

@@ -30,11 +30,13 @@ class Intervals:
     """Cured with the pour, in order of age. They speak for every sensor."""
 
     def of_sensors(self, sensors: Bools | list[int]) -> Self:
+        """Only these sensors' rows. If that is all of them, nothing is copied."""
         if np.array_equal(every := np.arange(len(self.days)), every[sensors]):
             return self
         return replace(self, temperature=self.temperature[sensors], days=self.days[sensors])
 
     def counted_from(self, age: float) -> Self:
+        """With no time counted before `age` days."""
         return replace(self, days=self.days * (self.ages > age)) if age else self
 
     def followed_by(self, ages: Floats, temperature: Floats, days: Floats) -> Self:

@@ -25,11 +25,11 @@ class Clocks(NamedTuple):
 
     full: Exposure
     counted: Exposure
-    """At the nearest temperatures that the breaks have shown, with the bound's equivalent age."""
+    """At the nearest temperatures that the breaks cover, with the bound's equivalent age."""
     warm_share: Floats
     """Of the equivalent age that the bound does not count, the share that was gained in the warm."""
     least_loss: Floats
-    """Of ln(strength), for an early temperature beyond those that the breaks have shown."""
+    """Of ln(strength), for an early temperature beyond those that the breaks cover."""
     unresolved: Floats | float = 1.0
     """The share of the curve's and the batch's variance that the pour's own breaks leave."""
 
@@ -68,7 +68,13 @@ class SurfacePosterior:
     """Standard deviations between the estimate and its lower bound."""
 
     def clocks(self, temperature: Floats, days: Floats) -> Clocks:
-        """At the end of each interval of one sensor's log."""
+        """Both clocks at the end of each interval of one sensor's log.
+
+        Parameters
+        ----------
+        temperature : °C, in each interval.
+        days : the time for which each interval counts.
+        """
         surface, nearest = self.surface, self.allowance.nearest(temperature)
         rate, counted = surface.rate(temperature), self._counted_rate(temperature)
         lost = (rate - counted) * days
@@ -78,7 +84,7 @@ class SurfacePosterior:
         return Clocks(full, slowed, warm_share, self.allowance.least_loss(full.early_temperature))
 
     def steady_clocks(self, temperature: Floats, age: Floats, early: Floats) -> Clocks:
-        """After `age` days at a constant temperature."""
+        """Both clocks after `age` days at a constant temperature, having first hardened at `early` °C."""
         surface, nearest = self.surface, self.allowance.nearest(temperature)
         days = age * self._counted_rate(temperature) / surface.rate(nearest)
         slowed = surface.steady_exposure(nearest, days, self.allowance.nearest(early))
@@ -91,11 +97,18 @@ class SurfacePosterior:
         return np.minimum(rate(temperature), rate(self.allowance.counted(temperature)))
 
     def test_variance(self, strength: Floats) -> Floats:
-        """Of ln(strength) among the breaks of one batch."""
+        """The variance of ln(strength) among one batch's breaks, at `strength` in MPa."""
         return self.scatter**2 * (self.scale / np.maximum(strength, _TINY)) ** (2 - 2 * POWER)
 
     def deviation(self, exposure: Exposure, unresolved: Floats | float = 1.0) -> Floats:
-        """Standard deviation of ln(strength) for one new test on another batch."""
+        """Standard deviation of ln(strength) for one new test on another batch.
+
+        It sums the variances of the fitted curve, the batch, one test, and ages outside the breaks.
+
+        Parameters
+        ----------
+        unresolved : the share of the first two that the pour's own breaks leave.
+        """
         by_parameter, by_age = self.surface.sensitivity(exposure)
         variance: Floats = ((self.covariance @ by_parameter) * by_parameter).sum(axis=0)
         variance = unresolved * (variance + BATCH_LEVEL**2 + (BATCH_PACE * by_age) ** 2)

@@ -29,7 +29,12 @@ _ACTIVATION_CORRELATION = 0.5
 
 @dataclass(frozen=True)
 class SurfacePrior:
-    """The population of mixes."""
+    """The population of mixes. The defaults were chosen on the published ones, and the rest fitted to them.
+
+    References
+    ----------
+    Rhee, doi 10.5281/zenodo.24533898.
+    """
 
     cold_activation: float
     """Mean activation temperature below 20 °C, K."""

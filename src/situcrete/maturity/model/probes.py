@@ -1,4 +1,7 @@
-"""Readings that concrete cannot have given. Each test takes one sensor's ages and values, with no NaN."""
+"""Readings that concrete cannot have given.
+
+Each test takes one sensor's ages in days and its values in °C, with no NaN.
+"""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -36,6 +39,7 @@ _DORMANT_DAYS = 2 * HOUR
 
 
 def impossible(ages: Floats, values: Floats) -> Bools:
+    """Readings that are a logger's code for a fault. The ages are taken only to match the other tests."""
     return (values < POSSIBLE[0]) | (values > POSSIBLE[1])
 
 

@@ -127,12 +127,12 @@ def _gains(result: "Calibration") -> Table:
     labels = {
         "temperature": "Concrete at",
         "likely": "Likely",
-        "safe": "By the bound",
+        "safe": "By the lower bound",
         "bath": "One more bath saves",
         "field_break": "A field break saves",
     }
     caption = (
-        "If the new breaks fall on the curve. The bath has five ages at that temperature. The field break is "
+        "The savings assume that the new breaks fall on the curve. The bath has five ages at that temperature. The field break is "
         f"cured with the pour, and broken at {100 * FIELD_BREAK:g} % of the 28-day strength."
     )
     decimals = {"temperature": 0, "likely": 1, "safe": 1, "bath": 0, "field_break": 0}

@@ -39,8 +39,8 @@ _SHOWN = [
 _BASIS = (
     "A target is reached when the lower bound at every sensor of its pour has reached it. The table "
     "gives the lowest bound at the log's end; one new test in twenty is expected under it. The peak, "
-    "and the difference between the hottest and coldest sensor, are each pour's own. A silent pour has "
-    "a sensor with no recent reading. A forecast is the likely time, from each probe's log and the "
+    'and the difference between the hottest and coldest sensor, are each pour\'s own. "Silent" means '
+    "that a sensor has no recent reading. A forecast is the likely time, from each probe's log and the "
     "weather. The late time is passed about once in ten."
 )
 
