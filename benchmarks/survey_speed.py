@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 import situcrete
+from benchmarks.simulated.drawings import draw_plan, floor_survey
 
 IMPORTS = [sys.executable, "-c", "import pandas, scipy.special"]
 COMMAND = [sys.executable, "-c", "from situcrete.cli.main import main; main()"]
@@ -68,9 +69,12 @@ def main():
                 f"assess, {name}: {1000 * best(action, 5):.0f} ms in process,"
                 f" {peak_megabytes(action):.0f} MB; command {command:.2f} s, {command / imports:.1f} imports"
             )
-        simulated_survey(200).to_csv(path, index=False)
-        report = command_time([*COMMAND, "assess", path, "--report", Path(folder) / "survey.pdf"])
-        print(f"assess, 200 locations, with a PDF: command {report:.2f} s (target: under 4 s)")
+        floor_survey(200).drop(columns="Grid").to_csv(path, index=False)
+        for drawing in (Path(folder) / "plan.png", Path(folder) / "plan.pdf"):
+            options = ["--drawing", drawing, "--drawing-points", draw_plan(drawing)]
+            report = command_time([*COMMAND, "assess", path, *options, "--report", Path(folder) / "out.pdf"])
+            ratio = report / command_time(IMPORTS)
+            print(f"A PDF of 200 locations on {drawing.name}: {ratio:.1f} imports (target: at most 4)")
     for size in (200, 20_000, 100_000):
         action = partial(situcrete.plan_cores, simulated_survey(size, cores=0), 12)
         print(f"plan, 12 among {size:,}: {best(action, 3):.3f} s, {peak_megabytes(action):.0f} MB")

@@ -114,7 +114,7 @@ def test_a_wide_table_comes_in_parts_and_breaks_no_word():
 def firms_document(path, *paragraphs):
     document = docx.Document()
     document.styles["Heading 1"].font.name = "Georgia"
-    document.styles["Caption"].delete()
+    document.styles["Heading 2"].delete()
     section = document.sections[0]
     section.header.paragraphs[0].text, section.footer.paragraphs[0].text = "Quay & Co", "Registered in Wales"
     section.different_first_page_header_footer = True

@@ -12,7 +12,7 @@ from situcrete.files.disk import FilePath, read_bytes
 from situcrete.files.letterhead import opened_picture
 
 LARGEST_DRAWING = 50_000_000  # bytes
-_PIXELS = 2400  # along the longer side
+_PIXELS = 2200  # along the longer side, roughly
 _MM_PER_POINT = 25.4 / 72
 _PDFIUM = threading.Lock()  # it serves one thread at a time
 
@@ -56,10 +56,9 @@ def _from_picture(data: bytes, name: str) -> Drawing:
         image = ImageOps.exif_transpose(opened)
         if image.mode == "I;16":
             image = image.point(lambda level: level / 256)
-        if image.has_transparency_data:
-            image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-        grey = image.convert("L")
-    grey.thumbnail((_PIXELS, _PIXELS))
+        grey, opacity = image.convert("LA").split()
+    grey = Image.composite(grey, Image.new("L", grey.size, "white"), opacity)
+    grey = grey.reduce(max(1, round(max(grey.size) / _PIXELS)))
     return Drawing(name, grey, image.width, image.height, "pixels")
 
 

@@ -34,7 +34,7 @@ def lacking(characters: set[str], font_file: str | Path = FOLDER / "DejaVuSans.t
 
 
 def text_width(text: str, bold: bool) -> float:
-    """As a multiple of the type size. Few fonts are wider than DejaVu Sans, so it serves for Word's too."""
+    """In DejaVu Sans, as a multiple of the type size."""
     return sum(_character_width(character, bold) for character in text)
 
 

@@ -31,7 +31,7 @@ _GREEK = dict(
 )
 # "f_ck" and "S2" have a subscript; a column called "water_cement" has none.
 _SUBSCRIPTED = re.compile(rf"([^\W\d_]{{1,2}}|{'|'.join(_GREEK)})(?:_(\w+)|(\d+))")
-_LONGEST = 32  # characters
+_LONGEST = 24  # characters
 _SUM, _PRODUCT, _ATOM = range(3)
 
 

@@ -44,8 +44,10 @@ _HEADING = {
     "author": "Author",
     "checker": "Checker",
 }
-# A sentence that names a setting, or that tells the user what to type.
-_ADVICE = re.compile(r"^(Add|Answer|Choose|Confirm|Enter|Give|Mark|Name|Say|Set|State|Write)\b|`\w+`")
+# A sentence that names a setting, or that tells the user what to do.
+_ADVICE = re.compile(
+    r"^(Add|Answer|Choose|Confirm|Enter|Give|Mark|Name|Say|Set|State|Write)\b|`\w+`|\byour?\b"
+)
 
 
 def with_record(report: Report, result: Findings, command: str, view: View) -> Report:

@@ -43,10 +43,11 @@ class Printed:
             rows[row][column] = math()
         return rows
 
-    def only(self, columns: Sequence[int], *, last: bool) -> "Printed":
-        """These columns. The caption goes under the `last` part."""
+    def only(self, columns: list[int], *, first: bool, last: bool) -> "Printed":
+        """These columns, as one part of the table."""
         return replace(
             self,
+            title=self.title if first else f"{self.title}, continued",
             headers=[self.headers[column] for column in columns],
             numeric=[self.numeric[column] for column in columns],
             rows=[tuple(row[column] for column in columns) for row in self.rows],
@@ -84,7 +85,7 @@ def fitted_parts(
         parts[-1].append(column)
     for part in parts:
         widths = _shared(np.take(least, part), np.take(full, part), width)
-        yield table.only(part, last=part is parts[-1]), widths.tolist()
+        yield table.only(part, first=part is parts[0], last=part is parts[-1]), widths.tolist()
 
 
 def _shared(least: Floats, full: Floats, width: float) -> Floats:

@@ -32,7 +32,7 @@ from situcrete.report.word.table import cell, grid, printed_grids
 _PLACE = "{{report}}"
 """In a firm's document, the paragraph that the report replaces. With none, the report comes last."""
 _CELL_MARGINS = 0.16  # inches
-_NOTES = {"warning": "Report Warning", "small": "Caption", "item": "List Bullet"}
+_NOTES = {"warning": "Report Warning", "small": "Report Note", "item": "List Bullet"}
 
 
 def word_bytes(report: Report) -> bytes:
@@ -64,7 +64,7 @@ def _text_width(section: Any) -> int:
 def _add_block(document: Any, block: Any, report: Report, width: Length) -> None:
     def add_table(xml: str, caption: str = "") -> None:
         # Word joins two tables that no paragraph parts.
-        document.add_paragraph(clean(caption), "Caption")._p.addprevious(parse_xml(xml))
+        document.add_paragraph(clean(caption), "Report Note")._p.addprevious(parse_xml(xml))
 
     match block:
         case Heading(text, _, level):
@@ -84,15 +84,15 @@ def _add_block(document: Any, block: Any, report: Report, width: Length) -> None
                 parse_xml(f"<w:p {nsdecls('w', 'm')}>{omml(typeset(block))}</w:p>")
             )
             if block.caption:
-                document.add_paragraph(clean(block.caption), "Caption")
+                document.add_paragraph(clean(block.caption), "Report Note")
         case Facts(items):
             pairs = [cell((label, "Label")) + cell((value, "Fact")) for label, value in (*items, ("", ""))]
             add_table(grid([pairs[at : at + 2] for at in range(0, len(items), 2)], [1, 2, 1, 2], width.pt))
         case Table() | Steps():
             table = print_table(block, report.show)
-            for part in printed_grids(table, width.pt):
-                document.add_paragraph(table.title, "Report Table Title")
-                add_table(*part)
+            for part_title, xml, caption in printed_grids(table, width.pt):
+                document.add_paragraph(part_title, "Report Table Title")
+                add_table(xml, caption)
         case Signature(roles) if roles:
             lines = [
                 cell(*[("", "AnswerPlain")] * 2, (f"{role}: name, signature and date", "Label"))
@@ -119,5 +119,5 @@ def _add_pictures(document: Any, row: Sequence[Figure | Picture], width: Length)
             data, inches = block.photograph.data, fitted(block.photograph, *style.PHOTOGRAPH)[0]
         size = Inches(inches * min(1, width.inches / PAGE_WIDTH) - _CELL_MARGINS)
         place.add_paragraph("", "Report Label").add_run().add_picture(io.BytesIO(data), size)
-        place.add_paragraph(clean(block.caption), "Caption")
+        place.add_paragraph(clean(block.caption), "Report Note")
     document.add_paragraph("", "Report Label")

@@ -30,7 +30,7 @@ _STYLES = {
     "Title": _Look(18, bold=True),
     "Heading 1": _Look(13, bold=True, colour=style.BLUE, space=9),
     "Heading 2": _Look(10.5, bold=True, space=6),
-    "Caption": _Look(8, colour=style.GREY, space=3),
+    "Report Note": _Look(8, colour=style.GREY, space=3),
     "Report Table Title": _Look(9, bold=True, space=4),
     "Report Warning": _Look(9.5, space=4),
     "Report Label": _Look(8, colour=style.GREY),

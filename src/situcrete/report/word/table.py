@@ -11,8 +11,9 @@ from situcrete.report.fonts import text_width
 from situcrete.report.text import Printed, clean, fitted_parts
 from situcrete.report.word.math import omml
 
-CELL_SIZE = 7.5  # points
-_MARGIN = 4  # points, on each side of a cell
+CELL_SIZE = 7  # points
+_MARGIN = 3  # points, on each side of a cell
+_WIDEST_FONT = 1.06  # against DejaVu Sans
 _TWIPS = 20  # in a point
 
 
@@ -45,16 +46,18 @@ def grid(rows: Sequence[Sequence[str]], shares: Sequence[float], width: float, h
     )
 
 
-def printed_grids(table: Printed, width: float) -> Iterator[tuple[str, str]]:
-    """Each part of the table that fits `width` points, with its caption."""
+def printed_grids(table: Printed, width: float) -> Iterator[tuple[str, str, str]]:
+    """Each part of the table that fits `width` points, between its title and its caption."""
     padding = (2 * _MARGIN + 1) / CELL_SIZE  # a point more, for the rule
-    for part, widths in fitted_parts(table, text_width, width=width / CELL_SIZE, padding=padding):
+    for part, widths in fitted_parts(
+        table, text_width, width=width / (_WIDEST_FONT * CELL_SIZE), padding=padding
+    ):
         looks = ["Number" if numeric else "Cell" for numeric in part.numeric]
         header = [
             cell((text, f"{look}Header"), shaded=True) for text, look in zip(part.headers, looks, strict=True)
         ]
         rows = [[cell(pair) for pair in zip(row, looks, strict=True)] for row in part.typeset_rows()]
-        yield grid([header, *rows], widths, width, header=True), part.caption
+        yield part.title, grid([header, *rows], widths, width, header=True), part.caption
 
 
 def _content(content: str | Element) -> str:

@@ -116,7 +116,10 @@ def _results(result: Assessment, estimated: bool) -> Iterator[Block]:
     yield from testing_table(result)
     yield Details(partial(locations.result_maps, result))
     if estimated and not lead and result.locations["strength"].notna().any():
-        yield from (locations.weakest(result), ranking_figure(result), *main_curves(result))
+        yield locations.weakest(result)
+        if not locations.maps_show_estimate(result):
+            yield ranking_figure(result)
+        yield from main_curves(result)
     yield from line_figures(routes)
     yield core_table(result.survey, routes)
     yield from outlier_blocks(routes)

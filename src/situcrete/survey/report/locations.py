@@ -144,7 +144,7 @@ def result_maps(result: Assessment) -> list[Figure]:
     if result.locations.groupby("region")[list(TESTS)].count().max(axis=None) >= FEWEST_FOR_CONTOURS:
         name, unit = READING_AXES[_fullest_test(result.locations)]
         contoured = result.settings.show.label(name.lower(), unit)
-        caption += f" Contours show the {contoured}, between neighbouring locations of a region."
+        caption += f" Contours show the {contoured} within each region, smoothed where tests are dense."
     return map_figures(
         result.survey, result.drawings, colouring.name, partial(_mark, result), caption.strip()
     )
@@ -158,15 +158,15 @@ def _mark(result: Assessment, part: pd.DataFrame, axes: "Axes") -> None:
     draw_contours(part.assign(reading=show.values(part[test], READING_AXES[test][1])), axes)
     # The weakest are drawn last, and in the darkest colour, so that nothing hides them.
     known = part.dropna(subset="value").sort_values("value", ascending=False)
-    size = float(np.clip(9000 / len(part), 6, 60))
+    size = float(np.clip(6000 / len(part), 6, 60))
     scale: dict[str, Any] = {"vmin": everywhere.min(), "vmax": everywhere.max(), "cmap": "viridis"}
     dots = axes.scatter(
-        known["across"], known["up"], size, known["value"], lw=0.3, ec=style.INK, zorder=3, **scale
+        known["across"], known["up"], size, known["value"], lw=0.3, ec=style.INK, zorder=2.5, **scale
     )
     cored, unknown = part.dropna(subset="core_raw"), part[part["value"].isna()]
     axes.scatter(
-        cored["across"], cored["up"], 2 * size + 40, facecolors="none", edgecolors=style.RED, zorder=4
+        cored["across"], cored["up"], 2 * size + 40, facecolors="none", edgecolors=style.RED, zorder=2.6
     )
     axes.plot(unknown["across"], unknown["up"], "x", color=style.INK)
-    label_locations(part, cored.index.union(known.index[-_WEAKEST_SHOWN:]), axes)
+    label_locations(part, known.index[::-1][:_WEAKEST_SHOWN].union(cored.index, sort=False), axes)
     axes.figure.colorbar(dots, cax=axes.inset_axes((1.02, 0, 0.025, 1)), label=show.label(name, unit))

@@ -18,9 +18,11 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _MOST_PANELS = 40
-_MOST_AT_HALF_WIDTH, _MOST_LABELS, _LONGEST_LABEL = 30, 250, 14
-_MARGIN = 0.3  # of the surveyed area's size: enough of the drawing to show its grid lines' names
-FEWEST_FOR_CONTOURS = 8
+_MOST_AT_HALF_WIDTH, _MOST_LABELS, _LONGEST_LABEL = 30, 300, 14
+_PLOT_SHARE = 0.85  # of a figure's width or height
+_LIGHTENED = [80 + level * 175 // 255 for level in range(256)]  # so that marks stand out on a drawing
+_MARGIN = 0.25  # of the surveyed area's size: enough of the drawing to show its grid lines' names
+FEWEST_FOR_CONTOURS, _FEWEST_SMOOTHED = 8, 100
 _LONGEST_SIDE = 1.5  # times that of the usual triangle between neighbours: any longer spans a gap
 
 Marker = Callable[[pd.DataFrame, "Axes"], None]
@@ -44,8 +46,9 @@ def map_figures(
         wide = sheet is not None or len(panels) == 1 or len(part) > _MOST_AT_HALF_WIDTH
         left, right, bottom, top = _window(panel)
         shape = abs((top - bottom) / (right - left))
-        # In inches. Two of a usual plan fit on a page.
-        height = np.clip(shape * (6 if wide else 2.4) + 0.6, 2.3, 7.5 if wide and shape > 1 else 4)
+        # In inches. Two plans with few locations fit on a page.
+        tallest = 7.5 if wide and (shape > 1 or len(part) > _MOST_AT_HALF_WIDTH) else 4
+        height = np.clip(shape * (6 if wide else 2.4) + 0.6, 2.3, tallest)
         site = SiteMap(
             part["location"].tolist(), sheet.placement.to_survey if sheet and sheet.placement else None
         )
@@ -112,32 +115,49 @@ def _window(panel: _Panel) -> tuple[float, float, float, float]:
 
 def _draw(survey: Survey, panel: _Panel, mark: Marker, axes: "Axes") -> None:
     left, right, bottom, top = _window(panel)
+    axes.set(xlim=(left, right), ylim=(bottom, top), aspect="equal", autoscale_on=False)
     if panel.sheet is None:
         axes.set(xlabel=own_header(survey, "x"), ylabel=own_header(survey, "y"))
     else:
         drawing = panel.sheet.drawing
-        # Its lines are lightened, so that the marks stand out.
-        extent = (0, drawing.width, drawing.height, 0)
-        axes.imshow(drawing.image, "gray", vmin=-120, vmax=255, extent=extent, interpolation="none")
+        pixels = np.multiply((left, top, right, bottom), drawing.image.width / drawing.width)
+        shown = drawing.image.crop(tuple(pixels)).point(_LIGHTENED).convert("RGBA")
+        axes.imshow(shown, extent=(left, right, bottom, top), interpolation="none")
         axes.set(xlabel=f"Across ({drawing.unit})", ylabel=f"Down ({drawing.unit})")
         if panel.sheet.placement:
             axes.set_axis_off()
     if len(panel.locations):
         mark(panel.locations, axes)
-    axes.set(xlim=(left, right), ylim=(bottom, top), aspect="equal")
 
 
-def label_locations(part: pd.DataFrame, always: pd.Index, axes: "Axes") -> None:
-    """Where there are too many to read, only those whose index is in `always`."""
+def label_locations(part: pd.DataFrame, first: "pd.Index[int]", axes: "Axes") -> None:
+    """Those in `first`, then as many others as fit without running into one another."""
     from matplotlib.transforms import offset_copy
 
-    labelled = part if len(part) <= _MOST_LABELS else part[part.index.isin(always)]
-    beside = offset_copy(axes.transData, axes.get_figure(root=True), 4.5, 3.5, "points")
-    size = 6.5 if len(labelled) <= _MOST_AT_HALF_WIDTH else 5
+    from situcrete.report.fonts import text_width
+
+    figure, size = axes.get_figure(root=True), 6.5 if len(part) <= _MOST_AT_HALF_WIDTH else 5
+    assert figure is not None
+    others = part.index.difference(first) if len(part) <= _MOST_LABELS else []
+    labelled = part.loc[[*first, *others]].head(_MOST_LABELS)
     # Locations at one place, such as a column's two faces, share a label.
-    names = labelled["location"].str.rpartition(" / ")[2].str[:_LONGEST_LABEL]
-    for (across, up), name in (names + " ").groupby([labelled["across"], labelled["up"]]).sum().items():
-        axes.text(across, up, name, size=size, transform=beside, clip_on=True, in_layout=False, zorder=5)
+    names = labelled["location"].str.rpartition(" / ")[2].str[:_LONGEST_LABEL] + " "
+    labels = names.groupby([labelled["across"], labelled["up"]], sort=False).sum().str.strip()
+    spans = np.ptp([axes.get_xlim(), axes.get_ylim()], axis=1)
+    points_per_unit = 72 * _PLOT_SHARE * (figure.get_size_inches() / spans).min()
+    above, taken = offset_copy(axes.transData, figure, 0, size, "points"), np.empty((0, 3))
+    for (across, up), name in zip(labels.index, labels, strict=True):
+        half = size * text_width(name, bold=False) / 2
+        start, end, level = (
+            points_per_unit * across - half,
+            points_per_unit * across + half,
+            points_per_unit * up,
+        )
+        if not ((taken[:, 0] < end) & (taken[:, 1] > start) & (abs(taken[:, 2] - level) < size)).any():
+            taken = np.vstack([taken, (start, end, level)])
+            axes.text(
+                across, up, name, size=size, ha="center", transform=above, in_layout=False, clip_on=True
+            )
 
 
 def draw_contours(part: pd.DataFrame, axes: "Axes") -> None:
@@ -154,6 +174,11 @@ def draw_contours(part: pd.DataFrame, axes: "Axes") -> None:
         corners = places[mesh.triangles]
         longest = np.linalg.norm(corners - np.roll(corners, 1, axis=1), axis=2).max(axis=1)
         mesh.set_mask(longest > _LONGEST_SIDE * np.median(longest))
+        readings = points["reading"].to_numpy()
+        if len(points) >= _FEWEST_SMOOTHED:  # or the contours would follow the scatter
+            ends, others = mesh.edges.ravel(), mesh.edges[:, ::-1].ravel()
+            sums, counts = (np.bincount(ends, weights, len(points)) for weights in (readings[others], None))
+            readings = (readings + sums) / (1 + counts)
         levels = MaxNLocator(3).tick_values(*read["reading"].quantile([0.05, 0.95]))
-        lines = axes.tricontour(mesh, points["reading"], levels, colors=style.PURPLE, linewidths=0.8)
+        lines = axes.tricontour(mesh, readings, levels, colors=style.PURPLE, linewidths=0.8)
         axes.clabel(lines, fontsize=5.5, fmt="%g")
