@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from situcrete.jobs.job import Input, Job
-from situcrete.maturity.columns import LOG_COLUMNS, VERIFICATION_COLUMNS, WEATHER_COLUMNS
+from situcrete.maturity import columns
+from situcrete.maturity.columns import LOG_COLUMNS, VERIFICATION_COLUMNS
 from situcrete.maturity.settings import EstimateSettings
 
 LOG = Input(
@@ -18,7 +19,7 @@ WEATHER = Input(
     "weather",
     "The coming weather: a time and the air's temperature, or a date with its low and high.",
     required=False,
-    quantities=WEATHER_COLUMNS,
+    schema=columns.WEATHER,
 )
 
 ESTIMATE = Job(

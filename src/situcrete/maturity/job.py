@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from situcrete.core.settings import Settings
 from situcrete.jobs.job import Input, Job
-from situcrete.maturity.columns import BREAK_COLUMNS, CEMENT_COLUMNS, FINISHED_POUR_COLUMNS
+from situcrete.maturity.columns import BREAK_COLUMNS, CALORIMETER_RUN, CEMENT_COLUMNS, FINISHED_POUR_COLUMNS
 from situcrete.maturity.estimate_job import CURVE, ESTIMATE, LOG, WEATHER
 from situcrete.maturity.register_columns import REGISTER_COLUMNS
 from situcrete.maturity.settings import (
@@ -86,7 +86,12 @@ PLAN = Job(
             many=True,
         ),
         WEATHER,
-        Input("calorimetry", "A calorimeter's export for the binder, to give its heat.", required=False),
+        Input(
+            "calorimetry",
+            "A calorimeter's export for the binder, to give its heat.",
+            schema=CALORIMETER_RUN,
+            required=False,
+        ),
     ),
     "situcrete.maturity.planning:run_plan",
     "situcrete.maturity.report.plan:plan_report",
@@ -135,7 +140,14 @@ HEAT = Job(
     "How much heat does this cement give?",
     "Read the heat of hydration at 48 hours from a calorimeter's export.",
     Settings,
-    (Input("export", "The calorimeter's CSV export.", example="calorimetry-simulated.csv"),),
+    (
+        Input(
+            "export",
+            "The calorimeter's CSV export.",
+            schema=CALORIMETER_RUN,
+            example="calorimetry-simulated.csv",
+        ),
+    ),
     "situcrete.maturity.read.calorimetry:read_calorimetry",
     "situcrete.maturity.report.network:heat_report",
 )
