@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from situcrete.core.glossary import Quantity, as_strength
 from situcrete.core.specimen_names import CAST_DATE, LOAD, TEST_DATE, listing
-from situcrete.tables.schema import Schema
 
 _AGES = listing(
     """curing age, test age, concrete age, curing time, time since casting, time after casting, età,
@@ -275,37 +274,4 @@ FINISHED_POUR_COLUMNS = (
     MIX,
 )
 LOG_COLUMNS = (TIME, DATE, LOG_AGE, ELAPSED, SENSOR, POUR, MIX, UNIT, VALUE, AIR)
-_OUTSIDE = Quantity("air", unit="°C", possible=(-50, 55))
-WEATHER = Schema(
-    "weather",
-    (
-        Quantity("time", ("date", "day", *TIME.spellings, *DATE.spellings), "moment", by_values=True),
-        replace(
-            _OUTSIDE, name="low", spellings=listing("min, minimum, Tmin"), cues=("low", "min", "minimum")
-        ),
-        replace(
-            _OUTSIDE, name="high", spellings=listing("max, maximum, Tmax"), cues=("high", "max", "maximum")
-        ),
-        replace(
-            _OUTSIDE, spellings=(*AIR.spellings, "temperature", "mean", *_TEMPERATURES), cues=("temperature",)
-        ),
-    ),
-)
-CALORIMETER_RUN = Schema(
-    "calorimetry",
-    (
-        Quantity("time", unit="s", guesses=("s", "h", "min"), usual=(3e4, 1.5e6), by_values=True),
-        Quantity("temperature", unit="°C", optional=True),
-        Quantity("normalized_heat", ("normalised heat",), unit="J/g", by_values=True),
-        Quantity("normalized_heat_flow", unit="W/g", by_values=True),
-        Quantity("heat_flow", unit="W", by_values=True),
-        Quantity(
-            "mass",
-            listing("sample mass, sample weight, weight, cement mass, binder mass"),
-            unit="g",
-            possible=(0.01, 1e4),
-        ),
-    ),
-    until="Data series",
-)
 CEMENT_COLUMNS = (CEMENT, HYDRATION_HEAT, CALORIMETRY, ACTIVATION, TEMPERATURE, AGE, STRENGTH)

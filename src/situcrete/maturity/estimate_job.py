@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from situcrete.jobs.job import Input, Job
-from situcrete.maturity import columns
 from situcrete.maturity.columns import LOG_COLUMNS, VERIFICATION_COLUMNS
+from situcrete.maturity.heat_columns import WEATHER_FORECAST
 from situcrete.maturity.settings import EstimateSettings
 
 LOG = Input(
@@ -19,7 +19,7 @@ WEATHER = Input(
     "weather",
     "The coming weather: a time and the air's temperature, or a date with its low and high.",
     required=False,
-    schema=columns.WEATHER,
+    schema=WEATHER_FORECAST,
 )
 
 ESTIMATE = Job(

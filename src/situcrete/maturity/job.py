@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from situcrete.core.settings import Settings
 from situcrete.jobs.job import Input, Job
-from situcrete.maturity.columns import BREAK_COLUMNS, CALORIMETER_RUN, CEMENT_COLUMNS, FINISHED_POUR_COLUMNS
+from situcrete.maturity.columns import BREAK_COLUMNS, CEMENT_COLUMNS, FINISHED_POUR_COLUMNS
 from situcrete.maturity.estimate_job import CURVE, ESTIMATE, LOG, WEATHER
+from situcrete.maturity.heat_columns import CALORIMETER_RUN
 from situcrete.maturity.register_columns import REGISTER_COLUMNS
 from situcrete.maturity.settings import (
     CalibrateSettings,

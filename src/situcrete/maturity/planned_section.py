@@ -12,8 +12,6 @@ from situcrete.core.arrays import Floats
 from situcrete.core.display import CONTENT
 from situcrete.core.errors import InputError
 from situcrete.core.notices import Answer, Notice
-from situcrete.files.sheet import TableInput
-from situcrete.files.source import Source
 from situcrete.maturity.earlier_pours import core_of
 from situcrete.maturity.mass_concrete import degrees
 from situcrete.maturity.model.air import Air
@@ -28,6 +26,7 @@ from situcrete.maturity.read.calorimetry import read_calorimetry
 from situcrete.maturity.read.temperatures import Log
 from situcrete.maturity.read.weather import Weather
 from situcrete.maturity.settings import PourPlanSettings
+from situcrete.tables.table import Table, TableInput
 
 _AGES = np.r_[np.arange(1, 7 * 24) * HOUR, np.arange(7, FORECAST_DAYS + 0.1, 0.25)]
 # The share by which a mix's heat may be over or under the likely one. The first was set to hold the peaks
@@ -51,7 +50,7 @@ class SectionPlan:
     history: pd.DataFrame
     days: Days
     heat_origin: str
-    sources: tuple[Source, ...]
+    sources: tuple[Table, ...]
     notices: list[Notice]
 
 
@@ -63,7 +62,7 @@ class _MixHeat:
     least: Floats
     most: Floats
     origin: str
-    sources: tuple[Source, ...] = ()
+    sources: tuple[Table, ...] = ()
     misfit: float = 0.0
     """Of the heat model to the earlier pours, K."""
 

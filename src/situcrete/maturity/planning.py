@@ -116,7 +116,7 @@ def run_plan(
     logs = [read_earlier_log(table, settings, curve.mix if curve else "") for table in tables]
     try_other_readings(target_questions(settings), settings, lambda other: "")
     notices = _curve_notices(curve, settings) if curve else []
-    sources = [log.source for log in logs]
+    sources: list[Any] = [log.source for log in logs]
     of_section: dict[str, Any] = {}
     if settings.thickness:
         coming = None if weather is None else read_weather(weather, settings, cast)

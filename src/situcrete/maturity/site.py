@@ -1,5 +1,6 @@
 """Follow every pour of a site. Each is judged as an estimate of its own, and stops no other."""
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -125,7 +126,11 @@ def run_site(table: TableInput, weather: TableInput | None, settings: SiteSettin
     if since:
         targets["new"] = targets["reached"] > since
     sources = (register, coming.source) if coming else (register,)
-    unused = _unused_files(files.pours_in, sources) if real or not judged else ()
+    unused = (
+        _unused_files(files.pours_in, [register.path, *register.linked_files, weather])
+        if real or not judged
+        else ()
+    )
     return Morning(
         settings=settings,
         sources=sources,
@@ -149,11 +154,9 @@ def _stale(estimates: Sequence[Estimate], latest: datetime | None, now: datetime
         yield Notice("stale-site", "warning", text)
 
 
-def _unused_files(logs: Iterable[Path], sources: Sequence[Source]) -> Iterator[Notice]:
+def _unused_files(logs: Iterable[Path], inputs: Iterable[object]) -> Iterator[Notice]:
     """A table that lies among the logs may be a new download, or that of a pour which is not registered."""
-    used = {
-        Path(path).resolve() for source in sources for path in (source.path, *source.linked_files) if path
-    }
+    used = {Path(path).resolve() for path in inputs if isinstance(path, str | os.PathLike)}
     beside = (path for folder in {log.parent for log in logs} for path in folder.glob("[!~.]*"))
     if names := sorted(
         path.name for path in beside if path.suffix.lower() in _TABLES and path.resolve() not in used

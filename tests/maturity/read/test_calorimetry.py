@@ -26,3 +26,10 @@ def test_raw_heat_flow_needs_a_mass(tmp_path):
     (tmp_path / "run.csv").write_text("\n".join(["Time (s),Heat flow (mW)", *(f"{s},5" for s in SECONDS)]))
     with pytest.raises(InputError, match="mass"):
         read_heat(tmp_path / "run.csv")
+
+
+def test_units_that_only_a_note_gives(tmp_path):
+    head = ['Time "Heat flow [Ch 2]" "Heat [Ch 2]"', '"Per gram of binder: W/g and J/g"']
+    rows = [f"{hours:.1f} 0.001 {3.6 * hours:.1f}" for hours in range(2, 62, 2)]
+    (tmp_path / "run.txt").write_text("\n".join(head + rows))
+    assert read_heat(tmp_path / "run.txt").heat == pytest.approx(172.8)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from situcrete.core.settings import Settings
-from situcrete.maturity.columns import CALORIMETER_RUN
+from situcrete.maturity.heat_columns import CALORIMETER_RUN
 from situcrete.result import Result
 from situcrete.tables.reading import read_table, settled
 from situcrete.tables.table import Table, TableInput
@@ -23,6 +23,7 @@ _BATH = (19.0, 21.0)
 class Heat(Result):
     """history: heat against hours on the export's own clock. heat: after 48 hours, J/g."""
 
+    sources: tuple[Table, ...]
     history: pd.DataFrame
     heat: float
     bath: float
@@ -41,11 +42,11 @@ def read_calorimetry(given: TableInput, settings: Settings) -> Heat:
     table.require("time")
     table.require("normalized_heat", "normalized_heat_flow", "heat_flow")
     notices = []
-    heat = _from_time_zero(table, "normalized_heat")
+    heat, flow = _from_time_zero(table, "normalized_heat"), table.numbers("heat_flow")
     if heat.empty:
         heat = _integral_of_flow(table)
         notices.append(table.notice("heat-from-flow", "note", "The heat is the integral of the heat flow."))
-    elif "heat_flow" in table and table.frame["heat_flow"].equals(table.frame.get("normalized_heat_flow")):
+    elif (flow == table.numbers("normalized_heat_flow"))[flow > 0].any():
         text = f"In {table.name} the sample was 1 g, or its mass was not entered."
         notices.append(table.notice("sample-mass", "warning", text))
     if heat.empty:

@@ -7,7 +7,7 @@ import numpy as np
 
 from situcrete.core.arrays import Floats
 from situcrete.core.settings import Settings
-from situcrete.maturity.columns import WEATHER
+from situcrete.maturity.heat_columns import WEATHER_FORECAST
 from situcrete.tables.reading import read_table, settled
 from situcrete.tables.table import Table, TableInput
 
@@ -31,7 +31,7 @@ class Weather:
 def read_weather(given: TableInput, settings: Settings, near: datetime | None) -> Weather:
     """A date such as 06/11/2026 is read in the order that puts it `near` this moment, or else near today."""
     settings = settings.for_other_table()
-    table = settled(read_table(given, WEATHER, settings, _seconds(near or datetime.now())), settings)
+    table = settled(read_table(given, WEATHER_FORECAST, settings, _seconds(near or datetime.now())), settings)
     table.require("time")
     times = table.numbers("time")
     midnights = times - times % _DAY

@@ -11,6 +11,7 @@ import pandas as pd
 from situcrete.core.arrays import Bools
 from situcrete.core.glossary import Match, Quantity, key, match_header, mentions, split_brackets, split_header
 from situcrete.core.notices import Answer, Notice
+from situcrete.core.parsers import units_in
 from situcrete.tables.body import GAPS, IMPLIED, Body
 from situcrete.tables.cells import DATED, WORD
 from situcrete.tables.fit import counts_rows, fitting_units, share_readable, stated_unit
@@ -99,7 +100,7 @@ class _Meanings:
     def take(self, family: Family, quantity: Quantity, basis: Basis, unit: str = "") -> None:
         for repeat, header in enumerate(family, start=1):
             own = unit or split_header(self.body.headers[header].spellings[0])[1]
-            numbered = split_numbered(header) if family in self.runs else None
+            numbered = split_numbered(header) if family in self.runs and quantity.repeats else None
             number = int(numbered.number) if numbered and numbered.number.isdecimal() else repeat
             self.found[header] = Column(header, quantity.name, basis, own, repeat=number if numbered else 0)
 
@@ -146,9 +147,10 @@ class _Meanings:
         return bool(quantity.loose and self._match(family, quantity, quantity.loose))
 
     def named_among_words(self, family: Family, quantity: Quantity) -> bool:
-        """A quantity that has a unit needs one in the header too."""
+        """A quantity that has a unit needs one in the header too, or in a note."""
         text = self.spellings(family)[0]
-        has_unit = bool(stated_unit(text, self.body.cells[family[0]])) or not quantity.unit
+        noted = any(quantity.unit in units_in(note.text) for note in self.body.notes)
+        has_unit = bool(stated_unit(text, self.body.cells[family[0]])) or noted or not quantity.unit
         return (
             has_unit
             and mentions(split_header(text)[0], quantity.cues)
@@ -191,7 +193,7 @@ class _Meanings:
         unread = set(self.unread())
         runs = [family for family in self.runs if unread.issuperset(family)]
         yield from runs if quantity.repeats else ()
-        in_runs = {header for family in runs for header in family}
+        in_runs = {header for family in runs if len(family) > 1 for header in family}
         yield from ((header,) for header in self.unread() if header not in in_runs)
 
     def _fits(self, family: Family, quantity: Quantity) -> bool:
