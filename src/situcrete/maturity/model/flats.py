@@ -61,8 +61,8 @@ def flat_stretches(ages: Floats, values: Floats) -> list[tuple[int, int]]:
 def _level(hourly: Floats, band: float, hours: int, resolution: float) -> Bools:
     """The hours that lie in a window this long in which the readings only flicker within `band`.
 
-    Flicker is noise, or one step of the logger's `resolution`, or two if they are fine. Concrete at rest drifts, or
-    wanders smoothly.
+    Flicker is noise, or one step of the logger's `resolution`, or two if they are fine.
+    Concrete at rest drifts, or wanders smoothly.
     """
     if len(hourly) <= hours:
         return np.zeros(len(hourly) - 1, dtype=bool)

@@ -132,8 +132,9 @@ def _gains(result: "Calibration") -> Table:
         "field_break": "A field break saves",
     }
     caption = (
-        "The savings assume that the new breaks fall on the curve. The bath has five ages at that temperature. The field break is "
-        f"cured with the pour, and broken at {100 * FIELD_BREAK:g} % of the 28-day strength."
+        "The savings assume that the new breaks fall on the curve. The bath has five ages at that "
+        f"temperature. The field break is cured with the pour, and broken at {100 * FIELD_BREAK:g} % of the "
+        "28-day strength."
     )
     decimals = {"temperature": 0, "likely": 1, "safe": 1, "bath": 0, "field_break": 0}
     title = "Time to a target, and what more breaks would save"
