@@ -10,7 +10,7 @@ from situcrete.jobs.api import with_options
 if TYPE_CHECKING:
     from situcrete.equations.fitting import EquationFit
     from situcrete.equations.use import EquationUse
-    from situcrete.files.sheet import TableInput
+    from situcrete.tables.table import TableInput
 
 __all__ = ["fit_equation", "use_equations"]
 

@@ -17,9 +17,9 @@ from situcrete.estimators.equation.fitted import FittedEquation
 from situcrete.estimators.equation.problem import Problem
 from situcrete.estimators.equation.training import train
 from situcrete.estimators.scores import score
-from situcrete.files.sheet import TableInput
 from situcrete.models.predictor import NO_INTERVAL, Fitted
 from situcrete.models.saved_equation import EquationModel
+from situcrete.tables.table import TableInput
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -85,14 +85,14 @@ def run_fit_equation(table: TableInput, settings: EquationFitSettings) -> Equati
     )
     if (undefined := ~np.isfinite(fit.fitted)).any():
         cause = f"The best fit, {fit.equation.text()}, has no value here"
-        raise read.source.error(cause, "Choose another formula", row=read.rows[undefined][0])
-    predictions = pd.DataFrame({"row": read.rows, "group": labels}).assign(
+        raise read.sheet.error(cause, "Choose another formula", at=read.positions[undefined][0])
+    predictions = pd.DataFrame({"row": read.sheet.table.rows[read.positions], "group": labels}).assign(
         measured=problem.measured, fitted=fit.fitted, held_out=fit.held_out
     )
     scores = {"fitted": score(problem.measured, fit.fitted), "held out": fit.scores}
     return EquationFit(
         settings=settings,
-        sources=(read.source,),
+        sources=(read.sheet.table,),
         notices=(*read.notices, *_notices(predictions, fit.equation, settings)),
         coefficients=fit.coefficients,
         scores=pd.DataFrame([{"rows": name, **found} for name, found in scores.items()]),

@@ -3,6 +3,7 @@
 from situcrete.equations.columns import SPECIMEN_COLUMNS
 from situcrete.equations.settings import EquationFitSettings, EquationSettings
 from situcrete.jobs.job import Input, Job
+from situcrete.models.columns import SPECIMENS
 from situcrete.survey.job import LABORATORY_SHEET
 
 EQUATIONS = Job(
@@ -38,6 +39,7 @@ FIT_EQUATION = Job(
         Input(
             "table",
             "A row for each specimen, with the target and the inputs.",
+            schema=SPECIMENS,
             example="equation-specimens-simulated.csv",
             template=(("mix", "A"), ("rebound", 34), ("velocity (m/s)", 4150), ("strength (MPa)", 31.5)),
         ),

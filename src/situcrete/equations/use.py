@@ -12,13 +12,13 @@ from situcrete.core.notices import Notice
 from situcrete.equations.model.ranking import rank_against_cores, rank_against_moduli
 from situcrete.equations.read.inputs import CatalogueInputs, read_inputs
 from situcrete.equations.settings import EquationSettings
-from situcrete.files.sheet import TableInput
 from situcrete.result import Result
 from situcrete.standards.published.catalogue import CATALOGUE, find
 from situcrete.standards.published.columns import QUANTITIES
 from situcrete.standards.published.equation import Equation
 from situcrete.standards.published.strength import GROWTH, projection
 from situcrete.survey.read.survey import Survey
+from situcrete.tables.table import TableInput
 
 _UNITS = {quantity.name: quantity.unit for quantity in QUANTITIES}
 _ERRORS = ("bias", "rmse", "rmse_as_published", "shifted_rmse")

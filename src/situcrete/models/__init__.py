@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping
 
     from situcrete.files.disk import FilePath
-    from situcrete.files.sheet import TableInput
     from situcrete.models.comparison import Comparison
     from situcrete.models.entrant import Regressor
     from situcrete.models.explanation import Explanation
@@ -20,6 +19,7 @@ if TYPE_CHECKING:
     from situcrete.models.prediction import Prediction
     from situcrete.models.regressor import ConcreteRegressor
     from situcrete.result import Result
+    from situcrete.tables.table import TableInput
 
 __all__ = ["compare_models", "estimator", "explain_model", "fit_model", "predict"]
 

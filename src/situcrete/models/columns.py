@@ -5,6 +5,9 @@ import re
 from situcrete.core.glossary import key, split_header
 from situcrete.core.statistics import DEVIATIONS
 from situcrete.core.units import words
+from situcrete.tables.schema import Schema
+
+SPECIMENS = Schema("specimens", open=True)
 
 _ASIDE = re.compile(r"[(\[].*?[)\]]")
 

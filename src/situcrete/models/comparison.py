@@ -12,7 +12,6 @@ from situcrete.core.errors import InputError
 from situcrete.core.notices import Notice
 from situcrete.estimators.scores import metric_units
 from situcrete.files.questions import refuse_given
-from situcrete.files.sheet import TableInput
 from situcrete.models import input_studies, roster
 from situcrete.models.comparison_tables import Scorer, statistics, timing
 from situcrete.models.lineup import line_up
@@ -20,13 +19,13 @@ from situcrete.models.model.learners import BLENDS
 from situcrete.models.model.splits import choose_splits
 from situcrete.models.model.validation import Outcomes, Trial
 from situcrete.models.read.specimens import Specimens, read_specimens
-from situcrete.models.read.studies import Studies, read_studies
 from situcrete.models.settings import CompareSettings
 from situcrete.models.workers import validate
 from situcrete.result import Result
 from situcrete.standards.published.catalogue import CATALOGUE
+from situcrete.tables.table import TableInput
 
-_MOST_SPLITS = 1000
+_MOST_SPLITS, _MOST_IN_SUBSETS = 1000, 6
 _ENOUGH_RANDOM_ROWS = 1000  # held out in all; more would hardly move an RMSE
 
 
@@ -85,7 +84,14 @@ class Comparison(Result):
 
 def run_comparison(table: TableInput, settings: CompareSettings) -> Comparison:
     specimens = read_specimens(table, settings)
-    sample, studies = specimens.sample, read_studies(specimens, settings)
+    sample = specimens.sample
+    varied = list(dict.fromkeys(map(specimens.input_named, settings.subsets)))
+    dropped = settings.without and specimens.input_named(settings.without)
+    by = settings.by and specimens.sheet.find(settings.by)
+    if len(varied) > _MOST_IN_SUBSETS:
+        raise InputError(f"`subsets` names {len(varied)} inputs", f"Name up to {_MOST_IN_SUBSETS}")
+    if dropped and len(specimens.columns) == 1:
+        raise InputError("`without` would leave no input", "Add another input")
     lineup = line_up(specimens, settings.models, settings)
     trial = lineup.trial
     roster.refuse_idle_tuning(settings, trial.models)
@@ -106,15 +112,15 @@ def run_comparison(table: TableInput, settings: CompareSettings) -> Comparison:
         "ranking": ranking,
         "intervals": scorer.intervals(outcomes, settings.seed),
         "tests": tests,
-        "breakdown": scorer.breakdown(outcomes, studies.by, settings.edges, settings.show),
+        "breakdown": scorer.breakdown(outcomes, by, settings.edges, settings.show),
         "by_split": scorer.by_split(outcomes),
         "timing": timing(outcomes),
-        **_studies(scorer, trial, outcomes, studies, settings),
+        **_studies(scorer, trial, outcomes, varied, dropped, settings),
     }
     labelled: dict[str, Any] = {name: lineup.labelled(table) for name, table in tables.items()}
     return Comparison(
         settings=replace(settings, models=tuple(map(str, settings.models))),  # without the user's estimators
-        sources=(specimens.source,),
+        sources=(specimens.sheet.table,),
         notices=(
             *_against_a_constant(ranking, tests),
             *specimens.notices,
@@ -153,22 +159,27 @@ def _over_random_rows(
 
 
 def _studies(
-    scorer: Scorer, trial: Trial, outcomes: Outcomes, studies: Studies, settings: CompareSettings
+    scorer: Scorer,
+    trial: Trial,
+    outcomes: Outcomes,
+    varied: list[str],
+    dropped: str | None,
+    settings: CompareSettings,
 ) -> dict[str, Any]:
     trained = [model for model in outcomes if model not in CATALOGUE]
     if not settings.models:  # every model on every subset would take many times as long
         trained = [next(model for model in trained if model not in BLENDS), "linear"]
     trial = replace(trial, models=list(dict.fromkeys(trained)))
-    if (studies.varied or studies.dropped) and not trial.models:
+    if (varied or dropped) and not trial.models:
         raise InputError("A published equation has fixed inputs", "Add a model to `models`")
     tables = {}
     if "network" in outcomes:
         network = outcomes["network"][0].parts[0]
         tables["training_curve"] = input_studies.training_curve(scorer, network, settings.seed)
-    if studies.varied:
-        tables["subsets"] = input_studies.subsets(scorer, trial, studies.varied, settings)
-    if studies.dropped:
-        tables["without"] = input_studies.without(scorer, trial, studies.dropped, outcomes, settings)
+    if varied:
+        tables["subsets"] = input_studies.subsets(scorer, trial, varied, settings)
+    if dropped:
+        tables["without"] = input_studies.without(scorer, trial, dropped, outcomes, settings)
     if settings.hidden_units:
         tables["hidden_units"] = input_studies.hidden_units(scorer, trial.grids, settings)
     return tables

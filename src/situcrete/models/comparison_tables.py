@@ -1,6 +1,6 @@
 """The tables of a comparison, from each model's outcomes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -16,7 +16,6 @@ from situcrete.estimators.scores import bootstrap, corrected_test, score, wilcox
 from situcrete.models.model.splits import Split
 from situcrete.models.model.training import describe_parts
 from situcrete.models.model.validation import Outcome, Outcomes, pooled
-from situcrete.models.read.columns import Column
 from situcrete.models.read.specimens import Specimens
 
 _MOST_CATEGORIES = 12
@@ -115,13 +114,15 @@ class Scorer:
         return table[table.times_held_out > 0].reset_index(drop=True)
 
     def breakdown(
-        self, outcomes: Outcomes, by: Mapping[Column, pd.Series], edges: Sequence[float], show: Display
+        self, outcomes: Outcomes, by: str | None, edges: Sequence[float], show: Display
     ) -> pd.DataFrame:
         """Scores by range of the target, and by the values or ranges of the column `by`."""
         specimens, target = self.specimens, self.specimens.target
         cuts = convert(np.array(edges), target.written, target.unit)
         parts = {target.name: _ranges(pd.Series(specimens.sample.target), cuts, target.unit, show)}
-        for column, values in by.items():
+        if by:
+            column = specimens.sheet.describe(by)
+            values = specimens.sheet.read(by, column)[specimens.positions]
             many = column.numeric and values.nunique() > _MOST_CATEGORIES
             parts[column.name] = (
                 _ranges(values, np.array([]), column.unit, show)

@@ -14,7 +14,6 @@ from situcrete.core.arrays import Ints
 from situcrete.core.errors import InputError
 from situcrete.core.progress import track
 from situcrete.estimators.scores import metric_units, no_better_than_constant
-from situcrete.files.sheet import TableInput
 from situcrete.models import roster
 from situcrete.models.lineup import line_up
 from situcrete.models.model import dependence
@@ -27,6 +26,7 @@ from situcrete.models.read.specimens import Specimens, read_specimens
 from situcrete.models.settings import ExplainSettings
 from situcrete.models.workers import run_all
 from situcrete.result import Result
+from situcrete.tables.table import TableInput
 
 BACKGROUND_ROWS = 50
 _INTERACTING_INPUTS = 5
@@ -95,7 +95,7 @@ def run_explanation(table: TableInput, settings: ExplainSettings) -> Explanation
             weights.loc[place, "weight"] = np.nan
     return Explanation(
         settings=replace(settings, model=tuple(map(str, settings.model))),  # without the user's estimators
-        sources=(specimens.source,),
+        sources=(specimens.sheet.table,),
         notices=(*no_better_than_constant(tables["scores"].r2[0]), *specimens.notices, *lineup.notices),
         connection_weights=weights,
         specimens=specimens,

@@ -11,7 +11,6 @@ from threadpoolctl import threadpool_limits
 from situcrete.core.errors import InputError
 from situcrete.estimators.conformal import margins
 from situcrete.estimators.scores import metric_units, no_better_than_constant
-from situcrete.files.sheet import TableInput
 from situcrete.models import roster
 from situcrete.models.comparison_tables import Scorer
 from situcrete.models.lineup import line_up
@@ -23,6 +22,7 @@ from situcrete.models.saved import Model, error_scale
 from situcrete.models.settings import FitSettings
 from situcrete.models.workers import validate
 from situcrete.standards.published.catalogue import CATALOGUE
+from situcrete.tables.table import TableInput
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -76,7 +76,7 @@ def run_fit(table: TableInput, settings: FitSettings) -> Fit:
     scores = scorer.scores(outcomes[name])
     return Fit(
         settings=settings,
-        sources=(specimens.source,),
+        sources=(specimens.sheet.table,),
         notices=(
             *no_better_than_constant(scores["r2"]),
             *specimens.notices,

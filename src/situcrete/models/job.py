@@ -1,12 +1,14 @@
 """Comparing, explaining, fitting and using models."""
 
 from situcrete.jobs.job import Input, Job
+from situcrete.models.columns import SPECIMENS
 from situcrete.models.prediction_job import PREDICT, READINGS
 from situcrete.models.settings import CompareSettings, ExplainSettings, FitSettings
 
 _SPECIMENS = Input(
     "table",
     "A row for each specimen, with the target and the inputs.",
+    schema=SPECIMENS,
     example="specimens-simulated.csv",
     template=(("mix", "A"), *READINGS, ("strength (MPa)", 27.5)),
 )

@@ -7,15 +7,15 @@ import pandas as pd
 
 from situcrete.core.notices import Notice
 from situcrete.core.settings import Settings
-from situcrete.core.wording import rows_named
 from situcrete.files.disk import FilePath
 from situcrete.files.saved import saved_kind
-from situcrete.files.sheet import TableInput
 from situcrete.models.model.coverage import out_of_range
 from situcrete.models.predictor import NO_INTERVAL, Fitted, Predictor
+from situcrete.models.read.columns import Sheet
 from situcrete.models.read.new_rows import read_new_rows
 from situcrete.models.saved_equation import load_equation
 from situcrete.result import Result
+from situcrete.tables.table import TableInput
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -42,21 +42,22 @@ class Prediction(Result):
 def run_prediction(table: TableInput, saved: FilePath | Fitted, settings: Settings) -> Prediction:
     model = saved.predictor() if isinstance(saved, Fitted) else _load(saved)
     ranges = model.ranges()
-    rows = read_new_rows(table, settings, ranges[:-1], model.inputs, model.ages())
-    found = model.predict(rows.inputs).set_axis(rows.source.rows)
+    sheet = Sheet(table, settings)
+    rows = read_new_rows(sheet, model.inputs, ranges, model.ages())
+    found = model.predict(rows.inputs)
     beyond = out_of_range(rows.inputs, ranges)
-    beyond.insert(0, "row", found.index[beyond.pop("place")])
+    beyond.insert(0, "row", sheet.table.rows[beyond.pop("place")])
     return Prediction(
         settings=settings,
-        sources=(rows.source,),
-        notices=(*rows.notices, *model.notices(rows.inputs), *_notices(found, model), *rows.unread),
-        predictions=pd.DataFrame(rows.cells | {str(name): found[name].to_numpy() for name in found}),
+        sources=(sheet.table,),
+        notices=(*model.notices(rows.inputs), *_notices(found, model, sheet), *rows.notices),
+        predictions=pd.DataFrame(rows.cells | dict(found)),
         ranges=ranges,
         out_of_range=beyond,
         target=model.target.name,
         unit=model.target.unit,
         method=model.name,
-        input_headers=[rows.source.find(column.name) for column in model.inputs],
+        input_headers=rows.headers,
         same_mixes=model.same_mixes,
     )
 
@@ -69,13 +70,13 @@ def _load(path: FilePath) -> Predictor:
     return load_model(path)
 
 
-def _notices(found: pd.DataFrame, model: Predictor) -> Iterator[Notice]:
+def _notices(found: pd.DataFrame, model: Predictor, sheet: Sheet) -> Iterator[Notice]:
     if not model.margins:
         yield NO_INTERVAL
-    blank = found.predicted.isna()
-    if len(outside := found.index[found.extrapolates & ~blank]):
-        text = f"The interval may not hold outside the fitted range: {rows_named(outside)}."
+    blank = found.predicted.isna().to_numpy()
+    if (outside := found.extrapolates.to_numpy() & ~blank).any():
+        text = f"The interval may not hold outside the fitted range: {sheet.table.rows_named(outside)}."
         yield Notice("extrapolates", "warning", text)
     if blank.any():
-        text = f'There is no prediction for {rows_named(found.index[blank])}. The column "outside" says why.'
+        text = f'There is no prediction for {sheet.table.rows_named(blank)}. The column "outside" says why.'
         yield Notice("no-prediction", "warning", text)

@@ -2,6 +2,7 @@
 
 from situcrete.core.settings import Settings
 from situcrete.jobs.job import Input, Job
+from situcrete.models.columns import SPECIMENS
 
 READINGS = (("age (days)", 28), ("density (kg/m3)", 1820), ("velocity (m/s)", 3950), ("rebound", 31))
 PREDICT = Job(
@@ -13,6 +14,7 @@ PREDICT = Job(
         Input(
             "table",
             "A row for each new specimen, with the model's inputs.",
+            schema=SPECIMENS,
             example="new-specimens-simulated.csv",
             template=(("specimen", "N1"), *READINGS),
         ),

@@ -7,10 +7,10 @@ from typing import Any
 import pandas as pd
 
 from situcrete.core.notices import Notice
-from situcrete.files.sheet import TableInput
 from situcrete.models.prediction_job import PREDICT
 from situcrete.models.read.columns import Column
 from situcrete.result import Result
+from situcrete.tables.table import TableInput
 
 NO_INTERVAL = Notice(
     "no-interval", "warning", "Too few rows or groups were fitted for a 90 % interval, so none is given."

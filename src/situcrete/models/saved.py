@@ -21,6 +21,7 @@ from situcrete.models.model.training import Part, Trainer
 from situcrete.models.predictor import Predictor
 from situcrete.models.read.columns import Column
 from situcrete.models.read.recipes import holds_ages
+from situcrete.models.read.specimens import gaps_filled
 from situcrete.models.sample import Sample
 
 KIND, VERSION = "model", 1
@@ -75,11 +76,7 @@ class Model(Predictor):
         return [name for name in self.sample.inputs.columns if holds_ages(name, self.sample.inputs[name])]
 
     def notices(self, inputs: pd.DataFrame) -> list[Notice]:
-        notices = []
-        gaps = inputs.isna().sum()[self.sample.inputs.isna().any()]
-        if filled := [f"{name} ({count})" for name, count in gaps.items() if count]:
-            text = f"Gaps take the training rows' median, or no category: {', '.join(filled)}."
-            notices.append(Notice("gaps-filled", "warning", text))
+        notices = gaps_filled(inputs.loc[:, self.sample.inputs.isna().any()], "warning")
         if drift := self.drift():
             text = (
                 f"This machine's libraries move the model's predictions by {drift:.2g} {self.target.unit} "

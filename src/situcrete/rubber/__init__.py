@@ -8,11 +8,11 @@ from situcrete.jobs.api import with_options
 from situcrete.rubber.job import DESIGN, ESTIMATE, FIT
 
 if TYPE_CHECKING:
-    from situcrete.files.sheet import TableInput
     from situcrete.rubber.design import RubberDesign
     from situcrete.rubber.estimation import RubberEstimate
     from situcrete.rubber.fitting import RubberFit
     from situcrete.rubber.saved import EquationsInput
+    from situcrete.tables.table import TableInput
 
 __all__ = ["design_rubber", "estimate_rubber", "fit_rubber"]
 

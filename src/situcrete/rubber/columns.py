@@ -4,6 +4,7 @@ from situcrete.core import specimen_names as names
 from situcrete.core.display import CONTENT
 from situcrete.core.glossary import Quantity, as_strength
 from situcrete.core.specimen_names import listing
+from situcrete.tables.schema import Schema
 
 _OF_CONTROL = ("control {}", "{} control", "reference {}", "{}0")
 _OF_CONTROL_ABROAD = listing(
@@ -110,7 +111,7 @@ RUBBER = _content(
     "rubber",
     ("rubber content", "rubber mass", "rubber weight", "crumb rubber", "Rc", *_RUBBER),
     1200,
-    "Mass of rubber in a cubic metre of concrete; 0 for a control.",
+    'Its mass in a cubic metre; 0 for a control. Head a percentage of the sand "replacement (%)".',
 )
 REPLACEMENT = Quantity(
     "replacement",
@@ -191,4 +192,7 @@ MIX_COLUMNS = (
     *(MIX, RUBBER, *CONTROLS, *MEASURED, DYNAMIC_MODULUS, SPECIMEN_TYPE, STUDY, SERIES, WATER_BINDER, AGE),
     *(REPLACEMENT, CONTROL_SAND, AGGREGATE_REMOVED, FINE_AGGREGATE, COARSE_AGGREGATE),
 )
-DESIGN_COLUMNS = (MIX, CONTROL_STRENGTH, REQUIRED_STRENGTH, CONTROL_DENSITY, CONTROL_SAND, SPECIMEN_TYPE)
+MIXES = Schema("rubberized mixes", MIX_COLUMNS, grouping="series")
+REQUIREMENTS = Schema(
+    "rubber designs", (MIX, CONTROL_STRENGTH, REQUIRED_STRENGTH, CONTROL_DENSITY, CONTROL_SAND, SPECIMEN_TYPE)
+)

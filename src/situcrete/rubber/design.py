@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from situcrete.core.display import CONTENT
-from situcrete.files.sheet import TableInput
 from situcrete.result import Result
 from situcrete.rubber.model.relations import DOSES, RELATIONS
 from situcrete.rubber.model.strength import most_rubber, strength_inputs, strength_kept
@@ -16,6 +15,7 @@ from situcrete.rubber.notices import remark_notices, unmatched_types
 from situcrete.rubber.read.mixes import read_requirements
 from situcrete.rubber.saved import EquationsInput, FittedRelation, assign, in_order_of_use
 from situcrete.rubber.settings import DesignSettings
+from situcrete.tables.table import TableInput
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -41,7 +41,7 @@ def run_design(table: TableInput | None, equations: EquationsInput, settings: De
     relations = [
         relation for relation in in_order_of_use(equations) if RELATIONS[relation.name].scales_control
     ]
-    frame = read.frame.reset_index(drop=True)
+    frame = read.frame
     served = list(assign(relations, "strength", frame.assign(**dict.fromkeys(DOSES, 0.0))))
     unmatched = unmatched_types(relations, frame, settings.specimen_type)
     mixes = pd.concat([_design(relation, rows, settings) for relation, rows in served]).sort_index()
@@ -49,7 +49,7 @@ def run_design(table: TableInput | None, equations: EquationsInput, settings: De
         settings=settings,
         sources=read.sources,
         notices=(*read.notices, *unmatched, *remark_notices(mixes)),
-        mixes=mixes,
+        mixes=read.beside(mixes),
         used=tuple((relation, rows.index) for relation, rows in served),
     )
 

@@ -8,7 +8,6 @@ import pandas as pd
 
 from situcrete.core.errors import InputError
 from situcrete.files.questions import refuse_given
-from situcrete.files.sheet import TableInput
 from situcrete.result import Result
 from situcrete.rubber.columns import MEASURED
 from situcrete.rubber.model.relations import DOSES, UNITS
@@ -17,6 +16,7 @@ from situcrete.rubber.notices import refuse_idle_densities, remark_notices, unma
 from situcrete.rubber.read.mixes import Mixes, read_mixes
 from situcrete.rubber.saved import EquationsInput, FittedRelation, assign, in_order_of_use
 from situcrete.rubber.settings import RubberEstimateSettings
+from situcrete.tables.table import TableInput
 
 PROPERTIES = tuple(quantity.name for quantity in MEASURED)
 _PARTS = ("value", "lower", "upper", "relation")
@@ -72,7 +72,7 @@ def run_estimate(
         raise InputError(
             "There is no control strength to estimate from",
             "Add a control strength column, or a row with no rubber and its strength, or `control_strength`",
-            file=next((source.name for source in read.sources if source.path), None),
+            file=read.table.name if read.table.grid.file else None,
         )
     refuse_idle_densities(frame, settings, balanced=bool((mixes.density_relation == VOLUME_BALANCE).any()))
     if frame.replacement.isna().all():
@@ -84,7 +84,7 @@ def run_estimate(
         settings=settings,
         sources=read.sources,
         notices=(*read.notices, *unmatched, *remark_notices(mixes)),
-        mixes=mixes.reset_index(drop=True),
+        mixes=read.beside(mixes),
         used=tuple((relation, rows) for relation, rows in used if len(rows)),
         read=read,
     )

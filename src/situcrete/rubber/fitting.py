@@ -12,7 +12,6 @@ from situcrete.core.notices import Notice
 from situcrete.core.progress import track
 from situcrete.core.wording import rows_named
 from situcrete.estimators.equation.training import ValidatedFit
-from situcrete.files.sheet import TableInput
 from situcrete.result import Result
 from situcrete.rubber.model.relations import RELATIONS, Relation
 from situcrete.rubber.model.training import fit_relation
@@ -21,6 +20,7 @@ from situcrete.rubber.notices import refuse_idle_densities
 from situcrete.rubber.read.mixes import read_results
 from situcrete.rubber.saved import FittedRelation, set_document
 from situcrete.rubber.settings import RubberSettings
+from situcrete.tables.table import TableInput
 
 _FEWEST_STUDIES = 3
 _UNTYPED = "type not stated"
@@ -120,7 +120,7 @@ def _tables(relation: FittedRelation, fit: ValidatedFit, rows: pd.DataFrame) -> 
         **{name: fit.scores[name] for name in ("r2", "rmse", "mape")},
         "has_interval": fit.equation.margins is not None,
     }
-    tested = pd.DataFrame({"row": rows.index, "group": rows.group.astype(str), "measured": rows[target.name]})
+    tested = pd.DataFrame({"row": rows.row, "group": rows.group.astype(str), "measured": rows[target.name]})
     predictions = tested.assign(fitted=fit.fitted, held_out=fit.held_out, unit=target.unit)
     names = {"relation": relation.name, "specimen_type": relation.specimen_type}
     return [pd.DataFrame({**names, **dict(table)}) for table in (summary, fit.coefficients, predictions)]
@@ -129,9 +129,9 @@ def _tables(relation: FittedRelation, fit: ValidatedFit, rows: pd.DataFrame) -> 
 def _notices(
     frame: pd.DataFrame, equations: pd.DataFrame, predictions: pd.DataFrame, held_out_by: str
 ) -> Iterator[Notice]:
-    idle = (frame.rubber > 0) & ~frame.index.isin(predictions.row)
+    idle = (frame.rubber > 0) & ~frame.row.isin(predictions.row)
     if idle.any():
-        text = f"No relation could use {rows_named(idle.index[idle])}: a control or a result is missing."
+        text = f"No relation could use {rows_named(frame.row[idle])}: a control or a result is missing."
         yield Notice("rows-left-out", "warning", text)
     if held_out_by != "study":
         text = "With fewer than three studies, the errors and intervals hold only for these same materials."

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from situcrete.jobs.job import Input, Job
-from situcrete.rubber.columns import DESIGN_COLUMNS, MIX_COLUMNS
+from situcrete.rubber.columns import MIX_COLUMNS, MIXES, REQUIREMENTS
 from situcrete.rubber.settings import DesignSettings, RubberEstimateSettings, RubberSettings
 
 _EQUATIONS = Input("equations", "Your own equations, saved by rubber fit.", "saved", required=False)
@@ -12,6 +12,7 @@ _MIXES = Input(
     "A row for each mix, with its rubber content and its control's strength. Or give the options alone.",
     required=False,
     quantities=MIX_COLUMNS,
+    schema=MIXES,
     example="rubber-mixes-simulated.csv",
     template=(
         ("mix", "CR20"),
@@ -42,7 +43,8 @@ DESIGN = Job(
         replace(
             _MIXES,
             help="A row for each mix, with its control and required strengths. Or give the options.",
-            quantities=DESIGN_COLUMNS,
+            quantities=REQUIREMENTS.quantities,
+            schema=REQUIREMENTS,
             example="rubber-design-simulated.csv",
             template=(
                 ("mix", "Paving"),
@@ -67,6 +69,7 @@ FIT = Job(
             "table",
             "A row for each result, controls included, with its rubber content and what was measured.",
             quantities=MIX_COLUMNS,
+            schema=MIXES,
             example="rubber-specimens-simulated.csv",
             template=(
                 ("study", "Lab A"),

@@ -12,9 +12,9 @@ import pandas as pd
 from situcrete.estimators.equation.fitted import FittedEquation
 from situcrete.files.disk import FilePath
 from situcrete.files.saved import document, load_document
+from situcrete.models.read.grouping import spelling_key
 from situcrete.models.saved_equation import build_equation, equation_content
 from situcrete.rubber.model.relations import RELATIONS, UNITS
-from situcrete.rubber.read.table import spelling_key
 
 KIND, VERSION = "set of rubber equations", 1
 SHIPPED = Path(__file__).with_name("shipped.json")

@@ -10,7 +10,7 @@ from situcrete.core.errors import InputError
 from situcrete.core.formula import Formula
 from situcrete.core.glossary import split_header
 from situcrete.core.units import words
-from situcrete.files.source import Source
+from situcrete.models.read.columns import Sheet
 
 MOST_COEFFICIENTS = 25
 
@@ -20,18 +20,18 @@ _POWER_OF_E = re.compile(r"\be\^")
 _LONGEST_SYMBOL = 24
 
 
-def named_inputs(source: Source, inputs: Sequence[str]) -> dict[str, str]:
+def named_inputs(sheet: Sheet, inputs: Sequence[str]) -> dict[str, str]:
     """The header for each symbol, from items such as "velocity" or "V=Pulse velocity (m/s)"."""
     columns: dict[str, str] = {}
     for item in inputs:
         symbol, equals, name = (part.strip() for part in item.partition("="))
-        if not equals or item in source.cells:
-            symbol, name = symbol_for(source.find(item), columns), item
+        if not equals or item in sheet.cells:
+            symbol, name = symbol_for(sheet.find(item), columns), item
         if not _is_symbol(symbol) or symbol in columns:
             raise InputError(
                 f'"{symbol}" cannot name an input', "Give each a different word, as in V=velocity"
             )
-        columns[symbol] = source.find(name)
+        columns[symbol] = sheet.find(name)
     return columns
 
 
@@ -45,18 +45,18 @@ def symbol_for(header: str, taken: Collection[str]) -> str:
 
 
 def bind_formula(
-    formula: Formula, source: Source, named: Mapping[str, str], start: Mapping[str, float]
+    formula: Formula, sheet: Sheet, named: Mapping[str, str], start: Mapping[str, float]
 ) -> dict[str, str]:
     """The header for each name that is a column. The other names are the coefficients."""
     found = {
-        name: named.get(name) or column_named(name, source) for name in formula.names if name not in start
+        name: named.get(name) or column_named(name, sheet) for name in formula.names if name not in start
     }
     columns = {name: header for name, header in found.items() if header}
     coefficients = tuple(name for name in formula.names if name not in columns)
     for name in coefficients:
         if name not in start and not _COEFFICIENT.fullmatch(name):
-            raise source.error(
-                f'"{name}" in the formula is not one of the columns: {", ".join(source.headers)}',
+            raise sheet.error(
+                f'"{name}" in the formula is not one of the columns: {", ".join(sheet.cells)}',
                 f'Give its column in `inputs` as "{name}=HEADER", or for a coefficient "{name}=1" in `start`',
             )
     if "e" in coefficients and "e" not in start and _POWER_OF_E.search(formula.text()):
@@ -75,10 +75,10 @@ def bind_formula(
     return columns
 
 
-def column_named(name: str, source: Source) -> str | None:
+def column_named(name: str, sheet: Sheet) -> str | None:
     """The header that a name in a formula stands for, if any."""
     with suppress(InputError):
-        header = source.find(name)
+        header = sheet.find(name)
         # The coefficient c is not the column C.
         if not _COEFFICIENT.fullmatch(name) or split_header(header)[0].strip() == name:
             return header

@@ -18,7 +18,7 @@ from situcrete.equations.settings import EquationSettings
 from situcrete.files.sheet import TableInput, open_table
 from situcrete.files.source import Source
 from situcrete.files.table import read_table, tidy
-from situcrete.models.read.leakage import derived_headers
+from situcrete.models.read.columns import estimates_among
 from situcrete.standards.published.catalogue import CONVERSIONS
 from situcrete.standards.published.columns import QUANTITIES
 from situcrete.standards.published.equation import Equation
@@ -117,7 +117,7 @@ def _read_specimens(source: Source) -> CatalogueInputs:
         sources=(read.source,),
         notices=(Notice("method", "note", text),) if len(dynamic) > 1 else (),
         dynamic=dynamic,
-        has_measured_moduli="static_modulus" in inputs and not derived_headers(source),
+        has_measured_moduli="static_modulus" in inputs and not estimates_among(source.headers),
     )
 
 

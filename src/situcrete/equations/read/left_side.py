@@ -9,7 +9,7 @@ from situcrete.core.errors import InputError
 from situcrete.core.formula import Formula
 from situcrete.core.glossary import split_header
 from situcrete.equations.read.binding import column_named
-from situcrete.files.source import Source
+from situcrete.models.read.columns import Sheet
 
 _ARITHMETIC = re.compile(r"[=<>!#~:+*/^×·]|^[-−]|\s[-−]\s")
 
@@ -28,18 +28,18 @@ class LeftSide:
         return self.formula is not None and self.formula.text().startswith(("ln(", "log10("))
 
 
-def read_left_side(text: str, source: Source, target: str | None, named: Mapping[str, str]) -> LeftSide:
+def read_left_side(text: str, sheet: Sheet, target: str | None, named: Mapping[str, str]) -> LeftSide:
     """`named` holds the inputs' headers by symbol. With a `target`, a new symbol may stand for it."""
-    asked = source.find(target) if target else None
+    asked = sheet.find(target) if target else None
     if not text:
         if asked is None:
-            mend = f"Give `target`, from: {', '.join(source.headers)}"
-            raise source.error("The column to estimate is not named", mend)
+            mend = f"Give `target`, from: {', '.join(sheet.cells)}"
+            raise sheet.error("The column to estimate is not named", mend)
         return LeftSide(asked)
-    if header := _whole_header(text, source):
+    if header := _whole_header(text, sheet):
         side = LeftSide(header)
     else:
-        side = _arithmetic(Formula(text), source, asked, named)
+        side = _arithmetic(Formula(text), sheet, asked, named)
     if asked not in (None, side.target):
         raise InputError(
             f'The formula estimates "{side.target}", but `target` is "{asked}"', "Give one of them"
@@ -47,25 +47,25 @@ def read_left_side(text: str, source: Source, target: str | None, named: Mapping
     return side
 
 
-def _whole_header(text: str, source: Source) -> str | None:
+def _whole_header(text: str, sheet: Sheet) -> str | None:
     """A header is found without its punctuation, so signs count unless the header has them too."""
     with suppress(InputError):
-        header = source.find(text)
+        header = sheet.find(text)
         spellings = ("".join(each.casefold().split()) for each in (header, split_header(header)[0]))
         if not _ARITHMETIC.search(text) or "".join(text.casefold().split()) in spellings:
             return header
     return None
 
 
-def _arithmetic(formula: Formula, source: Source, asked: str | None, named: Mapping[str, str]) -> LeftSide:
-    headers = {name: named.get(name) or column_named(name, source) for name in formula.names}
+def _arithmetic(formula: Formula, sheet: Sheet, asked: str | None, named: Mapping[str, str]) -> LeftSide:
+    headers = {name: named.get(name) or column_named(name, sheet) for name in formula.names}
     unknown = [name for name, header in headers.items() if header is None]
     if asked and unknown and asked not in headers.values():
         headers[unknown.pop(0)] = asked
     if unknown or not headers:
-        raise source.error(
+        raise sheet.error(
             f'"{(unknown or [formula.source])[0]}" on the left of the formula is not a column',
-            f"Put coefficients on the right, and choose the target from: {', '.join(source.headers)}",
+            f"Put coefficients on the right, and choose the target from: {', '.join(sheet.cells)}",
         )
     symbol = next((name for name, header in headers.items() if header == asked), formula.names[0])
     return LeftSide(str(headers[symbol]), symbol, None if formula.text() == symbol else formula)

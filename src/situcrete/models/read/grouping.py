@@ -1,44 +1,73 @@
 """Which rows are held out together."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import pandas as pd
 
 from situcrete.core.glossary import key, split_header
 from situcrete.core.notices import Answer, Notice, Severity
-from situcrete.files.source import Source
 from situcrete.models import columns as names
-from situcrete.models.read.columns import number_columns
+from situcrete.models.read.columns import Sheet
 from situcrete.models.read.labels import is_numbering, label_rank, series_of
-from situcrete.models.read.recipes import FEWEST_RECIPES, holds_ages, recipe_columns, without_ages
+from situcrete.models.read.recipes import FEWEST_RECIPES, recipe_columns, without_ages
 from situcrete.models.read.replicates import near_replicates
 
 _FEWEST_NAMED_GROUPS = 3
 _UNNAMED = "not stated"
 _SAME_MIXES = (
-    "The same mixes are in training, so the error is that of a new batch of these mixes. "
-    "On a new mix it will be larger."
+    " The same mixes are in training, so the error is that of a new batch of these mixes. "
+    "On a new mix, expect a larger one."
 )
 _ADVICE = Answer("Rows also share a study or mix, named in this column", "group", "study", example=True)
 
 
 @dataclass(frozen=True)
 class Grouping:
-    """labels: one for each row. rule: how they were found. headers: the columns that name the groups.
+    """The groups of a table's rows.
 
-    same_mixes: the groups are batches, so a mix is on both sides of a split.
+    Attributes
+    ----------
+    labels
+        Each row's group.
+    shared, remark
+        What the rows of a group have in common, in words; and how empty cells were read.
+    headers
+        The columns that name the groups.
+    same_mixes
+        Whether the groups are batches, so that a mix is on both sides of a split.
     """
 
     labels: pd.Series
-    rule: str
+    shared: str
     headers: tuple[str, ...] = ()
+    remark: str = ""
     same_mixes: bool = False
 
     @property
+    def count(self) -> int:
+        """How many groups there are."""
+        return self.labels.nunique()
+
+    @property
     def sentence(self) -> str:
-        """The rule, and what the error means where that is not the usual."""
-        return f"{self.rule} {_SAME_MIXES}" if self.same_mixes else self.rule
+        """How the groups were found, and what the error means where that is not the usual."""
+        rule = f"Rows with {self.shared} are held out together: {self.count} groups."
+        return (
+            (rule if self.shared else "Each row is its own group.")
+            + self.remark
+            + _SAME_MIXES * self.same_mixes
+        )
+
+    @property
+    def mostly_named(self) -> bool:
+        """Whether most rows have a name."""
+        return bool((self.labels == _UNNAMED).mean() < 0.5)
+
+    @property
+    def is_usable(self) -> bool:
+        """A column that names nearly every row apart would hide the replicates among them."""
+        return self.mostly_named and _FEWEST_NAMED_GROUPS <= self.count <= 0.75 * len(self.labels)
 
     def notice(self) -> Notice:
         """The sentence, with advice where no column named the groups."""
@@ -47,173 +76,132 @@ class Grouping:
 
 
 def column_groupings(
-    source: Source, group: Sequence[str], target: pd.Series, in_use: Collection[str]
+    sheet: Sheet, group: Sequence[str], target: pd.Series, in_use: Collection[str]
 ) -> list[Grouping]:
     """By the columns asked for, or else by those that name a study, mix or specimen. The likeliest is first.
 
     in_use: the target and the named inputs, which are never taken for groups unasked.
     """
-    levels = {header: level for header in source.headers if (level := names.group_level(header)) is not None}
-    named = {
-        header: _by_column(source, header, target.index) for header in sorted(levels, key=levels.__getitem__)
-    }
-    mixes = min(
-        (named[header] for header in named if levels[header] == names.MIX_LEVEL),
-        key=lambda grouping: grouping.labels.nunique(),
-        default=None,
-    )
-    usable = [header for header in named if header not in in_use and _is_usable(named[header])]
+    levels = {header: level for header in sheet.cells if (level := names.group_level(header)) is not None}
+    named = [_by_columns(sheet, [header], target) for header in sorted(levels, key=levels.__getitem__)]
+    of_mixes = [
+        found for found in named if levels[found.headers[0]] == names.MIX_LEVEL and found.mostly_named
+    ]
+    mixes = min(of_mixes, key=lambda found: found.count, default=None)
+    candidates = [found for found in named if found.headers[0] not in in_use and found.is_usable]
     if group:
-        whole = [header for header in source.headers if key(header) == key(" ".join(group))]
-        found = _by_columns(source, whole[:1] or list(map(source.find, group)), target.index)
-        if found.labels.nunique() < 2:
-            raise source.error("There is only one group", "Choose another `group`", column=found.headers[0])
-    elif usable and levels[usable[0]] <= names.MIX_LEVEL:
-        found = named[usable[0]]
-    elif mixes and (batches := _batches(source, mixes, target.index)):
-        found = batches
-    elif usable:
-        found = named[usable[0]]
-    else:
-        return _labelled_groupings(source, target, in_use)
-    if mixes and any(levels.get(header, names.MIX_LEVEL) >= names.MIX_LEVEL for header in found.headers):
-        found = replace(found, same_mixes=bool(found.labels.groupby(mixes.labels).nunique().median() > 1))
-    return [found]
+        whole = [
+            header for header in sheet.cells if key(header) == key(" ".join(group))
+        ]  # it may hold a comma
+        candidates = [_by_columns(sheet, whole[:1] or list(map(sheet.find, group)), target)]
+        if candidates[0].count < 2:
+            raise sheet.error("There is only one group", "Choose another `group`")
+    elif mixes and mixes.count < _FEWEST_NAMED_GROUPS:
+        # Too few to hold out, so each mix at each age is. That comes after a study, and before a specimen.
+        batches = _by_columns(sheet, [*mixes.headers, *filter(sheet.holds_ages, sheet.cells)], target)
+        candidates += [batches] * (batches.count > 1)
+        candidates.sort(key=lambda found: levels[found.headers[0]])
+    if not candidates:
+        return _labelled_groupings(sheet, target, in_use)
+    found = candidates[0]
+    by_study = all(levels.get(header, names.MIX_LEVEL) < names.MIX_LEVEL for header in found.headers)
+    parts_mixes = mixes and not by_study and found.labels.groupby(mixes.labels).nunique().median() > 1
+    return [replace(found, same_mixes=bool(parts_mixes))]
 
 
-def _batches(source: Source, mixes: Grouping, used: pd.Index) -> Grouping | None:
-    """One or two mixes are too few to hold out, so each mix at each age is held out."""
-    if mixes.labels.nunique() >= _FEWEST_NAMED_GROUPS or (mixes.labels == _UNNAMED).all():
-        return None
-    numbers = number_columns(source, source.headers)
-    ages = [header for header in numbers.columns if holds_ages(header, numbers[header])]
-    batches = _by_columns(source, [*mixes.headers, *ages], used)
-    return batches if batches.labels.nunique() > 1 else None
-
-
-def _by_columns(source: Source, headers: Sequence[str], used: pd.Index) -> Grouping:
-    """Rows are a group when they agree in all of these columns."""
-    first, *others = (_by_column(source, header, used) for header in dict.fromkeys(headers))
-    if not others:
-        return first
-    labels = first.labels.astype(str)
-    for other in others:
-        labels += ", " + other.labels.astype(str)
-    shared = " and ".join(f'"{header}"' for header in headers)
-    rule = f"Rows with the same {shared} are held out together: {labels.nunique()} groups."
-    return Grouping(labels, rule, tuple(headers))
-
-
-def _labelled_groupings(source: Source, target: pd.Series, in_use: Collection[str]) -> list[Grouping]:
+def _labelled_groupings(sheet: Sheet, target: pd.Series, in_use: Collection[str]) -> list[Grouping]:
     """By each column whose values name studies or mixes, whatever its header."""
-    unused = [each for each in source.headers if each not in in_use]
-    numbers = number_columns(source, unused).loc[target.index]
-    found = []
-    for header in unused:
-        if split_header(header)[1] or names.ingredient(header):
+    numbers = sheet.plain_numbers.drop(columns=list(in_use), errors="ignore").loc[target.index]
+    ranked = []
+    for header in sheet.cells:
+        if header in in_use or sheet.unit(header) or names.ingredient(header) or sheet.holds_ages(header):
             continue
-        if header in numbers and (
-            holds_ages(header, numbers[header]) or not is_numbering(numbers[header], target)
+        # A column that is mostly numbers holds readings, with a slip among them.
+        if not (
+            is_numbering(numbers[header], target)
+            if header in numbers
+            else sheet.share_of_numbers(header) <= 0.5
         ):
             continue
-        if header not in numbers and source.number_share(header) > 0.5:  # readings, with a slip
-            continue
-        grouping = _by_column(source, header, target.index)
-        if _is_usable(grouping):
-            others = numbers.drop(columns=header, errors="ignore")
-            rank = label_rank(grouping.labels.astype(str), others, target)
-            if rank is not None:
-                # The broadest comes first. But of two citations the broader is a standard, not a study.
-                found.append((rank, grouping.labels.nunique() * (1 if rank else -1), grouping))
-    found.sort(key=lambda each: each[:2])
-    return [grouping for place, (rank, _, grouping) in enumerate(found) if not place or rank == 1]
+        found, others = _by_columns(sheet, [header], target), numbers.drop(columns=header, errors="ignore")
+        if found.is_usable and (rank := label_rank(found.labels.astype(str), others, target)) is not None:
+            # The broadest comes first. But of two citations the broader is a standard, not a study.
+            ranked.append((rank, found.count if rank else -found.count, found))
+    ranked.sort(key=lambda entry: entry[:2])
+    return [found for place, (rank, _, found) in enumerate(ranked) if not place or rank == 1]
 
 
-def _by_column(source: Source, header: str, used: pd.Index) -> Grouping:
-    cells = pd.Series(source.text(header), dtype=object)
-    in_blocks = _heads_blocks(cells)
-    labels = (cells.mask(cells == "").ffill() if in_blocks else cells)[used]
-    spellings: dict[str, str] = {"": _UNNAMED}
-    same = {
-        each: spellings.setdefault("".join(each.casefold().split()), each) for each in sorted(set(labels))
-    }
-    blank, labels = int((labels == "").sum()), labels.map(same)
-    sentence = f'Rows with the same "{header}" are held out together: {labels.nunique()} groups.'
-    sentence += f" The {blank} rows with none form one group." if blank else ""
-    sentence += " An empty cell takes the name above it." if in_blocks else ""
+def _by_columns(sheet: Sheet, headers: Sequence[str], target: pd.Series) -> Grouping:
+    """Rows are a group when they agree in all of these columns, whatever the case and the spaces."""
+    columns, remark = [], ""
+    for header in headers:
+        cells = sheet.cells[header]
+        if cells.filled[0] and 1 < len(cells.distinct) == cells.filled.sum() <= len(cells) / 2:
+            cells = cells.filled_down(~cells.filled)  # each name is written once, as merged cells are saved
+            remark = " An empty cell takes the name above it."
+        columns.append(pd.Series(cells.texts)[target.index])
+    labels = one_spelling(columns[0]).replace("", _UNNAMED)
+    if blank := (labels == _UNNAMED).sum():
+        remark += f" The {blank} rows with none form one group."
+    for column in columns[1:]:
+        labels += ", " + one_spelling(column)
     numbers = pd.to_numeric(labels, errors="coerce")
-    ordered = numbers if numbers.notna().all() and numbers.nunique() == labels.nunique() else labels
-    return Grouping(ordered, sentence, (header,))
-
-
-def _is_usable(grouping: Grouping) -> bool:
-    """A column that names nearly every row apart would hide the replicates among them."""
-    labels = grouping.labels
-    return (
-        _FEWEST_NAMED_GROUPS <= labels.nunique() <= 0.75 * len(labels) and (labels == _UNNAMED).mean() < 0.5
+    if numbers.notna().all() and numbers.nunique() == labels.nunique():
+        labels = numbers
+    return Grouping(
+        labels, "the same " + " and ".join(f'"{header}"' for header in headers), tuple(headers), remark
     )
 
 
-def _heads_blocks(cells: pd.Series) -> bool:
-    """Whether each name is written once, on the first of its rows, as merged cells are saved."""
-    written = cells[cells != ""]
-    return bool(cells.iloc[0] and written.is_unique and 1 < len(written) <= len(cells) / 2)
+def spelling_key(text: str) -> str:
+    """The same for names that differ only in case or spaces."""
+    return "".join(text.casefold().split())
+
+
+def one_spelling(labels: pd.Series) -> pd.Series:
+    """Each name as the first, in the alphabet, of those that differ only in case or spaces."""
+    first = {spelling_key(label): label for label in sorted(labels.unique(), reverse=True)}
+    return labels.map({label: first[spelling_key(label)] for label in labels.unique()})
+
+
+def unlabelled_grouping(
+    sheet: Sheet, inputs: pd.DataFrame, in_use: Collection[str], target: pd.Series
+) -> Grouping:
+    """By recipe, whose proportions may be among the columns not `in_use`; or else by specimens' names."""
+    repeating = {
+        split_header(header)[0]: sheet.plain_numbers[header]
+        for header in sheet.plain_numbers.columns
+        if header not in in_use and sheet.plain_numbers[header].nunique() <= len(sheet.table) / 2
+    }
+    found = replicate_grouping(inputs.assign(**(repeating | dict(inputs))), target)
+    if found.is_usable and not found.same_mixes:
+        return found
+    for header in (header for header in sheet.cells if sheet.share_of_numbers(header) == 0):
+        labels = series_of(pd.Series(sheet.cells[header].texts)[target.index])
+        by_name = Grouping(labels, f'the same beginning to their "{header}"', (header,))
+        if by_name.is_usable and label_rank(labels, inputs.select_dtypes("number"), target) is not None:
+            return by_name
+    return found
 
 
 def replicate_grouping(columns: pd.DataFrame, target: pd.Series) -> Grouping:
     """By recipe where the columns show one; with few recipes, by batch; and at the least by duplicates."""
-    timeless = without_ages(columns)
-    ages = [name for name in columns if name not in timeless]
-    kinds = [name for name in timeless if 1 < columns[name].nunique() < FEWEST_RECIPES]
-    by_recipe, by_timeless, by_batch, by_all = (
-        _by_values(columns[chosen])
-        for chosen in (recipe_columns(columns), timeless, kinds + ages, columns.columns)
-    )
-    if by_recipe:
+
+    def by_values(chosen: Sequence[str]) -> Grouping | None:
+        labels = columns.groupby(list(chosen), dropna=False).ngroup() + 1 if len(chosen) else target[:0]
+        found = Grouping(labels, f"the same {', '.join(chosen)}")
+        return found if FEWEST_RECIPES <= found.count < len(columns) else None
+
+    if by_recipe := by_values(recipe_columns(columns)):
         return by_recipe
-    if ages and kinds and by_batch and not (by_timeless and _is_usable(by_timeless)):
-        return replace(by_batch, same_mixes=True)
+    timeless = without_ages(columns)
+    ages = [name for name in columns.columns if name not in timeless]
+    kinds = [name for name in timeless if 1 < columns[name].nunique() < FEWEST_RECIPES]
+    exact = by_values(timeless)
+    if ages and kinds and not (exact and exact.is_usable) and (batches := by_values(kinds + ages)):
+        return replace(batches, same_mixes=True)
     if (near := near_replicates(columns[timeless])) is not None and near.nunique() >= FEWEST_RECIPES:
-        shared = f"nearly the same {', '.join(timeless)}"
-        return Grouping(near, f"Rows with {shared} are held out together: {near.nunique()} groups.")
-    if found := by_timeless or by_all:
-        return found
+        return Grouping(near, f"nearly the same {', '.join(timeless)}")
     labels = target.groupby([*(columns[name] for name in columns), target], dropna=False).ngroup() + 1
-    rule = (
-        "Duplicate rows are held out together." if labels.duplicated().any() else "Each row is its own group."
-    )
-    return Grouping(labels, rule)
-
-
-def _by_values(columns: pd.DataFrame) -> Grouping | None:
-    """Rows that agree in all these columns, if that gives enough groups and joins some rows."""
-    if columns.empty:
-        return None
-    labels = columns.groupby(list(columns), dropna=False).ngroup() + 1
-    rule = (
-        f"Rows with the same {', '.join(columns.columns)} are held out together: {labels.nunique()} groups."
-    )
-    return Grouping(labels, rule) if FEWEST_RECIPES <= labels.nunique() < len(labels) else None
-
-
-def unlabelled_grouping(
-    source: Source, inputs: pd.DataFrame, others: Iterable[str], target: pd.Series
-) -> Grouping:
-    """By recipe, whose proportions may be among the `others`; failing that, by the specimens' names."""
-    repeating = {
-        split_header(str(header))[0]: each
-        for header, each in number_columns(source, others).items()
-        if each.nunique() <= len(each) / 2
-    }
-    columns = inputs.assign(**{name: each for name, each in repeating.items() if name not in inputs})
-    found = replicate_grouping(columns, target)
-    if _is_usable(found) and not found.same_mixes:
-        return found
-    for header in (each for each in source.headers if source.number_share(each) == 0):
-        specimens = pd.Series(source.text(header), dtype=object)[target.index]
-        labels = series_of(specimens)
-        sentence = f'Rows whose "{header}" begins alike are held out together: {labels.nunique()} groups.'
-        by_name = Grouping(labels, sentence, (header,))
-        if _is_usable(by_name) and label_rank(labels, inputs.select_dtypes("number"), target) is not None:
-            return by_name
-    return found
+    duplicates = Grouping(labels, "" if labels.is_unique else "the same inputs and target")
+    return exact or by_values(list(columns.columns)) or duplicates

@@ -5,16 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from situcrete.core.specimen_names import ESTIMATE_MARK, ESTIMATES, REMARKS
 from situcrete.core.units import UNITS
-from situcrete.files.resume import estimated_headers
-from situcrete.files.source import Source
 from situcrete.models import columns as names
 from situcrete.models.read.columns import Column
 from situcrete.models.read.labels import grades_target
 from situcrete.models.read.recipes import holds_ages
 
-PREDICTIONS = ("predicted", "lower", "upper", "extrapolates", "outside")
 _READ_DIMENSIONS = ("velocity", "time", "frequency", "density")
 _FEWEST_TO_JUDGE = 8
 _FEWEST_IN_A_SERIES = 20
@@ -38,14 +34,6 @@ class CopyThresholds:
 
 
 _COPY = CopyThresholds()
-
-
-def derived_headers(source: Source) -> set[str]:
-    """The columns that `modulus` or `predict` worked out, where the table is their output."""
-    return {
-        *estimated_headers(source.headers, [ESTIMATE_MARK], (*ESTIMATES, *REMARKS)),
-        *estimated_headers(source.headers, ["extrapolates"], PREDICTIONS),
-    }
 
 
 def excluded_by_name(name: str) -> str:

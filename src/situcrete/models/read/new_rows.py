@@ -8,95 +8,61 @@ import pandas as pd
 
 from situcrete.core.glossary import key, split_header
 from situcrete.core.notices import Notice
-from situcrete.core.settings import Settings
 from situcrete.core.units import UNITS
-from situcrete.core.wording import listed
-from situcrete.files.questions import settled
-from situcrete.files.sheet import TableInput, open_table
-from situcrete.files.source import Source
 from situcrete.models.columns import is_age
-from situcrete.models.read.columns import Column
-from situcrete.models.read.leakage import PREDICTIONS, derived_headers
+from situcrete.models.read.columns import PREDICTIONS, Column, Sheet, unused_columns
 
 # Values this many times outside the fitted range are in another unit.
 _ANOTHER_UNIT = 20
 _NEVER_NEGATIVE = [
-    each.symbol for each in UNITS.values() if each.dimension in ("time", "velocity", "density")
+    unit.symbol for unit in UNITS.values() if unit.dimension in ("time", "velocity", "density")
 ]
 
 
 @dataclass(frozen=True, eq=False)
 class NewRows:
-    """cells: the user's own columns, to stand beside the predictions. unread: a note on those not used."""
+    """headers: the table's own for each input. cells: its columns, to stand beside the predictions."""
 
-    source: Source
     inputs: pd.DataFrame
+    headers: list[str]
     cells: dict[str, Any]
     notices: list[Notice]
-    unread: list[Notice]
 
 
 def read_new_rows(
-    table: TableInput,
-    settings: Settings,
-    ranges: pd.DataFrame,
-    columns: Sequence[Column],
-    ages: Collection[object] = (),
+    sheet: Sheet, columns: Sequence[Column], ranges: pd.DataFrame, ages: Collection[str]
 ) -> NewRows:
-    """ranges: the fitted range of each input.
-
-    ages: the inputs whose fitted values show them to be ages.
-    """
-    source = settled(open_table(table, settings), settings)
-    inputs, notices = {}, []
-    for place, fitted in enumerate(ranges.to_dict("records")):
-        name, header = fitted["column"], source.find(fitted["column"])
-        unit, inputs[name] = columns[place].written, columns[place].read(source, header)
-        if columns[place].numeric:
-            if name in ages or is_age(name) or unit in _NEVER_NEGATIVE:
-                _refuse_negative(source, header, inputs[name], fitted["low"])
-            notices += _unit_notices(source, name, unit, inputs[name], fitted["low"], fitted["high"])
-    used, earlier = set(map(source.find, inputs)), derived_headers(source)
+    """ranges: the fitted range of each of `columns`. ages: those whose fitted values show them to be ages."""
+    headers = [sheet.find(column.name) for column in columns]
+    inputs, notices = pd.DataFrame(), list[Notice]()
+    for column, header, low, high in zip(columns, headers, ranges.low, ranges.high, strict=False):
+        inputs[column.name] = values = sheet.read(header, column)
+        if low >= 0 and (column.name in ages or is_age(column.name) or column.unit in _NEVER_NEGATIVE):
+            sheet.table.refuse(values.to_numpy() < 0, "This cannot be negative", "Correct the cell", header)
+        if column.numeric and bool(sheet.unit(header)) != bool(column.written):
+            notices.append(_unit_assumed(sheet, header, column, values.dropna().abs(), low, high))
     cells = {
-        f"{header} (yours)" if key(split_header(header)[0]) in PREDICTIONS else header: each
-        for header, each in source.typed_cells().items()
-        if header not in earlier
+        f"{header} (yours)" if key(split_header(header)[0]) in PREDICTIONS else header: typed.to_numpy()
+        for header, typed in dict(sheet.table.carried()).items()
+        if header not in sheet.estimates
     }
-    others = [f'"{header}"' for header in source.headers if header not in used]
-    unread = (
-        [Notice("unread-column", "note", f"Not inputs of the model: {listed(others)}.")] if others else []
-    )
-    return NewRows(source, pd.DataFrame(inputs), cells, notices, unread)
+    notices += unused_columns(header for header in sheet.cells if header not in headers)
+    return NewRows(inputs, headers, cells, notices)
 
 
-def _refuse_negative(source: Source, header: str, values: pd.Series, lowest_fitted: float) -> None:
-    if lowest_fitted >= 0 and len(rows := source.rows[(values < 0).to_numpy()]):
-        raise source.error("This cannot be negative", "Correct it", row=int(rows[0]), column=header)
-
-
-def _unit_notices(
-    source: Source, name: str, fitted_in: str, values: pd.Series, low: float, high: float
-) -> list[Notice]:
+def _unit_assumed(
+    sheet: Sheet, header: str, column: Column, sizes: pd.Series, low: float, high: float
+) -> Notice:
     """With a unit on only one side nothing can be converted, so the values' size must bear it out."""
-    header = source.find(name)
-    stated = source.stated_unit(header)
-    if bool(stated) == bool(fitted_in):
-        return []
-    sizes = values.dropna().abs()
-    far = (sizes > _ANOTHER_UNIT * max(abs(low), abs(high))) | (
-        sizes.between(0, low / _ANOTHER_UNIT, "neither")
-    )
-    if len(sizes) and far.all():
-        mend = (
-            f'Put its unit in the header, as in "{name} ({fitted_in})"'
-            if fitted_in
-            else "Give it in the unit of the training table, with none in the header"
-        )
-        raise source.error(
-            "These values are so far from the fitted ones that their unit must differ", mend, column=header
-        )
-    if fitted_in:
-        text = f'"{header}" has no unit, and is read in {fitted_in} as in training.'
+    if column.written:
+        text = f'"{header}" has no unit, and is read in {column.written} as in training.'
+        mend = f'Put its unit in the header, as in "{column.name} ({column.written})"'
     else:
         text = f'"{header}" is not converted, because the training table gave no unit for it.'
-    return [source.notice("guessed-unit", "warning", text, column=header)]
+        mend = "Give it in the unit of the training table, with none in the header"
+    too_large = sizes > _ANOTHER_UNIT * max(abs(low), abs(high))
+    if len(sizes) and (too_large | sizes.between(0, low / _ANOTHER_UNIT, "neither")).all():
+        raise sheet.error(
+            "These values are so far from the fitted ones that their unit must differ", mend, column=header
+        )
+    return sheet.table.notice("guessed-unit", "warning", text, column=header)

@@ -1,18 +1,17 @@
 """The catalogue's equations as entrants in a comparison. Nothing in them is fitted."""
 
 from collections.abc import Collection
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
-from situcrete.core.errors import InputError
 from situcrete.core.glossary import match_header
-from situcrete.files.table import read_column
+from situcrete.core.units import convert
 from situcrete.models import columns as names
 from situcrete.models.read.specimens import Specimens
 from situcrete.standards.published.catalogue import CATALOGUE, giving
 from situcrete.standards.published.columns import QUANTITIES
+from situcrete.tables.fit import fitting_units
 
 # For each property that a target may be: the catalogue's name, its unit, and a median that fits that unit.
 _OUTPUTS = {"strength": ("strength", "MPa", 150), "static modulus": ("static_modulus", "GPa", 80)}
@@ -24,14 +23,14 @@ def suited_equations(specimens: Specimens) -> dict[str, dict[str, Any]]:
     if specimens.target.unit not in ("", unit) or np.median(specimens.sample.target) > largest:
         return {}
     inputs, readings = specimens.sample.inputs, {}
-    for header in specimens.columns:
-        match = match_header(header, QUANTITIES)
-        if match and match.quantity.kind == "number":
-            with suppress(InputError):  # not the quantity after all, and still a fair input for learning
-                values = read_column(specimens.source, header, match.quantity, match.unit_text)[0]
-                name = specimens.columns[header].name
-                factor = float(np.nansum(values[specimens.positions]) / inputs[name].sum())
-                readings[match.quantity.name] = (name, factor)
+    for header, column in specimens.columns.items():
+        match = match_header(header, QUANTITIES[1:])
+        units = fitting_units(header, specimens.sheet.cells[header], match.quantity) if match else []
+        if match and column.numeric and units:  # otherwise it is another quantity, and still a fair input
+            readings[match.quantity.name] = (
+                column.name,
+                convert(1.0, column.unit or units[0], match.quantity.unit),
+            )
     known = {variable: inputs[name] * factor for variable, (name, factor) in readings.items()}
     return {
         equation.name: {
