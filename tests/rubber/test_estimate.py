@@ -80,8 +80,8 @@ def test_units_change_nothing():
     ("text", "message"),
     [
         ("rubber,control strength\n5,40\n10,40\n", "a mass or a percentage"),
-        ("rubber (%),control strength\n5,40\n", "percentage of rubber"),
-        ("rubber,control strength\n5%,40\n", "percentage of rubber"),
+        ("rubber (%),control strength\n5,40\n", "not as a percentage.*replacement"),
+        ("rubber,control strength\n5%,40\n", "not as a percentage.*replacement"),
         ("replacement (%),control strength\n5,40\n", "row 2.*control sand"),
         ("mix,rubber (kg/m3),control strength\nA,5,40\nB,,40\n", "row 3.*not known"),
         ("mix,rubber (kg/m3)\nA,5\n", "no control strength"),

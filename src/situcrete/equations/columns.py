@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from situcrete.standards.published.columns import QUANTITIES
+from situcrete.tables.schema import Schema
 
 _DYNAMIC = next(quantity for quantity in QUANTITIES if quantity.name == "dynamic_modulus")
 
@@ -24,3 +25,4 @@ SPECIMEN_COLUMNS = (
     replace(_DYNAMIC, name="ed_p", spellings=("Ed Vp", "Ed UPV"), help="From the P wave's velocity."),
     replace(_DYNAMIC, name="ed_s", spellings=("Ed Vs",), help="From the S wave's velocity."),
 )
+SPECIMENS = Schema("specimens for equations", SPECIMEN_COLUMNS, label="location")

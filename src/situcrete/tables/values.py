@@ -114,14 +114,15 @@ def _unit_question(body: Body, column: Column, quantity: Quantity, written: Floa
     if not column.unit:
         doubt = f"could be {' or '.join(likely)}" if likely else f"fit no unit of {quantity.label}"
         cause = f"The column has no unit, and values near {np.nanmedian(written):g} {doubt}"
+    mend = "Put the unit in the header, or say which it is"
+    if column.unit == "%":  # a share is another quantity, and no slip in the unit
+        likely, mend = [], f"The {quantity.label} is needed itself, not as a percentage. {quantity.help}"
     meaning = f"{quantity.label} {column.repeat or ''}".strip()
     answers = [
         Answer(f"They are in {unit}", "column", f"{column.header}={meaning} ({unit})") for unit in likely
     ]
     answers = answers or [Answer("Ignore this column", "column", f"{column.header}={IGNORE}")]
-    return body.error(
-        cause, "Put the unit in the header, or say which it is", column=column.header, answers=answers
-    )
+    return body.error(cause, mend.strip(), column=column.header, answers=answers)
 
 
 def _words(body: Body, column: Column, quantity: Quantity, cells: Cells) -> NDArray[Any]:

@@ -55,7 +55,7 @@ def test_copies_of_the_target_are_inputs_only_when_asked(specimens):
 def test_estimates_are_never_learned_from(specimens):
     table = specimens.assign(static_source="popovics", static_modulus=specimens.rebound)
     assert "static_modulus" not in read(table).sample.inputs
-    assert read(table).notices[1].text.startswith("Never inputs, because situcrete worked them out")
+    assert '"static_modulus" (worked out by situcrete)' in read(table).notices[0].text
     with pytest.raises(InputError, match="not measured"):
         read(table, "static_modulus")
     assert read(table.drop(columns="static_source"), "static_modulus").target.name == "static_modulus"

@@ -2,23 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from situcrete.core.arrays import Floats, Ints
-from situcrete.core.cells import split_number
 from situcrete.core.errors import InputError
 from situcrete.core.glossary import match_header
 from situcrete.core.notices import Notice
 from situcrete.core.settings import Settings
 from situcrete.core.verdicts import try_other_readings
-from situcrete.equations.columns import METHODS, SPECIMEN_COLUMNS
+from situcrete.equations.columns import METHODS, SPECIMENS
 from situcrete.equations.settings import EquationSettings
-from situcrete.files.sheet import TableInput, open_table
-from situcrete.files.source import Source
-from situcrete.files.table import read_table, tidy
-from situcrete.models.read.columns import estimates_among
+from situcrete.files.sheet import open_table
+from situcrete.models.read.columns import estimates_among, unused_columns
 from situcrete.standards.published.catalogue import CONVERSIONS
 from situcrete.standards.published.columns import QUANTITIES
 from situcrete.standards.published.equation import Equation
@@ -29,6 +27,8 @@ from situcrete.survey.read.reading import read_survey
 from situcrete.survey.read.survey import Survey
 from situcrete.survey.routes.published import survey_inputs
 from situcrete.survey.settings import ReadingSettings, SurveySettings
+from situcrete.tables.reading import read_table, settled
+from situcrete.tables.table import Table, TableInput
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class CatalogueInputs:
     names: Sequence[str] = ("",)
     cores: Floats | None = None
     mix_of: Ints | None = None
-    sources: tuple[Source, ...] = ()
+    sources: tuple[Any, ...] = ()
     notices: tuple[Notice, ...] = ()
     survey: Survey | None = None
     dynamic: Mapping[str, Floats] = field(default_factory=dict)
@@ -80,15 +80,18 @@ def _read(
     named: tuple[Equation, ...],
 ) -> CatalogueInputs:
     """A file with rebound or velocity is a survey, unless equations for something else are named."""
-    source = open_table(table, settings, (*SPECIMEN_COLUMNS, *FOR_FINDING_THE_HEADER))
-    converting = [each in CONVERSIONS for each in named]
-    if not has_readings(source) or (named and not any(converting)):
-        return _read_specimens(source)
+    converting = [equation in CONVERSIONS for equation in named]
+    if (named and not any(converting)) or not has_readings(
+        open_table(table, settings, (*SPECIMENS.quantities, *FOR_FINDING_THE_HEADER))
+    ):
+        return _read_specimens(settled(read_table(table, SPECIMENS, settings), settings))
     if not all(converting):
         mend = "Run those that take rebound or velocity on their own"
         raise InputError("These equations need different columns of the file", mend)
-    reading = SurveySettings(**{each.name: getattr(settings, each.name) for each in fields(ReadingSettings)})
-    survey = read_survey(source, reading, core_results)
+    reading = SurveySettings(
+        **{option.name: getattr(settings, option.name) for option in fields(ReadingSettings)}
+    )
+    survey = read_survey(table, reading, core_results)
     at, notices = survey.locations, survey.notices
     if at[["indirect", "other_hammer", "lightweight", "carbonated", "damaged"]].to_numpy().any():
         text = "indirect paths, type L hammers, or lightweight, carbonated or damaged concrete"
@@ -102,10 +105,9 @@ def _read(
     )
 
 
-def _read_specimens(source: Source) -> CatalogueInputs:
-    read = tidy(source, SPECIMEN_COLUMNS)
-    inputs = {name: read.frame[name].to_numpy() for name in read.frame.columns}
-    names = inputs.pop("location", [f"row {row}" for row in source.rows])
+def _read_specimens(table: Table) -> CatalogueInputs:
+    inputs = {name: table.frame[name].to_numpy() for name in table.frame.columns}
+    names = inputs.pop("location", [f"row {row}" for row in table.rows])
     dynamic = {method: inputs.pop(name) for name, method in METHODS.items() if name in inputs}
     if dynamic:
         inputs["dynamic_modulus"] = next(iter(dynamic.values()))
@@ -114,10 +116,10 @@ def _read_specimens(source: Source) -> CatalogueInputs:
         values=inputs,
         names=list(names),
         cores=inputs.get("strength"),
-        sources=(read.source,),
-        notices=(Notice("method", "note", text),) if len(dynamic) > 1 else (),
+        sources=(table,),
+        notices=(*unused_columns(table.unread), *[Notice("method", "note", text)] * (len(dynamic) > 1)),
         dynamic=dynamic,
-        has_measured_moduli="static_modulus" in inputs and not estimates_among(source.headers),
+        has_measured_moduli="static_modulus" in inputs and not estimates_among(table.headers),
     )
 
 
@@ -128,17 +130,14 @@ def _typed_values(pairs: Sequence[str]) -> tuple[dict[str, float], list[Notice]]
         name, _, text = (part.strip() for part in pair.partition("="))
         match = match_header(name, QUANTITIES[1:])
         if not match or not text or match.quantity.name in values:
-            known = ", ".join(each.label for each in QUANTITIES[1:])
+            known = ", ".join(quantity.label for quantity in QUANTITIES[1:])
             raise InputError(f'`value` cannot be "{pair}"', f"Write NAME=NUMBER, once for any of: {known}")
-        digits, unit = split_number(text) or (text, "")
         try:
-            read = read_table(
-                pd.DataFrame({f"{name} ({unit})" if unit else name: [digits]}), QUANTITIES, Settings()
-            )
+            read = read_table(pd.DataFrame({name: [text]}), SPECIMENS, Settings())
         except InputError as error:
             mend = 'Give a number and its unit, as in "velocity=4.1 km/s"'
             raise InputError(f'`value` "{pair}": {error.cause}', mend) from error
-        values[match.quantity.name] = float(read.frame.to_numpy()[0, 0])
-        if (reading := read.source.readings[0]).guessed:
-            guesses.append(Notice("guessed-unit", "note", f'"{pair}" is read as {reading.unit}.'))
+        values[match.quantity.name] = float(read.numbers(match.quantity.name)[0])
+        if (column := read.layout.columns[0]).unit_guessed:
+            guesses.append(Notice("guessed-unit", "note", f'"{pair}" is read as {column.unit}.'))
     return values, guesses

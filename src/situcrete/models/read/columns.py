@@ -13,6 +13,7 @@ from situcrete.core.settings import Settings
 from situcrete.core.specimen_names import ESTIMATE_MARK, ESTIMATES, REMARKS
 from situcrete.core.units import UNITS, convert, find_unit, units_like
 from situcrete.core.wording import listed
+from situcrete.files.questions import refuse_given
 from situcrete.files.resume import estimated_headers
 from situcrete.models import columns as names
 from situcrete.models.read.recipes import holds_ages
@@ -47,6 +48,7 @@ class Sheet:
     """A user's table, by the headers as the user may have renamed them. Series are indexed by position."""
 
     def __init__(self, given: TableInput, settings: Settings) -> None:
+        refuse_given(settings, ["confirm"], "nothing here is questioned")
         self.table = table = settled(read_table(given, names.SPECIMENS, settings), settings)
         self.cells = {
             column.renamed or column.header: table.cells[column.header]

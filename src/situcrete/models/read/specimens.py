@@ -61,7 +61,7 @@ class Specimens:
 
 
 def read_specimens(table: TableInput, settings: LearningSettings) -> Specimens:
-    """The rows that have a target. Columns that would fool a model are left out, unless they are asked for."""
+    """The rows that have a target. Columns that would fool a model are left out, unless asked for."""
     sheet = Sheet(table, settings)
     target_header, goal, target = _read_target(sheet, settings)
     asked = list(map(sheet.find_measured, settings.inputs))
@@ -69,8 +69,10 @@ def read_specimens(table: TableInput, settings: LearningSettings) -> Specimens:
     # Of the columns that name a batch, the age is still an input.
     labels = [header for found in labelled for header in found.headers if not sheet.holds_ages(header)]
     taken = {target_header, *(header for header in labels if header in labelled[0].headers)}
-    for header in taken.intersection(asked):
-        raise sheet.error("The target or group cannot be an input", "Take it out of `inputs`", column=header)
+    if clash := sorted(taken.intersection(asked)):
+        raise sheet.error(
+            "The target or group cannot be an input", "Take it out of `inputs`", column=clash[0]
+        )
     others = [header for header in sheet.cells if header not in taken]
     headers = [header for header in others if header in asked] or others
     if len(headers) > MOST_INPUTS:

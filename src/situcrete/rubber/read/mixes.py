@@ -45,7 +45,8 @@ class Mixes:
 
     def beside(self, results: pd.DataFrame) -> pd.DataFrame:
         """A row of results for each mix, and then the user's columns that were not read."""
-        return results.join(self.table.carried().reset_index(drop=True), rsuffix=" (yours)")
+        carried = self.table.carried().reset_index(drop=True)
+        return results.join(carried.rename(columns={name: f"{name} (yours)" for name in results.columns}))
 
 
 def read_mixes(table: TableInput | None, settings: RubberEstimateSettings) -> Mixes:
