@@ -161,3 +161,9 @@ def test_misplaced_rows_are_asked_about_and_the_answer_reads_on(read, rows, caus
         read(text(rows))
     (answer,) = error.value.notices[0].answers
     assert read(text(rows), row=answer.value).frame["strength"].iloc[0] == 21.5
+
+
+def test_a_percentage_is_not_taken_for_the_amount(read):
+    assert read("Strength (%),Strength (MPa)\n80,24\n100,30\n").numbers("strength").tolist() == [24, 30]
+    with pytest.raises(InputError, match="not as a percentage"):
+        read("Specimen,Strength (%)\nA,80\nB,100\n")

@@ -51,7 +51,7 @@ def _whole_header(text: str, sheet: Sheet) -> str | None:
     """A header is found without its punctuation, so signs count unless the header has them too."""
     with suppress(InputError):
         header = sheet.find(text)
-        spellings = ("".join(each.casefold().split()) for each in (header, split_header(header)[0]))
+        spellings = ("".join(spelling.casefold().split()) for spelling in (header, split_header(header)[0]))
         if not _ARITHMETIC.search(text) or "".join(text.casefold().split()) in spellings:
             return header
     return None

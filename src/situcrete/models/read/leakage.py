@@ -70,7 +70,7 @@ def worked_from_target(inputs: pd.DataFrame, target: pd.Series) -> list[str]:
     """Inputs that are the target times or over another input or its square, as a failure load is."""
     numbers = inputs.select_dtypes("number")
     numbers = numbers.loc[:, (numbers > 0).all() & ~numbers.columns.map(names.is_chosen).to_numpy(bool)]
-    factors = inputs.select_dtypes("number").loc[:, lambda each: (each > 0).all()]
+    factors = inputs.select_dtypes("number").loc[:, lambda table: (table > 0).all()]
     if target.min() <= 0 or len(target) < _FEWEST_TO_JUDGE or numbers.empty:
         return []
     logs, goal = factors.apply(np.log), target.apply(np.log)
@@ -79,7 +79,7 @@ def worked_from_target(inputs: pd.DataFrame, target: pd.Series) -> list[str]:
         # Of the two, the one that was worked out has the more values.
         others = logs.loc[:, logs.nunique() <= logs[name].nunique()].drop(columns=name)
         left = (others.mul(power).add(logs[name] - goal, axis=0).std() for power in (-2, -1, 1, 2))
-        if any((each < _COPY.quotient_scatter).any() for each in left):
+        if any((scatter < _COPY.quotient_scatter).any() for scatter in left):
             found.append(str(name))
     return sorted(found, key=lambda name: -_correlation(logs.loc[:, name], goal))[: max(1, len(found) - 1)]
 

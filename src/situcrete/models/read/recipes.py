@@ -40,7 +40,7 @@ def recipe_columns(columns: pd.DataFrame) -> list[str]:
     """The columns that the specimens of one mix share; none if the values show no such thing."""
     timeless = without_ages(columns)
     codes = {name: pd.factorize(columns[name], use_na_sentinel=False)[0] for name in timeless}
-    shared = _shared_by_siblings({name: each for name, each in codes.items() if each.any()})
+    shared = _shared_by_siblings({name: column for name, column in codes.items() if column.any()})
     if len(timeless) == columns.shape[1]:
         crossed = _crossed({name: codes[name] for name in shared})
         if crossed is not None:
@@ -57,16 +57,16 @@ def recipe_columns(columns: pd.DataFrame) -> list[str]:
 
 def _shared_by_siblings(codes: dict[str, Ints]) -> list[str]:
     """Take columns one by one, until the next would leave most rows with no row like them."""
-    left = {name: each for name, each in codes.items() if _with_sibling(each) >= 0.5}
+    left = {name: column for name, column in codes.items() if _with_sibling(column) >= 0.5}
     if not left:
         return []
     # The work grows as the square of the columns, and those with most values tell mixes apart.
     left = {name: left[name] for name in sorted(left, key=lambda name: -left[name].max())[:_MOST_COLUMNS]}
     # Start from the column that comes nearest to fixing the others, and so is no reading.
-    first = max(left, key=lambda name: (sum(_fixes(left[name], each) for each in left.values()), name))
+    first = max(left, key=lambda name: (sum(_fixes(left[name], other) for other in left.values()), name))
     chosen, groups = [first], left.pop(first)
     while left:
-        trials = {name: _joined([groups, each]) for name, each in left.items()}
+        trials = {name: _joined([groups, column]) for name, column in left.items()}
         best = max(trials, key=lambda name: _agreement(trials[name]))
         if _with_sibling(trials[best]) < 0.6 * _with_sibling(groups):
             break
@@ -81,7 +81,7 @@ def _crossed(codes: dict[str, Ints]) -> str | None:
         return None
     cells, recipes = _joined(list(codes.values())).max() + 1, {}
     for name, own in codes.items():
-        count = _joined([each for other, each in codes.items() if other != name]).max() + 1
+        count = _joined([column for other, column in codes.items() if other != name]).max() + 1
         levels = own.max() + 1
         if count >= FEWEST_RECIPES and cells >= max(1.5, _SHARE_CROSSED * levels) * count and count > levels:
             recipes[name] = count
@@ -91,8 +91,8 @@ def _crossed(codes: dict[str, Ints]) -> str | None:
 
 def _joined(codes: Sequence[Ints]) -> Ints:
     joined = codes[0]
-    for each in codes[1:]:
-        joined = pd.factorize(joined * (each.max() + 1) + each)[0]
+    for column in codes[1:]:
+        joined = pd.factorize(joined * (column.max() + 1) + column)[0]
     return joined
 
 

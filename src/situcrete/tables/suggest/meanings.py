@@ -263,6 +263,7 @@ class _Meanings:
                 self.found[header] for header in self.body.cells if header in self.headers_of(quantity.name)
             ]
             plain = [column for column in columns if not (column.repeat or column.across or column.piece)]
+            plain = self._without_shares(plain, quantity)
             if len(plain) < 2 or np.sum([self.filled([column.header]) for column in plain], axis=0).max() < 2:
                 continue  # columns that are never filled on the same row are one column
             best, second, *_ = ranked = sorted(
@@ -280,6 +281,15 @@ class _Meanings:
                 self._ask_which(quantity, ranked)
             for column in ranked[1:]:
                 del self.found[column.header]
+
+    def _without_shares(self, rivals: list[Column], quantity: Quantity) -> list[Column]:
+        """A percentage beside the amount itself, as "Rubber (%)" beside "Rubber (kg/m³)", is left unread."""
+        amounts = [column for column in rivals if (column.unit or self.body.cells[column.header].unit) != "%"]
+        if not amounts or quantity.unit in ("", "%"):
+            return rivals
+        for column in set(rivals) - set(amounts):
+            del self.found[column.header]
+        return amounts
 
     def _ask_which(self, quantity: Quantity, rivals: list[Column]) -> None:
         first, second = (column.header for column in rivals[:2])
