@@ -13,6 +13,7 @@ from situcrete.core.errors import InputError
 from situcrete.core.notices import Answer, Notice
 from situcrete.core.progress import watching
 from situcrete.core.settings import options_of
+from situcrete.files.source import Source
 from situcrete.jobs.job import Job
 from situcrete.report.blocks import Note, Report
 from situcrete.result import Result
@@ -169,7 +170,8 @@ class Work:
         if table and table.note:
             report = replace(report, blocks=[*report.blocks, Note(table.note, "small")])
         if table:
-            used = next((each for each in result.sources if each.name == table.source.name), None)
+            sources = (source for source in result.sources if isinstance(source, Source))
+            used = next((source for source in sources if source.name == table.source.name), None)
             columns = read_columns(table, entry.job.inputs[0].quantities, used)
         with self._settling:
             if not self.cancelled:
