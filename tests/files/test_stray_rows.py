@@ -11,7 +11,7 @@ from situcrete.core.settings import Settings
 from situcrete.files.sheet import open_table
 from situcrete.files.table import read_table
 from situcrete.modulus.columns import SPECIMEN_COLUMNS
-from situcrete.survey.columns import QUANTITIES
+from situcrete.survey.columns import SURVEY
 
 HEADER = "location,rebound,velocity (m/s)\n"
 FIRST, SECOND = "A,31,4200\nB,33,4300\n", "D,30,4100\nE,32,4100\n"
@@ -28,7 +28,7 @@ def saved(tmp_path):
 
 
 def read(table):
-    return read_table(table, QUANTITIES, Settings())
+    return read_table(table, SURVEY.quantities, Settings())
 
 
 @pytest.mark.parametrize("label", ["Mean", "Subtotal", "Floor 1 average", "Average (floor)", "TOTAL:"])
@@ -130,7 +130,7 @@ def test_a_footnote_with_a_reading_is_quoted_beside_the_answer(saved, note, seve
 
 def test_a_name_like_a_columns_does_not_make_a_row_the_header(saved):
     text = "Meetpunt,Verdieping,Terugslag,Snelheid\nP1,V0,37,4170\nP2,V0,38,4170\nP3,V1,35,4000\n"
-    assert open_table(saved(text), Settings(), QUANTITIES).headers[0] == "Meetpunt"
+    assert open_table(saved(text), Settings(), SURVEY.quantities).headers[0] == "Meetpunt"
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from situcrete.core.settings import Settings
 from situcrete.files import disk, grid
 from situcrete.files.sheet import open_table
 from situcrete.files.table import read_table
-from situcrete.survey.columns import QUANTITIES
+from situcrete.survey.columns import SURVEY
 
 HEADER = ["location", "rebound", "velocity (m/s)", "core strength (MPa)"]
 ROWS = [["Pilé 1", 31.5, 4210, 25.3], ["007", 28, 3950, ""], ["C", 35, 4400, 31]]
@@ -29,7 +29,7 @@ def read(tmp_path):
     def read_text(text, encoding="utf-8", **options):
         path = tmp_path / "site.csv"
         path.write_bytes(text.encode(encoding))
-        return read_table(path, QUANTITIES, Settings.of(options))
+        return read_table(path, SURVEY.quantities, Settings.of(options))
 
     return read_text
 
@@ -90,7 +90,7 @@ def test_workbook_with_an_offset_table_on_a_later_sheet(tmp_path, suffix):
         pd.DataFrame(ROWS, columns=HEADER).to_excel(
             book, sheet_name="Data", index=False, startrow=3, startcol=2
         )
-    table = read_table(path, QUANTITIES, Settings())
+    table = read_table(path, SURVEY.quantities, Settings())
     assert_is_the_survey(table)
     assert list(table.frame.index) == [5, 6, 7]
 
@@ -104,7 +104,7 @@ def test_merged_names_belong_to_each_of_their_rows(tmp_path):
     for cells in ("A1:A2", "B1:B2", "C1:C2", "A3:A4"):
         book.active.merge_cells(cells)
     book.save(tmp_path / "site.xlsx")
-    table = read_table(tmp_path / "site.xlsx", QUANTITIES, Settings())
+    table = read_table(tmp_path / "site.xlsx", SURVEY.quantities, Settings())
     assert_is_the_survey(table)
     assert list(table.frame["region"]) == ["East", "East", "West"]
 
@@ -123,18 +123,18 @@ def test_old_excel(tmp_path):
         for column, cell in enumerate(cells):
             sheet.write(row, column, cell)
     book.save(str(tmp_path / "site.xls"))
-    assert_is_the_survey(read_table(tmp_path / "site.xls", QUANTITIES, Settings()))
+    assert_is_the_survey(read_table(tmp_path / "site.xls", SURVEY.quantities, Settings()))
 
 
 def test_a_dataframe_is_read_and_left_as_it_was():
     frame = pd.DataFrame(ROWS, columns=HEADER).set_index("location")
     before = frame.copy()
-    assert_is_the_survey(read_table(frame, QUANTITIES, Settings()))
+    assert_is_the_survey(read_table(frame, SURVEY.quantities, Settings()))
     pd.testing.assert_frame_equal(frame, before)
 
 
 def test_strong_cores_in_a_dataframe_are_in_the_house_unit():
-    table = read_table(pd.DataFrame({"core strength": [95.0]}), QUANTITIES, Settings())
+    table = read_table(pd.DataFrame({"core strength": [95.0]}), SURVEY.quantities, Settings())
     assert table.frame["core_strength"].item() == 95
 
 
@@ -144,8 +144,8 @@ def test_two_tables_in_a_workbook_need_a_choice(tmp_path):
         pd.DataFrame(ROWS[:1], columns=HEADER).to_excel(book, sheet_name="East", index=False)
         pd.DataFrame(ROWS, columns=HEADER).to_excel(book, sheet_name="West", index=False)
     with pytest.raises(InputError, match=r"(?s)sheet='East'.*sheet='West'"):
-        read_table(path, QUANTITIES, Settings())
-    assert_is_the_survey(read_table(path, QUANTITIES, Settings(sheet=("west",))))
+        read_table(path, SURVEY.quantities, Settings())
+    assert_is_the_survey(read_table(path, SURVEY.quantities, Settings(sheet=("west",))))
 
 
 @pytest.mark.parametrize(
@@ -284,4 +284,6 @@ def test_separator_and_decimal_mark_never_change_a_number(tmp_path_factory, valu
     csv.writer(stream, delimiter=separator).writerows([["location", "core strength (MPa)"], *rows])
     path = tmp_path_factory.mktemp("marks") / "site.csv"
     path.write_text(stream.getvalue(), newline="", encoding="utf-8")
-    assert list(read_table(path, QUANTITIES, Settings()).frame["core_strength"]) == list(map(float, texts))
+    assert list(read_table(path, SURVEY.quantities, Settings()).frame["core_strength"]) == list(
+        map(float, texts)
+    )

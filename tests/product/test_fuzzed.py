@@ -14,7 +14,7 @@ from situcrete.core.formula import Formula
 from situcrete.core.glossary import match_header, split_header
 from situcrete.core.units import UNITS
 from situcrete.jobs.job import EXAMPLES
-from situcrete.survey.columns import QUANTITIES
+from situcrete.survey.columns import SURVEY
 
 QUICK_JOBS = [
     "assess",
@@ -39,8 +39,8 @@ def strings_of(*pieces):
 @given(strings_of("velocity", "core", " ", "_", "(", ")", "[", "]", "m/s", "°", "in", "²"))
 def test_any_header_has_a_known_unit_or_none(header):
     assert split_header(header)[1] in ("", *UNITS)
-    match = match_header(header, QUANTITIES)
-    assert match is None or match.quantity in QUANTITIES
+    match = match_header(header, SURVEY.quantities)
+    assert match is None or match.quantity in SURVEY.quantities
 
 
 @given(strings_of("a", "1", "e", ".", "+", "-", "*", "^", "(", ")", "exp(", "min(", ",", "j"))

@@ -18,7 +18,7 @@ def test_a_high_core_raises_nothing_until_it_is_confirmed(survey):
     held, confirmed = assess(table), assess(table, confirm="Core  l002")
     without = assess(mistyped(survey, np.nan))
     [notice] = [each for each in held.notices if each.code == "high-core"]
-    assert "L002" in notice.text and notice.answers[0].value == "core L002"
+    assert "L002" in notice.text and notice.answers[0].value.startswith("core L002: ")
     assert held.locations["strength"].equals(without.locations["strength"])
     for other in (without, confirmed):
         assert (held.locations["lower"] <= other.locations["lower"]).all()
@@ -80,7 +80,7 @@ def test_a_rather_high_core_raises_no_value_for_design_until_it_is_confirmed(sur
         for each, said in ((table, ()), (table, "core L002"), (mistyped(survey, np.nan), ()))
     )
     [notice] = [each for each in doubted.notices if each.code == "rather-high-core"]
-    assert notice.answers[0].value == "core L002"
+    assert notice.answers[0].value.startswith("core L002: ")
     assert doubted.locations.equals(confirmed.locations)
     assert doubted.design["fck"][0] == min(without.design["fck"][0], confirmed.design["fck"][0])
     assert doubted.design["mean"][0] == without.design["mean"][0] < confirmed.design["mean"][0] - 1

@@ -54,6 +54,8 @@ class Quantity:
         Headers such as "L" that name it only if the cells fit and no other column names it.
     cues
         Words that name it inside a longer header, on the same terms.
+    not_cues
+        Words that keep a header from being taken for it by a cue, or by its values.
     by_values
         On the same terms, the one column in a unit like its own is it, whatever its header. So is a column of
         dates for a moment, of sizes for a size, and a numbered run of five or more for a pure number.
@@ -82,6 +84,7 @@ class Quantity:
     optional: bool = False
     loose: tuple[str, ...] = ()
     cues: tuple[str, ...] = ()
+    not_cues: tuple[str, ...] = ()
     by_values: bool = False
     beside: tuple[str, ...] = ()
     repeats: Literal["", "apart", "mean", "rows"] = ""

@@ -1,9 +1,11 @@
-"""The columns that a survey shares with the published equations."""
+"""The columns that a survey shares with the published equations.
 
-from situcrete.core import survey_names
-from situcrete.core.glossary import Quantity, as_strength
+Spellings are in English, Italian, Spanish, Portuguese, French, German, Turkish and Chinese, in that order.
+"""
 
-_AVERAGED = ("mean", "average", "avg", "median")
+from situcrete.core.glossary import Quantity, as_strength, listing
+
+_AVERAGED = listing("mean, average, avg, median")
 
 
 def qualified(names: tuple[str, ...], words: tuple[str, ...]) -> tuple[str, ...]:
@@ -14,27 +16,41 @@ def qualified(names: tuple[str, ...], words: tuple[str, ...]) -> tuple[str, ...]
 
 REBOUND = Quantity(
     "rebound",
-    (
-        *qualified(("rebound", "rebound number", "RN", "R", "rebound no", "rebound value"), _AVERAGED),
-        *("RI", "rebound index", "R value", "Rm", "rebound reading", "hammer reading"),
-        *("rebound hammer", "rebound hammer number", "Schmidt", "Schmidt number", "Schmidt hammer"),
-        "Schmidt rebound",
+    qualified(listing("rebound, rebound number, RN, R, rebound no, rebound value"), _AVERAGED)
+    + listing(
+        """RI, rebound index, R value, Rm, rebound reading, hammer reading, rebound hammer,
+        rebound hammer number, Schmidt, Schmidt number, Schmidt hammer, Schmidt rebound, rimbalzo,
+        indice di rimbalzo, indice sclerometrico, sclerometro, IR, IR medio, rebote, índice de rebote,
+        número de rebote, índice esclerométrico, esclerómetro, esclerometria, ressalto,
+        índice de ressalto, IE, IE médio, rebond, indice de rebondissement, indice de rebond,
+        indice sclérométrique, scléromètre, Rückprall, Rückprallwert, Rückprallzahl, Rueckprallwert,
+        R-Wert, geri tepme, geri tepme sayısı, geri tepme değeri, geri sekme, geri sekme değeri,
+        geri sıçrama, 回弹值, 回弹, 平均回弹值, 回弹平均值, 回弹代表值"""
     ),
     possible=(5, 100),
+    usual=(12, 65),
     help="Rebound number of a type N hammer.",
 )
 REBOUND_Q = Quantity(
     "rebound_q",
-    ("Q", "Q value", "rebound Q value", "rebound number Q"),
+    listing("Q, Q value, rebound Q value, rebound number Q"),
     possible=(5, 100),
     help="Q value of a hammer that measures velocity.",
 )
+VELOCITIES = listing("velocity, pulse velocity, UPV, V")
 VELOCITY = Quantity(
     "velocity",
-    (
-        *qualified(("velocity", "pulse velocity", "UPV", "V"), (*_AVERAGED, "direct")),
-        *("Vp", "ultrasonic pulse velocity", "ultrasonic velocity", "P wave velocity", "UPV velocity"),
-        "pulse vel",
+    qualified(VELOCITIES, (*_AVERAGED, "direct"))
+    + listing(
+        """Vp, ultrasonic pulse velocity, ultrasonic velocity, P wave velocity, UPV velocity,
+        pulse vel, velocità, velocità ultrasonica, velocità ultrasuoni,
+        velocità di propagazione, velocidad, velocidad ultrasónica, velocidad de pulso,
+        velocidad de pulso ultrasónico, VPU, velocidade, velocidade ultrassônica,
+        velocidade de pulso, velocidade de propagação, vitesse, vitesse du son,
+        vitesse ultrasonique, vitesse ultrasonore, vitesse de propagation,
+        Schallgeschwindigkeit, Ultraschallgeschwindigkeit, Impulsgeschwindigkeit,
+        Geschwindigkeit, hız, ultrases hızı, ultrases geçiş hızı, ses hızı, 声速, 声速值, 波速,
+        超声波速, 超声声速"""
     ),
     unit="m/s",
     possible=(500, 7000),
@@ -42,44 +58,50 @@ VELOCITY = Quantity(
     usual=(2200, 5800),
     help="Ultrasonic pulse velocity.",
 )
-CORES = ("core", *survey_names.CORES)
-ANY_STRENGTH = Quantity(
-    "strength",
-    ("compressive strength", "measured strength", "strength", "fc", "UCS", *survey_names.STRENGTHS),
-    unit="MPa",
-    help="A strength whose header does not say what was tested.",
+CORES = listing("""core, carota, testigo, núcleo, testemunho, carote, carotte, Bohrkern, karot, 芯样""")
+"""Alone, these head either the cores' names or their strengths."""
+STRENGTHS = listing(
+    """compressive strength, measured strength, strength, fc, UCS, resistenza,
+    resistenza a compressione, resistenza alla compressione, resistencia,
+    resistencia a compresión, resistencia a la compresión, resistência à compressão,
+    résistance, résistance à la compression, résistance en compression, Druckfestigkeit,
+    Festigkeit, dayanım, basınç dayanımı, 抗压强度, 强度"""
 )
-CORE_NAME = Quantity(
-    "core_name",
-    (
-        *("core id", "core no", "core number", "core ref", "core name", "core mark", "specimen", "sample"),
-        *("specimen id", "specimen no", "sample id", "sample no", "lab ref", "lab no", "lab id"),
-        *("laboratory reference", "laboratory number", *survey_names.CORE_NAMES),
-    ),
-    "text",
-    help="The core's own number. It names the locations where no other column does.",
+"""These do not say what was tested."""
+CORE_STRENGTHS = listing(
+    """fc core, f core, core fc, core compressive strength, core result, fc is, fc cyl,
+        crushing strength, core crushing strength, core UCS, core test result, resistenza carota,
+        resistenza carote, resistenza della carota, fc carota, fcarota, resistencia testigo,
+        resistencia del testigo, resistencia núcleo, resistencia del núcleo, resistência testemunho,
+        resistência do testemunho, resistência da carote, résistance carotte, résistance de la carotte,
+        résistance sur carotte, Bohrkernfestigkeit, Bohrkerndruckfestigkeit, Druckfestigkeit Bohrkern,
+        karot dayanımı, karot basınç dayanımı, 芯样强度, 芯样抗压强度, uncorrected strength,
+        uncorrected compressive strength, measured compressive strength"""
 )
 CORE_STRENGTH = as_strength(
     Quantity(
         "core_strength",
-        (
-            *("fc core", "f core", "core fc", "core compressive strength", "core result", *CORES),
-            *("fc is", "fc cyl", "crushing strength", "core crushing strength", "core UCS"),
-            *("core test result", *ANY_STRENGTH.spellings),
-        ),
+        CORE_STRENGTHS + CORES + STRENGTHS,
         unit="MPa",
         possible=(0.5, 250),
         help="Strength of the core as tested, with no correction. Empty where there is no core.",
     )
 )
-LOCATION = Quantity(
-    "location",
-    (
-        *("location id", "location no", "location name", "test location", "loc", "test point", "point"),
-        *("point id", "test id", "id", "position", "name"),
-        *("test no", "point no", "test ref", "location ref", "ref", *survey_names.SPELLINGS["location"]),
-        *CORE_NAME.spellings,
-    ),
-    kind="text",
-    help="A name for each test location.",
+CORE_NAMES = listing(
+    """core id, core no, core number, core ref, core name, core mark, specimen, sample,
+    specimen id, specimen no, sample id, sample no, lab ref, lab no, lab id,
+    laboratory reference, laboratory number, sigla carota, n carota, id carota, campione,
+    provino, n provino, n testigo, no testigo, id testigo, muestra, probeta, n testemunho,
+    no testemunho, amostra, corpo de prova, n carotte, no carotte, échantillon, éprouvette,
+    Bohrkern Nr, Probe Nr, Probennummer, Labornummer, karot no, numune, numune no, 芯样编号,
+    试件编号, core reference, sample ref, specimen ref"""
 )
+LOCATIONS = listing(
+    """location id, location no, location name, test location, loc, test point, point, point id,
+        test id, id, position, name, test no, point no, test ref, location ref, ref, punto,
+        punto di prova, posizione, ubicazione, sigla, punto de ensayo, ubicación, localización,
+        posición, ponto, ponto de ensaio, localização, local, point de mesure, emplacement,
+        localisation, repère, Messstelle, Prüfstelle, Messpunkt, Stelle, nokta, ölçüm noktası,
+        deney noktası, konum, 测区, 测区编号, 测点, 测点编号, 位置, 编号"""
+)
+LOCATION = Quantity("location", LOCATIONS + CORE_NAMES, "text", help="A name for each test location.")

@@ -11,11 +11,11 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from situcrete.files.disk import FilePath
-    from situcrete.files.sheet import TableInput
     from situcrete.survey.assessment import Assessment
     from situcrete.survey.planning import Plan
     from situcrete.survey.prior import PriorInput
     from situcrete.survey.prior_fit import PriorFit
+    from situcrete.tables.table import TableInput
 
 __all__ = ["assess", "fit_prior", "plan_cores"]
 

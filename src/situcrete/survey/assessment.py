@@ -8,7 +8,6 @@ from typing import Any
 import pandas as pd
 
 from situcrete.files.disk import FilePath
-from situcrete.files.sheet import TableInput
 from situcrete.result import Result
 from situcrete.survey.adoption import adopted_values
 from situcrete.survey.carbonation import carbonation_table
@@ -25,6 +24,7 @@ from situcrete.survey.read.survey import Survey
 from situcrete.survey.routes.conversions import Conversions, compare_conversions
 from situcrete.survey.routes.standards import Routes
 from situcrete.survey.settings import AssessSettings
+from situcrete.tables.table import TableInput
 
 _OF_OUR_CORRECTION = ("core-correction", "core-ratio")
 _STRENGTHS = ("strength", "lower", "upper", "measured", "mean", "characteristic", "value", "required")
@@ -128,7 +128,7 @@ def run_assessment(
         settings=tables.settings,
         sources=survey.sources,
         notices=notices,
-        locations=locations,
+        locations=survey.with_carried(locations, _UNITS),
         regions=found.regions,
         standards=routes.table,
         design=found.design,
@@ -137,7 +137,7 @@ def run_assessment(
         carbonation=carbonation_table(survey.locations, settings),
         acceptance=routes.acceptance,
         testing=routes.testing,
-        cores=tables.cores(),
+        cores=survey.with_carried(tables.cores(), _UNITS),
         conversions=tables.conversions(),
         outliers=routes.outliers,
         rejected=survey.rejected,

@@ -1,13 +1,15 @@
 """The commands for a survey: assess, plan and prior."""
 
 from situcrete.jobs.job import Input, Job
-from situcrete.survey.columns import CORE_RESULTS, EXAMPLE_LOCATION, QUANTITIES, STUDY_COLUMNS
+from situcrete.survey.columns import EXAMPLE_LOCATION, STUDIES, SURVEY
+from situcrete.survey.columns import LABORATORY_SHEET as CORE_RESULTS
 from situcrete.survey.settings import DRAWINGS, AssessSettings, PlanSettings, PriorSettings
 
 _SURVEY = Input(
     "table",
     "The survey: a row for each location, with its readings and any core's strength.",
-    quantities=QUANTITIES,
+    quantities=SURVEY.quantities,
+    schema=SURVEY,
     example="survey.csv",
     template=(
         ("location", EXAMPLE_LOCATION),
@@ -29,7 +31,8 @@ _STUDIES = Input(
     "tables",
     "Past jobs or studies: a row for each core, with the readings at its location.",
     many=True,
-    quantities=STUDY_COLUMNS,
+    quantities=STUDIES.quantities,
+    schema=STUDIES,
     example="past-jobs-simulated.csv",
     template=(
         ("study", "Job 1042"),
@@ -43,7 +46,8 @@ LABORATORY_SHEET = Input(
     "core_results",
     "The laboratory's sheet: a row for each core, which is joined to the survey by its location.",
     required=False,
-    quantities=CORE_RESULTS,
+    quantities=CORE_RESULTS.quantities,
+    schema=CORE_RESULTS,
 )
 _PRIOR = Input(
     "prior",

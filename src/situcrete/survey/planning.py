@@ -13,7 +13,6 @@ from situcrete.core.progress import track
 from situcrete.core.verdicts import try_other_readings
 from situcrete.core.wording import counted, listed
 from situcrete.files.disk import FilePath
-from situcrete.files.sheet import TableInput
 from situcrete.result import Result
 from situcrete.survey.drawings import PlacedDrawing, place_drawings
 from situcrete.survey.exclusions import without_excluded_cores, without_own_cores
@@ -29,6 +28,7 @@ from situcrete.survey.read.survey import Survey
 from situcrete.survey.read.unread import is_counted_apart
 from situcrete.survey.routes.placing import Placing, required_cores
 from situcrete.survey.settings import PlanSettings
+from situcrete.tables.table import TableInput
 
 _SHOWN = ["location", "region", "mix", "x", "y", "rebound", "velocity"]
 _COUNTED_APART = "A knowledge level counts cores for each type of element on each floor."
@@ -103,7 +103,7 @@ def run_plan(
         settings=settings,
         sources=survey.sources,
         notices=(*explanations, *shortfalls, *notices),
-        locations=locations,
+        locations=survey.with_carried(locations, ["width_now"]),
         width_now=float(width[0]),
         in_doubt=placing.in_doubt,
         survey=survey,

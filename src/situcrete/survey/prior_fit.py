@@ -11,13 +11,13 @@ from situcrete.core.errors import InputError
 from situcrete.core.notices import Notice
 from situcrete.core.verdicts import try_other_readings
 from situcrete.core.wording import listed
-from situcrete.files.sheet import TableInput
 from situcrete.result import Result
 from situcrete.survey.model.pooling import FEWEST_ROWS, FEWEST_SITES, Site, summarise
 from situcrete.survey.model.terms import linearised, readings_name
 from situcrete.survey.prior import INSTRUMENT_SETS, Prior, PriorInput, load_prior
 from situcrete.survey.read.studies import read_studies, usable_rows
 from situcrete.survey.settings import PriorSettings
+from situcrete.tables.table import TableInput
 
 _SiteKey = tuple[str, bool, tuple[str, ...]]
 
@@ -42,9 +42,7 @@ def run_prior_fit(tables: Sequence[TableInput], given_prior: PriorInput, setting
         raise InputError("`fresh` starts from no prior, but `prior` names one", "Leave out one of them")
     read = [read_studies(table, settings) for table in tables]
     # A prior is no verdict, so only outright questions stop it.
-    try_other_readings(
-        (notice for table in read for notice in table.source.notices), settings, lambda other: ""
-    )
+    try_other_readings((notice for table in read for notice in table.notices), settings, lambda other: "")
     usable = [usable_rows(table, FEWEST_ROWS) for table in read]
     notices = [notice for _, left_out in usable for notice in left_out]
     added = _by_key([site for frame, _ in usable for site in _sites(frame)])
@@ -64,7 +62,7 @@ def run_prior_fit(tables: Sequence[TableInput], given_prior: PriorInput, setting
         text = f"These studies replace those of the same name in the prior: {listed(replaced)}."
         notices.append(Notice("prior-rows", "warning", text))
     merged = kept | added
-    credit = settings.credit or f"Fitted to {', '.join(table.source.name for table in read)}."
+    credit = settings.credit or f"Fitted to {', '.join(table.name for table in read)}."
     prior = Prior(tuple(merged[name] for name in sorted(merged)), (*start.credit, credit))
     if not any(prior.pools):
         raise InputError(
@@ -73,7 +71,7 @@ def run_prior_fit(tables: Sequence[TableInput], given_prior: PriorInput, setting
         )
     return PriorFit(
         settings=settings,
-        sources=tuple(table.source for table in read),
+        sources=tuple(read),
         notices=tuple(notices),
         pools=_pool_table(prior),
         sites=_site_table([added[name] for name in sorted(added)]),

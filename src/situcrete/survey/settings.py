@@ -18,7 +18,11 @@ BY_HEADINGS, BY_BLOCKS, BY_NAMES = "regions by headings", "regions by blocks", "
 SKIPPED = "skipped locations"  # those with no reading were not too weak to give one
 ONE_MIX = "one mix"  # the regions of a file with no mixes are of one concrete
 CLAUSE_9_CHECKED = "clause 9 checked"  # its figures agree with the user's copy of EN 13791:2019
+ALREADY_CORRECTED, AS_TESTED = "corrected strengths", "strengths as tested"
 STATEMENTS = (
+    ALREADY_CORRECTED,
+    AS_TESTED,
+    ONE_MIX,
     NARROW_CORES,
     ONE_PLACEMENT,
     UNTESTED_CORES,

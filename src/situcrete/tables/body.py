@@ -19,6 +19,7 @@ from situcrete.tables.layout import Layout, Part
 
 SHEETS, BLOCKS, HEADINGS, GAPS = IMPLIED = ("(sheets)", "(blocks)", "(headings)", "(gaps)")
 """Columns that no header names: each row's sheet or block, the heading above it, its run between gaps."""
+ABOVE_ANY_HEADING = "First rows"
 
 
 class Note(NamedTuple):
@@ -195,7 +196,7 @@ def cut(grid: Grid, layout: Layout, second: bool = False) -> Body:
     """Follow the layout's parts, its rows' roles, and what it says that texts mean."""
     bodies = [_cut_part(grid, layout, number, second) for number in range(len(layout.parts))]
     body = bodies[0] if len(bodies) == 1 else _stacked(bodies)
-    empty = dict.fromkeys(layout.empty, "")
+    empty = dict.fromkeys(layout.empty, "-")  # a dash, since something was there
     cells = dict(body.cells)
     for header in cells if empty or layout.cells else ():
         meant = {text.casefold(): new for text, new in {**empty, **layout.cells.get(header, {})}.items()}
@@ -223,7 +224,9 @@ def _cut_part(grid: Grid, layout: Layout, number: int, second: bool) -> Body:
             headers[name], cells[name] = replace(header, at=at, name=name), column[data]
             merged[name] = view.sheet.merged[rows - 1, at]
     if headings := sorted(row for row, role in part.roles.items() if role == "heading"):
-        cells[HEADINGS] = Cells.of(["", *map(view.sentence, headings)])[np.searchsorted(headings, rows)]
+        cells[HEADINGS] = Cells.of([ABOVE_ANY_HEADING, *map(view.sentence, headings)])[
+            np.searchsorted(headings, rows)
+        ]
     if len(layout.parts) > 1:
         cells[SHEETS if part.name == part.sheet else BLOCKS] = Cells.of([part.name])[np.zeros_like(rows)]
     elif not headings and len(runs := np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1)) > 1:

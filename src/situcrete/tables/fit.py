@@ -66,7 +66,7 @@ def stated_unit(header: str, cells: Cells) -> str:
     return split_header(header)[1] or cells.unit
 
 
-def fitting_units(header: str, cells: Cells, quantity: Quantity) -> list[str]:
+def fitting_units(header: str, cells: Cells, quantity: Quantity, *, usual: bool = True) -> list[str]:
     """The units in which most of the column could be `quantity`. One that needs no unit gives [""]."""
     stated = stated_unit(header, cells)
     if not share_readable(cells, quantity) > 0.5:
@@ -81,7 +81,7 @@ def fitting_units(header: str, cells: Cells, quantity: Quantity) -> list[str]:
         {
             unit: mark
             for mark in marks
-            for unit in units_within(cells.numbers(mark), quantity, units, usual=True)
+            for unit in units_within(cells.numbers(mark), quantity, units, usual=usual)
         }
     )
 

@@ -27,7 +27,9 @@ _MOST_QUOTED = 6
 _LEAST_WORDS = 3  # of an unread cell that is a remark and not a label
 
 
-def unread_columns(table: Table, could_be: Callable[[str, Quantity], bool] | None = None) -> Iterator[Notice]:
+def unread_columns(
+    table: Table, could_be: Callable[[str, Quantity], object] | None = None
+) -> Iterator[Notice]:
     """Try the other reading: each unread column as each of the schema's `tried` that its cells allow.
 
     `could_be` takes a header and a quantity, and lets the job rule a reading out for reasons of its own.
@@ -51,8 +53,8 @@ def unread_columns(table: Table, could_be: Callable[[str, Quantity], bool] | Non
         ]
         answers = table.meanings_for(header, missing or quantities, cautious=True)
         answers += [Answer("Ignore this column", "column", f"{header}={IGNORE}"), *table.other_encoding()]
-        labels = " or the ".join(quantity.label for quantity in missing or quantities)
-        text = f'Column "{header}" is not read, and could hold the {labels}.'
+        labels = " or ".join(quantity.label for quantity in missing or quantities)
+        text = f'Column "{header}" is not read, but its values could be {labels}.'
         yield table.notice(
             "unread-column", "question" if missing else "note", text, column=header, answers=answers
         )
@@ -77,6 +79,8 @@ def groupings(table: Table) -> Iterator[tuple[str, Texts]]:
         cells = table.cells[column.header]
         count = len(cells.distinct)
         if column.meaning or not 2 * count <= len(cells) or count < 2 - (column.header in IMPLIED):
+            continue
+        if _sums_up_repeats(table, cells.numbers()):
             continue
         written_once = cells.filled[0] and cells.filled.sum() == count
         few = count <= _FEW_GROUPS or len(cells) >= _LARGE_GROUP * count

@@ -42,13 +42,12 @@ def read_table(
     layout, doubts = _suggest_by_first_that_fits(grid, schema, settings, saved, near)
     questions = [doubt for doubt in doubts if doubt.severity == "question"]
     _refuse_ragged_rows(grid, layout)
+    if any(question.code == "misplaced-rows" for question in questions):
+        raise InputError.asking(questions)
     try:
         table = apply(grid, layout, schema, settings.second)
     except InputError as error:
-        misplaced = any(question.code == "misplaced-rows" for question in questions)
-        raise InputError.asking(questions if misplaced else [*questions, *error.notices]) from None
-    if questions:
-        raise InputError.asking(questions)
+        raise InputError.asking([*questions, *error.notices]) from None
     return table.with_notices(*doubts, *reading_notices(table))
 
 

@@ -12,6 +12,7 @@ IGNORE = "ignore"
 REMARKS = "remarks"
 """The name of the quantity that holds people's own words, in any schema."""
 
+_ORDINAL = re.compile(r"^(\d{1,3})(?:[.º°ª]|st|nd|rd|th) (.+)")
 _NUMBERED = re.compile(r"(.*?)(?:[\s._#-]*(?:n[or°º]\.? ?)?(\d{1,3})|[\s_-]+([A-F]))", re.DOTALL)
 
 
@@ -143,7 +144,7 @@ def split_numbered(header: str) -> Numbered | None:
     name, unit = split_brackets(header)
     if not unit:
         name, unit = split_header(header)
-    found = _NUMBERED.fullmatch(name)
+    found = _NUMBERED.fullmatch(_ORDINAL.sub(r"\2 \1", name))
     if not found:
         return None
     return Numbered(f"{found[1]} ({unit})" if unit else found[1], found[2] or found[3])

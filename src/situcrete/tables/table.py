@@ -159,7 +159,7 @@ class Table(Body):
             ]
         )
         return [
-            Answer(f'"{header}" holds the {meaning}', "column", f"{header}={meaning}", cautious=cautious)
+            Answer(f'You read "{header}" as {meaning}', "column", f"{header}={meaning}", cautious=cautious)
             for quantity, unit in units
             for meaning in [
                 f"{quantity.label} ({unit})" if unit and not split_header(header)[1] else quantity.label

@@ -130,7 +130,9 @@ def _words(body: Body, column: Column, quantity: Quantity, cells: Cells) -> NDAr
     read = read_flag if is_flag else quantity.read or _name
     values = cells.map(lambda text: read(text) if text else np.nan if is_flag else "")
     choices = ("yes", "no") if is_flag else quantity.choices
-    expected = " or ".join(choices) if choices else f"a {quantity.label}" if quantity.read else "a name"
+    expected = (
+        f"one of: {', '.join(choices)}" if choices else f"a {quantity.label}" if quantity.read else "a name"
+    )
     _refuse_unreadable(body, column.header, cells, np.equal(values, np.array(None)), expected, choices)
     return values.astype(float) if is_flag else values
 

@@ -12,7 +12,7 @@ from situcrete.files.grid import OpenFile
 from situcrete.jobs.job import Job
 from situcrete.report.blocks import Report, Worksheet
 from situcrete.result import Result
-from situcrete.survey.columns import QUANTITIES
+from situcrete.survey.columns import SURVEY
 from situcrete.web.entry import Amendments, Coring
 from situcrete.web.table import OpenTable
 
@@ -76,7 +76,7 @@ def stored_plan(workbook: Upload | None) -> list[str]:
 def core_columns(table: OpenTable, show: Display) -> list[CoreColumn]:
     """The columns to type a core's result in: the table's own where it has them, else new ones."""
     own: dict[str, CoreColumn] = {}
-    matches = [(header, match_header(name, QUANTITIES)) for header, name in table.names.items()]
+    matches = [(header, match_header(name, SURVEY.quantities)) for header, name in table.names.items()]
     for header, match in sorted(matches, key=lambda pair: pair[1].rank if pair[1] else 0):
         if match:
             own.setdefault(match.quantity.name, CoreColumn(header, table.names[header].strip()))

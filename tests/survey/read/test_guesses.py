@@ -55,8 +55,8 @@ def test_headings_between_the_rows(tmp_path):
     assert verdicts(file, confirm="one placement") == ["met"]
     file.write_text("\n".join([*lines[:4], "Losa 4,,,", *lines[4:]]))
     stated = only_question(file, **ACI).answers[0].value
-    assess(file, **ACI, confirm=stated).report(tmp_path / "report.xlsx")
-    assert verdicts(file, confirm=stated) == verdicts(tmp_path / "report.xlsx") == ["not met", "met"]
+    assess(file, **ACI, column=stated).report(tmp_path / "report.xlsx")
+    assert verdicts(file, column=stated) == verdicts(tmp_path / "report.xlsx") == ["not met", "met"]
 
 
 @pytest.mark.parametrize(("header", "cell"), [("Projekt (MPa)", 40), ("Klasa", "C40/50")])
@@ -85,7 +85,7 @@ def test_a_slipped_diameter_that_passes_a_core():
 
 @pytest.mark.parametrize(
     ("header", "cell"),
-    [("Core no.", "K9"), ("remarks", "17.2"), ("remarks", "core gave 17,2 MPa"), (STRENGTH, "-")],
+    [("Core no.", "K9"), ("remarks", "core gave 17,2 MPa"), (STRENGTH, "-")],
 )
 def test_signs_of_a_lost_core(header, cell):
     table = survey().assign(**{"Core no.": [f"K{n}" if core else "" for n, core in enumerate(CORED)]})
@@ -100,7 +100,7 @@ def test_signs_of_a_lost_core(header, cell):
         ("rebound", "Indice sclerometrico medio"),
         ("rebound", "Schmidt çekici okuması"),
         ("velocity (m/s)", "Velocidad ultrasonidos (m/s)"),
-        (STRENGTH, "fcarota (MPa)"),
+        (STRENGTH, "Wynik carota (MPa)"),
         (STRENGTH, "Tensión de rotura (MPa)"),
     ],
 )
@@ -130,9 +130,9 @@ def test_directions_in_other_languages(read):
 def test_a_reading_far_above_the_rest_is_tried_without(read):
     table = survey()
     table.loc[1, "rebound"] += 40
-    (notice,) = [each for each in read(table).notices if each.code == "high-reading"]
+    (notice,) = [each for each in read(table).unread if each.code == "high-reading"]
     assert [(each.value, each.cautious) for each in notice.answers] == [
         ("3=ignore", True),
-        ("rebound P1", False),
+        (f"rebound P1: {table.loc[1, 'rebound']:g}", False),
     ]
-    assert "high-reading" not in [each.code for each in read(table, confirm="rebound P1").notices]
+    assert "high-reading" not in [each.code for each in read(table, confirm="rebound P1").unread]

@@ -56,23 +56,23 @@ def test_bars_and_sections_are_no_size(cell):
 def test_unread_sizes_on_the_sheet_are_set_against_the_stated_one(diameter):
     results = sheet(SQUARE).rename(columns={"diameter (mm)": diameter, "length (mm)": "Wysokość (mm)"})
     answers = [each.value for each in questions(SITE, results, core_size="2:1")[-1].answers]
-    answer = "second table: Wysokość (mm)=core length as tested"
+    answer = "second table: Wysokość (mm)=core length"
     assert answer in answers
     column = [answer, f"second table: {diameter}=core diameter"]
-    same(assess(SITE, core_results=results, core_size="2:1", column=column), SQUARE)
+    same(assess(SITE, core_results=results, column=column), SQUARE)
 
 
 def test_a_serial_number_and_a_factor_of_one_are_no_ratios(judge):
     text = "Sr. No.,Location,Core strength (MPa),Correction factor\n1,N,26,1.0\n2,E,27,1.0\n3,S,26.5,1.0\n"
     assert judge(text) == [["met"]] * 2
-    assert "length over their diameter" in asked(judge, text.replace("1.0", "0.87")).text
+    assert "core ratio" in asked(judge, text.replace("1.0", "0.87")).text
 
 
 @pytest.mark.parametrize("between", ["", "Average,,25.5"])
 def test_sets_of_cores_between_empty_rows_or_averages_are_not_pooled(judge, between):
     # 25.5 MPa is the limit. The first set is under it, and all six are over.
     text = f"{HEADER}1,A,24.6\n2,B,26.0\n3,C,25.8\n{between}\n4,D,26.5\n5,E,25.9\n6,F,27.0\n"
-    apart, together = asked(judge, text).answers
+    apart, _, together = asked(judge, text).answers
     assert judge(text, **given(apart)) == [["not met", "met"]] * 2
     assert judge(text, **given(together)) == [["met"]] * 2
 
@@ -99,7 +99,7 @@ def test_a_second_table_under_the_first_is_refused(judge):
 def test_a_list_of_cores_beside_the_survey_is_not_paired_with_its_first_rows():
     beside = sheet().rename(columns={"location": "Taken at"})
     (notice,) = questions(pd.concat([SITE, beside], axis="columns"), None)
-    assert notice.code == "displaced-cores"
+    assert notice.code == "said-twice"
 
 
 def test_locations_that_are_named_among_other_words():

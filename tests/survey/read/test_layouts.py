@@ -5,7 +5,7 @@ import pytest
 
 from situcrete import InputError, assess
 from situcrete.core.glossary import key
-from situcrete.survey.columns import QUANTITIES
+from situcrete.survey.columns import SURVEY
 
 
 def test_a_floor_and_a_mix_written_once(read):
@@ -80,7 +80,7 @@ def test_other_languages(read, headers):
 
 def test_no_spelling_names_two_columns():
     owners = {}
-    for quantity in QUANTITIES:
+    for quantity in SURVEY.quantities:
         for spelling in (quantity.name, *quantity.spellings):
             assert owners.setdefault(key(spelling), quantity.name) == quantity.name, spelling
 

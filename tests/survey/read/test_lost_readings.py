@@ -48,6 +48,6 @@ def test_they_stop_nothing_that_does_not_rest_on_them(unread):
 
 
 @pytest.mark.parametrize("mark", ['"', "Idem", "同上"])
-def test_a_ditto_mark_makes_no_region(survey, mark):
-    with pytest.raises(InputError, match=r"row 3.*ditto mark"):
-        assess(survey.assign(floor=["L1", *[mark] * 29, "L2", *[mark] * 29]))
+def test_a_ditto_mark_stands_for_the_name_above_it(survey, mark):
+    regions = assess(survey.assign(floor=["L1", *[mark] * 29, "L2", *[mark] * 29])).regions
+    assert regions["region"].tolist() == ["L1", "L2"]

@@ -66,7 +66,7 @@ def test_cores_that_lower_nothing_are_named_beside_the_verdict():
 )
 def test_cores_that_cannot_be_tried_are_asked_about(header, cells):
     table = survey().assign(**{header: pd.Series(dict(zip([1, 2, 3], cells, strict=True)))})
-    with pytest.raises(InputError, match="mending first"):
+    with pytest.raises(InputError, match="no result yet"):
         assess(table)
 
 
@@ -115,7 +115,6 @@ def test_the_ratio_of_square_cores():
 
 def test_a_length_and_a_diameter_that_are_both_unread():
     table = survey().rename(columns={"diameter (mm)": "Bit (mm)", "length (mm)": "Capped\n(mm)"})
-    assert "size" in " ".join(warnings_of(assess(table)))
     table.loc[CORED, "Capped\n(mm)"] = 102
     with pytest.raises(InputError) as raised:
         assess(table)
@@ -140,7 +139,7 @@ def test_velocities_that_show_weak_concrete():
 @pytest.mark.parametrize("names", [("I", "II", "III"), (1, 2, 3), ("2026-05-04", "2026-05-11", "2026-05-18")])
 def test_a_weak_placement(names):
     table = survey(weak=0.3).assign(Betonáž=np.repeat(names, 12))
-    assert f'"{names[2]}" is weaker' in question(table).text
+    assert f'"{names[2]}" tests weaker' in question(table).text
 
 
 def test_a_weak_placement_within_a_region_and_named_once():

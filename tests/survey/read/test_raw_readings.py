@@ -132,7 +132,10 @@ def test_unfit_cores_are_rejected(read):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("location,rebound,direction\nA,30,north\n", 'row 2, column "direction": "north" is not a direction'),
+        (
+            "location,rebound,direction\nA,30,north\n",
+            'row 2, column "direction": "north" is not one of: horizontal',
+        ),
         ("location,transit time\nA,100\n", "no path length"),
         ("location,path (mm),transit time\nA,400,100\nB,400,10\n", "row 3: .* 40000 m/s"),
         ("location,load\nA,250\n", "no diameter"),

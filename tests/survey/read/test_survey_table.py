@@ -81,7 +81,7 @@ def test_regions_ignore_case_and_share_their_volume(read):
 def test_row_order_changes_nothing(read):
     table = pd.read_csv(EXAMPLES / "site-readings-simulated.csv", skiprows=1)
     first, second = (
-        read(each).locations.drop(columns="row").set_index("location").sort_index()
+        read(each).locations.drop(columns=["row", "entry"]).set_index("location").sort_index()
         for each in (table, table.sample(frac=1, random_state=0))
     )
     pd.testing.assert_frame_equal(first, second)
@@ -98,7 +98,7 @@ def test_row_order_changes_nothing(read):
         ("location,rebound,exclude\nA,30,yes\n", "needs a reason"),
         ("location,rebound,volume\nA,30,2\nB,30,3\n", "more than one value for volume"),
         ("location,strength\nA,100\n", "MPa or kgf"),
-        ("location,colour\nA,grey\n", "no rebound or velocity or core strength column"),
+        ("location,colour\nA,grey\n", "no rebound or velocity or core strength or core load column"),
         ("location,rebound\nA,\n", "No reading or core"),
     ],
 )

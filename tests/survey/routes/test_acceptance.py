@@ -132,7 +132,7 @@ def test_naming_a_column_does_not_pool_two_placements():
 def test_a_high_core_may_be_a_slip_for_a_weak_one():
     result = judge([39, 55.1, 87.4, 39.7], specified_strength="Rck 45")
     assert set(result.standards["verdict"]) == {""}
-    assert ("confirm", "core 3") in {
+    assert ("confirm", "core 3: 87.4 MPa, 100 mm long") in {
         (a.setting, a.value) for notice in result.notices for a in notice.answers
     }
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,14 +14,13 @@ from situcrete.core.settings import Settings
 from situcrete.core.verdicts import try_other_readings
 from situcrete.equations.columns import METHODS, SPECIMENS
 from situcrete.equations.settings import EquationSettings
-from situcrete.files.sheet import open_table
 from situcrete.models.read.columns import estimates_among, unused_columns
 from situcrete.standards.published.catalogue import CONVERSIONS
 from situcrete.standards.published.columns import QUANTITIES
 from situcrete.standards.published.equation import Equation
 from situcrete.survey.core_size import SIZE_ANSWERS
-from situcrete.survey.read.columns import FOR_FINDING_THE_HEADER, has_readings
 from situcrete.survey.read.cores import Cores
+from situcrete.survey.read.naming import is_survey
 from situcrete.survey.read.reading import read_survey
 from situcrete.survey.read.survey import Survey
 from situcrete.survey.routes.published import survey_inputs
@@ -39,7 +37,7 @@ class CatalogueInputs:
     names: Sequence[str] = ("",)
     cores: Floats | None = None
     mix_of: Ints | None = None
-    sources: tuple[Any, ...] = ()
+    sources: tuple[Table, ...] = ()
     notices: tuple[Notice, ...] = ()
     survey: Survey | None = None
     dynamic: Mapping[str, Floats] = field(default_factory=dict)
@@ -81,9 +79,7 @@ def _read(
 ) -> CatalogueInputs:
     """A file with rebound or velocity is a survey, unless equations for something else are named."""
     converting = [equation in CONVERSIONS for equation in named]
-    if (named and not any(converting)) or not has_readings(
-        open_table(table, settings, (*SPECIMENS.quantities, *FOR_FINDING_THE_HEADER))
-    ):
+    if (named and not any(converting)) or not is_survey(table, settings):
         return _read_specimens(settled(read_table(table, SPECIMENS, settings), settings))
     if not all(converting):
         mend = "Run those that take rebound or velocity on their own"

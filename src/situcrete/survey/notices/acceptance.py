@@ -7,6 +7,7 @@ import numpy as np
 
 from situcrete.core.arrays import Bools, Floats
 from situcrete.core.notices import Answer, Notice
+from situcrete.core.settings import confirmation
 from situcrete.core.wording import listed
 from situcrete.standards import aci318, astm_c42, en13791_2019
 from situcrete.standards.grouped import divide
@@ -109,13 +110,13 @@ def _deciding_cores(survey: Survey, regions: Regions, outcome: RouteOutcome) -> 
     high = (strengths > _LIMITS.high_ratio * others) & ~at["core_confirmed"].to_numpy()
     instead = np.where(regions.read, others, cores.lowest[regions.of])
     deciding = high & _lost(outcome, regions, np.where(high, instead, strengths))
-    for name, row in zip(at["location"][deciding], at["row"][deciding], strict=True):
+    for name, row, shown in at.loc[deciding, ["location", "row", "core_shown"]].to_numpy():
         yield survey.notice(
             "high-core",
             "question",
             f"The core at {name} is far above the others, and the acceptance rests on it. Check it against"
             " the laboratory's sheet.",
-            *high_core_answers(name),
+            *high_core_answers(name, shown),
             row=row,
         )
 
@@ -138,7 +139,7 @@ def _odd_sizes(survey: Survey, routes: Routes) -> Iterator[Notice]:
             "odd-size",
             "question" if deciding[index] else "warning",
             f"Check the size of the core at {name}: it differs from all the others, and raises its strength.",
-            Answer("The size is right", "confirm", core_subject(name)),
+            confirmation("The size is right", core_subject(name), at["core_shown"].iloc[index]),
             row=at["row"].iloc[index],
         )
 

@@ -8,6 +8,7 @@ import pandas as pd
 from situcrete.core.arrays import Bools, Texts
 from situcrete.core.display import Display
 from situcrete.core.notices import Answer, Notice
+from situcrete.core.settings import confirmation
 from situcrete.core.wording import counted, listed
 from situcrete.survey.model.calibration import SurveyFit
 from situcrete.survey.model.conversion import FEWEST_CORES, Regression
@@ -45,9 +46,9 @@ def estimate_notices(
             yield Notice(column.replace("_", "-"), "warning", text.format(listed(sorted(found))))
 
 
-def high_core_answers(location: str) -> tuple[Answer, ...]:
+def high_core_answers(location: str, shown: str) -> tuple[Answer, ...]:
     return (
-        Answer("The strength is right", "confirm", core_subject(location)),
+        confirmation("The strength is right", core_subject(location), shown),
         Answer("Leave this core out", "exclude_core", f"{location}=your reason", example=True),
     )
 
@@ -61,7 +62,7 @@ def high_core_notices(survey: Survey, calibration: SurveyFit, show: Display) -> 
             f"The core at {core['location']}, {show(core['core_raw'], 'MPa')}, is {'far' if far else 'well'}"
             " above what the other results suggest. Check it against the laboratory's sheet. Until it is"
             " confirmed or excluded it raises no design value, and no standard's value rests on it.",
-            *high_core_answers(core["location"]),
+            *high_core_answers(core["location"], core["core_shown"]),
             row=core["row"],
         )
 

@@ -6,14 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from situcrete.core.errors import InputError
-from situcrete.core.notices import Notice, name_settings
+from situcrete.core.notices import Notice
 from situcrete.core.verdicts import try_other_readings
 from situcrete.survey.evaluation import evaluate
 from situcrete.survey.prior import Prior
 from situcrete.survey.read.reading import read_another_way
 from situcrete.survey.read.survey import Survey
-from situcrete.survey.read.unread import GROUPS_ALIKE, GROUPS_DIFFER, UNREAD_CORES, is_counted_apart
+from situcrete.survey.read.unread import GROUPS_ALIKE, GROUPS_DIFFER, is_counted_apart
 from situcrete.survey.routes.names import ROUTES
 from situcrete.survey.routes.standards import Routes
 from situcrete.survey.settings import AssessSettings
@@ -32,17 +31,19 @@ _DESIGN_VALUES = {
 
 @dataclass(frozen=True, eq=False)
 class Verdicts:
-    """`regions` also holds the design values, and the verdict on the counts. region_at: by the file's row."""
+    """`regions` also holds the design values, and the verdict on the counts. region_at: by part and row."""
 
     regions: pd.DataFrame
     standards: pd.DataFrame
-    region_at: dict[int, str]
+    region_at: dict[tuple[int, int], str]
 
     @classmethod
     def of(cls, survey: Survey, regions: pd.DataFrame, routes: Routes, design: pd.DataFrame) -> "Verdicts":
         at, regions = survey.locations, regions.merge(design[["region", "strength_class", *_DESIGN_VALUES]])
         regions = regions.merge(routes.counted[["region", "verdict"]])
-        return cls(regions, routes.table, dict(zip(at["row"].tolist(), at["region"].tolist(), strict=True)))
+        parts = survey.source.parts.take(at["entry"], mode="clip").tolist()
+        rows = zip(parts, at["row"].tolist(), strict=True)
+        return cls(regions, routes.table, dict(zip(rows, at["region"].tolist(), strict=True)))
 
 
 def ask_what_matters(
@@ -69,15 +70,7 @@ def ask_what_matters(
     }
 
     def compare(other: AssessSettings) -> str:
-        try:
-            found = _verdicts(survey, prior, other)
-        except InputError as error:
-            classes = any(each.endswith("=specified class") for each in other.column[len(settings.column) :])
-            if guesses[other].code not in (UNREAD_CORES, GROUPS_DIFFER) and not classes:
-                raise
-            # The evidence for these stands, whatever cell keeps them from being read.
-            return f"the file needs mending first ({name_settings(error.cause).rstrip('.')})"
-        return next(_falls(taken, found, guesses[other], settings), "")
+        return next(_falls(taken, _verdicts(survey, prior, other), guesses[other], settings), "")
 
     try_other_readings(notices, settings, compare)
 

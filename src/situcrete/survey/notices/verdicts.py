@@ -10,7 +10,6 @@ from situcrete.core.wording import listed
 from situcrete.survey.columns import TESTS
 from situcrete.survey.core_size import SIZE_ANSWERS
 from situcrete.survey.notices.acceptance import acceptance_notices
-from situcrete.survey.read.placements import shape
 from situcrete.survey.read.survey import Survey
 from situcrete.survey.routes import names, testing
 from situcrete.survey.routes.standards import Routes
@@ -90,7 +89,7 @@ def _lost_strengths(survey: Survey) -> Iterator[Notice]:
     tested = at["core_raw"].notna()
     listed_core = at[["core_length", "core_diameter", "core_ratio"]].notna().any(axis=1)
     if at[list(TESTS)].isna().all(axis=None):
-        pattern = at["location"].map(shape)
+        pattern = at["location"].str.casefold().str.replace(r"\d+", "0", regex=True)
         listed_core |= pattern.isin(pattern[tested]) | (tested.cummax() & tested[::-1].cummax())
         listed_core |= at["core_name"] != ""
     elif listed_core.all():

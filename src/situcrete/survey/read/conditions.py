@@ -1,6 +1,7 @@
 """The state of the concrete and the hammer, where the usual conversions do not cover it."""
 
 import re
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
@@ -12,17 +13,21 @@ from situcrete.survey.read.log import ReadingLog
 from situcrete.survey.read.rows import Rows
 
 DEEP_CARBONATION = 5.0  # mm, as in Annex B of EN 13791
+_LIGHTWEIGHT = re.compile(r"light|\blwa?c\b")
 _OTHER_HAMMER = re.compile(r"\b(l[rd]?|pt?|m|q)\b|silver")
 
 
 def read_conditions(rows: Rows, region: Texts, mix: Texts, log: ReadingLog) -> dict[str, Bools | Floats]:
-    light = rows.coded("concrete_type", lambda text: bool(re.search(r"light|\blwa?c\b", text)), "")
-    hammer = rows.coded("hammer", lambda text: bool(_OTHER_HAMMER.search(text)), "")
-    damage = rows.coded("damage", _is_damage, "")
+    def says(name: str, test: Callable[[str], object]) -> Bools:
+        codes = {text: bool(test(text.lower())) for text in set(rows.text(name)) - {""}}
+        return np.asarray(rows.coded(name, codes) == 1)
+
     return {
-        "lightweight": rows.any(rows.ticked("lightweight") | (light == 1)),
-        "other_hammer": rows.any(hammer == 1),
-        "damaged": rows.any((damage == 1) | rows.ticked("fire_damage") | rows.ticked("frost_damage")),
+        "lightweight": rows.any(rows.ticked("lightweight") | says("concrete_type", _LIGHTWEIGHT.search)),
+        "other_hammer": rows.any(says("hammer", _OTHER_HAMMER.search)),
+        "damaged": rows.any(
+            says("damage", _is_damage) | rows.ticked("fire_damage") | rows.ticked("frost_damage")
+        ),
         "carbonated": _carbonated(rows, region, mix, log),
         "carbonation": rows.samples(rows.reading("carbonation")).highest,
         "cover": rows.samples(rows.reading("cover")).lowest,

@@ -5,32 +5,25 @@ from typing import Any
 
 import numpy as np
 
-from situcrete.core import survey_names
-from situcrete.core.arrays import Bools, Floats
-from situcrete.core.cells import FLAGS
+from situcrete.core.arrays import Bools, Floats, Texts
+from situcrete.core.glossary import mentions
 from situcrete.core.notices import Answer
+from situcrete.core.parsers import amounts_like
 from situcrete.core.survey_quantities import CORE_STRENGTH
 from situcrete.standards import dolce_masi_2006, en13791_2019
+from situcrete.survey.cell_words import BARS, MOISTURES
+from situcrete.survey.columns import CORRECTED, CRUSHING
 from situcrete.survey.core_size import SIZE_ANSWERS
-from situcrete.survey.read.cores import CORRECTION_TITLES, Cores
+from situcrete.survey.read.cores import CORRECTION_TITLES, REFERENCE_RATIO, Cores, load_over_area
 from situcrete.survey.read.log import ReadingLog
-from situcrete.survey.read.lost_cores import listed_cores
-from situcrete.survey.read.rows import Rows, keyword
-from situcrete.survey.settings import ReadingSettings, core_subject
+from situcrete.survey.read.rows import Rows
+from situcrete.survey.settings import ALREADY_CORRECTED, AS_TESTED, ReadingSettings, core_subject
+from situcrete.tables.schema import REMARKS
+from situcrete.tables.table import Table
 
-_ACROSS, _ALONG = 1, 2
-_BAR = keyword(across=_ACROSS, transvers=_ACROSS, along=_ALONG, axial=_ALONG, longitudinal=_ALONG)
-read_moisture = keyword(
-    {survey_names.AS_RECEIVED: 0, survey_names.DRIED: 2, survey_names.SOAKED: 1},
-    received=0,
-    sealed=0,
-    soak=1,
-    saturated=1,
-    wet=1,
-    dry=2,
-    dried=2,
-)
+_NO_BAR, _ACROSS, _ALONG = range(len(BARS))
 _MOST_SLENDER = 4  # a slip in a short core's length would spare it its correction
+_UNCORRECTED = 1.85  # from this length over diameter, a correction is under 2 %
 _ROUNDING = 0.01
 _SIZE_TOLERANCE = 0.1
 """A measured size agrees with a nominal one within this share."""
@@ -42,10 +35,9 @@ def read_cores(rows: Rows, settings: ReadingSettings, log: ReadingLog) -> dict[s
     correction = settings.core_correction
     length, diameter, ratio = _sizes(rows, offered, settings)
     tested = _strength(rows, diameter, log)
-    mend = "Write as received, soaked or air dried"
-    moisture = rows.single("core_moisture", rows.coded("core_moisture", read_moisture, mend))
-    mend = "Write none, across or along"
-    bar = rows.single("core_bar", rows.coded("core_bar", lambda text: FLAGS.get(text, _BAR(text)), mend))
+    ratio = _ratio_to_correct_for(rows, ratio, offered, settings, log)
+    moisture = rows.single("core_moisture", rows.chosen("core_moisture", MOISTURES))
+    bar = rows.single("core_bar", rows.chosen("core_bar", BARS))
     bar_factor = np.fmax(
         rows.single("bar_factor"), np.where(bar == _ACROSS, dolce_masi_2006.BAR_FACTORS[0], 1)
     )
@@ -60,19 +52,23 @@ def read_cores(rows: Rows, settings: ReadingSettings, log: ReadingLog) -> dict[s
     _reject(valid & np.isnan(corrected), tested, rule, log)
     _note_sizes(rows, cores, ~np.isnan(corrected), correction, log)
     rejected = replace(cores, tested=np.where(offered & np.isnan(corrected), tested, np.nan))
-    confirmed = np.zeros(rows.size, dtype=bool)
-    if settings.confirm:
-        confirmed[offered] = [settings.confirms(core_subject(name)) for name in rows.locations[offered]]
+    shown, confirmed = np.full(rows.size, "", dtype=object), np.zeros(rows.size, dtype=bool)
+    for at in np.flatnonzero(offered).tolist():
+        shown[at] = f"{tested[at]:.4g} MPa" + ("" if np.isnan(length[at]) else f", {length[at]:.4g} mm long")
+        confirmed[at] = bool(settings.confirm) and settings.confirms(
+            core_subject(rows.locations[at]), shown[at]
+        )
     usual, odd = cores.at_usual_size(~np.isnan(rows.single("core_load")))
     cautious = rejected.made_usable().corrected(correction)
     return {
         "core": corrected,
         "core_name": rows.joined("core_name"),
         "core_cautious": np.where(odd & ~confirmed, np.fmin(usual.corrected(correction), cautious), cautious),
+        "core_shown": shown,
         "core_confirmed": confirmed,
         "core_raw": tested,
         "core_valid": valid,
-        "core_listed": rows.any(listed_cores(rows)),
+        "core_listed": rows.any(_listed(rows, on_row)),
         "core_load": rows.single("core_load"),
         "core_length": length,
         "core_diameter": diameter,
@@ -114,9 +110,48 @@ def _sizes(rows: Rows, cored: Bools, settings: ReadingSettings) -> tuple[Floats,
         cause = f"Other cores have a size, but there is none at {rows.listed(unsized)}"
         mend = "Add the length and diameter"
     else:
-        return np.where(lacking & np.isnan(length), ratio * diameter, length), diameter, ratio
-    row = rows.row_of(int(unsized.argmax()))
-    raise rows.table.error(cause, f"{mend}, or state the size", row=row, answers=SIZE_ANSWERS)
+        unsized[:], cause, mend = False, "", ""
+    rows.refuse_at(unsized, cause, f"{mend}, or state the size", answers=SIZE_ANSWERS)
+    return np.where(lacking & np.isnan(length), ratio * diameter, length), diameter, ratio
+
+
+def _table_with(rows: Rows, name: str) -> Table:
+    return rows.sheet if rows.sheet and rows.sheet.header(name) else rows.table
+
+
+def _ratio_to_correct_for(
+    rows: Rows, ratio: Floats, cored: Bools, settings: ReadingSettings, log: ReadingLog
+) -> Floats:
+    """Strengths whose header calls them corrected would be corrected twice."""
+    table = _table_with(rows, "core_strength")
+    header, typed = table.header("core_strength") or "", cored & np.isnan(rows.single("core_load"))
+    if settings.confirms(ALREADY_CORRECTED):
+        log.note("core-correction", "As stated, the strengths at {} are corrected for size already.", typed)
+        return np.where(typed, REFERENCE_RATIO, ratio)
+    if (
+        mentions(header, CORRECTED)
+        and (typed & (ratio < _UNCORRECTED)).any()
+        and not settings.confirms(AS_TESTED)
+    ):
+        answers = [
+            Answer("They are corrected for the cores' size already", "confirm", ALREADY_CORRECTED),
+            Answer("They are the strengths as tested", "confirm", AS_TESTED),
+        ]
+        text = f'Column "{header}" is headed as corrected, and short cores would be corrected again.'
+        log.notices.append(table.notice("said-twice", "question", text, column=header, answers=answers))
+    return ratio
+
+
+def _listed(rows: Rows, cored: Bools) -> Bools:
+    """By row: it is on the laboratory's sheet, or has a core's number, a lone dash or a strength in words."""
+    marks = [rows.text("core_name") != "", np.zeros_like(cored)]
+    for header in filter(None, map(rows.table.header, CRUSHING)):
+        marks[1][: len(rows.table)] |= rows.table.cells[header].raw != ""
+    # A mark on most of the other rows is the file's way to say that there is no core.
+    signs = [mark for mark in marks if mark[cored].all() and 2 * mark[~cored].sum() < (~cored).sum()]
+    remarks: Texts = rows.text(REMARKS)
+    telling = [text for text in set(remarks) if amounts_like(text, "MPa")]
+    return np.asarray(np.any([rows.on_sheet >= 0, np.isin(remarks, telling), *signs], axis=0) & cored.any())
 
 
 def _strength(rows: Rows, diameter: Floats, log: ReadingLog) -> Floats:
@@ -126,7 +161,7 @@ def _strength(rows: Rows, diameter: Floats, log: ReadingLog) -> Floats:
     rows.refuse_at(lacking, "The core has a load but no diameter", "Add the core diameter", "core_load")
     if not loaded.any():
         return typed
-    strength = np.where(loaded, 1000 * load / (np.pi * diameter**2 / 4), typed)
+    strength = np.where(loaded, load_over_area(load, diameter), typed)
     low, high = CORE_STRENGTH.possible
     impossible = (strength < low) | (strength > high)
     cause = f"Load over area gives {strength[impossible.argmax()]:.4g} MPa, which is not a possible strength"
@@ -141,9 +176,7 @@ def _compare_with_typed(rows: Rows, cores: Cores, log: ReadingLog) -> None:
     differ = np.abs(shares - 1) > _ROUNDING
     if not differ.any():
         return
-    table = next(
-        each for each in (getattr(rows.table, "results", rows.table), rows.table) if each.header("core_load")
-    )
+    table = _table_with(rows, "core_load")
     load, typed = table.header("core_load"), table.header("core_strength")
     # A laboratory corrects every core or none, so one that fits a factor alone does so by chance.
     corrected = cores.explain(shares, 2 * _ROUNDING)[~np.isnan(shares)].all()
@@ -154,7 +187,7 @@ def _compare_with_typed(rows: Rows, cores: Cores, log: ReadingLog) -> None:
     ]
     text = f"The typed strength is not load over area at {rows.listed(differ)}: the load is used."
     log.notices.append(
-        table.source.notice("typed-strength", "warning", text, answers=answers if lower.any() else ())
+        table.notice("typed-strength", "warning", text, answers=answers if lower.any() else ())
     )
 
 
@@ -167,9 +200,7 @@ def _reject(where: Bools, tested: Floats, rule: str, log: ReadingLog) -> None:
 def _note_sizes(rows: Rows, cores: Cores, used: Bools, correction: str, log: ReadingLog) -> None:
     title = CORRECTION_TITLES[correction]
     if cores.unsized and correction != "en13791":
-        raise rows.table.source.error(
-            f"The correction by {title} needs the cores' size", answers=SIZE_ANSWERS
-        )
+        raise rows.table.error(f"The correction by {title} needs the cores' size", answers=SIZE_ANSWERS)
     corrected = used & (cores.factor(correction) != 1)
     log.note("core-correction", f"For the estimate, cores are corrected by {title}.", corrected)
     if correction == "en13791":

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from situcrete.core.arrays import Bools, Floats, Ints
+from situcrete.core.units import Values
 from situcrete.standards import aci214_4r, astm_c42, dolce_masi_2006, en13791_2019
 
 # No correction changes a core of this size, so it stands in where a size is not known.
@@ -21,6 +22,12 @@ CORRECTION_TITLES = {
     "aci562": "ACI 214.4R without the damage factor",
     "dolce-masi": "Dolce-Masi",
 }
+
+
+def load_over_area(load: Values, diameter: Values) -> Values:
+    """A core's strength in MPa, from kN and mm."""
+    strength: Values = 4000 * load / (np.pi * diameter**2)
+    return strength
 
 
 @dataclass(frozen=True)

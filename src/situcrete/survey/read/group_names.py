@@ -7,9 +7,10 @@ import pandas as pd
 
 from situcrete.core.arrays import Texts
 from situcrete.core.glossary import key
-from situcrete.core.notices import Answer, Notice, Place
+from situcrete.core.notices import Answer
 from situcrete.core.settings import Settings
 from situcrete.core.units import words
+from situcrete.core.wording import folded
 from situcrete.survey.columns import ONE_GROUP
 from situcrete.survey.read.log import ReadingLog
 from situcrete.survey.read.rows import Rows
@@ -23,22 +24,16 @@ def read_groups(rows: Rows, name: str, settings: Settings, log: ReadingLog) -> T
     if name not in rows or not rows.text(name).any():
         return np.full(rows.size, ONE_GROUP, dtype=object)
     codes, spellings = pd.factorize(rows.text(name))
-    dittos = [code for code, each in enumerate(spellings) if each and _is_ditto(each)]
-    rows.refuse(np.isin(codes, dittos), f"A ditto mark is no {name}", "Write the name, on every row", name)
     chosen: dict[str, str] = {}
     for spelling in sorted(spellings):
         if (same := chosen.setdefault(folded(spelling), spelling)) != spelling:
             log.note("spelling", f'The {name} "{spelling}" is taken to be "{same}".')
-    labels, label_of = np.unique([chosen[folded(each)] for each in spellings], return_inverse=True)
+    labels, label_of = np.unique([chosen[folded(spelling)] for spelling in spellings], return_inverse=True)
     given = rows.single(name, np.where(rows.text(name) == "", np.nan, label_of[codes]))
     rows.refuse_at(np.isnan(given), f"The {name} is missing", "Name it at every location", name)
     groups = np.asarray(labels.astype(object)[given.astype(np.intp)])
     _ask_about_slips(rows, name, groups, settings, log)
     return groups
-
-
-def _is_ditto(name: str) -> bool:
-    return any(key(part) in ("", "ditto", "dito", "idem", "同上") for part in name.split(" / "))
 
 
 def _ask_about_slips(rows: Rows, name: str, groups: Texts, settings: Settings, log: ReadingLog) -> None:
@@ -49,13 +44,16 @@ def _ask_about_slips(rows: Rows, name: str, groups: Texts, settings: Settings, l
     if lone.sum() > len(usual) + 1:
         return  # small groups are this survey's habit
     for typed, location in zip(names[lone], first[lone], strict=True):
-        if meant := next((each for each in usual if _one_slip_apart(typed, each)), ""):
-            log.subjects.append(subject := f"{name} {typed}")
-            if not settings.confirms(subject):
-                text = f'The {name} "{typed}" may be a slip for "{meant}". If so, correct the cell.'
-                answer = Answer(f"It is a {name} of its own", "confirm", subject)
-                where = Place(rows.table.source.name, rows.row_of(location), rows.table.header(name))
-                log.notices.append(Notice("misspelt-group", "question", text, where, (answer,)))
+        meant = next((other for other in usual if _one_slip_apart(typed, other)), "")
+        if meant and not settings.confirms(subject := f"{name} {typed}"):
+            text = f'The {name} "{typed}" may be a slip for "{meant}".'
+            answers = [Answer(f"It is a {name} of its own", "confirm", subject)]
+            if (header := rows.table.header(name)) and typed in rows.table.cells[header].distinct:
+                answers.append(Answer(f'It is "{meant}"', "cell", f"{header}: {typed}={meant}"))
+            at = rows.first[location]
+            log.notices.append(
+                rows.table.notice("misspelt-group", "question", text, at=at, column=name, answers=answers)
+            )
 
 
 def _one_slip_apart(typed: str, usual: str) -> bool:
@@ -67,8 +65,3 @@ def _one_slip_apart(typed: str, usual: str) -> bool:
     if len(first) != len(second) or len(differing) != 1 or not "".join(differing[0]).isalpha():
         return False
     return min(map(len, differing[0])) >= 3 and SequenceMatcher(None, *differing[0]).ratio() >= _ALIKE
-
-
-def folded(name: str) -> str:
-    """The same for a name however it is spaced or capitalised."""
-    return " ".join(name.casefold().split())

@@ -35,7 +35,6 @@ class ReadingLog:
     rejections: list[Rejection] = field(default_factory=list)
     exclusions: list[Exclusion] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
-    subjects: list[str] = field(default_factory=list)
 
     def note(self, code: str, text: str, at: Bools | None = None, severity: Severity = "note") -> None:
         if at is None or at.any():
@@ -47,5 +46,5 @@ class ReadingLog:
         self.note(code, text, at, "warning")
 
     def reject(self, location: int, reading: str, values: str, rule: str) -> None:
-        name, row = self.rows.locations[location], self.rows.row_of(location)
+        name, row = self.rows.locations[location], abs(int(self.rows.numbers[self.rows.first[location]]))
         self.rejections.append(Rejection(name, row, reading, values, rule))

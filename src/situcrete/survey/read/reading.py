@@ -8,131 +8,98 @@ import pandas as pd
 
 from situcrete.core.arrays import Bools, Texts
 from situcrete.core.errors import InputError
-from situcrete.files.sheet import TableInput, open_table
-from situcrete.files.source import Source
-from situcrete.files.table import TidyTable
-from situcrete.standards import aci318, is516_5_1_2018, is13311_1_1992
-from situcrete.survey.columns import EXAMPLE_LOCATION, ONE_GROUP, TESTS
-from situcrete.survey.read.columns import ESTIMATES, FOR_FINDING_THE_HEADER, survey_columns
+from situcrete.files.resume import is_own_output
+from situcrete.standards import is516_5_1_2018, is13311_1_1992
+from situcrete.survey.columns import CRUSHING, EXAMPLE_LOCATION, LABORATORY_SHEET, ONE_GROUP, TESTS
+from situcrete.survey.read import doubts
 from situcrete.survey.read.conditions import read_conditions
 from situcrete.survey.read.core_columns import read_cores
-from situcrete.survey.read.core_results import JoinedTable, join_cores
-from situcrete.survey.read.extra_columns import with_parts
-from situcrete.survey.read.false_cores import false_cores
+from situcrete.survey.read.core_results import join_cores
 from situcrete.survey.read.group_names import read_groups
-from situcrete.survey.read.high_readings import note_high_reading
 from situcrete.survey.read.log import Exclusion, ReadingLog, Rejection
-from situcrete.survey.read.lost_readings import failed_readings
-from situcrete.survey.read.matching import UNPLACED
-from situcrete.survey.read.misplaced_cores import displaced_cores, repeated_cores
-from situcrete.survey.read.options import (
-    refuse_idle_reading_options,
-    refuse_idle_route_options,
-    refuse_unknown_subjects,
-)
-from situcrete.survey.read.placements import ABOVE_ANY_HEADING, blocks, name_stems, without_headings
+from situcrete.survey.read.naming import has_readings, open_cores, open_survey
+from situcrete.survey.read.options import refuse_idle_options, refuse_unknown_subjects
 from situcrete.survey.read.rebound import impacts_in_rows, read_rebound
 from situcrete.survey.read.region_facts import read_region_facts
 from situcrete.survey.read.rows import Rows
 from situcrete.survey.read.survey import Survey
-from situcrete.survey.read.table_end import to_its_end
-from situcrete.survey.read.unread import unnamed_placements, unread_columns, unread_results
+from situcrete.survey.read.unread import GROUPS_DIFFER, unread_columns, unread_groups
 from situcrete.survey.read.velocity import Pulses, read_velocity
-from situcrete.survey.settings import BY_BLOCKS, BY_HEADINGS, BY_NAMES, ONE_MIX, ONE_PLACEMENT, SurveySettings
+from situcrete.survey.settings import ONE_MIX, SurveySettings
+from situcrete.tables.schema import REMARKS
+from situcrete.tables.table import Table, TableInput
 
 _GRADES = {"is516": is516_5_1_2018.grade, "is13311": is13311_1_1992.grade}
-_MEASURED = (
-    *("rebound", "velocity", "core_strength"),
-    *("rebound_q", "impact", "indirect_velocity", "transit_time", "core_load"),
-)
 
 
 def read_survey(
-    given: TableInput | Source, settings: SurveySettings, core_results: TableInput | None = None
+    given: TableInput | Table, settings: SurveySettings, core_results: TableInput | None = None
 ) -> Survey:
-    """Read a survey and reduce its raw readings. Whatever is left out is listed in the result."""
-    table, headings = _open(given, settings)
-    joined, survey = _reduce(table, core_results, settings)
-    if unplaced := [each for each in survey.file_notices if each.code == UNPLACED]:
-        raise InputError.asking(unplaced)
+    """Read a survey and reduce its raw readings. Whatever is left out or in doubt is listed in the result."""
+    rows = _rows(given, core_results, settings)
+    survey, table = _reduced(rows, settings), rows.table
     refuse_unknown_subjects(survey, settings)
-    refuse_idle_route_options(survey.locations, settings)
-    rows = Rows(table)
-    at = survey.locations.iloc[: rows.size]
-    unread = [*unread_columns(rows, at), *unnamed_placements(rows, at, headings, settings)]
-    unread += [*displaced_cores(table), *repeated_cores(table, settings)]
-    if isinstance(joined, JoinedTable):
-        unread += unread_results(joined, survey.locations)
-        unread += repeated_cores(joined.results, settings.for_other_table())
-    return replace(survey, unread=tuple(unread))
+    at = survey.locations.iloc[rows.of[: len(table)]]
+    found = [
+        *unread_columns(table, at),
+        *unread_groups(table, at, settings),
+        *doubts.doubts(table, at, settings),
+        *doubts.displaced_cores(table, at),
+        *doubts.high_readings(table, at, settings),
+        *doubts.false_cores(table, survey.locations, settings),
+    ]
+    if rows.sheet:
+        joined = np.flatnonzero(rows.on_sheet >= 0)
+        joined = joined[np.argsort(rows.on_sheet[joined])]
+        sheet, at = rows.sheet.with_rows(rows.on_sheet[joined]), survey.locations.iloc[rows.of[joined]]
+        found += [*unread_columns(sheet, at), *doubts.doubts(sheet, at, settings)]
+        # The sheet says nothing of the locations with no core, so its groups cannot be tried.
+        found += [
+            replace(
+                notice,
+                severity="question",
+                text=f"{notice.text} To assess them separately, name them in the survey.",
+                answers=notice.answers[-1:],
+            )
+            for notice in unread_groups(sheet, at, settings)
+            if notice.code == GROUPS_DIFFER
+        ]
+    return replace(survey, unread=tuple(found))
 
 
 def read_another_way(survey: Survey, settings: SurveySettings) -> Survey:
     """For a trial of a verdict, from the cells that are already open."""
-    return _reduce(_open(survey.source, settings)[0], survey.core_results, settings)[1]
+    return _reduced(_rows(survey.source, survey.core_results, settings), settings)
 
 
-def _open(given: TableInput | Source, settings: SurveySettings) -> tuple[TidyTable, Texts | None]:
-    source, headings = without_headings(to_its_end(_table_of(given, settings)))
-    if headings is not None and _headings_are_regions(headings, settings):
-        source, headings = _divided(source, "headings", headings), None
-    elif settings.confirms(BY_BLOCKS) and (parts := blocks(source)) is not None:
-        source = _divided(source, "blocks", parts)
-    table = survey_columns(source, settings.region)
-    if settings.confirms(BY_NAMES) and "location" in table.frame:
-        table = with_parts(table, name_stems(table.frame["location"].to_numpy()))
-    return table, headings
-
-
-def _table_of(given: TableInput | Source, settings: SurveySettings) -> Source:
+def _rows(
+    given: TableInput | Table, core_results: TableInput | Table | None, settings: SurveySettings
+) -> Rows:
     try:
-        return open_table(given, settings, FOR_FINDING_THE_HEADER)
+        table = open_survey(given, settings)
     except InputError as error:
         answers = error.notices[0].answers
         if settings.sheet or len(answers) < 2 or answers[0].setting != "sheet":
             raise
         mend = (
-            f"{error.mend}. If one has the cores' results, name it in `second_sheet` and the survey's in"
-            " `sheet`, and give this workbook as `core_results` too"
+            "If one has the cores' results, name it in `second_sheet` and the survey's in `sheet`, and give"
+            " this workbook as `core_results` too"
         )
-        raise InputError(error.cause, mend.lstrip(". "), file=error.file, answers=answers) from None
+        raise InputError(error.cause, mend, file=error.file, answers=answers) from None
+    if core_results is not None:
+        sheet = open_cores(core_results, LABORATORY_SHEET, settings.for_other_table())
+        return join_cores(Rows(table), sheet, settings)
+    if not has_readings(table) and is_own_output(table.headers):
+        raise table.error(
+            "This file holds estimates, not measurements", "Give the survey that they came from"
+        )
+    if not has_readings(table):
+        table.require(*TESTS, *CRUSHING)
+    return Rows(table)
 
 
-def _divided(source: Source, kind: str, parts: Texts) -> Source:
-    """The parts become a column, so that the report's workbook holds them."""
-    source = replace(source, cells={**source.cells, f"subregion ({kind})": parts})
-    return source.with_notices(source.notice("regions", "note", f"The {kind} are judged as regions."))
-
-
-def _headings_are_regions(headings: Texts, settings: SurveySettings) -> bool:
-    """They plainly are if each row stands under one, and each has rows enough to be judged."""
-    names, counts = np.unique(headings, return_counts=True)
-    plain = len(names) > 1 and ABOVE_ANY_HEADING not in names and counts.min() >= aci318.CORES
-    return settings.confirms(BY_HEADINGS) or (plain and not settings.confirms(ONE_PLACEMENT))
-
-
-def _reduce(
-    table: TidyTable, results: TableInput | Source | None, settings: SurveySettings
-) -> tuple[TidyTable, Survey]:
-    if results is not None:
-        sheet = open_table(results, settings.for_other_table(), FOR_FINDING_THE_HEADER)
-        table = join_cores(table, sheet, settings)
-    survey = reduce_survey(table, settings)
-    refuse_idle_reading_options(table, survey, settings)
-    if isinstance(table, JoinedTable):
-        subjects = (*survey.subjects, *table.matches.subjects)
-        survey = replace(survey, core_results=table.results.source, subjects=subjects)
-    return table, survey
-
-
-def reduce_survey(table: TidyTable, settings: SurveySettings) -> Survey:
-    rows = Rows(table)
+def _reduced(rows: Rows, settings: SurveySettings) -> Survey:
     log = ReadingLog(rows)
-    if not any(name in rows or rows.series(name) for name in _MEASURED):
-        if any(each.code == ESTIMATES for each in table.source.notices):
-            cause = "This file holds estimates, not measurements"
-            raise table.error(cause, "Give the survey that they came from")
-        table.require(*_MEASURED[:3])
     if "location" not in rows:
         text = "There is no location column, so the locations are numbered in the file's order."
         log.note("numbered-locations", text)
@@ -142,9 +109,12 @@ def reduce_survey(table: TidyTable, settings: SurveySettings) -> Survey:
     pulses = Pulses.of(rows)
     _refuse_repeats(rows, pulses)
     region, mix = (read_groups(rows, name, settings, log) for name in ("region", "mix"))
-    if (mix == ONE_GROUP).all():
-        log.subjects.append(ONE_MIX)
-        mix = np.full(rows.size, ONE_MIX, dtype=object) if settings.confirms(ONE_MIX) else mix
+    if settings.confirms(ONE_MIX):
+        if (mix != ONE_GROUP).any():
+            raise rows.table.error(
+                f'`confirm` cannot be "{ONE_MIX}": the file names its mixes', "Leave it out"
+            )
+        mix = np.full(rows.size, ONE_MIX, dtype=object)
     columns: dict[str, Any] = {
         "location": rows.locations,
         "region": region,
@@ -153,7 +123,8 @@ def reduce_survey(table: TidyTable, settings: SurveySettings) -> Survey:
         "y": rows.single("y"),
         "drillable": ~rows.any(rows.number("drillable") == 0),
         "row": rows.numbers[rows.first],
-        "remarks": rows.joined("remarks"),
+        "entry": rows.first,
+        "remarks": rows.joined(REMARKS),
         "excluded": _log_exclusions(rows, log),
         **read_rebound(rows, settings, log),
         **read_velocity(rows, pulses, log),
@@ -161,28 +132,37 @@ def reduce_survey(table: TidyTable, settings: SurveySettings) -> Survey:
         **read_conditions(rows, region, mix, log),
         **read_region_facts(rows, region, settings),
     }
-    for test in TESTS:
-        note_high_reading(rows, test, columns[test], settings, log)
     columns["drillable"] = _drillable(rows, columns["drillable"], log)
     columns["lightweight"] |= settings.lightweight
     grade = _GRADES[settings.grading or "is516"]
     columns["velocity_grade"] = grade(np.where(columns["indirect"], np.nan, columns["velocity"]))
     _refuse_two_hammers(rows, columns)
     tested = np.asarray(~np.isnan([columns[name] for name in (*TESTS, "core_raw")]).all(axis=0))
-    columns["reading_failed"] = failed_readings(log, tested)
+    columns["reading_failed"] = ~tested & _shows_an_attempt(rows, tested, log)
     if not tested.any():
         why = [each.text for each in log.notices if each.severity == "warning"]
         cause = " ".join(["No reading or core can be used.", *why])
-        raise table.error(cause, "" if why else "Fill in the readings")
-    locations = pd.DataFrame(columns)
-    return Survey(
-        locations=locations,
+        raise rows.table.error(cause, "" if why else "Fill in the readings")
+    survey = Survey(
+        locations=pd.DataFrame(columns),
         rejected=pd.DataFrame(log.rejections, columns=list(Rejection._fields)),
         exclusions=pd.DataFrame(log.exclusions, columns=list(Exclusion._fields)),
-        notices=(*log.notices, *false_cores(table, locations, settings)),
-        subjects=tuple(log.subjects),
-        source=table.source,
+        notices=tuple(log.notices),
+        source=rows.table,
+        core_results=rows.sheet,
     )
+    refuse_idle_options(survey, settings)
+    return survey
+
+
+def _shows_an_attempt(rows: Rows, tested: Bools, log: ReadingLog) -> Bools:
+    """By location: it has void impacts, a dash for a reading, or words where few tested ones have."""
+    table, marked = rows.table, rows.text(REMARKS) != ""
+    usual = tested[rows.of[: len(table)]]
+    marks = [table.cells[header].raw != "" for header in filter(None, map(table.header, TESTS))]
+    marks += [cells.filled for cells in table.unread.values() if 2 * cells.filled[usual].sum() < usual.sum()]
+    marked[: len(table)] |= np.any([np.zeros_like(usual), *marks], axis=0)
+    return rows.any(marked & rows.kept) | np.isin(rows.locations, [void.location for void in log.rejections])
 
 
 def _refuse_repeats(rows: Rows, pulses: Pulses) -> None:

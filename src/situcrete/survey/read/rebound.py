@@ -7,15 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from situcrete.core import survey_names
 from situcrete.core.arrays import Floats
-from situcrete.core.cells import parse_number, split_number
 from situcrete.core.survey_quantities import REBOUND
 from situcrete.standards import astm_c805, en12504_2, impacts, is516_5_4, jgj_t23
 from situcrete.standards.grouped import Samples, round_half_up
 from situcrete.standards.hammer_direction import horizontal_rebound
 from situcrete.survey.read.log import ReadingLog
-from situcrete.survey.read.rows import Rows, keyword, written
+from situcrete.survey.read.rows import Rows, written
 from situcrete.survey.settings import ReadingSettings
 
 _ROWS_OF_IMPACTS = 5
@@ -68,17 +66,6 @@ RULES = {
     ),
     "median": Reduction("no standard", impacts.plain_median, "the median"),
 }
-_NAMED_ANGLE = keyword(
-    {survey_names.LEVEL: 0, survey_names.DOWN: -90, survey_names.UP: 90},
-    hor=0,
-    down=-90,
-    up=90,
-    soffit=90,
-    under=90,
-    overhead=90,
-    side=0,
-)
-_SYMBOLS = {"h": 0, "→": 0, "←": 0, "u": 90, "vu": 90, "↑": 90, "d": -90, "vd": -90, "↓": -90}
 
 
 def impacts_in_rows(rows: Rows) -> bool:
@@ -96,8 +83,8 @@ def read_rebound(rows: Rows, settings: ReadingSettings, log: ReadingLog) -> dict
     both = ~np.isnan(number) & ~np.isnan(q)
     log.note("two-scales", "The rebound number is used, and not the Q value, at {}.", both)
 
-    mend = "Write horizontal, up or down, or degrees from -90 (down) to 90 (up)"
-    direction = rows.single("direction", rows.coded("direction", read_angle, mend))
+    angles = {text: float(text) for text in set(rows.text("direction")) - {""}}
+    direction = rows.single("direction", rows.coded("direction", angles))
     tilted = (np.nan_to_num(direction) != 0) & ~np.isnan(number)
     as_struck, anvil_factor = np.where(is_q, q, number), _anvil_factor(rows, settings, log)
     rebound = as_struck * anvil_factor
@@ -137,17 +124,6 @@ def _anvil_factor(rows: Rows, settings: ReadingSettings, log: ReadingLog) -> Flo
     return np.where(checked, nominal / anvil, 1.0)
 
 
-def read_angle(text: str) -> float | None:
-    """Degrees above the horizontal, from a cell in lower case."""
-    if number := split_number(text):
-        degrees = parse_number(number[0], ".")
-        sign = _SYMBOLS.get(number[1].strip("° "), _NAMED_ANGLE(number[1]))
-        if degrees is None or abs(degrees) > 90:
-            return None
-        return abs(degrees) * np.sign(sign) if sign else degrees
-    return _SYMBOLS.get(text, _NAMED_ANGLE(text))
-
-
 def _read_scale(rows: Rows, name: str, rule: Reduction, log: ReadingLog) -> tuple[Floats, Any, Floats]:
     """By location: the number, whether it comes from impacts, and their variation in per cent."""
     columns, typed = _impact_columns(rows, name), np.full(rows.size, np.nan)
@@ -167,7 +143,7 @@ def _read_scale(rows: Rows, name: str, rule: Reduction, log: ReadingLog) -> tupl
 
 
 def _impact_columns(rows: Rows, name: str) -> list[str]:
-    if series := rows.series(name):
+    if series := rows.table.series(name):
         return series
     if name in rows:
         return [name] if impacts_in_rows(rows) else []

@@ -9,7 +9,7 @@ from situcrete.core.arrays import Floats, Texts
 from situcrete.standards.grouped import Samples
 from situcrete.survey.read.rows import Rows
 from situcrete.survey.settings import REGION_FACTS, SurveySettings
-from situcrete.survey.strength_class import CLASS_FORMS, parse_class
+from situcrete.survey.strength_class import parse_class
 
 
 def read_region_facts(rows: Rows, region: Texts, settings: SurveySettings) -> dict[str, Any]:
@@ -19,18 +19,13 @@ def read_region_facts(rows: Rows, region: Texts, settings: SurveySettings) -> di
         name: np.where(np.isnan(values), getattr(settings, name) or np.nan, values)
         for name, values in own.items()
     }
-    names = [""]
-
-    def code(text: str) -> float | None:
-        found = parse_class(text)
-        if found and found.name not in names:
-            names.append(found.name)
-        return names.index(found.name) if found else None
-
-    codes = _of_the_region(rows, region, "specified_class", rows.coded("specified_class", code, CLASS_FORMS))
-    unstated = np.isnan(codes) & np.isnan(own["specified_strength"])
-    codes[unstated] = code(settings.specified_class or "")
-    facts["specified_class"] = np.array(names, dtype=object)[np.nan_to_num(codes).astype(np.intp)]
+    stated = parse_class(settings.specified_class or "")
+    names = np.array(["", stated.name if stated else "", *(set(rows.text("specified_class")) - {""})], object)
+    codes = _of_the_region(
+        rows, region, "specified_class", 2 + rows.chosen("specified_class", list(names[2:]))
+    )
+    codes[np.isnan(codes) & np.isnan(own["specified_strength"])] = 1
+    facts["specified_class"] = names[np.nan_to_num(codes).astype(np.intp)]
     _refuse_two_specifications(rows, facts["specified_class"], own["specified_strength"])
     by_class = (facts["specified_class"] != "") & np.isnan(own["specified_strength"])
     facts["specified_strength"][by_class] = np.nan

@@ -14,23 +14,23 @@ from situcrete.core.settings import Settings
 from situcrete.core.wording import listed, rows_named
 from situcrete.files.grid import OpenFile
 from situcrete.files.resume import SECOND_INPUT_SHEET, StoredJob
-from situcrete.files.sheet import TableInput
-from situcrete.files.table import TidyTable, read_table
 from situcrete.standards import en13791_2019
-from situcrete.survey.columns import STUDY_COLUMNS, TESTS
+from situcrete.survey.cell_words import is_reason
+from situcrete.survey.columns import STUDIES, TESTS
 from situcrete.survey.read.reading import read_survey
-from situcrete.survey.read.rows import is_reason
 from situcrete.survey.settings import SurveySettings
+from situcrete.tables.reading import read_table
+from situcrete.tables.table import Table, TableInput
 
 _UNUSUAL = ("rebound_q", "other_hammer", "indirect", "lightweight", "carbonated", "damaged")
 
 
-def read_studies(given: TableInput, settings: Settings) -> TidyTable:
+def read_studies(given: TableInput, settings: Settings) -> Table:
     """A table of studies, or the cores in the workbook of one of our assessments."""
     file = OpenFile(given) if isinstance(given, str | os.PathLike) else given
     workbook = StoredJob(file)
     if "core_correction" not in workbook.rows:
-        return read_table(file, STUDY_COLUMNS, settings)
+        return read_table(file, STUDIES, settings)
     stored = SurveySettings.of(workbook.options(SurveySettings))
     joined = workbook.take_second_table(["core_results"])
     stored = replace(stored, second_sheet=SECOND_INPUT_SHEET if joined else None)
@@ -51,10 +51,10 @@ def read_studies(given: TableInput, settings: Settings) -> TidyTable:
         names = listed(cores["location"][unusual])
         text = f"{source.name}: left out, for an unusual instrument, path or concrete: {names}."
         source = source.with_notices(Notice("prior-rows", "warning", text))
-    return TidyTable(frame=frame, source=source)
+    return replace(source, frame=frame)
 
 
-def usable_rows(table: TidyTable, fewest: int) -> tuple[pd.DataFrame, list[Notice]]:
+def usable_rows(table: Table, fewest: int) -> tuple[pd.DataFrame, list[Notice]]:
     """The rows within the prior's scope. Each one left out is named in a notice."""
     table.require("study")
     table.require("strength")
@@ -67,14 +67,13 @@ def usable_rows(table: TidyTable, fewest: int) -> tuple[pd.DataFrame, list[Notic
     flag = "in_situ" if "in_situ" in frame else "specimen_type"
     for column in ("study", flag):
         empty = frame["strength"].notna() & (frame[column].isna() | (frame[column] == ""))
-        if empty.any():
-            raise table.error("The cell is empty", "Fill it in", row=frame.index[empty][0], column=column)
+        table.refuse(empty.to_numpy(), "The cell is empty", "Fill it in", column)
     if flag == "specimen_type":
         frame["in_situ"] = [float("insitu" in key(text)) for text in frame[flag]]
 
     def leave_out(rows: "pd.Series[bool]", why: str) -> pd.DataFrame:
         if rows.any():
-            text = f"{table.source.name}: left out, {why}: {rows_named(frame.index[rows])}."
+            text = f"{table.name}: left out, {why}: {rows_named(frame.index[rows])}."
             notices.append(Notice("prior-rows", "warning", text))
         return frame[~rows]
 
@@ -89,7 +88,7 @@ def usable_rows(table: TidyTable, fewest: int) -> tuple[pd.DataFrame, list[Notic
         frame = frame.assign(strength=frame["strength"] * factors)
         frame = leave_out(frame["strength"].isna(), "as cores that are too short")
         text = (
-            f"{table.source.name}: cores under 2:1 are corrected by EN 13791. If these strengths are"
+            f"{table.name}: cores under 2:1 are corrected by EN 13791. If these strengths are"
             " corrected already, take the size out of the table."
         )
         notices.append(Notice("prior-rows", "warning", text))
@@ -99,7 +98,7 @@ def usable_rows(table: TidyTable, fewest: int) -> tuple[pd.DataFrame, list[Notic
     return leave_out(sizes < fewest, f"in sites of under {fewest} rows")[measured], notices
 
 
-def _length_factors(table: TidyTable, frame: pd.DataFrame) -> Floats | None:
+def _length_factors(table: Table, frame: pd.DataFrame) -> Floats | None:
     """If some cores are short, and the strengths' header does not call them a cylinder's."""
     sizes = frame.reindex(columns=["core_length", "core_diameter", "core_ratio"])
     length, diameter, ratio = sizes.to_numpy().T

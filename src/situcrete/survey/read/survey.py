@@ -1,11 +1,13 @@
 """A survey, read and reduced."""
 
+from collections.abc import Container
 from dataclasses import dataclass
+from functools import cached_property
 
 import pandas as pd
 
 from situcrete.core.notices import Answer, Notice, Place, Severity
-from situcrete.files.source import Source
+from situcrete.tables.table import Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,6 +16,7 @@ class Survey:
 
     location, region, mix, x, y, drillable: as given. A survey with no region or mix has one, "all".
     row: the location's first row in the file; negative for a row of the laboratory's sheet.
+    entry: that row's position in `source`; past its end for a row of the laboratory's sheet.
     rebound, velocity: reduced; NaN where absent, void or excluded.
     rebound_variation, velocity_variation: within the location, in per cent, where readings are repeated.
     reading_failed: there is no reading or core, and something shows that a reading was tried for.
@@ -25,6 +28,7 @@ class Survey:
     core_name: the core's own number, where that is not the location's name; else empty.
     core_cautious: a cautious strength of a core that a rule rejects, or whose size is odd; else NaN.
     core_listed: something shows that a core was drilled, whether or not it has a strength.
+    core_shown: its strength and size in words, which are what a confirmation covers.
     core_confirmed: the user has stated that the core's strength is real.
     core_raw, core_load: as tested, even if excluded. `core_valid` says whether it may be used.
     core_length, core_diameter, core_ratio, core_moisture, moisture_stated, bar_factor: for the corrections.
@@ -39,22 +43,31 @@ class Survey:
     exclusions: pd.DataFrame
     notices: tuple[Notice, ...]
     """How the readings were reduced, and what was left out."""
-    subjects: tuple[str, ...]
-    """What the user may `confirm` in this file, beside its cores' strengths."""
-    source: Source
-    """The record of the input, with the reader's own notices. Only read/ looks at its cells."""
+    source: Table
+    """The record of the input, with the reader's own notices."""
     unread: tuple[Notice, ...] = ()
-    """What the columns that were not read may be."""
-    core_results: Source | None = None
+    """What the sheets leave in doubt, such as what an unread column may be."""
+    core_results: Table | None = None
     """The record of the laboratory's sheet."""
 
     @property
-    def sources(self) -> tuple[Source, ...]:
+    def sources(self) -> tuple[Table, ...]:
         return (self.source, self.core_results) if self.core_results else (self.source,)
 
     @property
     def file_notices(self) -> tuple[Notice, ...]:
-        return tuple(each for source in self.sources for each in source.notices)
+        return tuple(notice for source in self.sources for notice in source.notices)
+
+    @cached_property
+    def carried(self) -> pd.DataFrame:
+        """By location's name, the columns that no calculation uses, such as a grid reference."""
+        by_row = self.source.carried().reset_index(drop=True)
+        return by_row.reindex(self.locations["entry"]).set_axis(self.locations["location"])
+
+    def with_carried(self, table: pd.DataFrame, reserved: Container[str]) -> pd.DataFrame:
+        """A result's table of locations with those columns at its end, but for any with a `reserved` name."""
+        headers = [header for header in self.carried if header not in table and header not in reserved]
+        return table.join(self.carried[headers], on="location") if headers else table
 
     def notice(
         self, code: str, severity: Severity, text: str, *answers: Answer, row: int | None = None

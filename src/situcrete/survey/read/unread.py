@@ -1,151 +1,217 @@
-"""Notices of the columns and groups that a survey's reading passes over."""
+"""What a survey's unread columns could be. These limits narrow what `tables.guards` offers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
+from scipy.special import fdtrc
 
-from situcrete.core.arrays import Texts
-from situcrete.core.glossary import match_header
-from situcrete.core.notices import Answer, Notice, Severity
+from situcrete.core.arrays import Floats, Texts
+from situcrete.core.glossary import Quantity, match_header, mentions
+from situcrete.core.notices import Answer, Notice
 from situcrete.core.settings import Settings
-from situcrete.core.wording import listed
-from situcrete.files.table import TidyTable
-from situcrete.survey.columns import ELEMENT, NOT_USED, QUANTITIES, TESTS
-from situcrete.survey.read.core_results import JoinedTable
-from situcrete.survey.read.extra_columns import unread_headers
-from situcrete.survey.read.group_names import folded
-from situcrete.survey.read.meanings import UnreadColumn, meanings, short_cores
-from situcrete.survey.read.placements import blocks, name_stems
-from situcrete.survey.read.rows import Rows
-from situcrete.survey.read.significance import are_grades, groups_of, weaker_group
-from situcrete.survey.settings import BY_BLOCKS, BY_HEADINGS, BY_NAMES, ONE_PLACEMENT
+from situcrete.core.units import convert
+from situcrete.core.wording import folded, listed
+from situcrete.standards import aci318
+from situcrete.standards.grouped import Samples
+from situcrete.survey.columns import ELEMENT, NOT_AS_TESTED, SURVEY, TESTS
+from situcrete.survey.read.cores import Cores
+from situcrete.survey.read.naming import name_stems
+from situcrete.survey.settings import BY_NAMES, ONE_PLACEMENT
+from situcrete.tables import guards
+from situcrete.tables.body import GAPS, IMPLIED
+from situcrete.tables.cells import DATE
+from situcrete.tables.fit import fitting_units, stated_unit
+from situcrete.tables.schema import IGNORE, REMARKS
+from situcrete.tables.table import Table
 
-UNREAD, UNREAD_CORES = "unread-column", "unread-cores"
 GROUPS_DIFFER, GROUPS_ALIKE = "groups-differ", "groups-alike"
 
+# Set by judgement, and checked on simulated files.
+MOST = 0.8  # of the locations; where fewer have a strength, someone chose where to drill
+_OF_THE_CORES = (0.25, 2.0)  # of their median, for what could be another core: a tensile strength is less
+_LEAST_COVER = 10  # mm: a depth under this is no cover
+_ROUNDING = 0.006
+_SHORTER = 0.9
+_SIGNIFICANCE = 0.005  # for one column: four that mean nothing then raise a notice in 2 % of files
+_IN_BLOCKS = 0.05  # few columns but a region's keep each group's rows together, dates aside
+_LEAST_SHORTFALL = 0.5  # deviations: in a large survey, less is significant and of no consequence
+_RESULTS = ["core_raw", *TESTS]
 
-def unread_columns(rows: Rows, locations: pd.DataFrame) -> list[Notice]:
-    """A notice for each unread column that could be something else, with those readings as its answers."""
-    notices, table = [], rows.table
-    headers = [each for each in unread_headers(table) if not match_header(each, NOT_USED)]
-    columns = [UnreadColumn(rows, locations, header) for header in headers]
-    short = short_cores(columns)
-    for column in columns:
-        if answers := meanings(column):
-            notices.append(_as_measurements(column, answers, short=column in short))
-        if not _offered(answers, *TESTS):
-            notices += _as_groups(column)
+
+def unread_columns(table: Table, at: pd.DataFrame) -> list[Notice]:
+    """`at` has the location of each of the table's rows."""
+    notices = list(guards.unread_columns(table, partial(_could_be, table, at)))
+    sizes = [notice for notice in notices if _offers(notice, "core diameter", "core length")]
+    # A diameter and a length cannot be tried one at a time.
+    together = len(sizes) > 1 and not {"core_diameter", "core_length", "core_ratio"} & set(table.frame)
+    for place, notice in enumerate(notices):
+        if together and notice in sizes:
+            notices[place] = replace(notice, severity="question")
+        elif _offers(notice, "more cores"):
+            notices[place] = replace(notice, severity="warning")
     return notices
 
 
-def unread_results(table: JoinedTable, locations: pd.DataFrame) -> list[Notice]:
-    """As `unread_columns`, for the laboratory's sheet, where only facts about the cores can be."""
-    sheet = table.results
-    at_row = {
-        row: -row if match.apart else int(locations["row"].iloc[match.location])
-        for row, match in zip(sheet.source.rows.tolist(), table.matches.each, strict=True)
-        if match
+def _offers(notice: Notice, *meanings: str) -> bool:
+    return any(answer.value.rpartition("=")[2].startswith(meanings) for answer in notice.answers)
+
+
+def _could_be(table: Table, at: pd.DataFrame, header: str, quantity: Quantity) -> object:
+    cells, cored = table.unread[header], at["core_raw"].notna().to_numpy()
+    unit, has_unit = fitting_units(header, cells, quantity)[0], bool(stated_unit(header, cells))
+    values = convert(cells.numbers(), unit, quantity.unit)
+    beside_cores = 2 * (cells.filled & cored).sum() > max(cells.filled.sum(), cored.sum() - 1)
+    constant = cells.filled.sum() > 2 and 3 * len(cells.distinct) <= cells.filled.sum()
+    judged = (at["specified_class"] != "").any() or at["specified_strength"].notna().any()
+    has_rebound, sized = at["rebound"].notna().any(), "core_length" in table or "core_ratio" in table
+    match quantity.name:
+        case "core_strength" | "more_cores":
+            estimated = cells.filled.mean() > MOST >= cored.mean()
+            if estimated or constant or cored.any() != (quantity.name == "more_cores"):
+                return False
+            share = np.nanmedian(values) / at["core_raw"].median()
+            alike = _OF_THE_CORES[0] <= share <= _OF_THE_CORES[1]
+            corrected = Cores.of(at).explain(values / at["core_raw"].to_numpy(), _ROUNDING)[cells.filled]
+            alike &= corrected.mean() < MOST
+            return not cored.any() or (
+                alike and not mentions(header, NOT_AS_TESTED) if beside_cores else alike or has_unit
+            )
+        case "core_load":
+            return (
+                has_unit and bool((cells.filled & ~cored).any()) and not mentions(header, quantity.not_cues)
+            )
+        case "core_length_as_tested":
+            shorter = (values < _SHORTER * at["core_length"]) & (values > 0.75 * at["core_diameter"])
+            return beside_cores and has_unit and sized and bool(shorter.any()) and "core_diameter" in table
+        case "core_diameter" | "core_length" | "core_ratio":
+            steady = has_unit or np.nanmin(values) > MOST * np.nanmax(values) or quantity.name == "core_ratio"
+            no_correction = mentions(header, ("factor", "correct")) and np.nanmin(values) == 1
+            return beside_cores and steady and not sized and not no_correction
+        case "core_moisture" | "core_bar":
+            return beside_cores and not has_unit
+        case "rebound" | "velocity":
+            return at[quantity.name].isna().all() and cells.filled.mean() > 0.5 and (has_unit or not constant)
+        case "direction":
+            return (
+                has_rebound
+                and not {"45", "90"}.isdisjoint(cells.map(quantity.read or str))
+                and len(cells.distinct) < 6
+            )
+        case "carbonation":
+            on_cores = beside_cores and cored.mean() < MOST and np.nanmax(values) < 4 * _LEAST_COVER
+            return (
+                has_rebound
+                and has_unit
+                and "carbonated" not in table
+                and (on_cores or np.nanmin(values) < _LEAST_COVER)
+            )
+        case "specified_strength":
+            return judged and has_unit and constant and not (values <= at["specified_strength"]).any()
+    return bool(judged and "specified_strength" not in table and len(cells.distinct) < cells.filled.sum())
+
+
+def unread_groups(table: Table, at: pd.DataFrame, settings: Settings) -> Iterator[Notice]:
+    """Columns, headings, gaps or names that may part the locations into placements or regions."""
+    first = ~at.index.duplicated()
+    found = {
+        header: groups
+        for header, groups in guards.groupings(table)
+        if not settings.confirms(ONE_PLACEMENT) or header not in IMPLIED
     }
-    at = locations.set_index("row").loc[list(at_row.values())].reset_index()
-    rows = Rows(TidyTable(sheet.frame.drop(columns="location", errors="ignore"), sheet.source))
-    notices = [each for each in unread_columns(rows, at) if each.code != GROUPS_ALIKE]
-    notices = [each for each in notices if not _offered(each.answers[:1], *TESTS, "direction")]
-    for place, each in enumerate(notices):
-        if each.code == GROUPS_DIFFER:  # the sheet says nothing of the locations with no core
-            text = f"{each.text} To judge them apart, name them in the survey."
-            notices[place] = replace(each, severity="question", text=text, answers=each.answers[-1:])
-    return notices
+    if at[list(TESTS)].isna().all(axis=None) and not settings.confirms(ONE_PLACEMENT):
+        found[BY_NAMES] = name_stems(at["location"].to_numpy())
+        found |= {
+            header: table.texts(REMARKS)
+            for header in [table.header(REMARKS)]
+            if header and table.texts(REMARKS).all()
+        }
+    # What the user has said of a column holds for any other that parts the rows in the same way.
+    seen = [
+        pd.factorize(table.cells[column.header].map(folded)[first])[0].tolist()
+        for column in table.layout.columns_of(IGNORE)
+    ]
+    at = at[first]
+    for header, texts in found.items():
+        groups = (
+            pd.Series(texts[first])
+            .groupby(list(map(folded, texts[first])))
+            .transform("first")
+            .to_numpy(object)
+        )
+        codes = pd.factorize(groups)[0]
+        divides = (
+            len(set(zip(at["region"], groups, strict=True))) > at["region"].nunique()
+            and len(at) > 2 * codes.max() + 1
+        )
+        too_small = header == GAPS and np.bincount(codes).min() < aci318.CORES
+        if not divides or too_small or codes.tolist() in seen or _are_grades(at, codes):
+            continue
+        seen.append(codes.tolist())
+        dated = header in table.cells and table.cells[header].share(DATE) > 0.5
+        yield _group_notice(table, header, groups, _weaker_group(at, groups, dated))
+
+
+def _group_notice(table: Table, header: str, groups: Texts, weaker: str) -> Notice:
+    apart, together = "You judge each group separately", "They belong together"
+    answers = [Answer(apart, "confirm", BY_NAMES, cautious=True), Answer(together, "confirm", ONE_PLACEMENT)]
+    if header != BY_NAMES:
+        answers = [
+            Answer(apart, "column", f"{header}=subregion", cautious=True),
+            *([] if "mix" in table else [Answer("They are different concretes", "column", f"{header}=mix")]),
+            Answer(together, "column", f"{header}={IGNORE}"),
+        ]
+    named = {BY_NAMES: "The names", **{name: f"The {name.strip('()')}" for name in IMPLIED}}.get(
+        header, f'The values of "{header}"'
+    )
+    text = f"{named} form groups ({listed(dict.fromkeys(groups), 4)}), which are assessed together."
+    text += f' "{weaker}" tests weaker than the others.' * bool(weaker)
+    code = GROUPS_DIFFER if weaker else GROUPS_ALIKE
+    column = header if header in table.headers else None
+    return table.notice(code, "warning" if weaker else "note", text, column=column, answers=answers)
 
 
 def is_counted_apart(notice: Notice) -> bool:
     """Whether its groups are headed as elements or floors, each of which has a knowledge level's count."""
-    kinds = [ELEMENT, *(each for each in QUANTITIES if each.name == "region")]
     grouped = notice.code in (GROUPS_DIFFER, GROUPS_ALIKE)
-    return grouped and match_header(notice.where.column or "", kinds) is not None
+    return grouped and match_header(notice.where.column or "", [ELEMENT, SURVEY["region"]]) is not None
 
 
-def unnamed_placements(
-    rows: Rows, at: pd.DataFrame, headings: Texts | None, settings: Settings
-) -> Iterator[Notice]:
-    """Groups that stand in headings or blocks of rows or, in a list of cores, in their names or remarks."""
-    if settings.confirms(ONE_PLACEMENT):
-        return
-    found = {"headings": (headings[rows.first], "confirm", BY_HEADINGS)} if headings is not None else {}
-    parts = blocks(rows.table.source) if headings is None else None
-    if parts is not None and not _in_a_column(rows, parts[rows.first]):
-        found["blocks"] = (parts[rows.first], "confirm", BY_BLOCKS)
-    if at[["rebound", "velocity"]].isna().all(axis=None):
-        stems = name_stems(at["location"].to_numpy())
-        if not _in_a_column(rows, stems):
-            found["names"] = (stems, "confirm", BY_NAMES)
-        if (at["remarks"] != "").all() and (header := rows.table.header("remarks")):
-            found["remarks"] = (at["remarks"].to_numpy(), "column", f"{header}=subregion")
-    for kind, (cells, setting, value) in found.items():
-        groups = groups_of(cells, at["region"].to_numpy())
-        if groups is not None and not settings.confirms(value):
-            yield rows.table.source.notice(
-                GROUPS_DIFFER if weaker_group(at, groups) else GROUPS_ALIKE,
-                "note",
-                f"The {kind} form groups ({listed(dict.fromkeys(groups), 4)}), which are judged together.",
-                answers=[
-                    Answer("They are placements or regions to judge apart", setting, value, cautious=True),
-                    Answer("They are of one placement", "confirm", ONE_PLACEMENT),
-                ],
-            )
+def _weaker_group(at: pd.DataFrame, groups: Texts, dated: bool) -> str:
+    """The weakest group, if an analysis of variance within the regions shows that they differ; else ""."""
+    regions = pd.factorize(at["region"])[0]
+    parts = pd.factorize(regions * len(groups) + pd.factorize(groups)[0])[0]
+    tests: list[Floats] = [at[name].to_numpy() for name in _RESULTS if at[name].notna().any()]
+    in_blocks = np.count_nonzero(groups[1:] != groups[:-1]) < len(set(groups)) and not dated
+    for values in tests:
+        by_part, by_region = (Samples.of(values, codes, len(values)) for codes in (parts, regions))
+        count = np.count_nonzero(by_part.count)
+        between, within = count - np.count_nonzero(by_region.count), len(by_part.values) - count
+        if not between or not within:
+            continue
+        variance = max((by_part.centred**2).sum() / within, 1e-12)
+        shortfall = by_region.mean[by_region.groups] - by_part.mean[by_part.groups]
+        p_value = fdtrc(between, within, (shortfall**2).sum() / between / variance)
+        large = shortfall.max() > _LEAST_SHORTFALL * np.sqrt(variance)
+        if large and p_value < (_IN_BLOCKS if in_blocks else _SIGNIFICANCE) / len(tests):
+            return str(groups[~np.isnan(values)][shortfall.argmax()])
+    return ""
 
 
-def _in_a_column(rows: Rows, groups: Texts) -> bool:
-    """Whether an unread column parts the rows in just this way, and so has the question or the answer."""
-    source, codes = rows.table.source, pd.factorize(groups)[0]
-    found, read = source.as_found or source, {each.header for each in source.readings}
-    first = np.isin(found.rows, rows.numbers[rows.first])
-    others = (each for each in found.headers if each not in read and not match_header(each, NOT_USED))
-    return any(np.array_equal(pd.factorize(_folded(found.text(each)[first]))[0], codes) for each in others)
-
-
-def _folded(texts: Texts) -> Texts:
-    """Each cell as its first spelling, whatever the case and spaces."""
-    first: dict[str, str] = {}
-    return np.array([first.setdefault(folded(text), text) for text in texts], dtype=object)
-
-
-def _offered(answers: Sequence[Answer], *kinds: str) -> bool:
-    return any(each.value.rpartition("=")[2] in kinds for each in answers)
-
-
-def _as_measurements(column: UnreadColumn, answers: list[Answer], *, short: bool) -> Notice:
-    source, code, text = column.rows.table.source, UNREAD, f'Column "{column.name}" is not read'
-    severity: Severity = "note"
-    cores = _offered(answers, "core strength", "more cores", "core load")
-    size = _offered(answers, "core diameter", "core length", "core ratio")
-    if short:
-        severity, text = "question", f"{text}. With another, it may show that the cores are short"
-    elif cores and (column.unit or source.number_share(column.header) < 1):
-        code, text = UNREAD_CORES, f"{text}, and may hold cores"
-        # Without cores there is no verdict to compare, and every estimate would rest on leaving them out.
-        severity = "warning" if column.cored.any() else "question"
-    elif size and column.unit and not column.has("core_ratio"):
-        severity, text = "warning", f"{text}, and may hold the cores' size"
-    ignore = column.answer("It has no bearing on strength", "ignore", cautious=False)
-    return source.notice(code, severity, f"{text}.", column=column.header, answers=[*answers, ignore])
-
-
-def _as_groups(column: UnreadColumn) -> Iterator[Notice]:
-    groups = groups_of(_folded(column.texts[column.rows.first]), column.at["region"].to_numpy())
-    if groups is None or are_grades(column.at, groups):
-        return
-    weaker = weaker_group(column.at, groups)
-    text = f'Column "{column.name}" is not read, so its groups are judged together'
-    split = "subregion" if "region" in column.rows else "region"
-    answers = [column.answer("It names placements or regions to judge apart", split)]
-    if "mix" not in column.rows:
-        answers.append(column.answer("It names different concretes", "mix", cautious=False))
-    yield column.rows.table.source.notice(
-        GROUPS_DIFFER if weaker else GROUPS_ALIKE,
-        "warning" if weaker else "note",
-        f'{text}, though "{weaker}" is weaker than chance would make it.' if weaker else f"{text}.",
-        column=column.header,
-        answers=[*answers, column.answer("Its groups belong together", "ignore", cautious=False)],
-    )
+def _are_grades(at: pd.DataFrame, codes: np.ndarray) -> bool:
+    """Grades and converted strengths cut one range of readings into bands, and alternate down the rows."""
+    for test in _RESULTS:
+        known = at[test].notna().to_numpy()
+        values, own = at[test].to_numpy()[known], codes[known]
+        count, order = len(set(own)), np.lexsort((own, values))
+        gaps = np.diff(values[order])[np.diff(own[order]) != 0]
+        # Two concretes whose readings do not overlap have a gap between them.
+        if (
+            2 < 2 * count <= np.count_nonzero(np.diff(own))
+            and len(gaps) == count - 1
+            and np.median(gaps) < values.std()
+        ):
+            return True
+    return False

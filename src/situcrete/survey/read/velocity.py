@@ -9,12 +9,12 @@ from situcrete.core.arrays import Bools, Floats, Ints
 from situcrete.core.survey_quantities import VELOCITY
 from situcrete.standards import bs1881_203
 from situcrete.standards.grouped import Lines, Samples, members_of
+from situcrete.survey.cell_words import TRANSMISSIONS
 from situcrete.survey.read.log import ReadingLog
 from situcrete.survey.read.rebound import impacts_in_rows
-from situcrete.survey.read.rows import Rows, keyword, written
+from situcrete.survey.read.rows import Rows, written
 
-DIRECT, SEMI_DIRECT, INDIRECT = 0, 1, 2
-_TRANSMISSION = keyword(semi=SEMI_DIRECT, indirect=INDIRECT, surface=INDIRECT, direct=DIRECT)
+DIRECT, SEMI_DIRECT, INDIRECT = range(len(TRANSMISSIONS))
 
 
 @dataclass(frozen=True)
@@ -28,13 +28,17 @@ class Pulses:
 
     @classmethod
     def of(cls, rows: Rows) -> "Pulses":
-        mend = "Write direct, semi-direct or indirect"
-        stated = rows.coded("transmission", _TRANSMISSION, mend)
+        stated = rows.chosen("transmission", TRANSMISSIONS)
         transmission = rows.single("transmission", np.fmax(stated, INDIRECT * rows.number("indirect")))
         paths, times, owners = [np.empty(0)], [np.empty(0)], [np.empty(0, dtype=np.intp)]
-        for name in [*rows.series("transit_time"), *(["transit_time"] if "transit_time" in rows else [])]:
+        for name in [
+            *rows.table.series("transit_time"),
+            *(["transit_time"] if "transit_time" in rows else []),
+        ]:
             time, path = rows.reading(name), _path_for(rows, name)
             timed = ~np.isnan(time)
+            if timed.any():
+                rows.table.require("path_length")
             rows.refuse(timed & np.isnan(path), "The transit time has no path length", "Add it", name)
             paths.append(path[timed])
             times.append(time[timed])
@@ -70,7 +74,7 @@ def _path_for(rows: Rows, time_column: str) -> Floats:
 def read_velocity(rows: Rows, pulses: Pulses, log: ReadingLog) -> dict[str, Any]:
     velocity, variation = rows.single("velocity", rows.reading("velocity")), np.full(rows.size, np.nan)
     indirect = pulses.transmission > DIRECT
-    if series := rows.series("velocity"):
+    if series := rows.table.series("velocity"):
         values = np.concatenate([rows.reading(name) for name in series])
         repeats = Samples.of(values, np.tile(rows.of, len(series)), rows.size)
         velocity, variation = np.where(repeats.count > 0, repeats.mean, velocity), repeats.variation

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from situcrete.core.arrays import Texts
-from situcrete.files.source import Source
 from situcrete.report.blocks import Block, Table
 from situcrete.survey.read.survey import Survey
+from situcrete.tables.body import GAPS, Body
 
 _NUMBER = re.compile(r"\d+(?=\s*(?:\(.*\))?$)")
 _LONG_FRACTION = re.compile(r"-?\d{1,4}\.\d{7,}")
@@ -20,10 +20,12 @@ _MOST_CARRIED, _LONGEST_CARRIED = 3, 30  # columns, and characters
 
 def factual_record(survey: Survey) -> Iterator[Block]:
     for title, source in zip(("Site readings", "Laboratory results"), survey.sources, strict=False):
-        positions = _header(source, "x"), _header(source, "y")  # they stand beside each location's results
-        typed = _as_typed(source, [header for header in source.headers if header not in positions])
-        table = _rows_joined(_columns_joined(typed), _header(source, "location"))
-        table = table.loc[:, (table != "").any()].rename(columns=source.renamed)
+        positions = source.header("x"), source.header("y")  # they stand beside each location's results
+        typed = _as_typed(
+            source.found, [header for header in source.found.cells if header not in (*positions, GAPS)]
+        )
+        table = _rows_joined(_columns_joined(typed), source.header("location"))
+        table = table.loc[:, (table != "").any()]
         yield Table(title, table, labels={str(name): str(name) for name in table})
 
 
@@ -32,11 +34,10 @@ def with_carried(frame: pd.DataFrame, survey: Survey, most: int | None = _MOST_C
 
     most: for a table that has little room, how many of those with short texts to take.
     """
-    source = survey.source
-    if not (headers := [header for header in source.unread_headers() if header not in frame]):
+    if not (headers := [str(header) for header in survey.carried if header not in frame]):
         return frame
-    rows = survey.locations.set_index("location")["row"]
-    unread = _as_typed(source, headers).set_axis(source.rows)
+    rows = survey.locations.set_index("location")["entry"]
+    unread = _as_typed(survey.source, headers)
     unread = unread.loc[:, (unread != "").any()]
     if most:
         unread = unread.loc[:, unread.map(len).max() <= _LONGEST_CARRIED].iloc[:, :most]
@@ -47,22 +48,18 @@ def with_carried(frame: pd.DataFrame, survey: Survey, most: int | None = _MOST_C
 
 def own_header(survey: Survey, meaning: str) -> str:
     """The user's name for a column, with its unit."""
-    return _header(survey.source, meaning) or meaning
+    return survey.source.header(meaning) or meaning
 
 
-def _header(source: Source, meaning: str) -> str | None:
-    return next((column.header for column in source.readings if column.meaning == meaning), None)
-
-
-def _as_typed(source: Source, headers: list[str]) -> pd.DataFrame:
+def _as_typed(source: Body, headers: list[str]) -> pd.DataFrame:
     """A workbook's cell may hold more figures than it shows."""
-    table = pd.DataFrame({header: source.text(header) for header in headers}, range(len(source.rows)))
+    table = pd.DataFrame({header: source.cells[header].texts for header in headers}, range(len(source.rows)))
     return table.map(lambda text: f"{float(text):.6g}" if _LONG_FRACTION.fullmatch(text) else text)
 
 
 def _columns_joined(table: pd.DataFrame) -> pd.DataFrame:
     """Numbered columns, such as ten impacts, as one."""
-    columns = {}
+    columns: dict[str, pd.Series[str]] = {}
     for _, run in groupby(table, lambda header: _NUMBER.sub("#", str(header))):
         headers = list(map(str, run))
         if len(headers) < _FEWEST_REPEATS:

@@ -1,18 +1,20 @@
 """What each column means: as the user says, as its header says, or as its header and cells suggest."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import groupby
 
 import numpy as np
 import pandas as pd
 
 from situcrete.core.arrays import Bools
-from situcrete.core.glossary import Match, Quantity, key, match_header, mentions, split_brackets, split_header
+from situcrete.core.glossary import Match, Quantity, key, match_header, mentions, split_header
 from situcrete.core.notices import Answer, Notice
 from situcrete.core.parsers import units_in
-from situcrete.tables.body import GAPS, IMPLIED, Body
+from situcrete.core.wording import folded
+from situcrete.tables.body import ABOVE_ANY_HEADING, GAPS, IMPLIED, Body
 from situcrete.tables.cells import DATED, WORD
 from situcrete.tables.fit import counts_rows, fitting_units, share_readable, stated_unit
 from situcrete.tables.headers import Header
@@ -105,21 +107,25 @@ class _Meanings:
             self.found[header] = Column(header, quantity.name, basis, own, repeat=number if numbered else 0)
 
     def take_named(self, *, strictly: bool, taken: str = "") -> None:
-        """At first only where some cell fits: another quantity may share the header, as "Time" shows."""
-        for header in self.unread():
-            shares_group = (
-                sum(other.group == self.body.headers[header].group for other in self.body.headers.values())
-                > 1
-            )
-            spellings = self.body.headers[header].spellings[: 2 if shares_group else 3]
+        """At first only where the cells fit: another quantity may share the header, as "Core" shows."""
+        sharing = Counter(header.group for header in self.body.headers.values())
+        matches = Counter(match.quantity.name for match in map(self.schema.match, self.body.headers) if match)
+        for name in self.unread():
+            header = self.body.headers[name]
+            spellings = header.spellings[: 2 if sharing[header.group] > 1 else 3]
             match = next(filter(None, map(self.schema.match, spellings)), None)
-            if (
-                match
-                and match.quantity.name != taken
-                and not (strictly and share_readable(self.body.cells[header], match.quantity) == 0)
-            ):
-                self.take((header,), match.quantity, "header", match.unit_text)
-                self.ranks[header] = match.rank
+            if not match or match.quantity.name == taken:
+                continue
+            cells = self.body.cells[name]
+            contested = any(self.named_loosely((name,), other) for other in self.schema.quantities)
+            in_doubt = (
+                contested
+                and not stated_unit(name, cells)
+                and (counts_rows(cells) or matches[match.quantity.name] > 1)
+            )
+            if not strictly or not (in_doubt or share_readable(cells, match.quantity) == 0):
+                self.take((name,), match.quantity, "header", match.unit_text)
+                self.ranks[name] = match.rank
 
     def take_repeats(self) -> None:
         for family in self.runs:
@@ -154,12 +160,16 @@ class _Meanings:
         return (
             has_unit
             and mentions(split_header(text)[0], quantity.cues)
-            and not mentions(text, self.schema.harmless)
+            and not mentions(text, self.schema.harmless + quantity.not_cues)
         )
 
     def told_by_values(self, family: Family, quantity: Quantity) -> bool:
         text = self.spellings(family)[0]
-        if not quantity.by_values or quantity.kind == "moment" or mentions(text, self.schema.harmless):
+        if (
+            not quantity.by_values
+            or quantity.kind == "moment"
+            or mentions(text, self.schema.harmless + quantity.not_cues)
+        ):
             return False
         if quantity.kind != "number":
             return True
@@ -174,20 +184,19 @@ class _Meanings:
         for quantity in self.schema.quantities:
             beside = self.headers_of(*quantity.beside)
             guessable = quantity.loose or quantity.cues or quantity.by_values
-            if not guessable or self.headers_of(quantity.name) or (quantity.beside and not beside):
+            taken = [self.found[header] for header in self.headers_of(quantity.name)]
+            if not guessable or any(column.repeat for column in taken) or (quantity.beside and not beside):
                 continue
             families = [
                 family
                 for family in self._unread_families(quantity)
-                if offers(family, quantity)
-                and self._fits(family, quantity)
-                and (
-                    not beside
-                    or self.filled(family)[self.filled(beside)].sum() >= _MOSTLY * self.filled(beside).sum()
-                )
+                # Repeats may stand beside their mean.
+                if not taken or (quantity.repeats == "apart" and len(family) > 1)
+                if offers(family, quantity) and self._fits(family, quantity)
+                if not beside or self._stands_beside(family, beside, quantity)
             ]
             if len(families) == 1:
-                self.take(families[0], quantity, "guess")
+                self.take(families[0], quantity, "header" if offers == self.named_loosely else "guess")
 
     def _unread_families(self, quantity: Quantity) -> Iterator[Family]:
         unread = set(self.unread())
@@ -196,14 +205,27 @@ class _Meanings:
         in_runs = {header for family in runs if len(family) > 1 for header in family}
         yield from ((header,) for header in self.unread() if header not in in_runs)
 
+    def _stands_beside(self, family: Family, others: list[str], quantity: Quantity) -> bool:
+        """A measurement is on most of their rows. A word, such as a bar's, may be on only one."""
+        rows = self.filled(others)
+        shared = (self.filled(family) & rows).sum()
+        return bool(
+            2 * shared > self.filled(family).sum()
+            or (not quantity.read and shared >= _MOSTLY * rows.sum() > 0)
+        )
+
     def _fits(self, family: Family, quantity: Quantity) -> bool:
-        cells = self.body.cells[family[0]]
-        if quantity.kind == "text" and not quantity.read:
-            # A group's name is shared by several rows, and a name is no measurement.
-            shared = len(self.body) >= LEAST_GROUP * len(cells.distinct) > LEAST_GROUP
-            return shared if quantity.fills_down else not (cells.numbers() % 1 > 0).any()
-        text = self.body.headers[family[0]].spellings[0]
-        return bool(fitting_units(text, cells, quantity)) and not counts_rows(cells)
+        cells, text = self.body.cells[family[0]], self.body.headers[family[0]].spellings[0]
+        if quantity.kind != "text":
+            named = self.named_loosely(family, quantity) and bool(stated_unit(text, cells))
+            return bool(fitting_units(text, cells, quantity, usual=not named)) and not counts_rows(cells)
+        if quantity.read:
+            return share_readable(cells, quantity) > 0 or (bool(quantity.beside) and cells.share(WORD) > 0)
+        if stated_unit(text, cells) or (cells.numbers() % 1 > 0).any():
+            return False  # a name is no measurement
+        # A group's rows are several, and stand together.
+        runs = [name for name, _ in groupby(cells[cells.filled].map(folded))]
+        return not quantity.fills_down or 1 < len(runs) == len(set(runs)) <= len(cells) / LEAST_GROUP
 
     def take_dates(self) -> None:
         """Columns of dates are the moments that have none, in order, if there are as many of each."""
@@ -225,7 +247,12 @@ class _Meanings:
             name for name in IMPLIED if name != GAPS and name in self.body.cells and name not in self.found
         ):
             counts = pd.Series(self.body.cells[header].texts).value_counts()
-            if not self.schema.grouping or len(counts) < 2 or "" in counts or counts.min() < LEAST_GROUP:
+            if (
+                not self.schema.grouping
+                or len(counts) < 2
+                or not {"", ABOVE_ANY_HEADING}.isdisjoint(counts.index)
+                or counts.min() < LEAST_GROUP
+            ):
                 continue
             if self.schema[self.schema.grouping].repeats or not self.headers_of(self.schema.grouping):
                 self.found[header] = Column(header, self.schema.grouping, "guess")
@@ -269,7 +296,7 @@ class _Meanings:
             best, second, *_ = ranked = sorted(
                 plain, key=lambda column: (column.basis != "stated", self.ranks.get(column.header, 0))
             )
-            alike = key(split_brackets(best.header)[0]) == key(split_brackets(second.header)[0])
+            alike = key(best.header) == key(second.header)
             if quantity.repeats and (alike or second.basis != "header" or quantity.kind == "text"):
                 first = 1 + max(column.repeat for column in columns)
                 self.found |= {
