@@ -99,6 +99,14 @@ def test_a_percentage_beside_the_mass_is_passed_over():
     assert estimate_rubber(table).mixes.rubber[0] == 30
 
 
+def test_headings_are_series_and_unread_columns_are_carried(tmp_path):
+    rows = "A0,0,40,80\nA1,30,,70\nA2,60,,65\nSeries B\nB0,0,60,90\nB1,30,,75\nB2,60,,60\n"
+    (tmp_path / "mixes.csv").write_text(f"Mix,Rubber (kg/m3),Strength (MPa),Slump (mm)\nSeries A\n{rows}")
+    mixes = estimate_rubber(tmp_path / "mixes.csv").mixes
+    assert mixes.strength[4] / mixes.strength[1] == pytest.approx(60 / 40)
+    assert mixes["Slump (mm)"].tolist() == [80, 70, 65, 90, 75, 60]
+
+
 def test_estimates_are_not_read_back_as_measurements(cli):
     assert cli("rubber", "estimate", "--example", "-o", "out.csv").exit_code == 0
     again = cli("rubber", "fit", "out.csv")

@@ -73,6 +73,7 @@ class EquationFit(Fitted):
 
 
 def run_fit_equation(table: TableInput, settings: EquationFitSettings) -> EquationFit:
+    """Fit the equation, and hold out each group for its error."""
     read = read_specimens(table, settings)
     problem, labels = read.problem, read.grouping.labels.to_numpy()
     fit = train(

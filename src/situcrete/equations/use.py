@@ -60,6 +60,7 @@ class EquationUse(Result):
 def run_equations(
     table: TableInput | None, core_results: TableInput | None, settings: EquationSettings
 ) -> EquationUse:
+    """List the equations; or, given values, evaluate and rank them."""
     named = tuple(dict.fromkeys(find(name) for name in settings.name))
     read = read_inputs(table, core_results, settings, named)
     if table is None and not settings.value:

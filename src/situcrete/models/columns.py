@@ -3,11 +3,18 @@
 import re
 
 from situcrete.core.glossary import key, split_header
+from situcrete.core.specimen_names import listing
 from situcrete.core.statistics import DEVIATIONS
 from situcrete.core.units import words
 from situcrete.tables.schema import Schema
 
-SPECIMENS = Schema("specimens", open=True)
+SPECIMENS = Schema(
+    "specimens",
+    open=True,
+    harmless=listing(
+        "age, cement, water, density, velocity, upv, rebound, strength, compressive strength, fc"
+    ),
+)
 
 _ASIDE = re.compile(r"[(\[].*?[)\]]")
 

@@ -83,6 +83,7 @@ class Comparison(Result):
 
 
 def run_comparison(table: TableInput, settings: CompareSettings) -> Comparison:
+    """Score each model on the same splits, and run any studies of inputs that are asked for."""
     specimens = read_specimens(table, settings)
     sample = specimens.sample
     varied = list(dict.fromkeys(map(specimens.input_named, settings.subsets)))

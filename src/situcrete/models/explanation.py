@@ -68,6 +68,7 @@ class Explanation(Result):
 
 
 def run_explanation(table: TableInput, settings: ExplainSettings) -> Explanation:
+    """Explain each model asked for, on the same folds and the same rows."""
     specimens = read_specimens(table, settings)
     inputs = specimens.sample.inputs
     pair = list(dict.fromkeys(map(specimens.input_named, settings.pair)))

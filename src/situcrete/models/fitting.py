@@ -47,6 +47,7 @@ class Fit(Fitted):
 
 
 def run_fit(table: TableInput, settings: FitSettings) -> Fit:
+    """Measure the model's error by grouped folds, and then fit it to all rows."""
     specimens = read_specimens(table, settings)
     lineup = line_up(specimens, [settings.model], settings)
     name, *others = lineup.trial.models

@@ -40,6 +40,7 @@ class Prediction(Result):
 
 
 def run_prediction(table: TableInput, saved: FilePath | Fitted, settings: Settings) -> Prediction:
+    """Apply a result of fitting, or its saved file, to each row."""
     model = saved.predictor() if isinstance(saved, Fitted) else _load(saved)
     ranges = model.ranges()
     sheet = Sheet(table, settings)

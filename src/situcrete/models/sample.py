@@ -12,6 +12,8 @@ MOST_LEVELS = 12
 
 @dataclass(frozen=True, eq=False)
 class Sample:
+    """A row for each specimen, in house units. Groups are numbered from 0."""
+
     inputs: pd.DataFrame
     target: Floats
     groups: Ints

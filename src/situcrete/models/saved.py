@@ -137,6 +137,7 @@ def error_scale(values: Floats, target: Floats) -> Floats:
 
 
 def load_model(path: FilePath) -> Model:
+    """Open a saved model, which fits it again."""
     return load_document(path, KIND, VERSION, _build)
 
 

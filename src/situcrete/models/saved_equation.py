@@ -54,6 +54,7 @@ class EquationModel(Predictor):
 
 
 def equation_content(equation: FittedEquation) -> dict[str, Any]:
+    """The equation as plain data, to be saved."""
     return {
         "formula": equation.formula.source,
         "coefficients": dict(equation.coefficients),
@@ -66,6 +67,8 @@ def equation_content(equation: FittedEquation) -> dict[str, Any]:
 
 
 def load_equation(path: FilePath) -> EquationModel:
+    """Open a saved equation."""
+
     def build(content: Mapping[str, Any]) -> EquationModel:
         return EquationModel.of(build_equation(content), same_mixes=bool(content.get("same_mixes")))
 

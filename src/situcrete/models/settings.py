@@ -34,9 +34,11 @@ class LearningSettings(Settings):
     )
     seed: int = option(0, "Seed of the splits and the models.", within=(0, 2**31), advanced=True)
     workers: int | None = option(
-        None, "Processes to use. By default one per core.", within=(1, 256), local=True
+        None, "Processes to use. By default one per core.", within=(1, 256), local=True, advanced=True
     )
-    scheduler: str | None = option(None, "Address of a Dask scheduler to do the work.", local=True)
+    scheduler: str | None = option(
+        None, "Address of a Dask scheduler to do the work.", local=True, advanced=True
+    )
     models_option: ClassVar[str] = ""
     """The option that Python may fill with labels and estimators, if there is one."""
 
@@ -54,7 +56,7 @@ class CompareSettings(LearningSettings):
     models: tuple[str, ...] = option((), f"By default all of: {MODEL_NAMES}, equations.")
     splits: int = option(10, "How many splits or folds.", within=(1, 200))
     scheme: Literal["auto", "splits", "folds", "leave-one-out"] = option(
-        "auto", "Repeated 75/25 splits, k folds, or each group left out in turn."
+        "auto", "Repeated 75/25 splits, k folds, or each group left out in turn.", advanced=True
     )
     by: str | None = option(None, "A column, such as age, to break the errors down by.")
     edges: tuple[float, ...] = option(

@@ -24,6 +24,7 @@ _CONNECTION_SECONDS = 10
 def validate(
     trials: Sequence[Trial], splits: Sequence[Split], label: str, settings: LearningSettings
 ) -> list[Outcomes]:
+    """For each trial, its models' outcomes on every split."""
     tasks = [(trial, split, settings.seed) for trial in trials for split in splits]
     light = all(trial.is_quick for trial in trials)
     done = run_all(run_split, tasks, label, settings, light=light)

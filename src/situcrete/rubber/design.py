@@ -37,6 +37,7 @@ class RubberDesign(Result):
 
 
 def run_design(table: TableInput | None, equations: EquationsInput, settings: DesignSettings) -> RubberDesign:
+    """Design each mix by the first relation for strength that applies to it."""
     read = read_requirements(table, settings)
     relations = [
         relation for relation in in_order_of_use(equations) if RELATIONS[relation.name].scales_control

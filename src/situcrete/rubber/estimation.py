@@ -52,6 +52,7 @@ class RubberEstimate(Result):
 def run_estimate(
     table: TableInput | None, equations: EquationsInput, settings: RubberEstimateSettings
 ) -> RubberEstimate:
+    """Estimate each property of each mix by the first relation whose inputs it has."""
     read = read_mixes(table, settings)
     relations = in_order_of_use(equations)
     frame = with_rubber_space(read.frame, settings)

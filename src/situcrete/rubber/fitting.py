@@ -53,6 +53,7 @@ class RubberFit(Result):
 
 
 def run_fit(table: TableInput, settings: RubberSettings) -> RubberFit:
+    """Fit each relation that the table has the columns for."""
     mixes = read_results(table, settings)
     frame, held_out_by = _grouped(with_rubber_space(mixes.frame, settings))
     refuse_idle_densities(frame, settings)

@@ -51,15 +51,18 @@ EquationsInput = FilePath | Sequence[FittedRelation] | None
 
 
 def set_document(relations: Sequence[FittedRelation]) -> dict[str, Any]:
+    """The relations as a file to save."""
     return document(KIND, VERSION, {"relations": [relation.content() for relation in relations]})
 
 
 def load_relations(path: FilePath) -> tuple[FittedRelation, ...]:
+    """Open saved relations."""
     return load_document(path, KIND, VERSION, lambda content: tuple(map(_build, content["relations"])))
 
 
 @cache
 def shipped_relations() -> tuple[FittedRelation, ...]:
+    """Those fitted to public data: see benchmarks/rubber.py."""
     return load_relations(SHIPPED)
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from situcrete import InputError
+from situcrete import InputError, fit_model
 from situcrete.models import columns as names
 from situcrete.models.model.splits import choose_splits
 from situcrete.models.read.specimens import read_specimens
@@ -211,3 +211,26 @@ def test_two_mixes_at_one_age_are_held_out_in_turn():
 def test_a_header_with_a_comma_is_one_group(specimens):
     found = read(specimens.rename(columns={"mix": "Author, year"}), group="Author, year")
     assert found.grouping.headers == ("Author, year",)
+
+
+def test_a_transposed_sheet_and_headings_are_read(specimens, tmp_path):
+    few = specimens.head(36)
+    few.set_index("specimen").T.to_csv(tmp_path / "turned.csv")
+    header, *rows = few.drop(columns="mix").to_csv(index=False).splitlines()
+    headed = [f"Mix {at // 6 + 1}\n{row}" if at % 6 == 0 else row for at, row in enumerate(rows)]
+    (tmp_path / "headed.csv").write_text(
+        "\n".join(["Trial mixes", header, *headed, "Tested by: the laboratory"])
+    )
+    expected = read(few).sample
+    for name in ("turned.csv", "headed.csv"):
+        found = read(tmp_path / name).sample
+        pd.testing.assert_frame_equal(found.inputs, expected.inputs)
+        np.testing.assert_array_equal(found.groups, expected.groups)
+
+
+def test_a_renamed_column_keeps_its_name_in_a_saved_layout(specimens, tmp_path):
+    specimens.rename(columns={"rebound": "RN"}).to_csv(tmp_path / "table.csv", index=False)
+    options = {"target": "strength", "model": "linear"}
+    fit_model(tmp_path / "table.csv", column="RN=rebound", save_layout=tmp_path / "form.json", **options)
+    fit = fit_model(tmp_path / "table.csv", layout=tmp_path / "form.json", **options)
+    assert fit.model.inputs[-1].name == "rebound"

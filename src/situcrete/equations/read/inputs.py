@@ -50,6 +50,7 @@ def read_inputs(
     settings: EquationSettings,
     named: tuple[Equation, ...],
 ) -> CatalogueInputs:
+    """The table's values, if there is one, together with the typed ones."""
     read = CatalogueInputs() if table is None else _read(table, core_results, settings, named)
     if read.survey is None:
         _refuse_survey_options(settings, core_results)

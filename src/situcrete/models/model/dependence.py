@@ -57,6 +57,7 @@ def interactions(predict: Predict, sample: pd.DataFrame, names: Sequence[str]) -
 
 
 def dependence_curve(predict: Predict, background: pd.DataFrame, values: pd.Series) -> pd.DataFrame:
+    """The partial dependence on one input, at up to 15 of its `values` (Friedman, 2001)."""
     points = grid(values, _CURVE_POINTS)
     predicted = partial_dependence(predict, background, points.to_frame()) if len(points) else np.array([])
     return pd.DataFrame({**input_columns(points), "predicted": predicted})
@@ -76,6 +77,7 @@ def contradicts(curve: Floats, sign: float) -> bool:
 
 
 def strongest_pair(pairs: pd.DataFrame, inputs: pd.DataFrame) -> list[str]:
+    """The first pair in the table of `interactions` whose inputs are both numbers; empty if none is."""
     candidates = pairs[["first", "second"]].to_numpy().tolist()
     return next((pair for pair in candidates if all(is_numeric_dtype(inputs[name]) for name in pair)), [])
 
@@ -83,6 +85,7 @@ def strongest_pair(pairs: pd.DataFrame, inputs: pd.DataFrame) -> list[str]:
 def joint_dependence(
     predict: Predict, background: pd.DataFrame, inputs: pd.DataFrame, pair: list[str]
 ) -> pd.DataFrame:
+    """The partial dependence on two inputs together, on a grid of up to 10 by 10."""
     columns = ["first", "second", "first_value", "second_value", "predicted"]
     if not pair or inputs[pair].isna().all().any():
         return pd.DataFrame(columns=columns)

@@ -88,6 +88,7 @@ def _sweep_costs(
 
 
 def make_network(chosen: Parameters, seed: int) -> NetworkRegressor:
+    """An untrained network with these parameters."""
     return NetworkRegressor(
         chosen["hidden_layers"],
         activation=chosen["activation"],

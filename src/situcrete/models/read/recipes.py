@@ -33,6 +33,7 @@ def holds_ages(name: str, values: pd.Series) -> bool:
 
 
 def without_ages(columns: pd.DataFrame) -> list[str]:
+    """The names of the columns that are not the age at testing."""
     return [str(name) for name in columns if not holds_ages(str(name), columns[name])]
 
 

@@ -36,10 +36,12 @@ def comparison_report(result: Comparison) -> Report:
     verdicts = result.tests.set_index("model").verdict
     ranking = result.ranking[["model", "rmse", "mae", "mape", "r2", "training_rmse"]]
     ranking = ranking.assign(verdict=[verdicts.get(model, "best") for model in ranking.model])
-    caption = (
-        f"Over {result.scheme}. Tie: its RMSE is within {100 * TIE_MARGIN:g} % of the best, with 95 % "
-        "confidence. Undecided: these rows are too few to tell whether it is worse or tied."
-    )
+    caption = f"Over {result.scheme}."
+    if len(verdicts):
+        caption += (
+            f" Tie: its RMSE is within {100 * TIE_MARGIN:g} % of the best, with 95 % "
+            "confidence. Undecided: these rows are too few to tell whether it is worse or tied."
+        )
     breakdown = result.breakdown[result.breakdown.model == best].drop(columns=["model", "mse", "r"])
     statistics = with_shown_units(result.statistics, ("min", "max", "mean", "median"), show, ("std", "iqr"))
     others = result.ranking[["model", "r", "mse", "seconds"]]

@@ -14,6 +14,7 @@ _STEPS_PER_KG = 10
 
 
 def strength_inputs(control: Floats, rubber: Floats, settings: RubberSettings) -> dict[str, Floats]:
+    """A strength relation's inputs, from the control's strength in MPa and the rubber in kg/m³."""
     space = RUBBER_VOLUME(R=rubber, **densities(settings))
     return {"control_strength": control, "rubber": rubber, "rubber_space": space}
 

@@ -22,6 +22,7 @@ _MOST_AGGREGATE = 0.85  # of a concrete, by mass or by volume
 
 
 def densities(settings: RubberSettings) -> dict[str, float]:
+    """The particle densities in kg/m³, by their symbols in the formulas."""
     return {"rho_r": settings.rubber_density, "rho_a": settings.aggregate_density}
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from situcrete.core.errors import InputError
-from situcrete.core.glossary import key
+from situcrete.core.glossary import key, split_header
 from situcrete.core.notices import Answer, Notice, Place
 from situcrete.core.settings import Settings, about_second_table
 from situcrete.core.wording import listed
@@ -41,10 +41,17 @@ def suggest(
     base = saved or Layout(schema.name, ())
     said = {key(side) for statement in settings.stated("column") for side in statement.rpartition("=")[::2]}
     said |= {key(column.header) for column in base.columns if column.meaning}
+    # An open schema has no quantities, so its harmless words show where the header is.
+    usual = set(map(key, schema.harmless)) if schema.open else set()
 
     def knows(header: Header) -> str:
         return recognise(schema, header) or next(
-            (text for text in header.spellings if key(text) in said - {""}), ""
+            (
+                text
+                for text in header.spellings
+                if key(text) in said - {""} or key(split_header(text)[0]) in usual
+            ),
+            "",
         )
 
     parts = _parts(grid, schema, settings, knows, saved)
