@@ -5,7 +5,6 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import stdtrit
 
 from situcrete.core.arrays import Bools, Floats, Ints
 
@@ -126,6 +125,8 @@ def welch_margin(first: Samples, second: Samples, tail: ArrayLike) -> Floats:
     variances = [divide(samples.deviation**2, samples.count) for samples in (first, second)]
     squares = divide(variances[0] ** 2, first.count - 1) + divide(variances[1] ** 2, second.count - 1)
     total = variances[0] + variances[1]
+    from scipy.special import stdtrit  # here, since a maturity estimate needs none of SciPy
+
     margin = stdtrit(divide(total**2, squares), 1 - floats(tail)) * np.sqrt(total)
     return np.where(total == 0, 0.0, margin)
 

@@ -35,7 +35,7 @@ def gains(curve: Curve, breaks: Breaks, prior: SurfacePrior) -> pd.DataFrame:
     targets = np.unique(np.clip(at_28_days * _TARGETS, curve.lowest_break, posterior.scale))
 
     def days_to(strength: Floats) -> Floats:
-        return np.interp(targets, strength.ravel(), _AGES, right=np.nan)
+        return np.asarray(np.interp(targets, strength[0], _AGES, right=np.nan))
 
     tables = []
     for temperature in _TEMPERATURES:
