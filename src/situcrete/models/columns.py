@@ -27,10 +27,11 @@ def _vocabulary(text: str) -> frozenset[str]:
 GROUP_LEVELS = (
     _vocabulary("study literature source reference ref paper author authors doi campaign dataset"),
     _vocabulary("project site building structure bridge laboratory lab group"),
-    _vocabulary("mix mixture recipe batch series pour"),
+    _vocabulary("mix mixture recipe"),
+    _vocabulary("batch series pour"),
     _vocabulary("specimen sample core cylinder cube prism"),
 )
-MIX_LEVEL = 2
+MIX_LEVEL, BATCH_LEVEL = 2, 3
 _LABEL_WORDS = _vocabulary("id no nr num number name code label key tag designation data first")
 _IDENTIFIER_WORDS = _LABEL_WORDS | _vocabulary("index row serial unnamed test location point")
 _REMARK_WORDS = _vocabulary("note notes comment comments remark remarks")
@@ -67,7 +68,7 @@ def _subject(name: str) -> list[str]:
 
 
 def group_level(name: str) -> int | None:
-    """0 where the name plainly means the study, up to 3 for the specimen; otherwise None."""
+    """0 where the name plainly means the study, up to 4 for the specimen; otherwise None."""
     if split_header(name)[1]:  # "core (MPa)" is a measurement
         return None
     subject = set(_subject(name)) - _LABEL_WORDS
@@ -137,10 +138,18 @@ def _number(name: str) -> int:
     return next((int(word) for word in words(name) if word.isdecimal()), 0)
 
 
+def is_proportion(name: str) -> bool:
+    """Whether the column is an ingredient's amount, or the water-binder ratio."""
+    return _letters(name) in ("wc", "wb") or ingredient(name) is not None
+
+
 def is_chosen(name: str) -> bool:
     """Whether the column was set, as `w/c` is, or is called no more than an input: `x`, `X2`, `feature 3`."""
-    found = "".join(word for word in _subject(name) if not word.isdigit()).removesuffix("ratio")
-    return found in ("x", "input", "feature", "wc", "wb") or ingredient(name) is not None
+    return _letters(name) in ("x", "input", "feature") or is_proportion(name)
+
+
+def _letters(name: str) -> str:
+    return "".join(word for word in _subject(name) if not word.isdigit()).removesuffix("ratio")
 
 
 def is_deviation(name: str) -> bool:

@@ -234,3 +234,17 @@ def test_a_renamed_column_keeps_its_name_in_a_saved_layout(specimens, tmp_path):
     fit_model(tmp_path / "table.csv", column="RN=rebound", save_layout=tmp_path / "form.json", **options)
     fit = fit_model(tmp_path / "table.csv", layout=tmp_path / "form.json", **options)
     assert fit.model.inputs[-1].name == "rebound"
+
+
+def test_two_series_of_many_mixes_are_held_out_by_mix(specimens):
+    mix = np.arange(120) // 6
+    table = specimens.assign(series=np.where(mix < 10, "A", "B"), cement=300 + 7 * mix, water=180 - mix % 3)
+    for given in (table[["series", *specimens]], table.drop(columns="mix")):
+        found = read(given)
+        assert (found.grouping.count, found.grouping.same_mixes) == (20, False)
+
+
+def test_named_batches_of_two_mixes_are_held_out():
+    table, batch = two_mixes()
+    found = read(table.assign(batch=batch)).grouping
+    assert (found.headers, found.same_mixes) == (("batch",), True)

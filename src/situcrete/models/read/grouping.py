@@ -84,10 +84,8 @@ def column_groupings(
     """
     levels = {header: level for header in sheet.cells if (level := names.group_level(header)) is not None}
     named = [_by_columns(sheet, [header], target) for header in sorted(levels, key=levels.__getitem__)]
-    of_mixes = [
-        found for found in named if levels[found.headers[0]] == names.MIX_LEVEL and found.mostly_named
-    ]
-    mixes = min(of_mixes, key=lambda found: found.count, default=None)
+    of_mixes = (found for found in named if levels[found.headers[0]] in (names.MIX_LEVEL, names.BATCH_LEVEL))
+    mixes = next((found for found in of_mixes if found.mostly_named), None)
     candidates = [found for found in named if found.headers[0] not in in_use and found.is_usable]
     if group:
         whole = [
@@ -96,17 +94,25 @@ def column_groupings(
         candidates = [_by_columns(sheet, whole[:1] or list(map(sheet.find, group)), target)]
         if candidates[0].count < 2:
             raise sheet.error("There is only one group", "Choose another `group`")
-    elif mixes and mixes.count < _FEWEST_NAMED_GROUPS:
-        # Too few to hold out, so each mix at each age is. That comes after a study, and before a specimen.
+    elif mixes and mixes.count < _FEWEST_NAMED_GROUPS and not _shows_recipes(sheet):
+        # Too few to hold out, so each mix at each age is, unless a column names something as broad.
         batches = _by_columns(sheet, [*mixes.headers, *filter(sheet.holds_ages, sheet.cells)], target)
-        candidates += [batches] * (batches.count > 1)
-        candidates.sort(key=lambda found: levels[found.headers[0]])
+        candidates = [found for found in candidates if levels[found.headers[0]] <= names.BATCH_LEVEL]
+        candidates = candidates or [batches] * (batches.count > 1)
     if not candidates:
         return _labelled_groupings(sheet, target, in_use)
     found = candidates[0]
     by_study = all(levels.get(header, names.MIX_LEVEL) < names.MIX_LEVEL for header in found.headers)
     parts_mixes = mixes and not by_study and found.labels.groupby(mixes.labels).nunique().median() > 1
     return [replace(found, same_mixes=bool(parts_mixes))]
+
+
+def _shows_recipes(sheet: Sheet) -> bool:
+    """Whether the proportions tell many mixes apart, so that a few names can only be those of families."""
+    proportions = sheet.plain_numbers.filter(
+        [header for header in sheet.cells if names.is_proportion(header)]
+    )
+    return not proportions.empty and len(proportions.drop_duplicates()) >= FEWEST_RECIPES
 
 
 def _labelled_groupings(sheet: Sheet, target: pd.Series, in_use: Collection[str]) -> list[Grouping]:
