@@ -3,7 +3,7 @@
 import inspect
 import textwrap
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeVar
 
 from situcrete.core.notices import name_settings
@@ -26,31 +26,31 @@ def with_options(job: Job) -> Callable[[Function], Function]:
     """Spell out a function's `**options` in its signature and docstring. `__init__.pyi` is made from both."""
 
     def spell_out(function: Function) -> Function:
-        signature, options = inspect.signature(function), options_of(job.settings).values()
-        own = [each for each in signature.parameters.values() if each.kind is not each.VAR_KEYWORD]
-        keywords = [
-            inspect.Parameter(
-                each.name, inspect.Parameter.KEYWORD_ONLY, default=each.default, annotation=_accepted(each)
-            )
-            for each in options
-            if each.name not in signature.parameters
+        signature, options = inspect.signature(function), options_of(job.settings)
+        own = [given for given in signature.parameters.values() if given.kind is not given.VAR_KEYWORD]
+        keyword = partial(inspect.Parameter, kind=inspect.Parameter.KEYWORD_ONLY)
+        parameters = [
+            *own,
+            *(
+                keyword(name, default=option.default, annotation=_accepted(option))
+                for name, option in options.items()
+                if name not in signature.parameters
+            ),
+            *(keyword(file.name, default=None, annotation=_FILES[file.many]) for file in FOR_THE_REPORT),
         ]
-        keywords += [
-            inspect.Parameter(
-                each.name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=_FILES[each.many]
-            )
-            for each in FOR_THE_REPORT
-        ]
-        parameters = [each.replace(annotation=_Annotation(each.annotation)) for each in (*own, *keywords)]
         function.__dict__["__signature__"] = signature.replace(
-            parameters=parameters, return_annotation=_Annotation(signature.return_annotation)
+            parameters=[given.replace(annotation=_Annotation(given.annotation)) for given in parameters],
+            return_annotation=_Annotation(signature.return_annotation),
         )
         # The job's inputs come first in the function, and in the same order.
-        files = [each.name for each in own if each.name not in options_of(job.settings)]
+        files = [given.name for given in own if given.name not in options]
         meanings = [
-            *((name, each.help) for name, each in zip(files, job.inputs, strict=True)),
-            *((each.name, f"{each.help} In {each.unit}." if each.unit else each.help) for each in options),
-            *((each.name, each.help) for each in FOR_THE_REPORT),
+            *((name, file.help) for name, file in zip(files, job.inputs, strict=True)),
+            *(
+                (name, option.help + f" In {option.unit}." * bool(option.unit))
+                for name, option in options.items()
+            ),
+            *((file.name, file.help) for file in FOR_THE_REPORT),
         ]
         entries = (f"{name}\n{_indented(text)}" for name, text in meanings)
         function.__doc__ = "\n".join(

@@ -44,13 +44,14 @@ class Printed:
         return rows
 
     def only(self, columns: list[int], *, first: bool, last: bool) -> "Printed":
-        """These columns, as one part of the table."""
+        """These columns, as one part of the table. A later part leaves out the rows that are empty in it."""
+        rows = [tuple(row[column] for column in columns) for row in self.rows]
         return replace(
             self,
             title=self.title if first else f"{self.title}, continued",
             headers=[self.headers[column] for column in columns],
             numeric=[self.numeric[column] for column in columns],
-            rows=[tuple(row[column] for column in columns) for row in self.rows],
+            rows=rows if first or self.maths else [row for row in rows if any(row[1:])],
             caption=self.caption if last else "",
             maths={
                 (row, columns.index(column)): math
@@ -93,7 +94,7 @@ def _shared(least: Floats, full: Floats, width: float) -> Floats:
     levels = np.unique([least, full])
     level = np.interp(width, np.clip(levels[:, None], least, full).sum(axis=1), levels)
     widths: Floats = np.clip(level, least, full)
-    return widths + (width - widths.sum()) / len(widths)
+    return widths + (width - float(widths.sum())) / len(widths)
 
 
 def clean(text: object) -> str:

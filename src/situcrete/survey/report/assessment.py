@@ -19,7 +19,7 @@ from situcrete.survey.report.conversion import core_blocks, equation_blocks, mai
 from situcrete.survey.report.figures import ranking_figure
 from situcrete.survey.report.knowledge_level import testing_table
 from situcrete.survey.report.other_conversions import other_conversions
-from situcrete.survey.report.readings import core_table, grade_blocks, left_out_blocks, reduction_blocks
+from situcrete.survey.report.readings import core_table, grade_blocks, left_out_blocks, repeatability
 from situcrete.survey.report.record import factual_record
 from situcrete.survey.report.routes import line_figures, other_standards, outlier_blocks, route_working
 from situcrete.survey.report.verdicts import answer_blocks, answer_details, other_verdicts
@@ -146,7 +146,7 @@ def _appendices(result: Assessment, estimated: bool) -> Iterator[Block]:
 
 def _for_the_checker(result: Assessment, estimated: bool) -> Iterator[Block]:
     yield Heading("For the checker", appendix=True)
-    yield from reduction_blocks(result.survey)
+    yield from repeatability(result.survey)
     if estimated:
         yield from equation_blocks(result)
         yield Heading("Checking the estimate", level=2)

@@ -29,7 +29,10 @@ _MARKS = {
     "beyond_cores": ("extrapolated", "a reading is outside the range of those at the cores"),
 }
 _WEAKEST_SHOWN = 5
+_READINGS = ("rebound_reduced", "rebound", "rebound_variation", "velocity", "velocity_variation")
 _LABELS = {
+    "rebound_variation": "CoV (%)",
+    "velocity_variation": "CoV (%)",
     "chance_short": "Chance under required",
     "rebound_reduced": "Rebound as struck",
     "converted": "Converted reading",
@@ -54,9 +57,10 @@ def remarks(result: Assessment) -> Iterator[Table]:
 
 def every_location(result: Assessment, *, estimated: bool) -> Iterator[Table]:
     """The readings as reduced and corrected, with the strengths that the report gives for them."""
-    locations, as_struck = result.locations, result.survey.locations["rebound_reduced"]
-    if ((as_struck - locations["rebound"]).abs() > 0.5).any():
-        locations = locations.assign(rebound_reduced=as_struck)
+    read = result.survey.locations
+    locations = result.locations.join(read[["rebound_variation", "velocity_variation"]])
+    if ((read["rebound_reduced"] - read["rebound"]).abs() > 0.5).any():
+        locations["rebound_reduced"] = read["rebound_reduced"]
     if estimated:
         yield _estimates(result, "Strength at each location", locations)
     if "converted" in locations and locations["converted"].notna().any():
@@ -71,6 +75,8 @@ def _estimates(result: Assessment, title: str, part: pd.DataFrame, brief: bool =
     if not result.routes.regions.read.any():
         part = part.assign(reason=part["reason"].where(part["strength"].isna(), ""))  # all are cores' own
     frame = _columns(result, part, ["measured", "strength", "lower", "upper", *["chance_short"] * brief])
+    if result.settings.checker_appendix and not brief and len(result.conversions) > 1:
+        frame["conversion"] = part["conversion"].where(part["conversion"] > 0)
     keys = [
         f"{mark.capitalize()}: {meaning}." for name, (mark, meaning) in _MARKS.items() if part[name].any()
     ]
@@ -80,16 +86,14 @@ def _estimates(result: Assessment, title: str, part: pd.DataFrame, brief: bool =
 def _columns(result: Assessment, part: pd.DataFrame, strengths: list[str]) -> pd.DataFrame:
     groups = [name for name in ("region", "mix") if result.locations[name].nunique() > 1]
     grade = ["velocity_grade"] if result.settings.velocity_grades else []
-    numbers = part.filter(["x", "y", "rebound_reduced", *TESTS, *grade, *strengths]).dropna(
-        axis="columns", how="all"
-    )
+    numbers = part.filter(["x", "y", *_READINGS, *grade, *strengths]).dropna(axis="columns", how="all")
     return own_names(with_carried(part[["location", *groups]].join(numbers), result.survey))
 
 
 def _table(
     result: Assessment, title: str, frame: pd.DataFrame, caption: str = "", brief: bool = False
 ) -> Table:
-    decimals = {"rebound": 1, "rebound_reduced": 1, "chance_short": 0}
+    decimals = {name: 1 for name in _READINGS if name != "velocity"} | {"chance_short": 0}
     labels = (
         _LABELS | {"measured": core_label(result)} | {name: own_header(result.survey, name) for name in "xy"}
     )
@@ -141,7 +145,7 @@ def result_maps(result: Assessment) -> list[Figure]:
     )
     if result.locations[colouring.column].isna().any():
         caption += " Crosses mark locations with no value."
-    if result.locations.groupby("region")[list(TESTS)].count().max(axis=None) >= FEWEST_FOR_CONTOURS:
+    if result.locations.groupby("region")[list(TESTS)].count().to_numpy().max() >= FEWEST_FOR_CONTOURS:
         name, unit = READING_AXES[_fullest_test(result.locations)]
         contoured = result.settings.show.label(name.lower(), unit)
         caption += f" Contours show the {contoured} within each region, smoothed where tests are dense."

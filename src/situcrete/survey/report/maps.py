@@ -69,10 +69,10 @@ def _panels(locations: pd.DataFrame, drawings: Sequence[PlacedDrawing]) -> Itera
     rest = locations[["x", "y"]].notna().all(axis=1).to_numpy()
     for sheet in drawings:
         rest = rest & ~sheet.shown
-        shown = locations[sheet.shown]
-        across, down = sheet.placement.to_drawing(shown["x"], shown["y"]) if sheet.placement else ([], [])
-        for name, part in _floors(shown.assign(across=across, up=down), named=len(drawings) > 1):
-            yield _Panel(name, part, sheet)
+        shown = locations[sheet.shown].assign(across=0.0, up=0.0)
+        if sheet.placement:
+            shown["across"], shown["up"] = sheet.placement.to_drawing(shown["x"], shown["y"])
+        yield from (_Panel(name, part, sheet) for name, part in _floors(shown, named=len(drawings) > 1))
     if rest.any():
         plain = locations[rest].assign(across=locations["x"][rest], up=locations["y"][rest])
         yield from (_Panel(name, part, None) for name, part in _floors(plain, named=bool(drawings)))
@@ -138,7 +138,7 @@ def label_locations(part: pd.DataFrame, first: "pd.Index[int]", axes: "Axes") ->
 
     figure, size = axes.get_figure(root=True), 6.5 if len(part) <= _MOST_AT_HALF_WIDTH else 5
     assert figure is not None
-    others = part.index.difference(first) if len(part) <= _MOST_LABELS else []
+    others = part.index.difference(first) if len(part) <= _MOST_LABELS else first[:0]
     labelled = part.loc[[*first, *others]].head(_MOST_LABELS)
     # Locations at one place, such as a column's two faces, share a label.
     names = labelled["location"].str.rpartition(" / ")[2].str[:_LONGEST_LABEL] + " "

@@ -30,6 +30,10 @@ _WITH_EDITION = {
     "IS 516-4": "IS 516-4:2018",
     "JGJ/T 23": "JGJ/T 23-2011",
 }
+_DIRECTION = (
+    "For direction, a rebound number R gains (0.08 R − 7.1) sin(angle) upward, and (0.043 R − 4.3) sin(angle)"
+    " downward."
+)
 _COUNTED = {
     "rebound": "rebound",
     "velocity": "pulse velocity",
@@ -57,6 +61,10 @@ def extent_of_testing(result: Assessment) -> Iterator[Block]:
 def methods(result: Assessment, *, estimated: bool, mapped: bool) -> Iterator[Block]:
     """Whether the report shows the statistical estimate in its tables, and on its maps."""
     notes = [name_settings(notice.text) for notice in result.notices if notice.code in METHOD_NOTES]
+    if result.survey.locations["direction"].any():
+        notes.append(_DIRECTION)
+    if result.survey.locations[["rebound_variation", "velocity_variation"]].notna().any(axis=None):
+        notes.append("CoV is the coefficient of variation of a location's readings.")
     yield Note(" ".join(notes))
     yield Note(result.routes.why_leading)
     if estimated or mapped:

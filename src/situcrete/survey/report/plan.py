@@ -156,8 +156,7 @@ def _mark(result: Plan, part: pd.DataFrame, across: Floats, up: Floats, axes: "A
             f"{number:.0f}",
             (place[0], place[1]),
             color="white",
-            size=6.5,
-            weight="bold",
+            size=7,
             ha="center",
             va="center",
         )

@@ -55,10 +55,6 @@ _SIZES = ("core_length", "core_diameter")
 _UNITS = {"velocity": "m/s", "core_raw": "MPa", "core_load": "kN", "corrected": "MPa"}
 
 
-def reduction_blocks(survey: Survey) -> list[Block]:
-    return [*_reduction(survey.locations), *_repeatability(survey.locations)]
-
-
 def left_out_blocks(survey: Survey) -> Iterator[Block]:
     if len(survey.exclusions):
         yield Table("Excluded by the engineer", survey.exclusions, brief=True)
@@ -109,35 +105,8 @@ def core_table(survey: Survey, routes: Routes) -> Table:
     )
 
 
-def _reduction(locations: pd.DataFrame) -> Iterator[Block]:
-    reduced = (
-        locations["rebound_variation"].notna()
-        | locations["velocity_variation"].notna()
-        | (locations["direction"] != 0)
-    )
-    if not reduced.any():
-        return
-    tilt = ["rebound_reduced", "direction"] if locations["direction"].any() else []
-    columns = ["location", *tilt, "rebound", "rebound_variation", "velocity", "velocity_variation"]
-    frame = _filled(locations.loc[reduced, columns])
-    yield Table(
-        "Readings as reduced",
-        frame,
-        {**_UNITS, "rebound_variation": "%", "velocity_variation": "%", "direction": "deg"},
-        decimals={"rebound": 1, "rebound_reduced": 1, "direction": 0},
-        labels={"rebound_reduced": "As struck", "rebound_variation": "CoV", "velocity_variation": "CoV"},
-        caption="CoV is the coefficient of variation of all the location's readings."
-        + (
-            " For direction, R gains (0.08 R - 7.1) sin(angle) upward and (0.043 R - 4.3) "
-            "sin(angle) downward."
-            if tilt
-            else ""
-        ),
-    )
-
-
-def _repeatability(locations: pd.DataFrame) -> Iterator[Block]:
-    rows = []
+def repeatability(survey: Survey) -> Iterator[Block]:
+    locations, rows = survey.locations, []
     for test in TESTS:
         variation = locations.loc[locations[test].notna(), f"{test}_variation"].dropna().to_numpy()
         if len(variation):
