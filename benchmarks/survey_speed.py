@@ -1,5 +1,6 @@
 """Time and memory of `assess` and `plan` on simulated surveys: `python -m benchmarks.survey_speed`."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -42,6 +43,13 @@ def command_time(words):
     return best(partial(subprocess.run, words, check=True, stdout=subprocess.DEVNULL), 5)
 
 
+def cpu_time(words):
+    before = os.times()
+    subprocess.run(words, check=True, stdout=subprocess.DEVNULL)
+    after = os.times()
+    return after.children_user + after.children_system - before.children_user - before.children_system
+
+
 def peak_megabytes(action):
     """What Python and NumPy allocate, beyond the imports."""
     tracemalloc.start()
@@ -72,9 +80,12 @@ def main():
         floor_survey(200).drop(columns="Grid").to_csv(path, index=False)
         for drawing in (Path(folder) / "plan.png", Path(folder) / "plan.pdf"):
             options = ["--drawing", drawing, "--drawing-points", draw_plan(drawing)]
-            report = command_time([*COMMAND, "assess", path, *options, "--report", Path(folder) / "out.pdf"])
-            ratio = report / command_time(IMPORTS)
-            print(f"A PDF of 200 locations on {drawing.name}: {ratio:.1f} imports (target: at most 4)")
+            command = [*COMMAND, "assess", path, *options, "--report", Path(folder) / "out.pdf"]
+            own, peer = np.array([(cpu_time(command), cpu_time(IMPORTS)) for _ in range(9)]).T
+            print(
+                f"PDF of 200 locations on {drawing.name}: {np.median(own / peer):.1f} imports by the median,"
+                f" {own.min() / peer.min():.1f} by the best times (target: at most 4)"
+            )
     for size in (200, 20_000, 100_000):
         action = partial(situcrete.plan_cores, simulated_survey(size, cores=0), 12)
         print(f"plan, 12 among {size:,}: {best(action, 3):.3f} s, {peak_megabytes(action):.0f} MB")
