@@ -24,8 +24,10 @@ from situcrete.commands import all_jobs
 from situcrete.core.settings import Settings
 from situcrete.files.sheet import open_table
 from situcrete.jobs.job import EXAMPLES, Job
-from situcrete.web import sitemap
+from situcrete.web import view
 from situcrete.web.app import create_app
+from situcrete.web.calls import Workspace
+from situcrete.web.kinds import address_of
 from situcrete.web.store import Store
 
 SITUCRETE = [sys.executable, "-m", "situcrete"]
@@ -106,8 +108,10 @@ def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
-def through_page(client, job: Job, files: dict) -> None:
-    """Upload, then fetch the result and each of its figures, with no browser."""
+def through_page(scratch: str, job: Job, files: dict) -> None:
+    """Upload, then fetch the result and each of its figures, with no browser and nothing remembered."""
+    folder, view.PATIENCE = Path(tempfile.mkdtemp(dir=scratch)), None
+    client = create_app(Workspace(Store(folder), folder)).test_client()
     form = {name: (io.BytesIO(path.read_bytes()), path.name) for name, path in files.items()}
     linked = {
         "modulus": EXAMPLES.glob("*-records/*"),
@@ -115,16 +119,15 @@ def through_page(client, job: Job, files: dict) -> None:
     }
     if job.command in linked:
         form["records"] = [(io.BytesIO(path.read_bytes()), path.name) for path in linked[job.command]]
-    page = client.post(sitemap.address(job), data=form | options(job), base_url="http://127.0.0.1")
+    page = client.post(address_of(job), data=form | options(job), follow_redirects=True)
     assert page.status_code == 200, job.command
-    for figure in re.findall(r'src="(/runs/[^"]+)"', page.text):
-        client.get(figure, base_url="http://127.0.0.1")
+    for figure in re.findall(r'src="(/tasks/[^"]+)"', page.text):
+        client.get(figure)
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(shutil.copytree(EXAMPLES, Path(scratch, "examples")))
-        client = create_app(Store(Path(scratch))).test_client()
         print(f"--help: {min(launch([*SITUCRETE, '--help'], folder) for _ in range(5))[0]:.2f} s\n")
         print("| Job | Rows | Command, s | Python, s | Page, s | Peak, MB |\n|---|---|---|---|---|---|")
         for job in all_jobs().values():
@@ -142,7 +145,7 @@ def main() -> None:
                 command, peak = through_command(job, files, folder)
                 given = files | {first.name: (table,) if first.many else table}
                 python = best(partial(job.execute, given, options(job)))
-                page = best(partial(through_page, client, job, files))
+                page = best(partial(through_page, scratch, job, files))
                 rows, columns = pd.read_csv(table).shape
                 size = f"{rows} × {columns - 1}" if first.name == "log" else str(rows)
                 measured.append((size, f"{command:.2f}", f"{python:.2f}", f"{page:.2f}", f"{peak:.0f}"))

@@ -1,99 +1,67 @@
-import io
-import re
+import logging
 import shutil
-import subprocess
-import sys
-from contextlib import closing
-from html import unescape
+import tempfile
+import threading
+from pathlib import Path
 
 import pytest
+from werkzeug.serving import make_server
 
 from situcrete.web.app import create_app
+from situcrete.web.calls import Workspace
 from situcrete.web.store import Store
-
-APP = [sys.executable, "-c", "from situcrete.cli.main import main; main()", "app", "--no-browser"]
-
-
-class Reply:
-    """A page that the server sent back."""
-
-    def __init__(self, client, response):
-        self.client, self.status, self.html = client, response.status_code, response.text
-        self.text = " ".join(unescape(re.sub(r"<[^>]*>", " ", self.html)).split())
-
-    @property
-    def id(self):
-        return re.search(r'name="from" value="(\w+)"', self.html)[1]
-
-    @property
-    def run(self):
-        return self.client.application.extensions["store"].find(self.id)
-
-    @property
-    def error(self):
-        found = re.search(r'<div id="error"[^>]*>(.*?)</div>', self.html, re.DOTALL)
-        return unescape(found[1]) if found else ""
-
-    def download(self, kind):
-        return self.client.get(f"/runs/{self.id}/download.{kind}").data
+from tests.web.users import FormUser, User
 
 
-@pytest.fixture
-def store(tmp_path):
-    with closing(Store(tmp_path / "uploads")) as store:
-        yield store
+class App:
+    """The page on a folder of projects. It remembers nothing else over a restart."""
 
+    def __init__(self, folder):
+        self.folder, self.port, self.server = folder, 0, None
+        self.open()
 
-@pytest.fixture
-def client(store):
-    return create_app(store).test_client()
+    def open(self):
+        self.workspace = Workspace(Store(self.folder / "projects"), Path(tempfile.mkdtemp(dir=self.folder)))
+        self.store, self.flask = self.workspace.store, create_app(self.workspace)
 
+    def serve(self):
+        logging.getLogger("werkzeug").setLevel(logging.ERROR)
+        self.server = make_server("127.0.0.1", self.port, self.flask, threaded=True)
+        self.port = self.server.port
+        threading.Thread(target=self.server.serve_forever, args=(0.02,), daemon=True).start()
+        return f"http://127.0.0.1:{self.port}"
 
-@pytest.fixture
-def post(client):
-    """Post a form as a browser with no script does. A file is a path, or a name with its contents."""
+    def stop(self):
+        if self.server:
+            self.server.shutdown()
+            self.server.server_close()
+        self.server = None
+        self.workspace.tasks.stop(patience=20)
 
-    def upload(file):
-        name, data = file if isinstance(file, tuple) else (file.name, file.read_bytes())
-        return io.BytesIO(data.encode() if isinstance(data, str) else data), name
+    def restart(self):
+        self.stop()
+        self.open()
+        self.serve()
 
-    def post(address, fields=(), *, after=None, headers=None, **files):
-        data = dict(fields) | ({"from": after.id} if after else {})
-        for name, given in files.items():
-            data[name] = [upload(each) for each in (given if isinstance(given, list) else [given])]
-        response = client.post(address, data=data, content_type="multipart/form-data", headers=headers)
-        return Reply(client, response)
-
-    return post
+    def project(self):
+        """The one that was changed last."""
+        return self.store.latest()[0].project()
 
 
 @pytest.fixture
-def example(client):
-    def example(address):
-        there = client.get(f"{address}?example").location
-        assert Reply(client, client.get(there)).run.work.settled.wait(120)
-        return Reply(client, client.get(there))
-
-    return example
+def app(tmp_path):
+    yield (app := App(tmp_path))
+    app.stop()
 
 
-@pytest.fixture(scope="session")
-def start_app():
-    """Start the real command, and give its process and its address."""
-    started = []
+@pytest.fixture
+def client(app):
+    return app.flask.test_client()
 
-    def start(*words, env=None):
-        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        started.append(
-            process := subprocess.Popen([*APP, *words], encoding="utf-8", errors="replace", env=env, **pipes)
-        )
-        address = re.search(r"http://\S+(?=/)", process.stdout.readline())
-        return process, address and address[0]
 
-    yield start
-    for process in started:
-        process.terminate()
-        process.communicate(timeout=20)
+@pytest.fixture
+def form_user(client):
+    return FormUser(client)
 
 
 @pytest.fixture(scope="session")
@@ -105,20 +73,16 @@ def browser():
         yield playwright.chromium.launch(executable_path=program)
 
 
-@pytest.fixture(scope="session")
-def site(browser, start_app):
-    return start_app()[1]
-
-
 @pytest.fixture
-def page(browser, site):
-    """A tab that must meet no script error, break no policy and ask nothing of any other address."""
-    faults = []
+def user(browser, app):
+    """In a tab that must meet no script error, break no policy and ask nothing of any other address."""
+    faults, site = [], app.serve()
     context = browser.new_context(base_url=site, viewport={"width": 1360, "height": 900})
-    context.set_default_timeout(60_000)
+    context.set_default_timeout(40_000)
     context.on("weberror", lambda error: faults.append(error.error))
     context.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
     context.on("request", lambda asked: asked.url.startswith((site, "data:")) or faults.append(asked.url))
-    yield context.new_page()
+    context.on("response", lambda answer: answer.status < 500 or faults.append(answer.url))
+    yield User(context.new_page())
     context.close()
     assert not faults

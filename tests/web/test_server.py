@@ -1,46 +1,78 @@
-"""The real command: its address, its port and its end."""
+"""The real command: its address, its port, its folder and its end."""
 
 import os
+import re
 import signal
 import socket
+import subprocess
 import sys
 from http.client import HTTPConnection
-from urllib.parse import urlencode
 
 import pytest
 
-
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send these signals to a process")
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM], ids=["ctrl-c", "terminate"])
-def test_stopping_deletes_the_uploads(start_app, tmp_path, stop):
-    process, address = start_app(env={**os.environ, "TMPDIR": str(tmp_path)})
-    assert address.startswith("http://127.0.0.1:")
-    connection = HTTPConnection(address.removeprefix("http://"), timeout=60)
-    connection.request("GET", "/assess?example")
-    assert connection.getresponse().headers["Server"] == "waitress"
-    assert list(tmp_path.rglob("survey.csv"))
-    process.send_signal(stop)
-    assert process.wait(20) == 0
-    assert "Traceback" not in process.stderr.read()
-    assert not list(tmp_path.glob("*situcrete-*"))
+APP = [sys.executable, "-m", "situcrete", "app", "--no-browser"]
 
 
-def test_a_busy_port_is_a_clear_error(start_app):
+@pytest.fixture
+def start_app():
+    """Start the command, and give its process and a connection to the address that it prints."""
+    started = []
+
+    def start(*words, **environment):
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        process = subprocess.Popen(
+            [*APP, *words], encoding="utf-8", errors="replace", env=os.environ | environment, **pipes
+        )
+        started.append(process)
+        port = re.search(r"http://127\.0\.0\.1:(\d+)/", process.stdout.readline())
+        return process, port and HTTPConnection("127.0.0.1", int(port[1]), timeout=60)
+
+    yield start
+    for process in started:
+        process.terminate()
+        process.communicate(timeout=20)
+
+
+def start_a_site(connection):
+    connection.request(
+        "POST", "/", "kind=site&name=Viaduct", {"Content-Type": "application/x-www-form-urlencoded"}
+    )
+    answer = connection.getresponse()
+    assert (answer.status, answer.headers["Server"]) == (303, "waitress")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there does a variable move the user's own folder")
+def test_work_outlasts_a_kill_in_the_users_own_folder_and_at_the_same_address(start_app, tmp_path):
+    places = {"XDG_DATA_HOME": str(tmp_path / "data"), "TMPDIR": str(tmp_path)}
+    process, first = start_app(**places)
+    start_a_site(first)
+    process.kill()
+    process.wait(20)
+    left_by_the_kill = set(tmp_path.iterdir())
+
+    process, second = start_app(**places)
+    second.request("GET", "/")
+    assert b"Viaduct" in second.getresponse().read() and second.port == first.port
+    process.send_signal(signal.SIGINT)
+    assert process.wait(20) == 0 and "Traceback" not in process.stderr.read()
+    assert set(tmp_path.iterdir()) == left_by_the_kill
+
+
+def test_a_busy_port_is_a_clear_error(start_app, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
-        process, _ = start_app("--port", str(port))
+        process, _ = start_app("--port", str(port), "--folder", tmp_path)
         assert process.wait(20) == 2
     assert process.stderr.read().startswith(f"Error: Port {port} is in use")
 
 
 def test_with_a_folder_nothing_is_written_elsewhere(start_app, tmp_path):
     (elsewhere := tmp_path / "elsewhere").mkdir()
-    process, address = start_app("--folder", tmp_path / "jobs", env={**os.environ, "TMPDIR": str(elsewhere)})
-    connection = HTTPConnection(address.removeprefix("http://"), timeout=60)
-    form = urlencode({"paste": "location,rebound\nA,30\nB,34\n", "preview": ""})
-    connection.request("POST", "/assess", form, {"Content-Type": "application/x-www-form-urlencoded"})
-    assert connection.getresponse().status == 200
+    process, connection = start_app(
+        "--folder", tmp_path / "jobs", TMPDIR=str(elsewhere), XDG_DATA_HOME=str(elsewhere)
+    )
+    start_a_site(connection)
     assert not list(elsewhere.iterdir())
     process.terminate()
     process.wait(20)
-    assert [each.name for each in tmp_path.glob("jobs/pasted*/table/*")] == ["pasted cells.txt"]
+    assert [path.name for path in (tmp_path / "jobs").glob("[!.]*")] == ["projects.sqlite"]

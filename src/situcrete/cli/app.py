@@ -11,16 +11,16 @@ _STOPS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")  # the last two come from a
 
 
 @click.command(short_help="Open a page on this computer that does every job.")
-@click.option("--port", type=click.IntRange(0, 65535), default=0, help="The port. By default, any free one.")
+@click.option("--port", type=click.IntRange(0, 65535), default=0, help="The port. By default, the last used.")
 @click.option("--no-browser", is_flag=True, help="Print the address without opening it.")
-@click.option("--folder", type=Path, metavar="FOLDER", help="Keep the jobs here, to reopen another day.")
+@click.option("--folder", type=Path, metavar="FOLDER", help="Keep the projects here, not in your own folder.")
 def app(port: int, no_browser: bool, folder: Path | None) -> None:
     """Open a page on this computer that does every job. It works offline and sends nothing anywhere."""
     import webbrowser
 
     from situcrete.web.server import serving
 
-    # Each then unwinds as Ctrl+C does, which deletes the uploads.
+    # Each then unwinds as Ctrl+C does, which deletes the temporary files.
     for stop in signal.Signals:
         if stop.name in _STOPS and (stop.name != "SIGHUP" or signal.getsignal(stop) != signal.SIG_IGN):
             signal.signal(stop, signal.default_int_handler)

@@ -1,8 +1,9 @@
-"""The site's addresses."""
+"""The page's addresses."""
 
 import io
 import mimetypes
-from typing import Literal, cast
+import re
+from typing import TYPE_CHECKING, Literal, cast
 
 from flask import (
     Blueprint,
@@ -16,197 +17,338 @@ from flask import (
     send_file,
 )
 from flask.typing import ResponseReturnValue
-from werkzeug.datastructures import MultiDict
 from werkzeug.exceptions import HTTPException
 
 from situcrete.commands import all_jobs
 from situcrete.core.errors import InputError
+from situcrete.core.units import units_like
 from situcrete.core.version import __version__
+from situcrete.files.disk import LARGEST_FILE
 from situcrete.jobs.job import Job
+from situcrete.report.formats import output_bytes
+from situcrete.report.style import PRINT_DPI
 from situcrete.report.template import template_bytes
-from situcrete.web import answers, coring, downloads, fields, guard, sitemap, tabs, uploads, words
-from situcrete.web.run import Run
-from situcrete.web.store import Store
-from situcrete.web.submission import take_form
-from situcrete.web.view import bring_up_to_date, job_page
-from situcrete.web.work import takes_long
+from situcrete.tables.headers import column_letters
+from situcrete.web import (
+    actions,
+    exchange,
+    fields,
+    following,
+    guard,
+    kinds,
+    letterhead,
+    placing,
+    site,
+    starting,
+    tables,
+    words,
+)
+from situcrete.web.calls import Workspace
+from situcrete.web.project import WHOLE, ConflictError, Project
+from situcrete.web.store import Issued, Revision, now, safe_name
+from situcrete.web.view import View
+from situcrete.web.visit import Outcome, Visit
 
-_PATIENCE = 0.6  # seconds that the page's script waits for an answer before it shows progress
+if TYPE_CHECKING:
+    from situcrete.maturity.estimation import Estimate
+
 _MOST_FIELDS = 20_000
 _PROBLEMS = {
     404: "There is no such page.",
-    410: "This result is no longer kept. Open its workbook, or add the files again.",
-    413: f"That is more than the limit of {uploads.LARGEST_UPLOAD / 1e6:g} MB or {uploads.MOST_FILES:,} files"
+    413: f"That is more than the limit of {LARGEST_FILE / 1e6:g} MB or {actions.MOST_FILES:,} files"
     " at a time. Go back and add fewer, or use the command line.",
     500: "situcrete could not finish. The window that it was started from has the details to report.",
 }
+_SCREEN = "/p/<key>/<part>/<screen>"
 
-site = Blueprint("site", __name__)
+pages = Blueprint("pages", __name__)
 
 
-def create_app(store: Store) -> Flask:
+def create_app(workspace: Workspace) -> Flask:
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise
     app = Flask(__name__)
-    app.extensions["store"] = store
+    app.extensions["workspace"] = workspace
     app.config.update(
-        MAX_CONTENT_LENGTH=uploads.LARGEST_UPLOAD,
-        MAX_FORM_MEMORY_SIZE=uploads.LARGEST_UPLOAD,
-        MAX_FORM_PARTS=_MOST_FIELDS,
+        MAX_CONTENT_LENGTH=LARGEST_FILE, MAX_FORM_MEMORY_SIZE=LARGEST_FILE, MAX_FORM_PARTS=_MOST_FIELDS
     )
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.globals.update(
-        answers=answers, coring=coring, fields=fields, sitemap=sitemap, uploads=uploads, words=words
+        fields=fields,
+        kinds=kinds,
+        letterhead=letterhead,
+        placing=placing,
+        letters=column_letters,
+        units_like=units_like,
+        words=words,
     )
-    app.jinja_env.globals.update(jobs=all_jobs(), version=__version__)
+    app.jinja_env.globals.update(jobs=all_jobs(), version=__version__, workspace=workspace)
     app.before_request(guard.refuse_foreign)
     app.after_request(guard.add_headers)
-    app.register_blueprint(site)
+    app.register_blueprint(pages)
     return app
 
 
-@site.get("/")
+@pages.get("/")
 def home() -> str:
-    return render_template("home.html", folder=_store().folder)
+    problems = list(starting.take_over_jobs(_workspace()))
+    projects = []
+    for revision in _workspace().store.latest():
+        try:
+            projects.append((revision, revision.project()))
+        except InputError as error:
+            problems.append(str(error))
+    return render_template("home.html", projects=projects, problems=problems)
 
 
-@site.get("/report.css")
+@pages.post("/")
+def start_project() -> ResponseReturnValue:
+    store, form = _workspace().store, request.form
+    for file in request.files.getlist("exported"):
+        return redirect(f"/p/{exchange.imported(store, file.filename or '', file.read())}", 303)
+    if "copy" in form:
+        project = _revision(form["copy"]).project()
+        words = f"Copied {project.name}"
+        project.name, project.folder, project.withdrawn = f"Copy of {project.name}", "", []
+    else:
+        kind = kinds.KINDS.get(form["kind"]) or abort(404)
+        project = starting.new_project(
+            store, form["kind"], form.get("name", "").strip() or f"New {kind.title.lower()}"
+        )
+        words = "Started the project"
+    return redirect(f"/p/{store.create(project, words)}", 303)
+
+
+@pages.get("/p/<key>")
+def open_project(key: str) -> ResponseReturnValue:
+    parts = _revision(key).project().parts
+    first = next((part for part in parts if part != WHOLE), WHOLE)
+    return redirect(f"/p/{key}/{first}/{kinds.role_of(parts[first].role).screens[0].name}")
+
+
+@pages.get(_SCREEN)
+def show(key: str, part: str, screen: str) -> ResponseReturnValue:
+    revision = _revision(key)
+    project = revision.project()
+    if part not in project.parts:  # it has been deleted, or its adding undone
+        return redirect(f"/p/{key}")
+    if screen == "morning" and project.folder:
+        following.look(_workspace(), revision, write=False)
+    return _page(_visit(_revision(key), part, screen))
+
+
+@pages.post(_SCREEN)
+def change(key: str, part: str, screen: str) -> ResponseReturnValue:
+    """A change is made to the revision that the user saw, and then joined with any made since."""
+    store, form = _workspace().store, request.form
+    seen = _revision(key, form.get("revision", type=int))
+    visit, do = _visit(seen, part, screen), form["do"]
+    address = visit.address
+    try:
+        if do == "undo":
+            store.go_back(seen, seen.undo_to, "Undid a change", is_undo=True)
+        elif do == "go_back":
+            store.go_back(seen, int(form["number"]), f"Went back to revision {form['number']}", is_undo=False)
+        elif do == "issue":
+            _issue(visit, form["person"].strip())
+        else:
+            words = (actions.ACTIONS.get(do) or abort(404))(visit)
+            store.change(seen, visit.project, words, seen.undo_to if "continues" in form else None)
+    except InputError as error:
+        latest = _revision(key)
+        shown = (
+            _visit(latest, part, screen)
+            if part in latest.project().parts
+            else _visit(latest, WHOLE, "history")
+        )
+        return _page(shown, error), 409 if isinstance(error, ConflictError) else 422
+    return redirect(
+        (
+            visit.address + visit.query if visit.query or visit.address != address else request.full_path
+        ).rstrip("?"),
+        303,
+    )
+
+
+def _issue(visit: Visit, person: str) -> None:
+    """Keep the document as it is now, with who issued it and when."""
+    store, project, key = visit.workspace.store, visit.project, visit.revision.key
+    if not person:
+        raise InputError("Nobody is named as issuing it", "Type your name")
+    if project.kind == "site" and project.tray:
+        raise InputError(
+            "Some files are not placed yet, and one may be a failed break", "Place or discard them first"
+        )
+    result = visit.result(
+        author=visit.typed.get("author") or person, issue_date=visit.typed.get("issue_date") or now()
+    )
+    document = store.keep("", result.report_bytes(".pdf"))
+    # Only a pour's note releases anything.
+    is_release = visit.part.role == "pour" and cast("Estimate", result).released
+    released = cast("Estimate", result).settings.any_target if is_release else None
+    title = cast("Estimate", result).settings.element if visit.part.role == "pour" else visit.part.name
+    issued = Issued(
+        key,
+        len(store.issued(key)) + 1,
+        now(),
+        person,
+        title,
+        visit.revision.number,
+        document.sha256,
+        visit.key,
+        released,
+    )
+    if _revision(key).number != visit.revision.number or not store.add([], [issued]):
+        raise InputError(
+            "The project has changed since you looked, so nothing was issued", "Check it and issue it again"
+        )
+    store.remember("person", person)
+
+
+@pages.get(f"{_SCREEN}/download.<any(pdf, docx, xlsx, html, csv, json, zip):kind>")
+def download(key: str, part: str, screen: str, kind: str) -> Response:
+    from situcrete.report.drawing import figure_files
+
+    visit = _visit(_revision(key), part, screen)
+    result, job = visit.result(), visit.screen.job
+    if kind == "zip":
+        data = exchange.zipped(figure_files(job.describe(result)))
+    elif kind == "csv" or (kind == "json" and result.can_save):
+        data = output_bytes(f".{kind}", result)
+    else:
+        data = result.report_bytes(f".{kind}")
+    what = {"json": job.saves, "zip": "figures"}.get(kind, visit.screen.name)
+    return _attachment(data, f"{visit.project.name} {visit.part.name} {what}.{kind}")
+
+
+@pages.get("/p/<key>/export")
+def export(key: str) -> Response:
+    name = _revision(key).project().name
+    return _attachment(exchange.exported(_workspace().store, key), name + exchange.SUFFIX)
+
+
+@pages.get("/files/<sha256>")
+def stored_file(sha256: str) -> Response:
+    return _attachment(_workspace().store.read(sha256), request.args["name"])
+
+
+@pages.get("/tasks/<key>")
+def progress(key: str) -> ResponseReturnValue:
+    task = _workspace().tasks.find(key)
+    if task is None or task.ended.wait(0.25):
+        return {"ended": True}
+    return dict(zip(("doing", "done", "total"), task.progress, strict=True))
+
+
+@pages.post(f"{_SCREEN}/cancel")
+def cancel(key: str, part: str, screen: str) -> ResponseReturnValue:
+    _workspace().tasks.cancel(request.form["task"])
+    return redirect(f"/p/{key}/{part}/{screen}?stopped", 303)
+
+
+@pages.get("/tasks/<key>/<int:number>.<any(svg, png):kind>")
+def figure(key: str, number: int, kind: Literal["svg", "png"]) -> ResponseReturnValue:
+    from situcrete.report.drawing import draw
+
+    outcome = (_workspace().tasks.find(key) or abort(404)).value
+    if not isinstance(outcome, Outcome) or number >= len(outcome.figures):
+        abort(404)
+    if "across" in request.args:
+        return outcome.under_click(number, float(request.args["across"]), float(request.args["up"]))
+    if "download" in request.args:
+        chosen = outcome.figures[number]
+        return _attachment(draw(chosen, kind, PRINT_DPI).data, f"{chosen.title}.{kind}")
+    headers = {"Content-Security-Policy": guard.FIGURE_POLICY}
+    return Response(outcome.drawing(number).data, mimetype="image/svg+xml", headers=headers)
+
+
+@pages.get("/report.css")
 def report_style() -> Response:
     from situcrete.report.html import stylesheet
 
     return Response(stylesheet(), mimetype="text/css")
 
 
-@site.get("/jobs/<key>")
-def reopen(key: str) -> ResponseReturnValue:
-    store = _store()
-    kept = (store.folder or abort(404)).open(key)
-    run = Run(kept.job, store.root)
-    run.entry = uploads.carried(kept, kept.job, run.entry.folder)
-    run.start(compute=not takes_long(run.job))
-    store.keep(run)
-    return _go_to(run)
-
-
-@site.get("/<path:place>")
-def show_job(place: str) -> ResponseReturnValue:
-    store, job = _store(), _job(place)
-    run = Run(job, store.root)
-    if "example" in request.args:
-        take_form(run, None, MultiDict({"example": ""}), MultiDict(), store)
-        run.start(compute=True)
-        store.keep(run)
-        return _go_to(run)
-    if left := store.find(request.args.get("from", "")):
-        return _go_to(tabs.go_to(job, left, store))
-    if "run" in request.args:
-        if found := store.find(request.args["run"]):
-            return job_page(found, store)
-        with run.work.catching():
-            raise InputError(_PROBLEMS[410])
-    run.work.settled.set()
-    return job_page(run, store, kept=False)
-
-
-@site.post("/<path:place>")
-def submit(place: str) -> ResponseReturnValue:
-    """The form goes to the job that it was shown for. Only then does that job go on to another command."""
-    store, job, form = _store(), _job(place), request.form
-    earlier = store.find(form.get("from", ""))
-    run = Run(earlier.job if earlier else job, store.root)
-    take_form(run, earlier, form, request.files, store)
-    compute, leaving = not {"preview", "row", "tab"} & form.keys(), run.job is not job
-    hand_on = leaving and "tab" not in form and bool(sitemap.saved_field(run.job, job))
-    # A reopened survey lists its cores at once.
-    run.start(hand_on or (not leaving and (compute or (run.resumed and coring.is_survey(job)))), earlier)
-    store.keep(run, earlier)
-    if hand_on:
-        run.work.settled.wait()
-    if leaving and (run.result if hand_on else not run.faulty):
-        bring_up_to_date(run, store)
-        run = tabs.go_to(job, run, store, compute and not hand_on, hand_on)
-    run.work.settled.wait(_PATIENCE if "X-Shows-Progress" in request.headers else None)
-    return job_page(run, store, start=form.get("row", type=int)), 422 if run.work.outcome.error else 200
-
-
-@site.get("/templates/<path:place>")
-def template(place: str) -> Response:
-    job = _job(place)
+@pages.get("/templates/<path:command>")
+def template(command: str) -> Response:
+    job, show = _job(command), fields.display(request.args)
     table = job.inputs[0]
-    if not table.template:
-        abort(404)
-    name = f"{job.command.replace(' ', '-')}-template.xlsx"
-    return _attachment(template_bytes(table.template, table.quantities), name)
+    columns = [tables.example_in_units(header, cell, show) for header, cell in table.template or abort(404)]
+    return _attachment(template_bytes(columns, table.quantities), f"{job.command} template.xlsx")
 
 
-@site.get("/runs/<run_id>/progress")
-def progress(run_id: str) -> ResponseReturnValue:
-    work = _run(run_id).work
-    settled = work.settled.wait(0.25)
-    doing, done, total = work.progress
-    return {"settled": settled, "doing": doing, "done": done, "total": total}
+@pages.get("/<path:command>")
+def command_form(command: str) -> ResponseReturnValue:
+    job = _job(command)
+    if "example" in request.args:
+        return _begun(*starting.example(_workspace(), job), "Opened the example")
+    return render_template("command.html", job=job)
 
 
-@site.post("/runs/<run_id>/cancel")
-def cancel(run_id: str) -> ResponseReturnValue:
-    run = _run(run_id)
-    run.work.cancel()
-    return _go_to(run)
+@pages.post("/<path:command>")
+def run_command(command: str) -> ResponseReturnValue:
+    """A command's plain form starts a project."""
+    job, workspace = _job(command), _workspace()
+    project, key, screen = starting.project_for(workspace.store, job, job.question)
+    part, places = project.parts[key], kinds.places_of(project.parts[key].role)
+    for name in places if part.role != "site" else (*places, kinds.RECORDS.name):
+        for file in actions.uploads(workspace.store, name):
+            if name == job.inputs[0].name:
+                project.name = file.name.rpartition(".")[0] or file.name
+            if name in places:
+                placing.place(workspace, project, part, name, file)
+            else:
+                project.tray.append(file)
+    for name, text in fields.changed(fields.typed_options(job).values(), request.form, {}).items():
+        (project.options if name in fields.OF_THE_PROJECT else part.typed(screen.settings))[name] = text
+    site.unpack_register(workspace, project)
+    return _begun(project, key, screen, "Started the project")
 
 
-@site.get("/runs/<run_id>/figures/<int:number>.<any(svg, png):kind>")
-def figure(run_id: str, number: int, kind: Literal["svg", "png"]) -> Response:
-    figures = _run(run_id).work.outcome.figures
-    if number >= len(figures.all):
-        abort(404)
-    if kind == "png" or "download" in request.args:
-        return _attachment(*downloads.figure_file(_run(run_id), number, kind))
-    headers = {"Content-Security-Policy": guard.FIGURE_POLICY}
-    return Response(figures.drawing(number).data, mimetype="image/svg+xml", headers=headers)
+def _begun(project: Project, part: str, screen: kinds.Screen, words: str) -> ResponseReturnValue:
+    return redirect(f"/p/{_workspace().store.create(project, words)}/{part}/{screen.name}?run", 303)
 
 
-@site.get("/runs/<run_id>/download.<any(pdf, docx, xlsx, html, csv, json, zip):kind>")
-def download(run_id: str, kind: str) -> Response:
-    return _attachment(*(downloads.job_file(_run(run_id), kind) or abort(404)))
-
-
-@site.get("/runs/<run_id>/notes/<int:number>.<any(pdf, docx, html):kind>")
-def note(run_id: str, number: int, kind: str) -> Response:
-    data, name = downloads.note_file(_run(run_id), number, kind) or abort(404)
-    if kind != "html":
-        return _attachment(data, name)
-    return Response(data, headers={"Content-Security-Policy": guard.FIGURE_POLICY})
-
-
-@site.app_errorhandler(HTTPException)
+@pages.app_errorhandler(HTTPException)
 def refused(error: HTTPException) -> ResponseReturnValue:
     code = error.code or 500
     return render_template("problem.html", message=_PROBLEMS.get(code, error.description)), code
 
 
-@site.app_errorhandler(InputError)
+@pages.app_errorhandler(InputError)
 def bad_input(error: InputError) -> ResponseReturnValue:
     message = words.in_page_words(": ".join(filter(None, (error.file, error.notices[0].text))))
     return render_template("problem.html", message=message), 422
 
 
-def _store() -> Store:
-    return cast(Store, current_app.extensions["store"])
+def _workspace() -> Workspace:
+    return cast(Workspace, current_app.extensions["workspace"])
 
 
-def _job(place: str) -> Job:
-    return sitemap.job_at(place) or abort(404)
+def _job(command: str) -> Job:
+    return kinds.job_at(command) or abort(404)
 
 
-def _run(run_id: str) -> Run:
-    return _store().find(run_id) or abort(410)
+def _revision(key: str, number: int | None = None) -> Revision:
+    return _workspace().store.revision(key, number) or abort(404)
 
 
-def _go_to(run: Run) -> ResponseReturnValue:
-    run.work.settled.wait(_PATIENCE)
-    return redirect(f"{sitemap.address(run.job)}?run={run.id}", 303)
+def _visit(revision: Revision, part: str, screen: str) -> Visit:
+    project = revision.project()
+    screens = kinds.role_of((project.parts.get(part) or abort(404)).role).screens
+    found = next((known for known in screens if known.name == screen), None) or abort(404)
+    return Visit(_workspace(), revision, project, part, found, request.args.get("stage", ""))
+
+
+def _page(visit: Visit, refusal: InputError | None = None) -> str:
+    template = "sheet" if "sheet" in request.args else visit.screen.template
+    show = fields.display(visit.project.options)
+    context = {"visit": visit, "project": visit.project, "part": visit.part, "show": show, "refusal": refusal}
+    return render_template(f"screens/{template}.html", view=View(visit), **context)
 
 
 def _attachment(data: bytes, name: str) -> Response:
-    response = send_file(io.BytesIO(data), as_attachment=True, download_name=name)
+    response = send_file(
+        io.BytesIO(data), as_attachment=True, download_name=safe_name(re.sub(r"[/\\]", "-", name))
+    )
     response.cache_control.no_store = True
     return response

@@ -1,6 +1,7 @@
 """A job's settings as the fields of a form."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from inspect import get_annotations
 
@@ -8,17 +9,17 @@ from werkzeug.datastructures import MultiDict
 
 from situcrete.core.display import Display
 from situcrete.core.errors import InputError
-from situcrete.core.notices import Notice, settings_named
-from situcrete.core.settings import Option, options_of
+from situcrete.core.settings import Option, Settings, options_of
 from situcrete.jobs.job import Job
-from situcrete.web.words import choices
+from situcrete.web.kinds import role_of
+from situcrete.web.project import Project
 
-ASKED_FIRST = ("cast", "target", "group", "standard", "core_size")
-_ASKED_IF_NEEDED = ("date_order", "log_unit")  # by a question, so they are folded away
-_OF_THE_REPORT = (
-    *("project", "client", "job_number", "revision", "test_date", "issue_date"),
-    *("author", "checker", "instrument", "conclusions"),
-)
+OF_THE_PROJECT = ("units", "project", "client", "job_number", "author", "checker")
+
+_ASKED_FIRST = ("cast", "target", "sensors", "group", "standard", "core_size")
+_SET_BY_THE_PAGE = ("caption", "for_pour", "now", "since")
+# One amount of a list such as "forms: 10; soffit: 70 %", or a size such as "100x200", that names no unit.
+_BARE_AMOUNT = re.compile(r"(?:^|(?<=[:;]))\s*-?\d[\d.,]*(?:\s*[x×]\s*[\d.,]+)?(?=\s*(?:;|$))")
 
 
 def typed_options(job: Job) -> dict[str, Option]:
@@ -26,29 +27,22 @@ def typed_options(job: Job) -> dict[str, Option]:
     options = options_of(job.settings)
     # What a job adds to the settings that it inherits is what its user came to set.
     declared = (name for kind in job.settings.__mro__ for name in get_annotations(kind))
-    names = [name for name in (*ASKED_FIRST, *declared) if name in options]
-    # Each photograph has a box of its own for its caption.
-    return {name: each for name in names if not (each := options[name]).local and name != "caption"}
+    names = [name for name in (*_ASKED_FIRST, *declared) if name in options and name not in _SET_BY_THE_PAGE]
+    return {name: options[name] for name in names if not options[name].local}
 
 
-def in_view(job: Job) -> list[Option]:
-    options = typed_options(job).values()
-    return [each for each in options if not each.advanced and each.name not in _ASKED_IF_NEEDED]
+def panel(job: Job) -> list[Option]:
+    """The fields beside a result. The engineer's own text is typed in its place in the report."""
+    return [option for option in typed_options(job).values() if not option.prose]
 
 
-def of_the_report(job: Job) -> list[Option]:
-    return [options_of(job.settings)[name] for name in _OF_THE_REPORT]
+def common(names: Iterable[str]) -> list[Option]:
+    return [options_of(Settings)[name] for name in names]
 
 
-def folded(job: Job) -> list[Option]:
-    elsewhere = [*in_view(job), *of_the_report(job)]
-    return [each for each in typed_options(job).values() if each not in elsewhere]
-
-
-def shown_value(option: Option, options: Mapping[str, str]) -> str:
-    """What a field holds. A box to type in shows its default only as a hint."""
-    typed = options.get(option.name, "")
-    return typed or (option.text(option.default) if option.kind is bool or choices(option, "") else "")
+def shown_value(option: Option, typed: Mapping[str, str]) -> str:
+    """What a field holds. Only a tick box holds its default; the others show it as a hint."""
+    return typed.get(option.name) or (option.text(option.default) if option.kind is bool else "")
 
 
 def is_ticked(option: Option, text: str) -> bool:
@@ -57,34 +51,32 @@ def is_ticked(option: Option, text: str) -> bool:
     return False
 
 
-def changed_options(job: Job, form: MultiDict[str, str], before: Mapping[str, str]) -> dict[str, str]:
+def changed(
+    options: Iterable[Option], form: MultiDict[str, str], before: Mapping[str, str]
+) -> dict[str, str]:
     """The fields that differ from what the form showed."""
-    changed = {}
-    for name, option in typed_options(job).items():
-        if values := [value.replace("\r\n", "\n").strip() for value in form.getlist(name)]:
+    found = {}
+    for option in options:
+        if values := [value.replace("\r\n", "\n").strip() for value in form.getlist(option.name)]:
             # A hidden field goes before each tick box, since a clear box sends nothing.
             text = option.separator.join(filter(None, values)) if option.many else values[-1]
-            shown = shown_value(option, before)
-            ticks = option.many and choices(option, "")  # they come in the form's order
-            if sorted(text.split(",")) != sorted(shown.split(",")) if ticks else text != shown:
-                changed[name] = text
-    return changed
+            if text != shown_value(option, before):
+                found[option.name] = text
+    return found
 
 
-def with_units(job: Job, options: Mapping[str, str]) -> dict[str, str]:
-    """Bare numbers with their unit written out, so that 25 MPa does not become 25 psi."""
-    spelled = dict(options)
-    for name, option in options_of(job.settings).items():
-        if option.unit and options.get(name):
-            with suppress(InputError):
-                spelled[name] = option.text(option.parse(options[name], display(options)))
-    return spelled
+def set_units(project: Project, system: str) -> None:
+    """Bare numbers first get the unit that they were typed in, so that 25 MPa never becomes 25 psi."""
+    show = display(project.options)
+    for part in project.parts.values():
+        for screen in role_of(part.role).screens:
+            typed = part.typed(screen.settings)
+            for name, option in options_of(screen.job.settings).items() if screen.command else ():
+                is_size = name == "core_size" and ":" not in typed.get(name, "")
+                if name in typed and (unit := "mm" if is_size else option.unit):
+                    typed[name] = _BARE_AMOUNT.sub(rf"\g<0> {show.unit(unit)}", typed[name])
+    project.options["units"] = system
 
 
 def display(options: Mapping[str, str]) -> Display:
     return Display("us" if options.get("units", "").lower() == "us" else "si")
-
-
-def named_in(notices: Sequence[Notice]) -> set[str]:
-    """The fields that these questions are about."""
-    return {name for notice in notices for name in settings_named(notice.text)}

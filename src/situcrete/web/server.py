@@ -3,18 +3,20 @@
 import logging
 import socket
 import tempfile
+import threading
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from platformdirs import user_data_path
 from waitress.server import create_server
 
 from situcrete.core.errors import InputError
-from situcrete.files.disk import make_folder
+from situcrete.files.disk import LARGEST_FILE
 from situcrete.web.app import create_app
-from situcrete.web.folder import Folder
+from situcrete.web.calls import Workspace
+from situcrete.web.following import keep_following
 from situcrete.web.store import Store
-from situcrete.web.uploads import LARGEST_UPLOAD
 from situcrete.web.warming import WARM_UP
 
 LOOPBACK = "127.0.0.1"
@@ -24,32 +26,35 @@ LOOPBACK = "127.0.0.1"
 def serving(port: int, folder: Path | None = None) -> Iterator[tuple[str, Callable[[], None]]]:
     """The page's address, and a function that serves it until interrupted.
 
-    Leaving deletes the uploads, but for the jobs that `folder` keeps.
+    The projects are kept in `folder`, or else in the user's own. With no `port`, it takes the last one
+    again if that is free, so that a tab which was left open goes on working.
     """
-    with (
-        _listen(port) as listener,
-        _scratch(folder) as scratch,
-        closing(Store(scratch, Folder(folder.absolute()) if folder else None)) as store,
-    ):
+    store, stopped = (
+        Store((folder or user_data_path("situcrete", appauthor=False)).absolute()),
+        threading.Event(),
+    )
+    with _listen(port, store.recall("port", 0)) as listener, _scratch(folder) as scratch:
+        workspace, port = Workspace(store, scratch), listener.getsockname()[1]
+        store.remember("port", port)
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a report's figures queue by design
         # Waitress lets a little more through, so that the usual refusal is the page's own.
         server = create_server(
-            create_app(store), sockets=[listener], threads=8, max_request_body_size=2 * LARGEST_UPLOAD
+            create_app(workspace), sockets=[listener], threads=8, max_request_body_size=2 * LARGEST_FILE
         )
         WARM_UP.start()
+        threading.Thread(target=keep_following, args=(workspace, stopped), daemon=True).start()
         try:
-            yield f"http://{LOOPBACK}:{listener.getsockname()[1]}/", server.run
+            yield f"http://{LOOPBACK}:{port}/", server.run
         finally:
+            stopped.set()
             # Python can abort at exit if a thread is still inside a compiled library.
             WARM_UP.give_way()
-            store.cancel_all(patience=3)
+            workspace.tasks.stop(patience=3)
 
 
 @contextmanager
 def _scratch(folder: Path | None) -> Iterator[Path]:
-    """Where the uploads go, and the libraries' temporary files too."""
-    if folder:
-        make_folder(folder)
+    """Where files are unpacked for the jobs, and the libraries' temporary files too."""
     try:
         scratch = tempfile.TemporaryDirectory(
             prefix=".situcrete-", dir=folder and folder.absolute(), ignore_cleanup_errors=True
@@ -65,8 +70,10 @@ def _scratch(folder: Path | None) -> Iterator[Path]:
         tempfile.tempdir = usual
 
 
-def _listen(port: int) -> socket.socket:
+def _listen(port: int, last_port: int) -> socket.socket:
     # Bound here, because Waitress's own socket would share a busy port on Windows.
+    with suppress(OSError):
+        return socket.create_server((LOOPBACK, port or last_port))
     try:
         return socket.create_server((LOOPBACK, port))
     except OSError as error:

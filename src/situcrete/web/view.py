@@ -1,101 +1,146 @@
-"""A run as a page."""
+"""A visit as a page. The templates ask for what they show, so that a screen pays for nothing else."""
 
 import re
-from dataclasses import replace
-from functools import partial
+from collections.abc import Callable
+from contextlib import suppress
+from copy import deepcopy
+from dataclasses import dataclass
+from functools import cache, cached_property
 from typing import Any
 
-from flask import get_template_attribute, render_template
+from flask import get_template_attribute, request
 from markupsafe import Markup
 
-from situcrete.commands import all_jobs
 from situcrete.core.errors import InputError
-from situcrete.report.blocks import Figure, Table
-from situcrete.web import coring, downloads, fields, letterhead, sitemap
-from situcrete.web.figures import PageReport
-from situcrete.web.preview import window
-from situcrete.web.run import Run
-from situcrete.web.store import Store
-from situcrete.web.submission import pasted_text
-from situcrete.web.work import RunState
+from situcrete.core.notices import Notice, settings_named
+from situcrete.jobs.job import Input
+from situcrete.report.blocks import Figure, Report
+from situcrete.web import morning, site, tables
+from situcrete.web.kinds import takes
+from situcrete.web.project import File
+from situcrete.web.sheets import Sheet
+from situcrete.web.store import Issued
+from situcrete.web.tasks import Task
+from situcrete.web.visit import PROSE_MARK, Outcome, Visit
 
+PATIENCE = 1.0  # seconds that a page waits for its result before it shows progress
 _PIXELS_PER_INCH = 120
 
 
-def bring_up_to_date(run: Run, store: Store) -> str:
-    """Note what a survey's result says of its cores, and keep the job. Returns why it cannot be kept."""
-    if run.result and coring.is_survey(run.job):
-        coring.follow(run.entry.amendments.coring, run.job, run.result)
-    try:
-        if store.folder:
-            store.folder.keep(run.entry)
-    except InputError as error:
-        return str(error)
-    return ""
+@dataclass(frozen=True, kw_only=True)
+class _PageReport(Report):
+    """The shared markup calls `picture` in place of embedding a figure."""
+
+    picture: Callable[[Figure], Markup]
 
 
-def job_page(run: Run, store: Store, kept: bool = True, start: int | None = None) -> str:
-    """`kept` is false for the empty form. `start` is the first row of the preview."""
-    job, entry, settled = run.job, run.entry, run.work.settled.is_set()
-    outcome, unkept = run.work.outcome, bring_up_to_date(run, store)
-    notices = outcome.notices if settled and not run.work.cancelled else []
-    questions = [] if outcome.result else notices
-    context: dict[str, Any] = {
-        "job": job,
-        "run": run,
-        "entry": entry,
-        "outcome": outcome,
-        "show": fields.display(entry.options),
-        "firm": letterhead.firm_of(entry, store.firm),
-        "folder": store.folder,
-        "kept": kept,
-        "unkept": unkept,
-        "busy": not settled,
-        "error": questions,
-        "faulty": fields.named_in(questions),
-        "notices": notices if outcome.result else [],
-        "table": outcome.table,
-        "report": _report(run.id, outcome) if settled else None,
-        "users": [each for each in all_jobs().values() if each is not job and sitemap.saved_field(job, each)],
-        "cores": None,
-        # Typed text that has an error goes back into its box, to be mended.
-        "pasted": pasted_text(entry) if questions and not entry.amendments.cells else "",
-    }
-    if table := outcome.table:
-        places = (each.where for each in questions if each.where.file in (None, table.source.name))
-        here = next((each for each in places if each.row or each.column), None)
-        row, header = (here.row, here.column and table.own_header(here.column)) if here else (None, None)
-        context |= {"error_row": row, "error_header": header, "window": window(table.source, start, row)}
-        context |= {"paging": start is not None, "rows_read": set(table.seen.rows.tolist())}
-        if coring.is_survey(job) and entry.amendments.coring.rows:
-            columns = coring.core_columns(table, context["show"])
-            context["cores"] = {"columns": columns, "rows": coring.rows_to_type(entry.amendments, columns)}
-    return render_template("job.html", **context)
+class View:
+    """waiting: the key of a task that was not done in time. questions: what keeps the result back."""
 
+    def __init__(self, visit: Visit) -> None:
+        self.visit, self.workspace, self.store = visit, visit.workspace, visit.workspace.store
+        self.waiting = ""
+        self.questions: list[Notice] = []
+        self.issued = self.store.issued(visit.revision.key)
+        self.sheet = cache(self._sheet)
+        self.lines = self._lines()
+        self.outcome = self._outcome()
+        try:
+            self.registered = (
+                site.registered(self.workspace, visit.project)
+                if visit.screen.name == "register" and visit.part.held("register")
+                else []
+            )
+        except InputError as error:
+            self.questions += error.notices
 
-def _report(run_id: str, outcome: RunState) -> Markup | None:
-    if outcome.report is None:
+    def _awaited(self, task: Task) -> Any:
+        if not task.ended.wait(0 if self.waiting else PATIENCE):
+            self.waiting = task.key
+        elif task.error:
+            self.questions += task.error.notices
+        return None if self.waiting == task.key else task.value
+
+    def _lines(self) -> morning.Lines | None:
+        """Once a pour is released, every screen of its site checks that the release still holds."""
+        needed = self.visit.screen.name == "morning" or any(note.released for note in self.issued)
+        return self._awaited(self.visit.morning_task()) if needed else None
+
+    def _outcome(self) -> Outcome | None:
+        visit, part = self.visit, self.visit.part
+        if not visit.screen.command or part.role == "site" or "stopped" in request.args:
+            return None
+        if visit.call.lacks_files and not part.mix and part.role != "pour":
+            return None
+        if visit.takes_long and "run" not in request.args and not self.workspace.tasks.find(visit.task_key):
+            return None
+        outcome: Outcome | None = self._awaited(visit.task())
+        return outcome
+
+    @cached_property
+    def morning(self) -> morning.Morning | None:
+        visit = self.visit
+        return (
+            None
+            if self.lines is None
+            else morning.morning_of(self.store, visit.revision.key, visit.project, self.lines)
+        )
+
+    @property
+    def undone(self) -> list[Issued]:
+        return (
+            [] if self.lines is None else morning.undone_releases(self.issued, self.visit.project, self.lines)
+        )
+
+    def report(self) -> Markup:
+        """With a link in place of each figure, and a box in place of each text of the engineer's own."""
+        from situcrete.report.drawing import PAGE_WIDTH
+        from situcrete.report.html import html_body
+
+        assert self.outcome
+        numbers = {id(figure): number for number, figure in enumerate(self.outcome.figures)}
+
+        def picture(figure: Figure) -> Markup:
+            inches = (PAGE_WIDTH if figure.wide else PAGE_WIDTH / 2, figure.height)
+            size = [round(length * _PIXELS_PER_INCH) for length in inches]
+            return Markup(
+                get_template_attribute("in_report.html", "picture")(self, numbers[id(figure)], figure, size)
+            )
+
+        box = get_template_attribute("in_report.html", "prose")
+        html = html_body(_PageReport(**vars(self.outcome.report), picture=picture))
+        return Markup(
+            re.sub(rf'<p class="plain">{PROSE_MARK}(\w+)</p>', lambda found: box(self, found[1]), html)
+        )
+
+    def _sheet(self, place: str, at: int = 0, name: str = "") -> Sheet | None:
+        """None if the place has no such file, or it cannot be opened."""
+        with suppress(InputError, IndexError):
+            return tables.sheet_of(self.workspace, self.visit.part, place, at, name)
         return None
-    from situcrete.report.html import html_body
 
-    report, notes = outcome.report, downloads.notes(outcome.result)
-    blocks, links = list(report.blocks), get_template_attribute("picture.html", "note_links")
-    if notes:
-        # A table's cells are text, so each link stands in it as a mark that no user can have typed.
-        at, table = next((at, block) for at, block in enumerate(blocks) if isinstance(block, Table))
-        marks = [f"{run_id}-{line}" if line in notes else "" for line in range(len(table.frame))]
-        blocks[at] = replace(table, frame=table.frame.assign(note=marks))
-    picture = partial(_picture, run_id, outcome)
-    html = html_body(PageReport(report.title, blocks, report.show, report.letterhead, picture=picture))
-    return Markup(re.sub(rf"{run_id}-(\d+)", lambda mark: links(run_id, mark[1], notes[int(mark[1])]), html))
+    def is_confirmed(self, place: str, file: File) -> bool:
+        return tables.is_confirmed(self.workspace, deepcopy(self.visit.part), place, file)
 
+    def headers_to_type(self, place: str) -> list[str]:
+        """The usual ones, or the table's own for the same things."""
+        usual, sheet = tables.usual_headers(self.visit.project, self.visit.part, place), self.sheet(place)
+        return list(map(sheet.header_of, usual)) if sheet else usual
 
-def _picture(run_id: str, outcome: RunState, figure: Figure) -> Markup:
-    from situcrete.report.drawing import PAGE_WIDTH
+    @property
+    def faulty(self) -> list[str]:
+        """The settings that the questions are about."""
+        return [name for question in self.questions for name in settings_named(question.text)]
 
-    inches = (PAGE_WIDTH if figure.wide else PAGE_WIDTH / 2, figure.height)
-    size = [round(each * _PIXELS_PER_INCH) for each in inches]
-    pick, table = figure.pick, outcome.table
-    picked = table.text(pick.row, table.own_header(pick.header)) if pick and table else ""
-    macro = get_template_attribute("picture.html", "picture")
-    return Markup(macro(run_id, outcome.figures.number(figure), figure, size, picked))
+    def offered(self, place: Input) -> dict[str, File]:
+        """By their words, the files that the user has already which suit a place."""
+        project, found = self.visit.project, dict[str, File]()
+        if self.visit.part.role == "pour" and place.name == "log":
+            return {log.name: log for pour in project.having("pour").values() for log in pour.held("log")}
+        for revision in self.store.latest() if place.kind == "saved" else ():
+            other = revision.project()
+            if revision.key == self.visit.revision.key or not (other.deleted or other.example):
+                for name, files in other.whole.files.items():
+                    if name.startswith("kept ") and takes(place, name.split()[-1]):
+                        found |= {f"{other.name}: {file.name}": file for file in reversed(files)}
+        return found

@@ -1,10 +1,12 @@
 """Settings, their choices and their hints as an engineer would say them."""
 
 import re
+from datetime import datetime
 
 from situcrete.core.display import Display
 from situcrete.core.notices import name_settings
 from situcrete.core.settings import Option
+from situcrete.jobs.job import Input
 from situcrete.models.settings import MODEL_NAMES
 
 _FIELDS = {
@@ -19,9 +21,17 @@ _FIELDS = {
     "issue_date": "Date of issue",
     "by": "Errors by",
     "download": "Further downloads",
-    "now": "This morning",
-    "for_pour": "Stated for single pours",
     "log_cast": "Earlier pour's casting time",
+}
+_PLACES = {
+    "survey table": "Readings",
+    "batch table": "Specimens",
+    "core_results": "Core results",
+    "verification": "Field breaks",
+    "pour log": "Logs",
+    "mix log": "Specimens' log",
+    "mix pours": "Finished pours",
+    "firm": "Firm's file",
 }
 _CAPITALS = {"aci": "ACI", "c": "C", "aic": "AIC"}
 _CHOICES = {
@@ -42,6 +52,9 @@ _CHOICES = {
     "astm-c42": "ASTM C42",
     "dolce-masi": "Dolce and Masi",
     "en13791": "EN 13791:2019",
+    "aci": "ACI (United States)",
+    "is": "IS (India)",
+    "ntc": "NTC (Italy)",
     "en13791-8.1": "EN 13791:2019, 8.1: cores",
     "en13791-8.1-small": "EN 13791:2019, 8.1: small region",
     "en13791-8.2": "EN 13791:2019, 8.2: cores and indirect tests",
@@ -90,14 +103,18 @@ def label(name: str) -> str:
     return words[:1].upper() + words[1:]
 
 
+def place_label(role: str, place: Input) -> str:
+    return _PLACES.get(f"{role} {place.name}") or _PLACES.get(place.name) or label(place.name)
+
+
 def choices(option: Option, typed: str) -> dict[str, str]:
     """The words for each choice. One that a workbook brought is among them, so that the form keeps it."""
     names = list(option.choices)
     if MODEL_NAMES in option.help:  # no Literal, since Python also takes the user's own models
         names = re.findall(r"\w+", option.help[option.help.index(MODEL_NAMES) :].partition(".")[0])
     if names:
-        given = [each.strip() for each in typed.split(option.separator)]
-        names += [each for each in given if each and each.lower() not in map(str.lower, names)]
+        given = filter(None, map(str.strip, typed.split(option.separator)))
+        names += [choice for choice in given if choice.lower() not in map(str.lower, names)]
     return {
         name: _CHOICES.get(f"{option.name} {name}") or _CHOICES.get(name) or label(name) for name in names
     }
@@ -106,21 +123,29 @@ def choices(option: Option, typed: str) -> dict[str, str]:
 def hint(option: Option, show: Display) -> str:
     """A setting's help, with its numbers in the units that the user types."""
     if MODEL_NAMES in option.help:
-        return "With none ticked, all are compared." if option.many else ""
+        return "With none ticked, the usual ones are used." if option.many else ""
     text = option.help
-    if show.system == "us":
-        if show.unit(option.unit) != option.unit:
-            text = _BARE_EXAMPLE.sub(lambda found: _converted(found[0], option.unit, show), text)
-        text = _AMOUNT.sub(
-            lambda found: f"{_converted(found[1], found[2], show)} {show.unit(found[2])}", text
-        ).replace("100x200", "4x8")
-    return in_page_words(text)
+    if show.unit(option.unit) != option.unit:
+        text = _BARE_EXAMPLE.sub(lambda found: _converted(found[0], option.unit, show), text)
+    return in_page_words(in_users_units(text, show))
+
+
+def in_users_units(text: str, show: Display) -> str:
+    """An example of ours, such as "30 MPa"."""
+    if show.system == "si":
+        return text
+    text = _AMOUNT.sub(lambda found: f"{_converted(found[1], found[2], show)} {show.unit(found[2])}", text)
+    return text.replace("100x200", "4x8")
 
 
 def default(option: Option, show: Display) -> str:
     if isinstance(option.default, float) and show.unit(option.unit) != option.unit:
         return show(option.default, option.unit)
     return option.text(option.default)
+
+
+def day_and_time(stamp: str) -> str:
+    return f"{datetime.fromisoformat(stamp):%a %d %b %H:%M}"
 
 
 def in_page_words(text: str) -> str:

@@ -1,75 +1,87 @@
-// Typing in the preview's cells. The grid is one stop for Tab, and the arrows move within it.
+// Typing in a table's cells, as in a spreadsheet. The grid is one stop for Tab, and the arrows move within it.
+import { unsaved } from "./morph.js";
 
 const CELLS = "#cells tbody td";
-const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
-const nameOf = (cell) => `cell:${cell.parentElement.dataset.row}:${cell.cellIndex - 1}`;
+const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], Enter: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+const placeOf = (cell) => [Number(cell.parentElement.dataset.row), cell.cellIndex - 1];
+let current = null;
+let pasted = [];
+const unsent = new Set();
 
-export function makeEditable(page) {
-  const cells = page.querySelectorAll(CELLS);
-  for (const cell of cells) Object.assign(cell, { tabIndex: -1, id: cell.id || nameOf(cell) });
-  const first = page.querySelector(`${CELLS}#fault`) ?? cells[0];
-  if (first) first.tabIndex = 0;
+/** The fields that tell the server of the typed and pasted cells, and of the cell that the user is in. */
+export function typedCells() {
+  const typed = [...unsent].map((cell) => [...placeOf(cell), cell.textContent]);
+  unsent.clear();
+  const [row, column] = current?.isConnected ? placeOf(current) : ["", ""];
+  return { cells: JSON.stringify([...typed, ...pasted.splice(0)]), row, column };
 }
 
-export function changedCells() {
-  const cells = [...document.querySelectorAll(`${CELLS}[data-typed]`)];
-  return Object.fromEntries(cells.map((cell) => [nameOf(cell), cell.textContent]));
+// Excel puts quotation marks round a cell that holds a line break.
+function splitPasted(text) {
+  const rows = [[]];
+  for (const [, quoted, plain, end] of text.replace(/\r?\n$/, "").matchAll(/(?:"((?:[^"]|"")*)"|([^\t\r\n]*))(\t|\r?\n|$)/g)) {
+    rows.at(-1).push(quoted?.replaceAll('""', '"') ?? plain);
+    if (!end) break;
+    if (end !== "\t") rows.push([]);
+  }
+  return rows;
 }
 
-function addRow() {
-  const last = document.querySelector("#cells tbody tr:last-child");
+function addRow(last) {
   const row = last.parentElement.insertRow();
   row.dataset.row = Number(last.dataset.row) + 1;
-  row.append(Object.assign(document.createElement("th"), { scope: "row", textContent: row.dataset.row }));
-  while (row.cells.length < last.cells.length) {
-    const cell = row.insertCell();
-    Object.assign(cell, { tabIndex: -1, id: nameOf(cell) });
-  }
-  row.cells[1].focus();
+  row.append(Object.assign(document.createElement("th"), { scope: "row", textContent: Number(row.dataset.row) + 1 }));
+  while (row.cells.length < last.cells.length) row.insertCell();
+  return row;
 }
 
-export function watchCells(form, calculate) {
-  form.addEventListener("click", ({ target }) => target.id === "add-row" && addRow());
-  form.addEventListener("focusin", ({ target }) => {
-    if (!target.matches(CELLS)) return;
+function enter(cell) {
+  if (!cell?.matches(CELLS)) return;
+  cell.contentEditable = "plaintext-only";
+  cell.focus();
+}
+
+/** `save` is told of a changed cell, and whether the user has finished with it. */
+export function watchCells(save) {
+  const on = (type, listener) =>
+    document.addEventListener(type, (event) => {
+      const cell = event.target.closest?.(CELLS);
+      if (cell) listener(cell, event);
+    });
+  on("focusin", (cell) => {
     for (const stop of document.querySelectorAll(`${CELLS}[tabindex="0"]`)) stop.tabIndex = -1;
-    Object.assign(target, { tabIndex: 0, contentEditable: "plaintext-only" });
-    getSelection().selectAllChildren(target);
+    current = Object.assign(cell, { tabIndex: 0, contentEditable: "plaintext-only" });
+    getSelection().selectAllChildren(cell);
   });
-  // As in a spreadsheet, the first click selects a cell whole, so that typing replaces it.
-  form.addEventListener("mousedown", (event) => {
-    if (!event.target.matches(CELLS) || event.target === document.activeElement) return;
+  on("focusout", (cell) => unsent.has(cell) && save(cell, true));
+  // The first click selects a cell whole, so that typing replaces it.
+  on("mousedown", (cell, event) => {
+    if (cell === document.activeElement) return;
     event.preventDefault();
-    event.target.contentEditable = "plaintext-only";
-    event.target.focus();
+    enter(cell);
   });
-  // The answer that is on its way would wipe out what is typed now.
-  form.addEventListener("beforeinput", (event) => {
-    const waiting = form.hasAttribute("aria-busy") || document.getElementById("progress");
-    if (waiting && event.target.matches(CELLS)) event.preventDefault();
+  on("input", (cell) => {
+    unsaved.add(cell);
+    unsent.add(cell);
+    save(cell, false);
   });
-  form.addEventListener("input", ({ target }) => {
-    if (!target.matches(CELLS)) return;
-    target.dataset.typed = "";
-    target.classList.add("edited");
+  on("paste", (cell, event) => {
+    const text = event.clipboardData.getData("text/plain");
+    if (!/[\t\n]/.test(text)) return;
+    event.preventDefault();
+    const [top, left] = placeOf(cell);
+    pasted = splitPasted(text).flatMap((row, down) => row.map((value, across) => [top + down, left + across, value]));
+    save(cell, true);
   });
-  form.addEventListener("keydown", (event) => {
-    const cell = event.target;
-    if (!cell.matches(CELLS)) return;
-    if (event.key === "Enter") {
-      event.preventDefault();
-      calculate();
-    } else if (event.key in MOVES) {
-      const [down, across] = MOVES[event.key];
-      if (across && cell.textContent && getSelection().isCollapsed) return; // the caret is moving in the text
-      event.preventDefault();
-      if (down > 0 && !cell.parentElement.nextElementSibling && document.getElementById("add-row")) {
-        if (cell.parentElement.querySelector("td:not(:empty)")) addRow();
-        return;
-      }
-      const row = cell.closest("tbody").rows[cell.parentElement.sectionRowIndex + down];
-      const next = row?.cells[cell.cellIndex + across];
-      if (next?.matches(CELLS)) next.focus();
-    }
+  on("keydown", (cell, event) => {
+    if (!(event.key in MOVES)) return;
+    const [down, across] = MOVES[event.key];
+    const { isCollapsed, focusOffset } = getSelection();
+    const atTheEnd = focusOffset === (across > 0 ? cell.textContent.length : 0);
+    if (across && isCollapsed && !atTheEnd) return; // the caret is moving in the text
+    event.preventDefault();
+    const row = cell.parentElement;
+    const below = () => row.nextElementSibling ?? (row.querySelector("td:not(:empty)") && addRow(row));
+    enter((down > 0 ? below() : down < 0 ? row.previousElementSibling : row)?.cells[cell.cellIndex + across]);
   });
 }

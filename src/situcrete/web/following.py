@@ -1,0 +1,113 @@
+"""A site follows a folder that a logger's software or a shared drive fills, and writes its table there."""
+
+import logging
+import threading
+import time
+from collections.abc import Iterator
+from copy import deepcopy
+from pathlib import Path
+
+from situcrete.core.errors import InputError
+from situcrete.core.wording import listed
+from situcrete.files.disk import read_bytes, write_whole
+from situcrete.web import site
+from situcrete.web.calls import Workspace
+from situcrete.web.project import File, Project
+from situcrete.web.store import Revision, Store
+from situcrete.web.warming import WARM_UP
+
+TABLE_NAME = "situcrete morning table.html"
+SECONDS_BETWEEN_LOOKS = 30
+_SECONDS_TO_SETTLE = 2  # a file that is younger may be half written
+_TABLES = (".csv", ".txt", ".tsv", ".dat", ".xlsx", ".xls", ".ods")
+_LOOKING = threading.Lock()
+
+
+def tables_in(folder: str) -> Iterator[Path]:
+    """The tables that lie directly in the folder. A link, which could lead out of it, is passed over."""
+    try:
+        if not Path(folder).is_absolute():
+            raise FileNotFoundError(folder)
+        paths = sorted(Path(folder).iterdir())
+    except (OSError, ValueError) as error:
+        mend = "Give its whole path, and check that its drive is connected"
+        raise InputError(f"The folder {folder} cannot be opened", mend) from error
+    for path in paths:
+        if (
+            path.suffix.lower() in _TABLES
+            and path.name[0] not in "~."
+            and path.is_file()
+            and not path.is_symlink()
+        ):
+            yield path
+
+
+def take_in(store: Store, revision: Revision) -> None:
+    """Give each new or changed file to the pours that name it. Any other waits for the user to place it."""
+    with _LOOKING:
+        project, topic, names = revision.project(), f"{revision.key} followed", []
+        seen = set(store.recall(topic, ()))
+        before = len(seen)
+        for path in tables_in(project.folder):
+            found = path.stat()
+            pours = site.pours_naming(project, path.name)
+            visits = {f"{key}/{path.name}/{found.st_size}/{found.st_mtime_ns}": key for key in pours or [""]}
+            if visits.keys() - seen and abs(time.time() - found.st_mtime) > _SECONDS_TO_SETTLE:
+                file = store.keep(path.name, read_bytes(path))
+                for key in (key for visit, key in visits.items() if visit not in seen):
+                    _add(store, project, key, file)
+                seen |= visits.keys()
+                names.append(path.name)
+        if len(seen) > before:
+            store.change(revision, project, f"Took in {listed(names)} from the followed folder")
+            store.remember(topic, sorted(seen))
+
+
+def _add(store: Store, project: Project, key: str, file: File) -> None:
+    waiting = [other for other in project.tray if other.name != file.name]
+    if key:
+        add_log(store, project.parts[key].held("log"), file)
+    elif all(other.sha256 != file.sha256 for part in project.parts.values() for other in part.held("log")):
+        waiting.append(file)
+    project.tray[:] = waiting
+
+
+def add_log(store: Store, logs: list[File], file: File) -> None:
+    """A download stands beside the earlier ones. It takes the place only of one that it repeats whole."""
+    data = store.read(file.sha256)
+    logs[:] = [log for log in logs if log.name != file.name or not data.startswith(store.read(log.sha256))]
+    logs.append(deepcopy(file))
+
+
+def write_table(workspace: Workspace, key: str, project: Project) -> None:
+    """Write the morning table into the folder, if it has changed."""
+    call = site.site_call(workspace, project, project.having("pour"))
+    # The date counts, because the table says how old its readings are.
+    path, stamp = Path(project.folder, TABLE_NAME), f"{call.key} {len(project.tray)} {time.strftime('%x %p')}"
+    if project.having("pour") and (workspace.store.recall(f"{key} written") != stamp or not path.exists()):
+        write_whole(path, site.whole_morning(workspace, project).report_bytes(".html"))
+        workspace.store.remember(f"{key} written", stamp)
+
+
+def look(workspace: Workspace, revision: Revision, write: bool) -> None:
+    """Look once at a site's folder. What goes wrong is kept for its page to show."""
+    store, problem = workspace.store, ""
+    try:
+        take_in(store, revision)
+        if write:
+            WARM_UP.give_way()
+            write_table(workspace, revision.key, (store.revision(revision.key) or revision).project())
+    except (InputError, OSError) as error:
+        problem = str(error)
+    if write or problem:
+        store.remember(f"{revision.key} folder problem", problem)
+
+
+def keep_following(workspace: Workspace, stopped: threading.Event) -> None:
+    while not stopped.wait(SECONDS_BETWEEN_LOOKS):
+        for revision in workspace.store.latest():
+            try:
+                if (project := revision.project()).folder and not project.deleted:
+                    look(workspace, revision, write=True)
+            except Exception:  # one bad look must not end the following
+                logging.getLogger(__name__).exception("A folder could not be followed")
