@@ -13,15 +13,16 @@ from hypothesis import strategies as st
 from situcrete import InputError
 from situcrete.core.settings import Settings
 from situcrete.files import disk, grid
-from situcrete.files.sheet import open_table
-from situcrete.files.table import read_table
 from situcrete.survey.columns import SURVEY
+from situcrete.tables.reading import read_table
+from situcrete.tables.schema import Schema
 
 HEADER = ["location", "rebound", "velocity (m/s)", "core strength (MPa)"]
 ROWS = [["Pilé 1", 31.5, 4210, 25.3], ["007", 28, 3950, ""], ["C", 35, 4400, 31]]
 BODY = "Pilé 1,31.5,4210,25.3\n007,28,3950,\nC,35,4400,31\n"
 CLEAN = ",".join(HEADER) + "\n" + BODY
 EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
+ANY = Schema("any", open=True)
 
 
 @pytest.fixture
@@ -29,7 +30,7 @@ def read(tmp_path):
     def read_text(text, encoding="utf-8", **options):
         path = tmp_path / "site.csv"
         path.write_bytes(text.encode(encoding))
-        return read_table(path, SURVEY.quantities, Settings.of(options))
+        return read_table(path, SURVEY, Settings.of(options))
 
     return read_text
 
@@ -90,7 +91,7 @@ def test_workbook_with_an_offset_table_on_a_later_sheet(tmp_path, suffix):
         pd.DataFrame(ROWS, columns=HEADER).to_excel(
             book, sheet_name="Data", index=False, startrow=3, startcol=2
         )
-    table = read_table(path, SURVEY.quantities, Settings())
+    table = read_table(path, SURVEY, Settings())
     assert_is_the_survey(table)
     assert list(table.frame.index) == [5, 6, 7]
 
@@ -104,7 +105,7 @@ def test_merged_names_belong_to_each_of_their_rows(tmp_path):
     for cells in ("A1:A2", "B1:B2", "C1:C2", "A3:A4"):
         book.active.merge_cells(cells)
     book.save(tmp_path / "site.xlsx")
-    table = read_table(tmp_path / "site.xlsx", SURVEY.quantities, Settings())
+    table = read_table(tmp_path / "site.xlsx", SURVEY, Settings())
     assert_is_the_survey(table)
     assert list(table.frame["region"]) == ["East", "East", "West"]
 
@@ -113,7 +114,7 @@ def test_spaces_inside_a_tabbed_table_do_not_part_it(tmp_path):
     (tmp_path / "log.txt").write_text(
         "Date Time\tedge (C)\n06/13/2026 09:00 AM\t21.5\n06/13/2026 10:00 AM\t22\n"
     )
-    assert open_table(tmp_path / "log.txt", Settings()).headers == ["Date Time", "edge (C)"]
+    assert list(read_table(tmp_path / "log.txt", ANY, Settings()).headers) == ["Date Time", "edge (C)"]
 
 
 def test_old_excel(tmp_path):
@@ -123,18 +124,18 @@ def test_old_excel(tmp_path):
         for column, cell in enumerate(cells):
             sheet.write(row, column, cell)
     book.save(str(tmp_path / "site.xls"))
-    assert_is_the_survey(read_table(tmp_path / "site.xls", SURVEY.quantities, Settings()))
+    assert_is_the_survey(read_table(tmp_path / "site.xls", SURVEY, Settings()))
 
 
 def test_a_dataframe_is_read_and_left_as_it_was():
     frame = pd.DataFrame(ROWS, columns=HEADER).set_index("location")
     before = frame.copy()
-    assert_is_the_survey(read_table(frame, SURVEY.quantities, Settings()))
+    assert_is_the_survey(read_table(frame, SURVEY, Settings()))
     pd.testing.assert_frame_equal(frame, before)
 
 
 def test_strong_cores_in_a_dataframe_are_in_the_house_unit():
-    table = read_table(pd.DataFrame({"core strength": [95.0]}), SURVEY.quantities, Settings())
+    table = read_table(pd.DataFrame({"core strength": [95.0]}), SURVEY, Settings())
     assert table.frame["core_strength"].item() == 95
 
 
@@ -144,8 +145,8 @@ def test_two_tables_in_a_workbook_need_a_choice(tmp_path):
         pd.DataFrame(ROWS[:1], columns=HEADER).to_excel(book, sheet_name="East", index=False)
         pd.DataFrame(ROWS, columns=HEADER).to_excel(book, sheet_name="West", index=False)
     with pytest.raises(InputError, match=r"(?s)sheet='East'.*sheet='West'"):
-        read_table(path, SURVEY.quantities, Settings())
-    assert_is_the_survey(read_table(path, SURVEY.quantities, Settings(sheet=("west",))))
+        read_table(path, SURVEY, Settings())
+    assert_is_the_survey(read_table(path, SURVEY, Settings(sheet=("west",))))
 
 
 @pytest.mark.parametrize(
@@ -166,7 +167,7 @@ def test_two_tables_in_a_workbook_need_a_choice(tmp_path):
 def test_units(read, header, cell, name, expected):
     table = read(f"location,{header}\nA,{cell}\n")
     assert table.frame[name].item() == pytest.approx(expected, abs=1e-3)
-    assert any(each.code == "unit-guessed" for each in table.source.notices) == (header[-1] not in ")]")
+    assert any(each.code == "unit-guessed" for each in table.notices) == (header[-1] not in ")]")
 
 
 @pytest.mark.parametrize("mapping", ["Speed=velocity", "velocity=speed", {"Speed": "velocity (m/s)"}])
@@ -175,7 +176,7 @@ def test_mapping_a_column(read, mapping):
 
 
 def test_rows_set_aside_are_named(read):
-    notes = str(read("Block A\n" + CLEAN + "Average,31.5,4187,28.2\n").source.notices)
+    notes = str(read("Block A\n" + CLEAN + "Average,31.5,4187,28.2\n").notices)
     assert "title in row 1" in notes
     assert "summaries in row 6" in notes
 
@@ -210,7 +211,7 @@ def test_refusals_name_the_cause_and_the_row(read, text, cause, row):
 def test_a_comma_that_nothing_settles_is_refused(tmp_path):
     (tmp_path / "mixes.txt").write_text("mix\tsand\nA\t1,250\n", encoding="utf-8")
     with pytest.raises(InputError, match="decimals or thousands"):
-        open_table(tmp_path / "mixes.txt", Settings()).numbers("sand")
+        read_table(tmp_path / "mixes.txt", ANY, Settings()).unread_numbers("sand")
 
 
 @pytest.mark.parametrize(
@@ -227,7 +228,7 @@ def test_file_size_limit(tmp_path):
     with (tmp_path / "huge.csv").open("wb") as stream:
         stream.truncate(disk.LARGEST_FILE + 1)
     with pytest.raises(InputError, match="larger than the limit"):
-        open_table(tmp_path / "huge.csv", Settings())
+        read_table(tmp_path / "huge.csv", ANY, Settings())
 
 
 def test_unpacked_size_limit(tmp_path, monkeypatch):
@@ -235,7 +236,7 @@ def test_unpacked_size_limit(tmp_path, monkeypatch):
     with zipfile.ZipFile(tmp_path / "packed.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", " " * 2000)
     with pytest.raises(InputError, match="unpacks to more"):
-        open_table(tmp_path / "packed.xlsx", Settings())
+        read_table(tmp_path / "packed.xlsx", ANY, Settings())
 
 
 def test_a_stray_far_cell_is_refused_before_the_sheet_is_allocated(tmp_path):
@@ -244,7 +245,7 @@ def test_a_stray_far_cell_is_refused_before_the_sheet_is_allocated(tmp_path):
     book.active["ZZ900000"] = "stray"
     book.save(tmp_path / "stray.xlsx")
     with pytest.raises(InputError, match="stray cells"):
-        open_table(tmp_path / "stray.xlsx", Settings())
+        read_table(tmp_path / "stray.xlsx", ANY, Settings())
 
 
 def test_an_uploaded_table_reaches_only_its_own_folder(tmp_path):
@@ -284,6 +285,4 @@ def test_separator_and_decimal_mark_never_change_a_number(tmp_path_factory, valu
     csv.writer(stream, delimiter=separator).writerows([["location", "core strength (MPa)"], *rows])
     path = tmp_path_factory.mktemp("marks") / "site.csv"
     path.write_text(stream.getvalue(), newline="", encoding="utf-8")
-    assert list(read_table(path, SURVEY.quantities, Settings()).frame["core_strength"]) == list(
-        map(float, texts)
-    )
+    assert list(read_table(path, SURVEY, Settings()).frame["core_strength"]) == list(map(float, texts))

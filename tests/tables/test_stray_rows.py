@@ -8,14 +8,14 @@ import pytest
 
 from situcrete import InputError
 from situcrete.core.settings import Settings
-from situcrete.files.sheet import open_table
-from situcrete.files.table import read_table
-from situcrete.modulus.columns import SPECIMEN_COLUMNS
 from situcrete.survey.columns import SURVEY
+from situcrete.tables.reading import read_table
+from situcrete.tables.schema import Schema
 
 HEADER = "location,rebound,velocity (m/s)\n"
 FIRST, SECOND = "A,31,4200\nB,33,4300\n", "D,30,4100\nE,32,4100\n"
 FRAME = pd.DataFrame({"location": ["A", "B"], "rebound": [31, 33], "velocity (km/s)": [4.2, 4.3]})
+ANY = Schema("any", open=True)
 
 
 @pytest.fixture
@@ -28,7 +28,7 @@ def saved(tmp_path):
 
 
 def read(table):
-    return read_table(table, SURVEY.quantities, Settings())
+    return read_table(table, SURVEY, Settings())
 
 
 @pytest.mark.parametrize("label", ["Mean", "Subtotal", "Floor 1 average", "Average (floor)", "TOTAL:"])
@@ -36,12 +36,12 @@ def test_each_groups_summary_is_set_aside_and_named(saved, label):
     path = saved(f"{HEADER}{FIRST}{label},32,4250\nSD,1.4,71\n{SECOND}{label},31,4100\n")
     for table in (read(path), read(pd.read_csv(path))):
         assert list(table.frame["location"]) == ["A", "B", "D", "E"]
-        assert set(re.findall(r"\b\d\b", " ".join(n.text for n in table.source.notices))) >= set("458")
+        assert set(re.findall(r"\b\d\b", " ".join(n.text for n in table.notices))) >= set("458")
 
 
 def test_a_summary_beside_its_groups_name(saved):
     text = "mix,cube,strength\nM1,a,30\nM1,b,32\nM1,mean,31\nM2,a,40\nM2,b,42\n,mean,41\n"
-    assert list(open_table(saved(text), Settings()).numbers("strength")) == [30, 32, 40, 42]
+    assert list(read_table(saved(text), ANY, Settings()).unread_numbers("strength")) == [30, 32, 40, 42]
 
 
 @pytest.mark.parametrize(
@@ -124,13 +124,13 @@ def test_a_last_row_typed_into_one_cell_is_no_footnote(saved, typed):
     [("Note: C was read later at 2900 m/s", "warning"), ("1 Read on 12 May at 20 °C", "note")],
 )
 def test_a_footnote_with_a_reading_is_quoted_beside_the_answer(saved, note, severity):
-    last = read(saved(f"{HEADER}{FIRST}{note}\n")).source.notices[-1]
+    last = read(saved(f"{HEADER}{FIRST}{note}\n")).notices[-1]
     assert (last.severity, note in last.text) == (severity, severity == "warning")
 
 
 def test_a_name_like_a_columns_does_not_make_a_row_the_header(saved):
     text = "Meetpunt,Verdieping,Terugslag,Snelheid\nP1,V0,37,4170\nP2,V0,38,4170\nP3,V1,35,4000\n"
-    assert open_table(saved(text), Settings(), SURVEY.quantities).headers[0] == "Meetpunt"
+    assert list(read_table(saved(text), ANY, Settings()).headers)[0] == "Meetpunt"
 
 
 @pytest.mark.parametrize(
@@ -146,4 +146,4 @@ def test_a_name_like_a_columns_does_not_make_a_row_the_header(saved):
 )
 def test_a_spanning_header_gives_its_unit_or_count_to_each_column(saved, upper, lower, joined):
     text = f"{upper}\n{lower}\nA{';4' * lower.count(';')}\n"
-    assert open_table(saved(text), Settings(), SPECIMEN_COLUMNS).headers == joined
+    assert list(read_table(saved(text), ANY, Settings()).headers) == joined

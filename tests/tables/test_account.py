@@ -12,10 +12,10 @@ from situcrete import InputError
 from situcrete.core.glossary import Quantity, words
 from situcrete.core.settings import Settings
 from situcrete.core.verdicts import lowered, try_other_readings
-from situcrete.files.sheet import open_table
-from situcrete.files.table import read_table
+from situcrete.tables.reading import read_table
+from situcrete.tables.schema import Schema
 
-COLUMNS = (
+QUANTITIES = (
     Quantity("location", ("测区",), "text"),
     Quantity("floor", kind="text", fills_down=True),
     Quantity("rebound", ("回弹值",)),
@@ -24,11 +24,15 @@ COLUMNS = (
     Quantity("ratio"),
     Quantity("carbonation", unit="mm", upper_limits=True),
 )
+COLUMNS = Schema("cores", QUANTITIES)
 CORES = "location,rebound,core (MPa)\nC1,30,21.0\nC2,34,26.5\nC3,38,30.2\n"
 
 
 def read(path, **options):
     return read_table(path, COLUMNS, Settings.of(options))
+
+
+ANY = Schema("any", open=True)
 
 
 @pytest.fixture
@@ -59,10 +63,10 @@ def lowest_core(path, **options):
     lowest = table.frame["core"].min()
 
     def compare(other):
-        found = read_table(table.source, COLUMNS, other).frame["core"].min()
+        found = read_table(table, COLUMNS, other).frame["core"].min()
         return f"the lowest core is {found}" if lowered({"core": lowest}, {"core": found}) else ""
 
-    try_other_readings(table.source.notices, settings, compare)
+    try_other_readings(table.notices, settings, compare)
     return lowest
 
 
@@ -92,7 +96,7 @@ def test_a_doubtful_row_is_asked_about_only_if_it_would_lower_the_verdict(typed)
 def test_rows_that_the_user_leaves_out_are_named_beside_the_verdict(typed):
     table = read(typed(CORES), row="2-3=ignore")
     assert list(table.frame["location"]) == ["C3"]
-    assert [(each.severity, "rows 2, 3" in each.text) for each in table.source.notices] == [("warning", True)]
+    assert [(each.severity, "rows 2, 3" in each.text) for each in table.notices] == [("warning", True)]
 
 
 @pytest.mark.parametrize(
@@ -163,7 +167,7 @@ def test_a_hidden_sheet_never_wins(book):
 
     table = read(book([["core"], [21]], add_hidden))
     assert table.frame["core"].item() == 21
-    assert '"Old" (hidden)' in table.source.notices[0].text
+    assert '"Old" (hidden)' in table.notices[0].text
 
 
 def test_another_sheet_of_numbers_is_asked_about_whatever_its_headers(book):
@@ -217,7 +221,7 @@ def test_hidden_rows_are_read_and_named(book):
 
     table = read(book([["location", "core (MPa)"], ["C1", 21], ["C2", 9]], hide))
     assert table.frame["core"].min() == 9
-    assert "row 3" in table.source.notices[0].text
+    assert "row 3" in table.notices[0].text
 
 
 @pytest.mark.parametrize(
@@ -243,7 +247,7 @@ def test_another_code_page(typed):
 
 def test_decimal_commas_after_a_unit(typed):
     path = typed("Date/Time,Unit,Value\n30/01/15 9:58:01,C,34,622\n30/01/15 10:08:01,C,35\n")
-    assert list(open_table(path, Settings()).numbers("Value")) == [34.622, 35]
+    assert list(read_table(path, ANY, Settings()).unread_numbers("Value")) == [34.622, 35]
 
 
 @pytest.mark.parametrize(
