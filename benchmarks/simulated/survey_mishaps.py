@@ -180,7 +180,11 @@ def _(job, rng):
 @both("a no in the column of exclusions")
 def _(job, rng):
     job.sheet.add("exclude core", [None] * len(job.sheet.rows))
-    job.sheet.put(_weakest(job), "exclude core", rng.choice(["no", "nein", "non", "hayır", "否", "keep", 0]))
+    job.sheet.put(
+        _weakest(job),
+        "exclude core",
+        rng.choice(["no", "nein", "non", "hayır", "否", "keep", 0, "nej", "nie"]),
+    )
 
 
 @both("converted strengths under the usual name")
@@ -353,3 +357,56 @@ def _(job, rng):
 def _(job, rng):
     results, row = _results_apart(job, rng)
     results.put(row, job.facts.core, rng.choice([None, "-"]))
+
+
+# Contradictions: the sheet says one thing twice, or says otherwise than an option.
+
+
+def _specified(job):
+    return "specified_strength" in job.options
+
+
+def _with_a_lower_specification(job):
+    """The option is typed two classes too low. Gives the true specification, as a sheet would state it."""
+    true = job.options["specified_strength"]
+    lower = {int: 12, float: 12}.get(type(true)) or {"C": "C12/15", "M": "M15", "R": "Rck 15"}[true[0]]
+    job.options["specified_strength"] = lower
+    return true if isinstance(true, str) else f"{true} MPa"
+
+
+@CORE_SETS.mishap("contradiction: the title's specification", suits=_specified)
+def _(job, rng):
+    wording = rng.choice(["Specified strength {}", "Deck 3, {}", "Betão {}", "Concrete: {}"])
+    job.sheet.title = wording.format(_with_a_lower_specification(job))
+
+
+@CORE_SETS.mishap("contradiction: a column's specification", suits=_specified)
+def _(job, rng):
+    header = rng.choice(["Specified", "Klasa", "Grade", "Concrete class", "Design"])
+    job.sheet.add(header, [_with_a_lower_specification(job)] * len(job.sheet.rows))
+
+
+@both("contradiction: the title's core size", suits=lambda job: job.facts.squat and not sized(job))
+def _(job, rng):
+    job.sheet.title = rng.choice(["Cores 100 x 100 mm", "Carote Ø100x100", "1:1 cores"])
+    job.options["core_size"] = "2:1"
+
+
+@both("contradiction: lengths against L/D", suits=lambda job: sized(job) and job.facts.squat)
+def _(job, rng):
+    job.sheet.add("L/D", [length and length / 100 for length in job.sheet.column(LENGTH)])
+    job.sheet.change(LENGTH, lambda length: length + 100)
+
+
+@both("contradiction: the unit only in the title", suits=lambda job: "MPa" in job.facts.core)
+def _(job, rng):
+    job.sheet.change(job.facts.core, lambda strength: round(strength * 10.197))
+    job.sheet.rename(job.facts.core, "core strength")
+    job.sheet.title = rng.choice(["Strengths in kg/cm2", "Resistencias (kgf/cm²)"])
+
+
+@CORE_SETS.mishap("results pasted twice")
+def _(job, rng):
+    again = job.sheet.copy()
+    again.change(job.facts.name, lambda name: f"C{int(name[1:]) + len(again.rows)}")
+    job.sheet.rows += again.rows

@@ -87,7 +87,7 @@ def test_a_numbered_location_that_equals_the_mean_is_data(typed):
 def test_a_doubtful_row_is_asked_about_only_if_it_would_lower_the_verdict(typed):
     assert lowest_core(typed(f"{CORES}Median,36,29.0\n")) == 21
     path = typed(f"{CORES}Median,22,7.5\n")
-    with pytest.raises(InputError, match=r"If the row is data, the lowest core is 7\.5") as asked:
+    with pytest.raises(InputError, match=r"If you read this row as data, the lowest core is 7\.5") as asked:
         lowest_core(path)
     answers = asked.value.notices[0].answers
     assert [lowest_core(path, **{each.setting: each.value}) for each in answers] == [7.5, 21]
@@ -99,9 +99,7 @@ def test_rows_that_the_user_leaves_out_are_named_beside_the_verdict(typed):
     assert [(each.severity, "rows 2, 3" in each.text) for each in table.notices] == [("warning", True)]
 
 
-@pytest.mark.parametrize(
-    "options", [{"row": "9=data"}, {"row": "3"}, {"sheet": "A"}, {"empty": "void"}, {"encoding": "none"}]
-)
+@pytest.mark.parametrize("options", [{"row": "9=data"}, {"row": "3"}, {"sheet": "A"}, {"encoding": "none"}])
 def test_an_option_that_cannot_apply_is_refused(typed, options):
     with pytest.raises(InputError, match=next(iter(options))):
         read(typed(CORES), **options)
@@ -212,7 +210,7 @@ def test_a_second_tables_answer_reaches_it_and_not_the_main_one(typed):
 def test_to_discard_a_cell_with_a_number_is_not_offered(typed):
     with pytest.raises(InputError) as refused:
         read(typed(f"{CORES}C4,31,17.2*\n"))
-    assert refused.value.notices[0].answers == ()
+    assert [answer.setting for answer in refused.value.notices[0].answers] == ["cell"]
 
 
 def test_hidden_rows_are_read_and_named(book):

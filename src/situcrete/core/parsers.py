@@ -9,7 +9,9 @@ from situcrete.core.glossary import listing, mentions
 from situcrete.core.units import convert, find_unit, words
 
 _DIGITS = r"\d{1,9}(?:[.,]\d{1,9})?"
-_AMOUNT = re.compile(rf"(?<![\d.,])({_DIGITS})[ -]?([°º] ?[CF]|[^\s\d.,;()\[\]][^\s.,;()\[\]]{{0,12}})?")
+_AMOUNT = re.compile(
+    rf"(?<![\d.,])({_DIGITS})[ -]?[(\[]?([°º] ?[CF]|[^\s\d.,;()\[\]][^\s.,;()\[\]]{{0,12}})?"
+)
 _SIDE = rf"[øØ⌀Φφ]? ?({_DIGITS}) ?([a-z\"”″]{{0,6}}?)\.?"
 _SIZE = re.compile(rf"{_SIDE} ?(?:[x×*]|by) ?{_SIDE}(?: ?(?:[x×*]|by) ?{_SIDE})?(?!\w)", re.IGNORECASE)
 _CLASS = re.compile(

@@ -9,7 +9,7 @@ from situcrete.core import survey_quantities as shared
 from situcrete.core.glossary import Quantity, as_strength, listing
 from situcrete.core.survey_quantities import qualified
 from situcrete.survey import cell_words
-from situcrete.tables.schema import REMARKS, Schema
+from situcrete.tables.schema import REMARKS, Derived, Schema
 
 MOST_READINGS = 100
 """At one location, of one kind."""
@@ -400,6 +400,15 @@ SURVEY = Schema(
         densi, Dichte, Rohdichte, peso"""
     ),
     label="location",
+    derived=(
+        Derived(
+            "core_ratio",
+            ("core_diameter", "core_length"),
+            lambda across, along: along / across,
+            "the length over the diameter",
+            share=0.1,
+        ),
+    ),
     grouping="subregion",
 )
 LABORATORY_SHEET = replace(

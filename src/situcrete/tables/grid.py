@@ -20,6 +20,7 @@ from pandas.api.types import is_hashable
 from situcrete.core.arrays import Bools
 from situcrete.core.cells import UNWORKED, cell_text
 from situcrete.core.errors import InputError
+from situcrete.core.glossary import key
 from situcrete.files.disk import FilePath, decode
 from situcrete.files.grid import OpenFile, Rows, Workbook, check_size
 from situcrete.files.resume import is_own_workbook
@@ -193,7 +194,8 @@ def _workbook_sheet(book: Workbook, name: str) -> Sheet:
 def _frame_sheet(frame: pd.DataFrame) -> Sheet:
     """Its named index is read as columns, and each level of its column names as a header row."""
     check_size(len(frame), frame.shape[1], "table")
-    levels = [at for at, name in enumerate(frame.index.names) if name and name not in frame.columns]
+    taken = {key(str(name)) for name in frame.columns}
+    levels = [at for at, name in enumerate(frame.index.names) if name and key(str(name)) not in taken]
     if levels:
         frame = frame.reset_index(levels)
     names = [list(map(cell_text, frame.columns.get_level_values(at))) for at in range(frame.columns.nlevels)]

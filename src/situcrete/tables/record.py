@@ -32,10 +32,13 @@ def reading_notices(table: Table) -> Iterator[Notice]:
     yield from _row_notices(table)
     for column in layout.columns:
         yield from _column_notices(table, column)
-    for text in layout.empty:
+    # What was said of a text may have lapsed, with a saved layout or a new download.
+    sheets = (table.grid.sheet(name) for name in read if layout.empty or layout.cells)
+    held = {text.casefold() for sheet in sheets for column in sheet.columns for text in column.distinct}
+    for text in (text for text in layout.empty if text.casefold() in held):
         yield table.notice("cells-ignored", "warning", f'"{text}" is taken as no reading, as asked.')
     for header, meanings in layout.cells.items():
-        for text, meant in meanings.items():
+        for text, meant in (said for said in meanings.items() if said[0].casefold() in held):
             yield table.notice(
                 "cells-stated", "warning", f'In "{header}", "{text}" is read as "{meant}", as asked.'
             )

@@ -48,7 +48,7 @@ def find_roles(view: View, stated: Mapping[int, Role], recognise: Recogniser, un
             cause = "Another table starts here, with other columns than the first"
             found.misplaced[cause] = view.rows[at:].tolist()
             break
-        if role == "note" and _is_unsplit(view.sentence(number)):
+        if rows.alone[at] and _is_unsplit(view.sentence(number)):
             found.misplaced[f'"{view.sentence(number)[:60]}" looks like a row typed into one cell'] = [number]
     rows.counted[np.isin(view.rows, [row for row, role in found.roles.items() if role != "data"])] = False
     for at, is_summary, sure in rows.summaries():
@@ -74,7 +74,10 @@ class _Rows:
         if not self.has_reading.any():
             self.has_reading = self.filled
         self.first = (view.kinds != EMPTY).argmax(axis=1)
-        captions = view.columns[0].map(lambda text: text.endswith(":")).astype(bool)
+        self.alone = (view.kinds != EMPTY).sum(axis=1) == 1
+        captions = (
+            view.columns[0].map(lambda text: text[-1:] == ":" and key(text) not in STATISTICS).astype(bool)
+        )
         self.has_reading = self.has_reading & ~(captions & (2 * captions.sum() < self.filled.sum()))
         self.counted = self.has_reading.copy()
         self.readings = np.flatnonzero(self.has_reading)
@@ -90,17 +93,21 @@ class _Rows:
         texts = self.view.text(int(self.view.rows[at]))
         if texts in self.header_rows:
             return "header"
-        label, alone = texts[self.first[at]], (self.view.kinds[at] != EMPTY).sum() == 1
+        label = texts[self.first[at]]
+        if label.endswith(":") or not len(self.readings):
+            return "note"
         if any(_form(text) in forms for text, forms in zip(texts, self.forms, strict=True) if text):
             return "data"
-        if ":" in label[-1:] or len(label.split()) > _LONGEST_HEADING or not len(self.readings):
+        if len(label.split()) > _LONGEST_HEADING:
             return "note"
-        before, after = at > self.readings[0], at < self.readings[-1]
+        among_readings = at < self.readings[-1]
         # Among names that each have a form of their own, one more form is no sign of anything.
         varied = 2 * len(self.forms[self.first[at]]) > min(len(self.readings), _SAMPLE)
-        if (varied and at and self.filled[at - 1] and ":" not in label) or (before and after and not alone):
+        if (varied and at and self.filled[at - 1] and ":" not in label) or (
+            among_readings and not self.alone[at]
+        ):
             return "data"
-        return "heading" if alone and after else "note"
+        return "heading" if among_readings else "note"
 
     def summaries(self) -> Iterator[tuple[int, bool, bool]]:
         """Each row that may be a summary: its position, whether it is taken for one, and if that is sure.
@@ -178,9 +185,10 @@ def _is_header(view: View, row: int, recognise: Recogniser) -> bool:
     return len(known) > 1 and 2 * len(known) >= len(texts) and not texts[0][-1].isdecimal()
 
 
-def _is_unsplit(note: str) -> bool:
-    tokens = Cells.of(re.split(r"[\s;|]+|:\s", note))
-    return len(tokens) > 2 and tokens.share(NUMBER) > 0.5
+def _is_unsplit(text: str) -> bool:
+    """Whether it is a numbered name, and then mostly numbers."""
+    name, *rest = re.split(r"[\s;|]+|:\s", text)
+    return bool(rest) and any(map(str.isdigit, name)) and Cells.of(rest).share(NUMBER) > 0.5
 
 
 def _is_like_readings(view: View, row: int) -> bool:

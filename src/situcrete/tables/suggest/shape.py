@@ -9,6 +9,7 @@ import numpy as np
 from situcrete.core.errors import InputError
 from situcrete.core.glossary import split_header
 from situcrete.core.notices import Answer
+from situcrete.core.units import find_unit
 from situcrete.core.wording import folded
 from situcrete.tables.cells import DATE, EMPTY, NUMBER, WORD, Cells
 from situcrete.tables.grid import Grid, Sheet
@@ -101,7 +102,9 @@ class _Top:
             headers = self.headers(rows, columns)
             names = {header.name.strip() for header in headers} - {""}
             worded = sum(any(map(str.isalpha, name)) for name in names)
-            units = sum(bool(split_header(name)[1]) for name in names)
+            units = sum(
+                bool(split_header(header.name)[1]) + bool(find_unit(header.unit)) for header in headers
+            )
             merged = int(self.sheet.merged[rows[0] : rows[1]].any())
             return (
                 sum(map(bool, map(self.recognise, headers))),
@@ -210,7 +213,7 @@ def _table_in(sheet: Sheet, recognise: Recogniser, transposed: bool) -> Candidat
         )
     headers = top.headers(parts[0].header, parts[0].columns)
     body = top.kinds[parts[0].header[1] :]
-    tabular = ((body == NUMBER).sum(axis=0) > 2 * (body == WORD).sum(axis=0)).any() and len(headers) > 1
+    tabular = ((body == NUMBER).sum(axis=0) > 2 * (body == WORD).sum(axis=0)).any()
     names = frozenset(header.name for header in headers)
     return Candidate(parts, frozenset(map(recognise, headers)) - {""}, names, bool(tabular))
 
@@ -221,7 +224,8 @@ def _blocks(sheet: Sheet, main: int) -> Iterator[tuple[str, tuple[int, int]]]:
     first = next(filter(None, texts))
     edges = list(pairwise([*(at for at, text in enumerate(texts) if text == first), len(texts)]))
     forms = {tuple(filter(None, texts[left:right])) for left, right in edges}
-    if len(edges) < 2 or len(forms) > 1 or len(forms.pop()) < 2:
+    shared = sheet.cells[main + 1 :, : edges[0][0]].any()  # as a column of names to their left is
+    if len(edges) < 2 or len(forms) > 1 or len(forms.pop()) < 2 or shared:
         return
     titles = [" ".join(sheet.text(main - 1, slice(*edge))).strip() if main else "" for edge in edges]
     titled = all(titles) and len(set(titles)) == len(titles)
