@@ -108,10 +108,10 @@ def test_an_unknown_header_over_the_names_needs_no_question(measure):
         *series(2000, 2000, 2000, 2000, name="B"),
     )
     assert factors(measure(*lines)) == pytest.approx([81, 100])
-    twice = [f"{line.split(',')[0]}x,{line}" for line in lines]  # either of two columns could name them
+    numbered = [line.replace("A,", "1,").replace("B,", "2,") for line in lines]
     with pytest.raises(InputError) as error:
-        measure(*twice)
-    assert factors(measure(*twice, column=answers(error)[0])) == pytest.approx([81, 100])
+        measure(*numbered)
+    assert factors(measure(*numbered, column=answers(error)[0])) == pytest.approx([81, 100])
 
 
 def test_a_column_that_may_split_a_series_is_tried_but_a_date_is_not(measure):

@@ -251,10 +251,8 @@ def test_a_zero_time_is_read_as_people_name_it(header):
 
 
 def test_an_unread_column_that_may_be_a_reading_is_named():
-    (note,) = [
-        each.text
-        for each in measure(CYLINDER | {"p time": 75, "cable correction": 3, "operator": "AB"}).notices
-    ]
+    notices = measure(CYLINDER | {"p time": 75, "cable correction": 3, "operator": "AB"}).all_notices()
+    (note,) = [notice.text for notice in notices if notice.severity == "warning"]
     assert '"cable correction"' in note
     assert "operator" not in note
 

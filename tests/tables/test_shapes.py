@@ -7,6 +7,8 @@ import pandas as pd
 import pytest
 
 from situcrete.core.errors import InputError
+from situcrete.core.glossary import Quantity
+from situcrete.tables.schema import Across, Schema
 
 PLAIN = [["Specimen", "Mix", "Strength (MPa)"]] + [
     [f"S{number}", "AB"[number > 3], strength]
@@ -167,3 +169,44 @@ def test_a_percentage_is_not_taken_for_the_amount(read):
     assert read("Strength (%),Strength (MPa)\n80,24\n100,30\n").numbers("strength").tolist() == [24, 30]
     with pytest.raises(InputError, match="not as a percentage"):
         read("Specimen,Strength (%)\nA,80\nB,100\n")
+
+
+FROST = Schema(
+    "frost",
+    (
+        Quantity("beam", kind="text"),
+        Quantity("cycles", usual=(10, 1e4), read=lambda text: "0" if text == "initial" else None),
+        Quantity("frequency", unit="Hz", usual=(1000, 3000)),
+        Quantity("mass", unit="kg", repeats="mean"),
+    ),
+    label="beam",
+    across=(
+        Across("cycles", ("frequency", "mass"), zero=("initial",)),
+        Across("beam", ("frequency", "mass"), beside="cycles"),
+    ),
+)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Cabinet 2\nBalk,0,50,90\nA,2000,1900,1800\nB,2100,2000,1900\n",
+        "cycles,A,B,Mean\ninitial,2000,2100,2050\n50,1900,2000,1950\n90,1800,1900,1850\n",
+        "Balk,cycles,frequency\nA,0,2000\nA,50,1900\nA,90,1800\nB,0,2100\nB,50,2000\nB,90,1900\n",
+    ],
+)
+def test_counts_from_zero_and_names_may_each_head_the_columns(read, text):
+    frame = read(text, FROST).frame.sort_values(["beam", "cycles"])
+    assert frame["beam"].tolist() == list("AAABBB") and frame["cycles"].tolist() == [0, 50, 90] * 2
+    assert frame["frequency"].tolist() == [2000, 1900, 1800, 2100, 2000, 1900]
+
+
+@pytest.mark.parametrize("header", ["mass 1,mass 2", "mass top,mass bottom"])
+def test_repeats_are_no_counts(read, header):
+    table = read(f"beam,{header}\nA,7.0,7.2\n", FROST)
+    assert "cycles" not in table and table.numbers("mass") == pytest.approx([7.1])
+
+
+def test_serial_numbers_over_a_row_of_units_are_names(read):
+    table = read("Test 3\n\nForce;1470533;1470534\nkN;mm;mm\n1;2;3\n4;5;6\n", Schema("any", open=True))
+    assert list(table.unread) == ["Force (kN)", "1470533 (mm)", "1470534 (mm)"]

@@ -46,6 +46,7 @@ class Quantity:
         "<1" is read as 1, where a higher value is the cautious one.
     read
         For text with allowed values: gives a cell's value in its standard wording, or None if it is unknown.
+        For a number: gives the text that a word such as "initial" stands for, or None to leave the cell.
     choices
         The allowed values, which are offered for a cell that `read` does not know.
     optional

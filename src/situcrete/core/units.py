@@ -41,6 +41,7 @@ _ALL = (
     Unit("ft/s", "velocity", 0.3048, ("ft/sec", "fps")),
     Unit("mm", "length", 1),
     Unit("cm", "length", 10),
+    Unit("µm", "length", 1e-3, ("um", "micron", "microns")),
     Unit("m", "length", 1e3),
     Unit("in", "length", _INCH, ("inch", "inches")),
     Unit("ft", "length", 12 * _INCH, ("feet",)),

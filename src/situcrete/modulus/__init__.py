@@ -8,9 +8,9 @@ from situcrete.jobs.api import with_options
 from situcrete.modulus.job import MODULUS
 
 if TYPE_CHECKING:
-    from situcrete.files.sheet import TableInput
     from situcrete.modulus.measurement import Moduli
     from situcrete.modulus.saved import CalibrationInput
+    from situcrete.tables.table import TableInput
 
 __all__ = ["measure_modulus"]
 

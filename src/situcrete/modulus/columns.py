@@ -1,11 +1,13 @@
 """The columns of a table of specimens and of a stress-strain file."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from situcrete.core import specimen_names as names
-from situcrete.core.glossary import Quantity, as_strength, key
+from situcrete.core.glossary import Quantity, as_strength, mentions, one_of
 from situcrete.core.specimen_names import listing
+from situcrete.tables.schema import REMARKS, Across, Derived, Schema
 
 WAVES = ("p", "s")
 MODES = ("longitudinal", "transverse", "torsional")
@@ -24,6 +26,9 @@ TYPED_READINGS = [
     *(f"{wave}_{kind}" for wave in WAVES for kind in ("time", "velocity", "pick")),
     *(f"{mode}_{kind}" for mode in TAPS for kind in ("frequency", "pick")),
 ]
+PRISM_FREQUENCIES = (1000, 3000)
+"""A freeze-thaw prism's transverse one [Hz]. Its mass in g and its velocity in m/s are more."""
+UNNAMED, NAMED_IN_ROW = "unnamed_reading", "kind_of_reading"
 SIZES = ("length", "diameter", "width", "thickness", "path_length")
 
 _FREQUENCY = listing(
@@ -55,21 +60,24 @@ _CYCLES = listing(
     "ciclos, número de ciclos, nombre de cycles, Zyklen, Frost-Tau-Wechsel, FTW, çevrim, çevrim sayısı, "
     "döngü, döngü sayısı, 循环次数, 冻融循环次数, 冻融次数"
 )
-CYCLE_WORDS = frozenset(
-    map(key, listing("cycle, cycles, cyc, cicli, ciclo, ciclos, Zyklus, Zyklen, FTW, çevrim, döngü, 次"))
+_CYCLE_WORDS = listing("cycle, cycles, cyc, cicli, ciclo, ciclos, Zyklus, Zyklen, FTW, çevrim, döngü, 次")
+_INITIAL = listing("initial, iniziale, inicial, Anfang, başlangıç, 初始")
+FELL_APART = listing(
+    "broken, broke, failed, fell apart, disintegrated, crumbled, destroyed, rotto, rotta, roto, rota, "
+    "quebrado, rompido, cassé, rompu, gebrochen, zerbrochen, zerfallen, kırıldı, dağıldı, 断裂, 破坏"
 )
-INITIAL = "(?i)initiale?|iniziale|inicial|anfangs?|başlangıç|初始"
-"""A pattern for the word that stands for 0 cycles."""
-FELL_APART = frozenset(
-    map(
-        key,
-        listing(
-            "broken, broke, failed, fell apart, disintegrated, crumbled, destroyed, rotto, rotta, roto, "
-            "rota, quebrado, rompido, cassé, rompu, gebrochen, zerbrochen, zerfallen, kırıldı, dağıldı, "
-            "断裂, 破坏"
-        ),
-    )
+READ_EACH_TIME = (
+    *FREQUENCIES[:3],
+    "frequency",
+    "mass_loss",
+    "length_change",
+    "mass",
+    "comparator",
+    "length",
+    "p_velocity",
+    "p_time",
 )
+"""What a freeze-thaw sheet may spread across its columns."""
 _DYNAMIC_MODULUS = listing("Ed, Edyn, E dynamic, dynamic modulus, dynamic modulus of elasticity")
 _STATIC_MODULUS = listing(
     "static modulus, Ec, Ecm, Es, E static, E stat, static E, modulus of elasticity, elastic modulus, "
@@ -82,11 +90,11 @@ _METHOD_NAMES = {
     "transverse": listing("transverse, trans, TR, flexural"),
 }
 _LENGTH = listing(
-    "l, specimen length, len, lunghezza, longitud, largo, comprimento, longueur, Länge, uzunluk, boy, 长度"
+    "specimen length, len, lunghezza, longitud, largo, comprimento, longueur, Länge, uzunluk, boy, 长度"
 )
 _PATH = listing("path, distance, percorso, distanza, distancia, Messstrecke, mesafe, 测距")
-_DIAMETER = listing("d, dia, diam, Ø, Φ, diametro, diamètre, Durchmesser, çap, 直径")
-_WIDTH = listing("b, breadth, larghezza, ancho, anchura, largura, largeur, Breite, genişlik, 宽度")
+_DIAMETER = listing("dia, diam, Ø, Φ, diametro, diamètre, Durchmesser, çap, 直径")
+_WIDTH = listing("breadth, larghezza, ancho, anchura, largura, largeur, Breite, genişlik, 宽度")
 _THICKNESS = listing(
     "depth, height, ht, nominal thickness, design thickness, slab thickness, "
     "spessore, altezza, espesor, altura, espessura, épaisseur, hauteur, Dicke, Höhe, "
@@ -97,10 +105,23 @@ _MASS = listing(
     "weight, wt, mass in air, weight in air, "
     "massa, peso, masa, masse, poids, Gewicht, kütle, ağırlık, 质量, 重量"
 )
-FREQUENCY_OF_ANY_MODE = Quantity("frequency", _FREQUENCY, unit="Hz")
+_TRANSMISSIONS = {
+    "semi-direct": ("semi", "semidirect", "adjacent"),
+    "indirect": ("surface", "indiretta", "indiretto", "indirecta", "indireta", "indirekt"),
+    "direct": ("through", "opposite", "diretta", "diretto", "direta", "direkt"),
+}
+_ANY_FREQUENCY = Quantity(
+    "frequency",
+    unit="Hz",
+    possible=(10, 1e6),
+    guesses=("Hz", "kHz"),
+    usual=(50, 49e3),
+    help="The frequency, if known.",
+    repeats="mean",
+)
 
 
-def _size(name: str, spellings: tuple[str, ...], help: str, surely_mm: float) -> Quantity:
+def _size(name: str, spellings: tuple[str, ...], help: str, surely_mm: float, letter: str = "") -> Quantity:
     return Quantity(
         name,
         spellings,
@@ -110,11 +131,29 @@ def _size(name: str, spellings: tuple[str, ...], help: str, surely_mm: float) ->
         usual=(2, 2e3),
         rival=(("cm", "in"), 2, surely_mm),
         help=help,
+        repeats="mean",
+        loose=tuple(letter),
+        stems=tuple(letter),
     )
 
 
+def _cycles(text: str) -> str | None:
+    """The count in "36 cycles", or 0 for "Initial"."""
+    if mentions(text, _INITIAL):
+        return "0"
+    counts = re.findall(r"\d+", text)
+    return counts[0] if len(counts) == 1 and mentions(text, _CYCLE_WORDS) else None
+
+
+def _reading_named(text: str) -> str | None:
+    match = SPECIMENS.match(text)
+    return text if match and match.quantity.name in READ_EACH_TIME else None
+
+
 def _time(name: str, spellings: tuple[str, ...], least: float, help: str) -> Quantity:
-    return Quantity(name, spellings, unit="µs", possible=(least, 1e6), help=help)
+    return Quantity(
+        name, spellings, unit="µs", possible=(least, 1e6), help=help, repeats="mean" if least > 0 else ""
+    )
 
 
 def _files(name: str, spellings: tuple[str, ...], help: str) -> Quantity:
@@ -160,6 +199,7 @@ def _wave(wave: str, *, other: str, plain: bool) -> tuple[Quantity, ...]:
             guesses=("m/s", "km/s"),
             rival=(("ft/s",), 6500, 15000),
             help=f"The {name}'s velocity, if known.",
+            repeats="mean",
         ),
     )
 
@@ -172,31 +212,17 @@ def _mode(mode: str, *others: str) -> tuple[Quantity, ...]:
         *_spelled(_spelled(("fundamental", "fund"), *heads[:2]), *_FREQUENCY[:4]),
     )
 
-    def frequency(name: str, spellings: tuple[str, ...], help: str) -> Quantity:
-        return Quantity(
-            name, spellings, unit="Hz", possible=(10, 1e6), guesses=("Hz", "kHz"), usual=(50, 49e3), help=help
-        )
-
     return (
         _files(f"{mode}_record", _spelled(heads, "record", "file", "tap"), f"The {mode} tap's record files."),
-        frequency(f"{mode}_frequency", frequencies, "The frequency, if known."),
-        frequency(f"{mode}_pick", _spelled(heads, "pick"), "The peak on the spectrum, to override."),
+        replace(_ANY_FREQUENCY, name=f"{mode}_frequency", spellings=frequencies),
+        replace(
+            _ANY_FREQUENCY,
+            name=f"{mode}_pick",
+            spellings=_spelled(heads, "pick"),
+            help="The peak on the spectrum, to override.",
+        ),
     )
 
-
-def _repeats(size: Quantity) -> tuple[Quantity, ...]:
-    heads = (size.name, *size.spellings)
-    return tuple(
-        replace(size, name=f"{size.name}_{tails[0]}", spellings=_spelled(heads, *tails), help="Averaged.")
-        for tails in (("1", "top"), ("2", "bottom"), ("3", "middle"))
-    )
-
-
-_LENGTH_COLUMN = _size("length", _LENGTH, "Also the ultrasonic path, unless one is given.", 40.1)
-_DIAMETER_COLUMN = _size("diameter", _DIAMETER, "Of a cylinder.", 16)
-AVERAGED_SIZES = ("length", "diameter", "width", "thickness")
-AVERAGED_READINGS = tuple(name for name in TYPED_READINGS if not name.endswith("pick"))
-"""Numbered columns of these, such as "time 1" and "time 2", are repeats."""
 
 SPECIMEN_COLUMNS = (
     Quantity("specimen", (*_SPECIMEN, *names.SPECIMEN), "text", help="Its name.", fills_down=True),
@@ -208,17 +234,42 @@ SPECIMEN_COLUMNS = (
         fills_down=True,
     ),
     Quantity("age", names.AGE, unit="days", possible=(0, 1e5), help="Age at the test."),
+    replace(names.CAST_DATE, kind="moment", help="With the test date, in place of the age."),
+    replace(names.TEST_DATE, kind="moment", by_values=True, beside=("cast_date",)),
     Quantity("segment", ("slice",), "text", help="A part of the specimen, for the segregation index."),
-    Quantity("cycles", _CYCLES, possible=(0, 1e4), help="Freeze-thaw cycles so far."),
-    _LENGTH_COLUMN,
+    Quantity(
+        "cycles",
+        _CYCLES,
+        possible=(0, 1e4),
+        usual=(10, 1e4),
+        help="Freeze-thaw cycles so far.",
+        read=_cycles,
+        cues=_CYCLE_WORDS,
+    ),
+    _size("length", _LENGTH, "Also the ultrasonic path, unless one is given.", 40.1, "L"),
     _size("path_length", _PATH, "Between the transducers, if that is not the length.", 40.1),
-    Quantity("transmission", ("path type", "arrangement"), "text", help="An indirect path gives no modulus."),
-    _DIAMETER_COLUMN,
-    *_repeats(_LENGTH_COLUMN),
-    *_repeats(_DIAMETER_COLUMN),
-    _size("width", _WIDTH, "Of a prism.", 16),
+    Quantity(
+        "transmission",
+        ("path type", "arrangement"),
+        "text",
+        help="An indirect path gives no modulus.",
+        read=one_of(_TRANSMISSIONS),
+        choices=tuple(_TRANSMISSIONS),
+    ),
+    _size("diameter", _DIAMETER, "Of a cylinder.", 16, "d"),
+    _size("width", _WIDTH, "Of a prism.", 16, "b"),
     _size("thickness", _THICKNESS, "A prism's, along the transverse tap; or a slab's nominal one.", 16),
     _size("cube_side", _CUBE_SIDE, "In place of the three sizes.", 40.1),
+    Quantity(
+        "size",
+        ("sizes", "dimensions"),
+        "size",
+        unit="mm",
+        usual=(40, 2e3),
+        by_values=True,
+        optional=True,
+        help='Such as "100x200", in place of the sizes.',
+    ),
     Quantity("mass", _MASS, unit="kg", possible=(1e-3, 2e3), guesses=("kg", "g"), usual=(0.05, 50)),
     Quantity(
         "density",
@@ -243,6 +294,23 @@ SPECIMEN_COLUMNS = (
         "torsional", *listing("tors, torsion, torsionale, torcional, de torsion, Torsions, burulma, 扭转")
     ),
     *_mode(ECHO, "impact echo"),
+    replace(
+        _ANY_FREQUENCY,
+        spellings=tuple(name for name in _FREQUENCY if name != "f"),
+        usual=PRISM_FREQUENCIES,
+        loose=("f",),
+        stems=("f",),
+        help="Of any mode, for a durability factor alone.",
+    ),
+    Quantity(UNNAMED, help="What stands under bare counts of cycles."),
+    Quantity(
+        NAMED_IN_ROW,
+        kind="text",
+        read=_reading_named,
+        loose=listing("reading, quantity, measurement, measure, property, parameter, item"),
+        beside=(UNNAMED,),
+        help="What each row of those holds.",
+    ),
     *(
         Quantity(
             f"ed_{method}",
@@ -282,19 +350,50 @@ SPECIMEN_COLUMNS = (
         guesses=("GPa", "MPa"),
         help="Measured. It calibrates the estimates of the other specimens.",
     ),
+    Quantity(
+        REMARKS, ("remark", "notes", "note", "comments", "comment", "observations", "condition"), "text"
+    ),
 )
 
-STRESS = Quantity("stress", ("axial stress", "compressive stress"), unit="MPa", possible=(-500, 500))
+SPECIMENS = Schema(
+    "laboratory specimens",
+    SPECIMEN_COLUMNS,
+    results=tuple(FREQUENCIES),
+    tried=(
+        *FREQUENCIES[:3],
+        "p_velocity",
+        "s_velocity",
+        "p_zero_time",
+        "p_time",
+        "s_zero_time",
+        "s_time",
+        "cycles",
+    ),
+    harmless=("mean", "average"),
+    label="specimen",
+    across=(
+        Across("cycles", (UNNAMED, "frequency", *READ_EACH_TIME), zero=_INITIAL),
+        Across("specimen", ("frequency", *READ_EACH_TIME), beside="cycles"),
+    ),
+    derived=(
+        Derived(
+            "age",
+            ("cast_date", "test_date"),
+            lambda cast, tested: (tested - cast) / 86400,
+            "the time between the dates",
+            margin=1,
+        ),
+    ),
+)
+
 _FORCES = listing("load, force, axial load, axial force, Kraft, forza, carico, fuerza, carga, charge")
-FORCE = Quantity("load", (*_FORCES, *_spelled(("ch 1", "ch 2"), *_FORCES)), unit="kN")
-_STRAINS = ("strain", "axial strain", "longitudinal strain", "microstrain")
-STRAIN = Quantity(
-    "strain",
-    (*_STRAINS, *_spelled(_STRAINS, *"1234")),
-    unit="µε",
-    possible=(-1e5, 1e5),
-    guesses=("µε", "%", "mm/mm"),
-    usual=(50, 4000),
+LOADING = Schema(
+    "loading record",
+    (
+        Quantity("stress", ("axial stress", "compressive stress"), unit="MPa", possible=(-500, 500)),
+        Quantity("load", _FORCES, unit="kN", repeats="apart"),
+    ),
+    open=True,
 )
 AXIAL_GAUGE = listing(
     "strain, microstrain, extensometer, ext, compressometer, LVDT, gauge, Dehnung, estensimetro"

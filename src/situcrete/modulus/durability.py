@@ -1,8 +1,8 @@
 """Freeze-thaw durability: each specimen's factor, unless it would rest on a surprising reading."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -11,154 +11,175 @@ import pandas as pd
 from situcrete.core.arrays import Floats
 from situcrete.core.errors import InputError
 from situcrete.core.notices import Answer, Notice
-from situcrete.core.wording import listed
-from situcrete.files.table import TidyTable
+from situcrete.core.settings import confirmation
+from situcrete.core.wording import folded, listed
 from situcrete.modulus.columns import MODES_BY_PREFERENCE, SERIES
 from situcrete.modulus.model.frost import falls_off_a_cliff, frost_outliers
-from situcrete.modulus.read.wide import rows_written
+from situcrete.modulus.read.frost import telling_apart
 from situcrete.modulus.settings import ModulusSettings
 from situcrete.standards import astm_c666
+from situcrete.tables.guards import quoted_remarks, repeated_rows
+from situcrete.tables.table import Table
 
-_COLUMNS = [*SERIES, "mode", "cycles", "relative_modulus", "durability_factor", "reason"]
 CHANGES = ["mass_loss", "length_change"]
 FELL_APART = "it fell apart"
-SURPRISING = "surprising-reading"
+_COLUMNS = [*SERIES, "mode", "cycles", "relative_modulus", "durability_factor", "reason", *CHANGES]
 
 
 class _EndOfTest(NamedTuple):
-    cycles: float
-    relative_modulus: float
-    factor: float
-    reason: str
+    cycles: float = math.nan
+    relative_modulus: float = math.nan
+    factor: float = math.nan
+    reason: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Durability:
-    """relative: each row's relative modulus; changes: its mass loss and length change.
+    """The outcome of a freeze-thaw test.
 
-    flags: why a row's reading is surprising, by row number.
-    subjects: what the user may confirm.
+    readings: each row's relative modulus, mass loss and length change [%].
+    table: a row for each specimen. factors: its durability factor, by its name.
+    flags: why a reading is surprising, by its row's position.
     """
 
-    relative: "pd.Series[float]"
-    changes: pd.DataFrame
-    table: pd.DataFrame
-    flags: dict[int, str]
-    notices: list[Notice]
-    subjects: set[str]
-
-    @property
-    def factors(self) -> dict[str, float]:
-        labels = map(_label, self.table[SERIES].to_numpy().tolist())
-        return dict(zip(labels, self.table["durability_factor"], strict=True))
+    readings: pd.DataFrame
+    table: pd.DataFrame = field(default_factory=pd.DataFrame)
+    factors: dict[str, float] = field(default_factory=dict)
+    flags: dict[int, str] = field(default_factory=dict)
+    notices: list[Notice] = field(default_factory=list)
 
     @property
     def by_mix(self) -> pd.DataFrame:
         """A mean needs every specimen: the one that is missing may be the worst."""
-        mixes = self.table[self.table["mix"] != ""].groupby("mix", sort=False)
-        whole = (
-            mixes[["durability_factor", *CHANGES]].count().eq(mixes.size(), axis=0)
-            & (self.table["mix"] != "").all()
-        )
-        means = mixes[["durability_factor", *CHANGES]].mean().where(whole)
+        named = self.table["mix"] != ""
+        mixes = self.table[named].groupby("mix", sort=False)
+        figures = mixes[["durability_factor", *CHANGES]]
+        means = figures.mean().where(figures.count().eq(mixes.size(), axis=0) & named.all())
         span = mixes["durability_factor"].agg(least="min", greatest="max")
-        table = means.join(span.where(whole["durability_factor"], axis=0)).assign(specimens=mixes.size())
+        table = means.join(span[means["durability_factor"].notna()]).assign(specimens=mixes.size())
         return table.reset_index()[["mix", "specimens", "durability_factor", "least", "greatest", *CHANGES]]
 
 
-def durability(rows: pd.DataFrame, table: TidyTable, settings: ModulusSettings) -> Durability:
-    """Each specimen follows one mode throughout. `rows` holds the frequencies, by row number."""
-    relative, records = pd.Series(np.nan, rows.index), []
-    flags, notices, subjects = {}, [], set[str]()
-    changes = _changes(table.frame)
-    cycled = rows[rows["cycles"].notna()].assign(failed=table.frame["failed"]).sort_values("cycles")
-    last_changes = changes.loc[cycled.index].groupby([cycled[name] for name in SERIES]).last()
-    for name, series in cycled.groupby(SERIES):
-        label = _label(name)
-        started = [mode for mode in MODES_BY_PREFERENCE if series[f"{mode}_frequency"].notna().iloc[0]]
-        if series["cycles"].iloc[0] > 0 or not started:
-            records.append((*name, "", np.nan, np.nan, np.nan, "there is no frequency at 0 cycles"))
-            continue
-        mode = max(started, key=lambda mode: series[f"{mode}_frequency"].count())
-        frequency = series[f"{mode}_frequency"].dropna()
+def durability(rows: pd.DataFrame, table: Table, settings: ModulusSettings) -> Durability:
+    """Each specimen follows one mode throughout. `rows` holds the table's frame, with the frequencies."""
+    cycled = rows[rows["cycles"].notna()].sort_values("cycles")
+    found = Durability(pd.DataFrame(np.nan, rows.index, ["relative_modulus", *CHANGES]))
+    judge, specimens = _Judge(found, table, settings, last_cycles=cycled["cycles"].max()), []
+    for (specimen, mix, segment), series in cycled.groupby(SERIES):
+        label = " ".join(
+            str(part) for part in (specimen, segment, mix and mix != specimen and f"of {mix}") if part
+        )
+        started = [mode for mode in MODES_BY_PREFERENCE if series[f"{mode}_frequency"].iloc[0] > 0]
+        mode, end = "", _EndOfTest(reason="there is no frequency at 0 cycles")
+        if started and series["cycles"].iloc[0] == 0:
+            mode = max(started, key=lambda mode: series[f"{mode}_frequency"].count())
+            end = judge.end_of_test(label, series, series[f"{mode}_frequency"].dropna())
+        found.readings.loc[series.index, CHANGES] = changes = _changes(series)
+        found.factors[label] = end.factor
+        specimens.append((specimen, mix, segment, mode, *end, *changes.ffill().iloc[-1]))
+    found.table = pd.DataFrame(specimens, columns=_COLUMNS).astype({"durability_factor": float})
+    # An answer to a question names what it showed after a colon, and simply lapses.
+    for typed in settings.confirm:
+        if ":" not in typed and folded(typed) not in judge.subjects:
+            mend = f"Choose from: {listed(sorted(judge.subjects))}" if judge.subjects else "Leave it out"
+            raise InputError(f'`confirm` names "{typed}", which is not questioned', mend)
+    return found
+
+
+def doubts(table: Table) -> Iterator[Notice]:
+    """What a freeze-thaw sheet may mean otherwise, and what it says in words."""
+    cycled = table.frame["cycles"].notna().to_numpy()
+    if not cycled.any():
+        return
+    if table.header("mix"):  # a copy under another name would count twice in the mix's mean
+        yield from repeated_rows(table)
+    yield from quoted_remarks(table, cycled)
+    for header in table.unread:
+        if answers := telling_apart(table, header):
+            text = f'Column "{header}" is not read, though it changes where a specimen\'s cycles start again.'
+            answers.append(Answer("Ignore this column", "column", f"{header}=ignore"))
+            yield table.notice("unread-column", "warning", text, column=header, answers=answers)
+
+
+@dataclass
+class _Judge:
+    """Ends each specimen's test, and adds its readings, flags and notices to `found`."""
+
+    found: Durability
+    table: Table
+    settings: ModulusSettings
+    last_cycles: float
+    subjects: set[str] = field(default_factory=set)  # what the user may confirm
+
+    def end_of_test(self, label: str, series: pd.DataFrame, frequency: "pd.Series[float]") -> _EndOfTest:
+        settings, places = self.settings, frequency.index.to_numpy()
+        cycles = series["cycles"][places].to_numpy()
         percent = astm_c666.RELATIVE_MODULUS(n=frequency.to_numpy(), n0=frequency.iloc[0])
-        relative[frequency.index] = percent
-        cycles = series.loc[frequency.index, "cycles"].to_numpy()
+        self.found.readings.loc[places, "relative_modulus"] = percent
+
+        def unconfirmed(at: int, why: str, outcome: str) -> bool:
+            subject, shown = f"{label} at {cycles[at]:g} cycles", f"{frequency.iloc[at]:g} Hz"
+            if self._confirms(subject, shown):
+                return False
+            self.found.flags[places[at]] = why
+            text = f"Specimen {subject} ({self.table.rows_named(places[[at]])}): {why}. {outcome}."
+            self._warn(
+                "surprising-reading", text, places[at], confirmation("The reading is right", subject, shown)
+            )
+            return True
+
         trusted = np.ones(len(cycles), bool)
-        for place, partner in frost_outliers(
+        for at, partner in frost_outliers(
             cycles, percent, settings.planned_cycles, settings.least_relative_modulus
         ):
-            row, subject = int(frequency.index[place]), f"{label} at {cycles[place]:g} cycles"
-            subjects.add(subject.casefold())
-            if not settings.confirms(subject):
-                trusted[[place, partner]] = False
-                flags[row] = _why_surprising(cycles, percent, place, partner)
-                outcome = "No durability factor rests on it until it is corrected or confirmed"
-                notices.append(_surprise(table, row, subject, f"{flags[row]}. {outcome}"))
-        failed = bool((series["failed"] & (series["cycles"] >= cycles[-1])).any())
-        subject = f"{label} fell apart"
-        end = _end_of_test(cycles, percent, settings, failed or settings.confirms(subject))
-        ended, apart = not math.isnan(end.factor), end.reason.startswith(FELL_APART)
-        if not failed and (apart or not ended):
-            subjects.add(subject.casefold())
-        if not ended and cycles[-1] < cycled["cycles"].max():
-            text = f"Specimen {label} has no frequency after {cycles[-1]:g} cycles, and no factor."
-            answers = [Answer("It fell apart", "confirm", subject)]
-            notices.append(table.source.notice("series-stops", "warning", text, answers=answers))
-        if not failed and series["failed"].any():
+            outcome = "No durability factor rests on it until it is corrected or confirmed"
+            if unconfirmed(at, _why_surprising(cycles, percent, at, partner), outcome):
+                trusted[[at, partner]] = False
+        subject, shown = f"{label} fell apart", f"after {cycles[-1]:g} cycles"
+        marked = series["failed"] & (series["cycles"] >= cycles[-1])
+        failed = self._confirms(subject, shown) or bool(marked.any())
+        end = _end_of_test(cycles, percent, settings, failed)
+        if math.isnan(end.factor) and cycles[-1] < self.last_cycles:
+            text = f"Specimen {label} has no frequency {shown}, and so no factor. Add its later readings."
+            self._warn("series-stops", text, places[-1], confirmation("It fell apart", subject, shown))
+        if series["failed"].any() and not marked.any():
             text = f"Specimen {label} is marked as broken, but has later readings. Those are used."
-            notices.append(table.source.notice("read-after-failure", "warning", text))
-        if ended and not trusted.all():
-            without = _end_of_test(cycles[trusted], percent[trusted], settings, apart) if trusted[0] else None
-            if without is None or not math.isclose(end.factor, without.factor):
-                named = [row for row in frequency.index if row in flags]
-                reason = f"it depends on {rows_written(table.source, named)}, not confirmed"
-                end = _EndOfTest(np.nan, np.nan, np.nan, reason)
+            self._warn("read-after-failure", text, places[-1])
+        if end.factor >= 0 and not trusted.all():
+            without = (
+                _end_of_test(cycles[trusted], percent[trusted], settings, failed)
+                if trusted[0]
+                else _EndOfTest()
+            )
+            if not math.isclose(end.factor, without.factor):
+                named = self.table.rows_named(np.intersect1d(places, list(self.found.flags)))
+                end = _EndOfTest(reason=f"it depends on {named}, not confirmed")
+        # A surprising reading may lower a factor at once, so the factor stands.
         if trusted[-1] and falls_off_a_cliff(cycles, percent):
-            # A surprising reading may lower a factor at once, so the factor stands.
-            row, subject = int(frequency.index[-1]), f"{label} at {cycles[-1]:g} cycles"
-            subjects.add(subject.casefold())
-            if not settings.confirms(subject):
-                flags[row] = f"the modulus drops from {percent[-2]:.0f} to {percent[-1]:.0f} % in one step"
-                notices.append(_surprise(table, row, subject, f"{flags[row]}. Check the reading"))
-                end = end._replace(reason=f"{end.reason}; check {rows_written(table.source, [row])}")
-        records.append((*name, mode, *end))
-    found = pd.DataFrame(records, columns=_COLUMNS).astype({"durability_factor": float})
-    found[CHANGES] = last_changes.to_numpy(float)
-    return Durability(relative, changes, found, flags, notices, subjects)
+            why = f"the modulus drops from {percent[-2]:.0f} to {percent[-1]:.0f} % in one step"
+            if unconfirmed(-1, why, "Check the reading"):
+                end = end._replace(reason=f"{end.reason}; check {self.table.rows_named(places[-1:])}")
+        return end
+
+    def _confirms(self, subject: str, shown: str) -> bool:
+        self.subjects.add(folded(subject))
+        return self.settings.confirms(subject, shown)
+
+    def _warn(self, code: str, text: str, place: int, *answers: Answer) -> None:
+        self.found.notices.append(self.table.notice(code, "warning", text, at=place, answers=answers))
 
 
-def _surprise(table: TidyTable, row: int, subject: str, why: str) -> Notice:
-    text = f"Specimen {subject} ({rows_written(table.source, [row])}): {why}."
-    answers = [Answer("The reading is right", "confirm", subject)]
-    return table.source.notice(SURPRISING, "warning", text, row=row, answers=answers)
-
-
-def _changes(frame: pd.DataFrame) -> pd.DataFrame:
+def _changes(series: pd.DataFrame) -> pd.DataFrame:
     """As typed, or else from the readings at 0 cycles. A value that never changes was only copied down."""
-    series = [frame[name] for name in SERIES]
-
-    def start(name: str) -> "pd.Series[float]":
-        changing = frame[name].groupby(series).transform("nunique") > 1
-        return frame[name].where((frame["cycles"] == 0) & changing).groupby(series).transform("first")
-
-    gauge = frame["gauge_length"]
-    loss = astm_c666.MASS_LOSS(m0=start("mass").to_numpy(), m=frame["mass"].to_numpy())
-    by_comparator, by_length = (
-        astm_c666.LENGTH_CHANGE(l=frame[name].to_numpy(), l0=start(name).to_numpy(), Lg=over.to_numpy())
-        for name, over in (("comparator", gauge), ("length", gauge.fillna(start("length"))))
-    )
+    readings = series[["mass", "comparator", "length"]]
+    start = readings.iloc[0].where((readings.nunique() > 1) & (series["cycles"].iloc[0] == 0))
+    gauge = series["gauge_length"].fillna(start["length"])
+    name = "comparator" if series["comparator"].count() else "length"
     worked = {
-        "mass_loss": loss,
-        "length_change": np.where(frame["comparator"].notna(), by_comparator, by_length),
+        "mass_loss": astm_c666.MASS_LOSS(m0=start["mass"], m=series["mass"]),
+        "length_change": astm_c666.LENGTH_CHANGE(l=series[name], l0=start[name], Lg=gauge),
     }
-    return frame[CHANGES].fillna(pd.DataFrame(worked, frame.index)).where(frame["cycles"].notna(), axis=0)
-
-
-def _label(name: Sequence[object]) -> str:
-    specimen, mix, segment = name
-    parts = (specimen, segment, mix and mix != specimen and f"of {mix}")
-    return " ".join(" ".join(str(part) for part in parts if part).split())
+    return series[CHANGES].fillna(pd.DataFrame(worked, series.index))
 
 
 def _end_of_test(cycles: Floats, percent: Floats, settings: ModulusSettings, failed: bool) -> _EndOfTest:
@@ -174,19 +195,12 @@ def _end_of_test(cycles: Floats, percent: Floats, settings: ModulusSettings, fai
     return _EndOfTest(end, left, float(astm_c666.DURABILITY_FACTOR(P=left, N=end, M=planned)), reason)
 
 
-def _why_surprising(cycles: Floats, percent: Floats, place: int, partner: int) -> str:
-    if place == partner:
+def _why_surprising(cycles: Floats, percent: Floats, at: int, partner: int) -> str:
+    if at == partner:
         return (
             f"it comes {cycles[-1] - cycles[-2]:g} cycles after the reading before, far more than any other"
         )
-    rise = f"{100 * (percent[max(place, partner)] / percent[min(place, partner)] - 1):.0f} %"
-    if place > partner:
+    rise = f"{100 * (percent[max(at, partner)] / percent[min(at, partner)] - 1):.0f} %"
+    if at > partner:
         return f"the modulus is {rise} above the reading before, though frost lowers it"
     return f"the modulus rises by {rise} after this reading, though frost lowers it"
-
-
-def refuse_stray_confirmations(settings: ModulusSettings, subjects: set[str]) -> None:
-    for typed in settings.confirm:
-        if " ".join(typed.casefold().split()) not in subjects:
-            mend = f"Choose from: {listed(sorted(subjects))}" if subjects else "Leave it out"
-            raise InputError(f'`confirm` names "{typed}", which is not questioned', mend)

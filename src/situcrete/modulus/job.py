@@ -1,7 +1,7 @@
 """The `modulus` command."""
 
 from situcrete.jobs.job import Input, Job
-from situcrete.modulus.columns import SPECIMEN_COLUMNS
+from situcrete.modulus.columns import SPECIMEN_COLUMNS, SPECIMENS
 from situcrete.modulus.settings import ModulusSettings
 
 _TEMPLATE = (
@@ -33,6 +33,7 @@ MODULUS = Job(
             "table",
             "A row for each specimen, with its size, its mass, and its record files or readings.",
             quantities=SPECIMEN_COLUMNS,
+            schema=SPECIMENS,
             example="modulus-simulated.csv",
             template=_TEMPLATE,
             links=True,

@@ -11,11 +11,10 @@ import pandas as pd
 from situcrete.core.errors import InputError
 from situcrete.core.verdicts import lowered, try_other_readings
 from situcrete.core.wording import listed
-from situcrete.files.sheet import TableInput
 from situcrete.modulus import tables
 from situcrete.modulus.calibration import calibrate
 from situcrete.modulus.columns import DYNAMIC, FREQUENCIES, MODES, TAPS, TYPED_READINGS, WAVES
-from situcrete.modulus.durability import Durability, durability, refuse_stray_confirmations
+from situcrete.modulus.durability import Durability, doubts, durability
 from situcrete.modulus.model import batches
 from situcrete.modulus.model.moduli import Figures, propagate, sizes, solve
 from situcrete.modulus.model.static import estimates
@@ -23,14 +22,13 @@ from situcrete.modulus.notices import flag_notices, pick_notices, row_flags
 from situcrete.modulus.picks.chord import Chord, measure_chords
 from situcrete.modulus.picks.picking import pick_all
 from situcrete.modulus.picks.specimen import Specimen
-from situcrete.modulus.read.idle import refuse_idle_options
-from situcrete.modulus.read.specimens import SpecimenTable, read_specimens
-from situcrete.modulus.read.wide import file_rows
+from situcrete.modulus.read.specimens import read_specimens
 from situcrete.modulus.saved import CalibrationInput, TestedSpecimens, open_calibration
 from situcrete.modulus.settings import ModulusSettings
 from situcrete.result import Result
 from situcrete.standards.published.catalogue import find, giving
 from situcrete.standards.published.equation import Equation
+from situcrete.tables.table import Table, TableInput
 
 _SAME_FACTOR = 0.005  # of a durability factor, which is reported as a whole number
 _REPEATED_FACTOR = 0.05  # the scatter between two sets of readings
@@ -53,6 +51,7 @@ class Moduli(Result):
     settings: ModulusSettings
     strength_equation: Equation
     growth_equation: Equation
+    table: Table
     picked: list[Specimen]
     chords: dict[int, Chord]
     given: Figures
@@ -76,8 +75,7 @@ def run_modulus(given_table: TableInput, calibration: CalibrationInput, settings
     growth = _equation(settings.growth_equation, ("strength_28", "age"), "is no equation of growth with age")
     earlier = open_calibration(calibration, settings.poisson)
     table = read_specimens(given_table, settings)
-    refuse_idle_options(table.frame, settings)
-    picked = pick_all(table.linked, settings)
+    picked = pick_all(table, settings)
     _require_a_record(table, picked)
     given, uncertain = _inputs(table.frame, picked, settings)
     solved = solve(given)
@@ -91,36 +89,25 @@ def run_modulus(given_table: TableInput, calibration: CalibrationInput, settings
         "density": solved["rho"],
     }
     rows = pd.DataFrame(figures)
-    chords = measure_chords(
-        rows.assign(stress_strain_record=table.linked["stress_strain_record"]), settings.encoding
-    )
+    chords = measure_chords(rows, settings.encoding)
     rows["chord_modulus"] = pd.Series({row: chord.modulus for row, chord in chords.items()}, dtype=float)
     rows["static_poisson"] = pd.Series({row: chord.poisson for row, chord in chords.items()}, dtype=float)
     rows["segregation_index"] = batches.segregation_index(rows)
     frost = durability(rows, table, settings)
-    refuse_stray_confirmations(settings, frost.subjects)
-    unread = table.unread_notices
-    try_other_readings([*table.source.notices, *unread], settings, partial(_fall_in_factors, table, frost))
-    calibrated = calibrate(rows.assign(relative_modulus=frost.relative, **frost.changes), earlier, strength)
+    # A durability factor is a verdict, so every other reading of the sheet is tried against it.
+    table = table.with_notices(*doubts(table))
+    try_other_readings(table.notices, settings, partial(_fall_in_factors, table, frost))
+    calibrated = calibrate(rows.assign(**frost.readings), earlier, strength)
     rows = calibrated.rows
     summary, outliers = batches.summarise(rows)
     rows["flags"] = row_flags(rows, picked, chords, [*calibrated.flags, *outliers])
-    arrivals, resonances = tables.arrivals(picked), tables.resonances(picked)
-    notices = (
-        *frost.notices,
-        *calibrated.notices,
-        *unread,
-        *pick_notices(picked),
-        *flag_notices(table.source, rows),
-    )
-    of_frost = pd.Series(frost.flags, rows.index, str).fillna("").str.capitalize()
-    rows["flags"] = (of_frost + ". " + rows["flags"]).str.strip(". ")
-    for picks in (arrivals, resonances):
-        picks["row"] = np.array(file_rows(table.source, picks["row"]), np.int64)
+    notices = (*frost.notices, *calibrated.notices, *pick_notices(table, picked), *flag_notices(table, rows))
+    for place, flag in frost.flags.items():
+        rows.loc[place, "flags"] = f"{flag.capitalize()}. {rows['flags'][place]}".strip(". ")
     return Moduli(
         specimens=tables.specimens(rows, table),
-        arrivals=arrivals,
-        resonances=resonances,
+        arrivals=tables.arrivals(picked),
+        resonances=tables.resonances(picked),
         batches=summary,
         growth=batches.growth(summary, growth),
         durability=frost.table,
@@ -129,7 +116,8 @@ def run_modulus(given_table: TableInput, calibration: CalibrationInput, settings
         left_out=calibrated.tests,
         tested=TestedSpecimens(calibrated.tested, settings.poisson),
         settings=settings,
-        sources=(table.written,),
+        sources=(table,),
+        table=table,
         notices=notices,
         strength_equation=strength,
         growth_equation=growth,
@@ -148,35 +136,34 @@ def _equation(name: str, inputs: tuple[str, ...], refusal: str) -> Equation:
     return equation
 
 
-def _fall_in_factors(table: SpecimenTable, taken: Durability, other: ModulusSettings) -> str:
+def _fall_in_factors(table: Table, taken: Durability, other: ModulusSettings) -> str:
     """Which durability factors the other reading of the table lowers or ends."""
     if taken.table["durability_factor"].isna().all():
         return ""
-    read = read_specimens(table.written, other)
-    given, _ = _inputs(read.frame, pick_all(read.linked, other), other)
-    columns = [f"{mode}_frequency" for mode in MODES]
-    added = [name for name in columns if read.header(name) and not table.header(name)]
+    read = read_specimens(table, other)
+    picked = pick_all(read, other)
     # A second column of frequencies is followed alone, or the first would hide what it says.
-    rows = read.frame.assign(
-        **{name: given[name] if name in (added or columns) else np.nan for name in columns}
-    )
+    added = [
+        mode for mode in MODES if read.header(f"{mode}_frequency") and not table.header(f"{mode}_frequency")
+    ]
+    rows = read.frame.assign(**dict.fromkeys(FREQUENCIES, np.nan))
+    for mode in added or MODES:
+        rows[f"{mode}_frequency"] = [specimen.picks[mode].value for specimen in picked]
     found = durability(rows, read, other).factors
-    if added:
-        fallen = [name for name in lowered(taken.factors, found, _REPEATED_FACTOR) if found[name] >= 0]
-    else:
-        fallen = lowered(taken.factors, found, _SAME_FACTOR)
+    fallen = lowered(taken.factors, found, _REPEATED_FACTOR if added else _SAME_FACTOR)
+    fallen = [name for name in fallen if not added or found.get(name, np.nan) >= 0]
     return f"the durability factor of {listed(fallen)} is lower or unknown" if fallen else ""
 
 
-def _require_a_record(table: SpecimenTable, picked: list[Specimen]) -> None:
+def _require_a_record(table: Table, picked: list[Specimen]) -> None:
     """If no record can be found and nothing is typed, the paths are wrong, not the records."""
-    named = [(specimen.row, evidence) for specimen in picked for evidence in specimen.evidence]
+    named = [(specimen.place, evidence) for specimen in picked for evidence in specimen.evidence]
     typed = table.frame[TYPED_READINGS].notna().any(axis=None) or table.header("stress_strain_record")
     if named and not typed and not any(evidence.link.path.is_file() for _, evidence in named):
-        row, first = named[0]
+        place, first = named[0]
         cause = f'No record that the table names can be found; the first is "{first.link.written}"'
         mend = "Write each path from the table's own folder"
-        raise table.error(cause, mend, row=row, column=f"{first.measure.split()[0]}_record")
+        raise table.error(cause, mend, at=place, column=f"{first.measure.split()[0]}_record")
 
 
 def _inputs(

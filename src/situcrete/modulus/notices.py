@@ -3,17 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+import numpy as np
 import pandas as pd
 
 from situcrete.core.notices import Notice
-from situcrete.core.wording import listed, rows_named
-from situcrete.files.source import Source
+from situcrete.core.wording import listed
 from situcrete.modulus.columns import DYNAMIC, FREQUENCIES, SERIES, WAVES
 from situcrete.modulus.picks.chord import Chord
 from situcrete.modulus.picks.specimen import MOVED, TYPED, Specimen
-from situcrete.modulus.read.wide import rows_written
 from situcrete.modulus.record import Flag
 from situcrete.standards import astm_c215, bs1881_203
+from situcrete.tables.table import Table
 
 MOST_FLAGS_NAMED = 8
 _READINGS = [
@@ -92,7 +92,7 @@ def row_flags(
         for measure, pick in specimen.picks.items():
             if pick.flag:
                 subject = f"{measure} wave" if measure in WAVES else measure
-                flags[specimen.row].append(f"{subject}: {pick.flag}")
+                flags[specimen.place].append(f"{subject}: {pick.flag}")
     for row, chord in chords.items():
         if chord.flag:
             flags[row].append(f"chord: {chord.flag}")
@@ -105,19 +105,20 @@ def row_flags(
     return [". ".join(text[0].upper() + text[1:] for text in dict.fromkeys(flags[row])) for row in rows.index]
 
 
-def pick_notices(picked: Sequence[Specimen]) -> Iterator[Notice]:
+def pick_notices(table: Table, picked: Sequence[Specimen]) -> Iterator[Notice]:
     # A typed time is taken to come from a zeroed instrument, unless other rows have a zero time.
     zeroed = any(zero.method == TYPED for specimen in picked for zero in specimen.zeros.values())
     for wave in WAVES:
         if rows := [
-            specimen.row
+            specimen.place
             for specimen in picked
             if specimen.picks[wave].found
             and not specimen.zeros[wave].method
             and (zeroed or specimen.records(wave))
         ]:
+            named = table.rows_named(np.array(rows))
             text = (
-                f"No zero time is given for the {wave.upper()} wave in {rows_named(rows)}, so any delay in "
+                f"No zero time is given for the {wave.upper()} wave in {named}, so any delay in "
                 f'the instrument counts as travel and lowers the velocity. Give "{wave} zero time (us)".'
             )
             yield Notice("no-zero-time", "warning", text)
@@ -130,12 +131,12 @@ def pick_notices(picked: Sequence[Specimen]) -> Iterator[Notice]:
         yield Notice("moved-picks", "warning", f"Picks moved by hand: {', '.join(dict.fromkeys(moved))}.")
 
 
-def flag_notices(source: Source, rows: pd.DataFrame) -> Iterator[Notice]:
+def flag_notices(table: Table, rows: pd.DataFrame) -> Iterator[Notice]:
     flagged = rows[rows["flags"] != ""]
     if len(flagged) > MOST_FLAGS_NAMED:
-        text = f"Check {rows_written(source, flagged.index)}. The table of flags says why."
+        text = f"Check {table.rows_named(flagged.index.to_numpy())}. The table of flags says why."
         yield Notice("flagged", "warning", text)
         return
     for flags, own in flagged.groupby("flags", sort=False):
-        text = f"{listed(own['specimen'].unique())} ({rows_written(source, own.index)}): {flags}."
-        yield source.notice("flagged", "warning", text, row=own.index[0])
+        text = f"{listed(own['specimen'].unique())} ({table.rows_named(own.index.to_numpy())}): {flags}."
+        yield table.notice("flagged", "warning", text, at=own.index[0])

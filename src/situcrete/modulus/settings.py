@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from situcrete.core.errors import InputError
-from situcrete.core.settings import DateOrder, Settings, option
+from situcrete.core.settings import Settings, option
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,9 +61,6 @@ class ModulusSettings(Settings):
         'Text that marks a freeze-thaw specimen as fallen apart, beside "broken".',
         separator="\n",
         advanced=True,
-    )
-    date_order: DateOrder | None = option(
-        None, "Order of day, month and year, if the table cannot show it.", advanced=True
     )
     figures: int = option(
         200, "The most records that a report draws; flagged ones come first.", within=(0, 1e4), advanced=True

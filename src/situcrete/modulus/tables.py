@@ -9,8 +9,8 @@ from situcrete.core.glossary import key, split_header
 from situcrete.core.specimen_names import ESTIMATES
 from situcrete.modulus.columns import DYNAMIC, FREQUENCIES, MODES, SIZES, TAPS, WAVES
 from situcrete.modulus.picks.specimen import BY_HAND, Specimen
-from situcrete.modulus.read.specimens import SpecimenTable
 from situcrete.modulus.record import PickedValue
+from situcrete.tables.table import Table
 
 UNCERTAIN = ("p_velocity", "s_velocity", *DYNAMIC, "poisson", "shear_modulus", "ed_measured")
 _LABELS = ("mix", "age", "segment", "cycles", *SIZES)
@@ -75,17 +75,15 @@ UNITS = {
 _PICK_COLUMNS = "row specimen measure record channel value sd other method automatic candidates flag"
 
 
-def specimens(rows: pd.DataFrame, table: SpecimenTable) -> pd.DataFrame:
+def specimens(rows: pd.DataFrame, table: Table) -> pd.DataFrame:
     """The main table. Columns of the user's own are carried along, for `compare` and `fit`."""
     filled = (rows.notna() & (rows != "")).any()
     for name, source in _ASKED_BY.items():
         filled[name] |= table.header(source) is not None
     ours = rows[[name for name in _COLUMNS if name not in _ONLY_IF_FILLED or filled[name]]]
     taken = set(map(key, _COLUMNS))
-    others = {
-        name: cells for name, cells in table.unread_cells.items() if key(split_header(name)[0]) not in taken
-    }
-    return ours.assign(**others).reset_index(drop=True)
+    carried = table.carried().reset_index(drop=True)
+    return ours.join(carried[[name for name in carried.columns if key(split_header(name)[0]) not in taken]])
 
 
 def arrivals(picked: Sequence[Specimen]) -> pd.DataFrame:
@@ -115,7 +113,7 @@ def _picks(picked: Sequence[Specimen], measures: Sequence[str], scale: float, de
         )
         candidates = "; ".join(dict.fromkeys(f"{value * scale:.{decimals}f}" for value in weighed))
         how = pick.method, automatic.value * scale, candidates, pick.flag
-        rows.append((specimen.row, specimen["specimen"], measure, record, channel, *figures, *how))
+        rows.append((specimen["row"], specimen["specimen"], measure, record, channel, *figures, *how))
 
     for specimen in picked:
         for measure in measures:

@@ -10,7 +10,7 @@ from situcrete.core.cells import FLAGS
 from situcrete.core.glossary import Quantity, split_header
 from situcrete.core.parsers import sides_in
 from situcrete.core.units import convert, find_unit
-from situcrete.tables.cells import CLOCK, DATED, Cells
+from situcrete.tables.cells import CLOCK, DATED, WORD, Cells
 from situcrete.tables.moments import counts_time
 
 _SAMPLE = 200  # different texts
@@ -47,6 +47,10 @@ def share_readable(cells: Cells, quantity: Quantity) -> float:
 
 
 def without_limits(cells: Cells, quantity: Quantity) -> Cells:
+    """With the plain number in place of a limit such as "<1", or of words that the quantity can `read`."""
+    if quantity.kind == "number" and quantity.read:
+        meant = cells.map(quantity.read) if cells.share(WORD) > 0 else np.array(None)
+        cells = cells.replaced(np.not_equal(meant, np.array(None)), meant)
     return Cells.of(cells.map(lambda text: text.lstrip("<≤= "))) if quantity.upper_limits else cells
 
 

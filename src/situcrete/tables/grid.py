@@ -106,7 +106,7 @@ def open_grid(given: FilePath | pd.DataFrame, encoding: str | None = None) -> Gr
         return Grid(file.name, tuple(_workbook_sheet(book, name) for name in names), file, own=own)
     text = decode(file.data, file.name, encoding).rstrip("\x1a")  # old instruments end a file with Ctrl+Z
     separator = find_separator(text)
-    return Grid(file.name, (_text_sheet(text, separator, file.name),), file, separator, encoding)
+    return Grid(file.name, (text_sheet(text, separator, file.name),), file, separator, encoding)
 
 
 def find_separator(text: str) -> str:
@@ -119,7 +119,12 @@ def find_separator(text: str) -> str:
         kinds = Cells.of(kinds.flat).kinds.reshape(kinds.shape)
         readings = (kinds == NUMBER) | (kinds == DATE)
         widths = [len(row) for row in rows]
-        worded = [width for width, row in zip(widths, readings, strict=True) if width and not row[1:].any()]
+        # A header holds words, or a word and then counts from 0.
+        worded = [
+            len(row)
+            for row, read in zip(rows, readings, strict=True)
+            if row and (not read[1:].any() or ("0" in row[1:-1] and not read[0]))
+        ]
         usual = Counter(widths).most_common(1)[0][0] if rows else 0
         width = max(worded, default=usual)
         # Names and dates hold spaces too, so a space has to do much better than any other mark.
@@ -144,7 +149,7 @@ def _split(text: str, separator: str, name: str = "") -> Iterator[list[str]]:
             raise InputError(f"The row cannot be split ({error})", mend, file=name, row=count + 1) from error
 
 
-def _text_sheet(text: str, separator: str, name: str) -> Sheet:
+def text_sheet(text: str, separator: str, name: str) -> Sheet:
     if "\0" in text:
         cause = "The row holds a NUL character, as a file does that was cut off while being written"
         mend = "Export the file again, or retype or delete that row"

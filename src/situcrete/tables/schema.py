@@ -13,7 +13,9 @@ REMARKS = "remarks"
 """The name of the quantity that holds people's own words, in any schema."""
 
 _ORDINAL = re.compile(r"^(\d{1,3})(?:[.º°ª]|st|nd|rd|th) (.+)")
-_NUMBERED = re.compile(r"(.*?)(?:[\s._#-]*(?:n[or°º]\.? ?)?(\d{1,3})|[\s_-]+([A-F]))", re.DOTALL)
+_NUMBERED = re.compile(
+    r"(.*?)(?:[\s._#-]*(?:n[or°º]\.? ?)?(\d{1,3})|[\s_-]+([A-F]|(?i:top|middle|bottom)))", re.DOTALL
+)
 
 
 @dataclass(frozen=True)
@@ -27,12 +29,16 @@ class Across:
     values
         The names of what the cells may hold. The first is taken where no header or unit says.
     zero
-        Words that stand for a key of 0, such as "initial".
+        Words that stand for a key of 0, such as "initial". With these, bare numbers are keys only if they
+        run from 0 into the key's usual range.
+    beside
+        A quantity that the sheet must have in a column of its own.
     """
 
     key: str
     values: tuple[str, ...]
     zero: tuple[str, ...] = ()
+    beside: str = ""
 
 
 @dataclass(frozen=True)
@@ -140,7 +146,7 @@ class Numbered(NamedTuple):
 
 
 def split_numbered(header: str) -> Numbered | None:
-    """None if the header does not end in a number or a letter from A to F."""
+    """None if the header does not end in a number, a letter from A to F, "top", "middle" or "bottom"."""
     name, unit = split_brackets(header)
     if not unit:
         name, unit = split_header(header)

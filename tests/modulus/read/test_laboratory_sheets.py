@@ -35,7 +35,7 @@ def test_two_diameters_a_load_and_two_dates(measure):
     assert table["age"].tolist() == [14, 28] and table["diameter"].tolist() == [100, 102]
     assert table["strength"].tolist() == pytest.approx([40, np.nan], nan_ok=True, rel=1e-4)
     assert {"sizes-differ", "no-strength"} <= {each.code for each in result.all_notices()}
-    with pytest.raises(InputError, match="before it was cast"):
+    with pytest.raises(InputError, match="is -7 days, which is not possible"):
         measure(header, "A,2026-03-20,2026-03-13,100,100,200,3.77,314,4400")
 
 
@@ -98,8 +98,8 @@ def test_real_exports_agree_with_the_machine(shared_data):
         ("Balk,cycles,frequency (Hz)", "A,0,2000", "A,300,1800", "B,0,2000", "B,300,1900"),
         ("Travetto,dopo 0 cicli,dopo 150 cicli,dopo 300 cicli", "A,2000,1900,1800", "B,2000,1950,1900"),
         ("beam,Number of cycles,,", ",0,150,300", "A,2000,1900,1800", "B,2000,1950,1900"),
-        ("beam,cycles added,total cycles,f (Hz)", "A,0,0,2000", "A,150,150,1900", "A,150,300,1800",
-         "B,0,0,2000", "B,150,150,1950", "B,150,300,1900"),
+        ("Cycles,0,150,300", "A,2000,1900,1800", "B,2000,1950,1900"),
+        (",0,150,300", "A,2000,1900,1800", "B,2000,1950,1900"),
         ("Provino,Frequenza iniziale (Hz),Frequenza 300 cicli (Hz)", "A,2000,1800", "B,2000,1900"),
         (LONG, "A,Initial,2000", "A,300 cycles,1800", "B,0 cycles,2000", "B,300,1900"),
         ("beam,Anzahl FTW,Frequenz (Hz)", "A,0,2000", "A,300,1800", "B,0,2000", "B,300,1900"),
@@ -124,13 +124,15 @@ def test_messages_point_into_the_users_own_table(measure):
     [
         ("beam,0,150,300", "A,7000,6650,6300"),
         (",Cycles,,", "beam,0,150,300", "A,7000,6650,6300"),
+        ("beam,total cycles,cycles added,f (Hz)", "A,0,0,2000", "A,150,150,1900", "A,300,150,1800"),
         ("beam,Wechsel,frequency (Hz)", "A,0,2000", "A,150,1900", "A,300,1800"),
     ],
 )
 def test_what_the_sheet_does_not_say_is_asked(measure, lines):
     with pytest.raises(InputError) as error:
         measure(*lines)
-    assert factors(measure(*lines, column=error.value.notices[0].answers[0].value)) == pytest.approx([81])
+    answer = error.value.notices[0].answers[0]
+    assert factors(measure(*lines, **{answer.setting: answer.value})) == pytest.approx([81])
 
 
 def test_mass_loss_length_change_and_each_mixs_mean(measure):
@@ -152,7 +154,7 @@ def test_a_beam_that_fell_apart_has_the_lowest_factor_that_its_readings_allow(me
     assert factors(measure(*rows, confirm="A fell apart")) == pytest.approx([30, 81])
     assert factors(measure(*rows, "A,200,kaputt", fell_apart="kaputt")) == pytest.approx([30, 81])
     assert np.isnan(factors(measure(*rows))[0])
-    with pytest.raises(InputError, match="fell_apart='kaputt'"):
+    with pytest.raises(InputError, match='"kaputt" is not a number'):
         measure(*rows, "A,200,kaputt")
 
 
@@ -168,7 +170,7 @@ def test_a_long_last_step_does_not_raise_a_failed_beams_factor(measure):
 
 
 def test_a_mix_written_once_holds_where_cycles_run_across(measure):
-    rows = "X,A,2000,1900,1800", ",B,2000,1950,1900", "Y,C,2000,1900,1600", ",D,2000,1900,1800"
+    rows = "X,A,2000,1900,1800", ",B,2000,1950,1900", "Y,C,2000,1900,1600", ",D,2100,1995,1890"
     mixes = measure("mix,beam,0,150,300", *rows).mix_durability
     assert mixes["durability_factor"].tolist() == pytest.approx([85.625, 72.5])
 
@@ -185,7 +187,7 @@ def test_each_beam_may_have_a_column_for_each_reading(measure):
 @pytest.mark.parametrize(
     "lines",
     [
-        ("Numune No,Ø (mm),Ht (mm),mass (g),Tempo 1 (µs),Tempo 2 (µs)", "A,100,200,3770,49.8,50.2"),
+        ("Numune,Ø (mm),Ht (mm),mass (g),Tempo 1 (µs),Tempo 2 (µs)", "A,100,200,3770,49.8,50.2"),
         ("specimen,d (mm),height 1,height 2,mass (g),UPV1,UPV2,UPV3", "A,100,199,201,3770,3990,,4010"),
         ("specimen,Abmessungen (mm),mass (g),time (us)", "A,Ø100 x 200,3770,50"),
         ("specimen,size (cm),mass (kg),time (us)", "A,10×10×40,9.6,100"),
@@ -201,9 +203,9 @@ def test_sizes_and_repeats_as_laboratories_write_them(measure, tmp_path, lines):
 
 
 def test_unlike_repeats_and_a_doubtful_shape_are_not_guessed_at(measure):
-    with pytest.raises(InputError, match='row 2, column "time 3"'):
+    with pytest.raises(InputError, match="row 2: The row's readings of the p time differ"):
         measure("length,time 1,time 2,time 3", "200,50,50.2,80")
-    with pytest.raises(InputError, match="There is no"):
+    with pytest.raises(InputError, match="not numbered as repeats"):
         measure("length,UPV 3 (m/s),UPV 7 (m/s)", "200,4000,4070")
     for size in ("150x150", "75x100x400"):
         with pytest.raises(InputError, match="needs its path"):
@@ -229,3 +231,29 @@ def test_a_standing_prism_is_loaded_and_rung_along_its_height(measure):
     row = measure(header, "100,100,300,7200,400,6500,25").specimens.iloc[0]
     assert row[["strength", "p_velocity"]].tolist() == pytest.approx([40, 4000])
     assert row["ed_longitudinal"] == pytest.approx(2400 * (2 * 0.3 * 6500) ** 2 / 1e9)
+
+
+def test_a_beam_pasted_under_another_name_does_not_raise_its_mix(measure):
+    rows = "X,A,2000,1950,1900", "X,B,2000,1900,1600", "X,C,2000,1950,1900"
+    with pytest.raises(InputError, match="repeat earlier ones"):
+        measure("mix,beam,0,150,300", *rows)
+
+
+def test_headings_are_no_specimens_and_a_remark_stands_beside_the_factor(measure):
+    rows = (
+        "Cabinet one,,,",
+        "A,0,2000,",
+        "A,300,1800,corner chipped",
+        "Cabinet two,,,",
+        "B,0,2000,",
+        "B,300,1900,",
+    )
+    result = measure(f"{LONG},remarks", *rows)
+    assert factors(result) == pytest.approx([81, 90.25]) and len(result.specimens) == 4
+    assert any("corner chipped" in notice.text for notice in result.all_notices())
+
+
+@pytest.mark.parametrize("readings", ["7000,6990", "0.24,0.23"])
+def test_bare_columns_that_are_unlike_frequencies_give_no_factor(measure, readings):
+    with pytest.raises(InputError, match="no frequency column"):
+        measure("cycles,A,B", f"0,{readings}", f"300,{readings}")

@@ -8,7 +8,6 @@ import pandas as pd
 
 from situcrete.core.arrays import Floats
 from situcrete.core.formula import Formula, Step
-from situcrete.modulus.columns import DYNAMIC, MODES
 from situcrete.standards import astm_c215, astm_c597, astm_c1383
 
 Figures = dict[str, Floats]
@@ -81,6 +80,11 @@ RULES = (
 )
 # A pulse along the surface is slower than one through the concrete, by a share that is not known.
 _THROUGH_THE_BODY = ("ed_p", "ed_s", "shear_s", "poisson_waves")
+_FIRST_KNOWN = {
+    **{name: (name, f"typed_{name}") for name in ("ed_p", "ed_s", "ed_longitudinal", "ed_transverse")},
+    "poisson": ("poisson_waves", "poisson_modes"),
+    "shear_modulus": ("shear_s", "shear_torsional"),
+}
 _INTERMEDIATE = ("volume", "m", "x_cylinder", "x_prism", "T", "a", "R")
 
 
@@ -126,12 +130,9 @@ def solve(given: Figures) -> Figures:
         elif rule.name.startswith("x_"):
             value = np.where(value <= astm_c215.STOUTEST, value, np.nan)
         figures[rule.name] = np.where(np.isnan(figures[rule.name]), value, figures[rule.name])
-    for name, first, second in (
-        *((name, name, f"typed_{name}") for name in DYNAMIC),
-        ("poisson", "poisson_waves", "poisson_modes"),
-        ("shear_modulus", "shear_s", "shear_torsional"),
-    ):
-        figures[name] = np.where(np.isnan(figures[first]), figures[second], figures[first])
+    for name, sources in _FIRST_KNOWN.items():
+        first, second = (figures[source] for source in sources)
+        figures[name] = np.where(np.isnan(first), second, first)
     return figures
 
 
@@ -161,13 +162,13 @@ def frequency_scales(given: Figures) -> Figures:
     # The longitudinal and torsional modes of a rod of unknown section do not depend on it.
     unknown = np.isnan(given["d"]) & np.isnan(given["b"] * given["t"])
     unit = {**given, "m": one * np.nan, "rho": one, "d": np.where(unknown, 1.0, given["d"])}
-    figures = solve({**unit, **{f"{mode}_frequency": one for mode in MODES}})
-    moduli = (
-        figures["ed_longitudinal"],
-        np.where(unknown, np.nan, figures["ed_transverse"]),
-        figures["shear_torsional"] * 2 * (1 + given["u"]),
-    )
-    return {f"{mode}_scale": (1e9 * modulus) ** -0.5 for mode, modulus in zip(MODES, moduli, strict=True)}
+    figures = solve(unit | {f"{mode}_frequency": one for mode in astm_c215.CYLINDER})
+    moduli = {
+        "longitudinal": figures["ed_longitudinal"],
+        "transverse": np.where(unknown, np.nan, figures["ed_transverse"]),
+        "torsional": figures["shear_torsional"] * 2 * (1 + given["u"]),
+    }
+    return {f"{mode}_scale": (1e9 * modulus) ** -0.5 for mode, modulus in moduli.items()}
 
 
 def worked_steps(given: Figures, solved: Figures, place: int) -> list[Step]:

@@ -4,8 +4,6 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 
-import pandas as pd
-
 from situcrete.core.progress import track
 from situcrete.modulus.columns import SERIES, WAVES
 from situcrete.modulus.model.moduli import frequency_scales, sizes
@@ -14,20 +12,23 @@ from situcrete.modulus.picks.specimen import Specimen
 from situcrete.modulus.picks.taps import Taps, choose_frequencies, read_taps
 from situcrete.modulus.picks.waves import pick_arrivals, pick_zero_times
 from situcrete.modulus.settings import ModulusSettings
+from situcrete.tables.table import Table
 
 _AT_ONCE = 48  # specimens: enough to share NumPy's overhead, and few enough to stay in the cache
 _THREADS = 2  # parsing and fitting release Python's lock for about half of the time
 
 
-def pick_all(linked: pd.DataFrame, settings: ModulusSettings) -> list[Specimen]:
+def pick_all(table: Table, settings: ModulusSettings) -> list[Specimen]:
     """A specimen for each row of a table that holds links to its records. No samples are kept."""
-    frame = linked.assign(
-        **frequency_scales(sizes(linked, settings.poisson)),
-        path=linked["path_length"].fillna(linked["length"]) / 1e3,
+    frame = table.frame.assign(
+        **frequency_scales(sizes(table.frame, settings.poisson)),
+        path=table.frame["path_length"].fillna(table.frame["length"]) / 1e3,
+        row=table.rows,
     )
+    names = frame.columns.tolist()
     specimens = [
-        Specimen(row, dict(zip(frame.columns.tolist(), cells, strict=True)))
-        for row, cells in zip(frame.index, frame.to_numpy(object).tolist(), strict=True)
+        Specimen(place, dict(zip(names, cells, strict=True)))
+        for place, cells in enumerate(frame.to_numpy(object).tolist())
     ]
     pick_zero_times(specimens, settings)
 

@@ -28,12 +28,13 @@ class Evidence:
 class Specimen:
     """A row of the table, and what is picked from its records.
 
+    place: the row's position in the table. Its number in the file is among the cells, as `row`.
     cells: by quantity. Those that name records hold `Link`s, and `path` is the pulse's, in m.
     picks: the arrival [s] of each wave and the frequency [Hz] of each mode.
     zeros: the instrument's zero time [s] for each wave.
     """
 
-    row: int
+    place: int
     cells: dict[str, Any]
     picks: dict[str, PickedValue] = field(default_factory=dict)
     zeros: dict[str, PickedValue] = field(default_factory=dict)

@@ -67,7 +67,7 @@ def named_channel(channels: Sequence[Record], wanted: str, name: str) -> Record:
     """The channel with this name, or else this number: "2" finds "CH2", or failing that the second."""
     for spelling in (key(wanted), f"ch{key(wanted)}", key(wanted).removeprefix("ch")):
         for record in channels:
-            if key(record.channel) == spelling:
+            if key(record.channel) in (spelling, f"{spelling}v"):  # Rigol adds the unit
                 return record
     if wanted.isdecimal() and 1 <= int(wanted) <= len(channels):
         return channels[int(wanted) - 1]

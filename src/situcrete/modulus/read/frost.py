@@ -1,112 +1,177 @@
-"""What is particular to a freeze-thaw sheet: its count of cycles, and a beam that fell apart."""
+"""What is particular to a freeze-thaw sheet: its series, and a beam that fell apart."""
 
-import re
-from contextlib import suppress
 from dataclasses import replace
+from functools import cache, partial
 
 import numpy as np
-import pandas as pd
 
-from situcrete.core.arrays import Bools
-from situcrete.core.cells import ERROR_VALUE
-from situcrete.core.errors import InputError
-from situcrete.core.glossary import key, match_header, split_header
-from situcrete.core.notices import Answer, Notice
-from situcrete.core.units import words
-from situcrete.files.source import Source
-from situcrete.files.table import TidyTable
-from situcrete.modulus.columns import CYCLE_WORDS, FELL_APART, INITIAL, SERIES, SPECIMEN_COLUMNS
-from situcrete.modulus.read.unread import frequency_headers
+from situcrete.core.glossary import key
+from situcrete.core.notices import Answer
+from situcrete.core.parsers import units_in
+from situcrete.core.settings import confirmation
+from situcrete.core.units import convert, find_unit
+from situcrete.modulus.columns import (
+    FELL_APART,
+    FREQUENCIES,
+    MODES_BY_PREFERENCE,
+    NAMED_IN_ROW,
+    PRISM_FREQUENCIES,
+    READ_EACH_TIME,
+    SERIES,
+    SIZES,
+    SPECIMENS,
+    TAP_RECORDS,
+    UNNAMED,
+)
+from situcrete.modulus.settings import ModulusSettings
+from situcrete.tables.reading import read_table
+from situcrete.tables.schema import Schema
+from situcrete.tables.table import Table, TableInput
 
-
-def cycles_header(source: Source) -> str | None:
-    """The column that is named so, or else one that has a word for cycles and counts from 0.
-
-    Of the cycles of each period and their running total, the total goes higher.
-    """
-    matches = {header: match_header(header, SPECIMEN_COLUMNS) for header in source.headers}
-    named = (header for header, match in matches.items() if match and match.quantity.name == "cycles")
-    worded = {
-        header: counts.max()
-        for header, match in matches.items()
-        if not match
-        and not CYCLE_WORDS.isdisjoint(words(header))
-        and (counts := _counts(source, header)) is not None
-    }
-    return next(named, None) or max(worded, key=worded.__getitem__, default=None)
+_FELL_APART = set(map(key, FELL_APART))
 
 
-def _counts(source: Source, header: str) -> "pd.Series[float] | None":
-    with suppress(InputError):
-        values = pd.Series(source.numbers(header), source.rows).dropna()
-        if not split_header(header)[1] and values.min() == 0 < values.max() and (values % 1 == 0).all():
-            return values
-    return None
+def _no_reading(stated: tuple[str, ...], text: str) -> str | None:
+    return "" if key(text) in _FELL_APART or text in stated else None
 
 
-def possible_cycles(table: TidyTable) -> list[Notice]:
-    """A question for an unread column that rises from 0 through each specimen's frequencies."""
-    frame, source = table.frame, table.source
-    tapped = frame.filter(like="_frequency").notna().any(axis=None) or frequency_headers(source)
-    if "cycles" in frame or not tapped:
-        return []
-    for header in source.unread_headers():
-        if (counts := _counts(source, header)) is None or counts.nunique() < 3:
-            continue
-        series = counts.groupby([frame[name] for name in SERIES if name in frame] or (counts == 0).cumsum())
-        if (series.min() == 0).mean() >= 0.5 and series.nunique().median() >= 3 and counts.max() >= 10:
+@cache
+def _schema(stated: tuple[str, ...]) -> Schema:
+    read = partial(_no_reading, stated)
+    readings = (UNNAMED, *READ_EACH_TIME)
+    quantities = (replace(own, read=read) if own.name in readings else own for own in SPECIMENS.quantities)
+    return replace(SPECIMENS, quantities=tuple(quantities))
+
+
+def read_with_failures(given: TableInput | Table, settings: ModulusSettings) -> Table:
+    """A word such as "broken" is no reading. The column `failed` marks the rows that have one."""
+    table = read_table(given, _schema(settings.fell_apart), settings)
+    failed = np.zeros(len(table), bool)
+    for column in table.layout.columns if "cycles" in table else ():
+        if column.meaning not in SERIES:
+            marked = table.cells[column.header].map(partial(_no_reading, settings.fell_apart)) == ""
+            if table.layout.across == "specimen" and column.across:
+                marked = marked.any() & (table.texts("specimen") == column.across)
+            failed |= marked
+    return table.assign(failed=failed)
+
+
+def with_frequencies_named(table: Table, settings: ModulusSettings) -> Table:
+    """Give each reading under a bare count of cycles its meaning, and a plain frequency its mode."""
+    if NAMED_IN_ROW in table:
+        table = _with_a_column_for_each_reading(table)
+    elif UNNAMED in table:
+        # Masses or moduli, taken for frequencies, would give a wrong factor.
+        first, subject = (
+            np.nanmedian(table.numbers(UNNAMED)[table.numbers("cycles") == table.numbers("cycles").min()]),
+            "frequencies",
+        )
+        units = [unit for unit in ("Hz", "kHz") if settings.confirms(subject, f"in {unit}")]
+        titled = any("Hz" in units_in(note.text) for note in table.notes)
+        if not (units or titled or PRISM_FREQUENCIES[0] <= first <= PRISM_FREQUENCIES[1]):
             answers = [
-                Answer("It counts freeze-thaw cycles", "column", f"{header}=cycles"),
-                Answer("It does not matter", "column", f"{header}=ignore"),
+                confirmation(f"They are frequencies in {unit}", subject, f"in {unit}")
+                for unit in ("Hz", "kHz")
             ]
-            text = f'Column "{header}" rises from 0 for each specimen, as freeze-thaw cycles do.'
-            severity = "warning" if "length" in frame else "question"  # with sizes, the moduli are an answer
-            return [source.notice("unread-column", severity, text, column=header, answers=answers)]  # type: ignore[arg-type]
+            cause = "The columns count cycles, and do not say what they hold"
+            raise table.error(cause, "A durability factor needs frequencies", column=UNNAMED, answers=answers)
+        table = table.assign(frequency=convert(table.numbers(UNNAMED), [*units, "Hz"][0], "Hz"))
+    if "frequency" not in table:
+        return table
+    # A modulus needs the mode of a frequency. A durability factor is the same in any mode.
+    gives_modulus = "length" in table and ("mass" in table or "density" in table)
+    if "cycles" not in table or gives_modulus or "transverse_frequency" in table:
+        header = table.header("frequency") or table.header(UNNAMED)
+        counts = [SPECIMENS["cycles"]] if "cycles" not in table else []
+        answers = [answer for other in table.unread for answer in table.meanings_for(other, counts)] + [
+            Answer(f"It is the {mode} frequency", "column", f"{header}={mode} frequency")
+            for mode in MODES_BY_PREFERENCE
+            if f"{mode}_frequency" not in table
+        ]
+        raise table.error("The mode of this frequency is not named", column=header, answers=answers)
+    text = "The frequencies name no mode. They are listed as transverse; the factor is the same in any mode."
+    table = table.assign(transverse_frequency=table.numbers("frequency"))
+    return table.with_notices(table.notice("guessed-mode", "note", text))
+
+
+def _with_a_column_for_each_reading(table: Table) -> Table:
+    """Where a specimen has a row of frequencies, a row of masses, and so on."""
+    kinds, values = table.texts(NAMED_IN_ROW), table.numbers(UNNAMED)
+    table.refuse(
+        kinds == "", "The row does not say what it holds", 'Write, say, "frequency (Hz)"', NAMED_IN_ROW
+    )
+    frame = table.frame.reset_index(drop=True)
+    for kind in set(kinds):
+        if match := SPECIMENS.match(kind):
+            if not (unit := find_unit(match.unit_text, match.quantity.unit)):
+                table.refuse(kinds == kind, f'"{kind}" has no unit', "Put it in brackets", NAMED_IN_ROW)
+            frame.loc[kinds == kind, match.quantity.name] = convert(
+                values[kinds == kind], unit or "", match.quantity.unit
+            )
+    reading = [name for name in (*SERIES, "cycles") if name in frame]
+    table.refuse(
+        frame.duplicated([*reading, NAMED_IN_ROW]).to_numpy(),
+        "The specimen has this row twice",
+        "Name each specimen",
+    )
+    joined = frame.groupby(reading).transform("first")
+    return replace(table, frame=frame.fillna(joined)).with_rows(~frame.duplicated(reading).to_numpy())
+
+
+def with_series(table: Table) -> Table:
+    """Neither an empty cell nor a name's case or spaces may take a reading out of its freeze-thaw series."""
+    frame = table.frame
+    cycled = frame["cycles"].notna()
+    if not cycled.any():
+        return table
+    if (frame["specimen"] == "").all():
+        # Each row of a sheet with cycles across it is a specimen. Otherwise the rows of a mix are.
+        frame["specimen"] = (
+            [f"row {row}" for row in table.rows]
+            if table.layout.across
+            else frame["mix"].replace("", "unnamed")
+        )
+    for name in SERIES:
+        alike = frame[name].groupby(frame[name].str.casefold().str.replace(" ", "")).transform("first")
+        if not frame.assign(**{name: alike})[cycled].duplicated([*SERIES, "cycles"]).any():
+            frame[name] = alike
+    mixes = frame["mix"].mask(frame["mix"] == "").groupby(frame["specimen"])
+    frame["mix"] = frame["mix"].mask(cycled & (mixes.transform("nunique") == 1), mixes.transform("first"))
+    tapped = frame[FREQUENCIES].notna().any(axis=1) | (frame[TAP_RECORDS] != "").any(axis=1)
+    begun = cycled.groupby([frame[name] for name in SERIES]).cummax()
+    for column, lost in (("specimen", cycled & (frame["specimen"] == "")), ("cycles", begun & ~cycled)):
+        rows = (lost & tapped).to_numpy()
+        answers = [table.row_answer("It is no freeze-thaw reading", rows, "ignore")]
+        table.refuse(
+            rows, f"This reading of a freeze-thaw test has no {column}", "Fill in the cell", column, answers
+        )
+    table.refuse(
+        (cycled & frame.duplicated([*SERIES, "cycles"])).to_numpy(),
+        "The specimen has two rows at this number of cycles",
+        'Give each specimen its own name, and put repeated records in one cell: "a.wav; b.wav"',
+        "cycles",
+        [answer for header in table.unread for answer in telling_apart(table, header)],
+    )
+    # A specimen is often measured once: its sizes hold for its later rows that give none.
+    earlier = frame[cycled].sort_values("cycles").groupby(SERIES)[[*SIZES, "gauge_length"]].ffill()
+    bare = frame.index[cycled & frame[list(SIZES)].isna().all(axis=1)]
+    frame.loc[bare, list(SIZES)] = earlier.loc[bare]
+    frame["gauge_length"] = frame["gauge_length"].fillna(earlier["gauge_length"])
+    return table
+
+
+def telling_apart(table: Table, header: str) -> list[Answer]:
+    """The answer that makes an unread column name specimens, if it changes just where their cycles go back.
+
+    A date or an operator changes as the cycles go on.
+    """
+    cells = table.unread[header]
+    rows = table.frame[[*SERIES, "cycles"]].assign(label=cells.filled_down(~cells.filled).codes)
+    steps = rows.groupby(SERIES)[["cycles", "label"]].diff().dropna()
+    back = steps["cycles"] <= 0
+    free = [name for name in SERIES if not table.header(name)][:1]
+    if back.any() and not back.all() and back.equals(steps["label"] != 0):
+        return [
+            Answer("It tells specimens apart", "column", f"{header}={name}", cautious=True) for name in free
+        ]
     return []
-
-
-def with_plain_counts(source: Source, cycles: str) -> Source:
-    """The table with "Initial" as 0 cycles, and "36 cycles" as 36."""
-    counts = source.cells[cycles]
-    for text in set(source.text(cycles)) if counts.dtype == object else ():
-        bare = [each for each in re.sub(INITIAL, "0", text).split() if key(each) not in CYCLE_WORDS]
-        if len(bare) == 1 and bare[0].isdecimal() and bare[0] != text:
-            counts = np.where(source.text(cycles) == text, bare[0], counts)
-    return replace(source, cells={**source.cells, cycles: counts})
-
-
-def without_failures(source: Source, cycles: str, stated: tuple[str, ...]) -> tuple[Source, Bools]:
-    """The table with no word such as "broken" among its readings, and the rows that had one."""
-    marks, cells = {*FELL_APART, *map(key, stated)}, dict(source.cells)
-    failed, seen = np.zeros(len(source.rows), bool), set[str]()
-    frequencies = frequency_headers(source)
-    for header in (each for each in source.headers if cells[each].dtype == object):
-        match, texts = match_header(header, SPECIMEN_COLUMNS), source.text(header)
-        if match and match.quantity.kind == "text":
-            continue
-        tapped = header in frequencies or _names_frequency(header)
-        worded = [text for text in dict.fromkeys(texts) if text in stated or not any(map(str.isdigit, text))]
-        for text in filter(None, worded):
-            if text in stated or (key(text) and key(text) in marks):
-                failed |= texts == text
-                seen.add(key(text))
-                if (match or tapped) and header != cycles:
-                    cells[header] = np.where(texts == text, "", cells[header])
-            elif tapped and (match or header == frequencies[0]) and not ERROR_VALUE.fullmatch(text):
-                answers = [
-                    Answer(f'"{text[:60]}" means that the specimen fell apart', "fell_apart", text),
-                    Answer(f'"{text[:60]}" means no reading', "empty", text),
-                ]
-                row = source.rows[texts == text][0]
-                cause = f'"{text[:60]}" is not a number in Hz'
-                if match or not any(map(_names_frequency, source.headers)):
-                    raise source.error(cause, "Correct the cell", row=row, column=header, answers=answers)
-    for text in stated:
-        if key(text) not in seen:
-            raise source.error(f'`fell_apart` names "{text}", which no cell holds')
-    return replace(source, cells=cells), failed
-
-
-def _names_frequency(header: str) -> bool:
-    match = match_header(header, SPECIMEN_COLUMNS)
-    return match is not None and match.quantity.name.endswith("frequency")

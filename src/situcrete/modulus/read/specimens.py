@@ -1,26 +1,20 @@
 """The table of specimens, checked, with a column for every quantity."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from situcrete.core.errors import InputError
 from situcrete.core.glossary import Quantity, key, split_header
-from situcrete.core.notices import Answer, Notice
-from situcrete.core.specimen_names import ESTIMATE_MARK
-from situcrete.core.wording import listed
+from situcrete.core.notices import Notice
+from situcrete.core.specimen_names import ESTIMATE_MARK, LEAST_SLENDERNESS
 from situcrete.files.disk import linked_names
+from situcrete.files.questions import refuse_given
 from situcrete.files.resume import is_own_output
-from situcrete.files.sheet import TableInput, open_table
-from situcrete.files.source import ColumnReading, Source, labels_of
-from situcrete.files.table import TidyTable, tidy
 from situcrete.modulus.columns import (
     DYNAMIC,
-    MODES,
-    SERIES,
+    FREQUENCIES,
     SIZES,
     SPECIMEN_COLUMNS,
     TAP_RECORDS,
@@ -29,254 +23,201 @@ from situcrete.modulus.columns import (
     WAVES,
 )
 from situcrete.modulus.read.channels import captures
-from situcrete.modulus.read.derived import (
-    repeat_columns,
-    with_dated_ages,
-    with_joint_sizes,
-    with_means,
-    with_strengths,
-)
-from situcrete.modulus.read.frost import cycles_header, possible_cycles, with_plain_counts, without_failures
-from situcrete.modulus.read.unread import (
-    frequency_headers,
-    mode_answers,
-    naming_answers,
-    naming_header,
-    size_answers,
-    unread_notices,
-)
-from situcrete.modulus.read.wide import as_written, file_rows, stacked
+from situcrete.modulus.read.frost import read_with_failures, with_frequencies_named, with_series
 from situcrete.modulus.record import Link
 from situcrete.modulus.settings import ModulusSettings
+from situcrete.tables.guards import unread_columns
+from situcrete.tables.table import Table, TableInput
 
 MOST_SPECIMENS = 100_000
-_STANDING = 1.5  # a height over the other two sizes
-_MEASURED = (*DYNAMIC, *TYPED_READINGS, *TAP_RECORDS, "p_record", "s_record", "stress_strain_record")
+_STANDING = 1.5  # a height over the other two sizes; a cylinder's length over its diameter
+_MOST_APART = 0.02  # this project's own: of two measurements of one size or reading
+_NO_REPEAT = 0.1  # readings so far apart are a slip, or another wave or mode
+_MOST_SLENDER_PRISM = 3.3  # a longer one is broken in bending
+_RECORDS = [*WAVE_RECORDS, *TAP_RECORDS]
+# Settings, the columns of which they need one, and what those hold.
+_NEEDS = (
+    (["picker"], WAVE_RECORDS, "ultrasonic record"),
+    (["band"], TAP_RECORDS, "record of a tap"),
+    (["channel", "trigger_channel", "time_unit", "sample_rate"], _RECORDS, "record"),
+    (["size_uncertainty"], list(SIZES), "size"),
+    (["mass_uncertainty"], ["mass", "density"], "mass or density"),
+    (["poisson"], ["mass", "density", *_RECORDS], "mass or density"),
+    (["typed_uncertainty"], [*TYPED_READINGS, *DYNAMIC], "typed reading"),
+    (["growth_equation"], ["age"], "age"),
+    (["planned_cycles", "least_relative_modulus", "fell_apart"], ["cycles"], "freeze-thaw cycles"),
+)
 
 
-@dataclass(frozen=True, eq=False)
-class SpecimenTable(TidyTable):
-    """linked: the frame in order of cycles, with links in place of the names of records.
-
-    unread_cells, unread_notices: the user's other columns, and warnings of what they may hold.
-    written: the table as the user laid it out, which `source` may have stacked.
-    """
-
-    linked: pd.DataFrame
-    unread_cells: dict[str, Any]
-    unread_notices: list[Notice]
-    written: Source
-
-
-def read_specimens(given: TableInput | Source, settings: ModulusSettings) -> SpecimenTable:
-    """Absent columns are added, empty. Rows with no name are named by their row number."""
-    written = open_table(given, settings, SPECIMEN_COLUMNS)
-    source = stacked(written, cycles_header(written))
-    columns, failed = [*SPECIMEN_COLUMNS, *repeat_columns(source)], np.zeros(len(source.rows), bool)
-    if cycles := cycles_header(source):
-        columns = _spelling(columns, "cycles", cycles)
-        source, failed = without_failures(with_plain_counts(source, cycles), cycles, settings.fell_apart)
-    table = tidy(source, columns)
-    unsure = possible_cycles(table)
-    if unsure and unsure[0].severity == "question":
-        raise InputError.asking(unsure)
-    if not any(name.startswith(_MEASURED) for name in table.frame.columns):
-        table = _with_plain_frequency(table, source, columns)
-    table = with_dated_ages(table, settings)
-    if not 0 < len(table.frame) <= MOST_SPECIMENS:
-        cause = f"The table has {len(table.frame):,} rows, and 1 to {MOST_SPECIMENS:,} can be measured"
-        raise table.error(cause, "Give a row for each specimen")
-    empty = {each.name: "" if each.kind == "text" else np.nan for each in SPECIMEN_COLUMNS}
-    frame = pd.DataFrame(empty, index=table.frame.index)
-    frame[table.frame.columns] = table.frame
-    frame["failed"] = failed
-    table = with_joint_sizes(with_means(TidyTable(frame, table.source.with_notices(*unsure))))
-    carried = table.source.unread_headers()
-    if not table.header("specimen") and (names := naming_header(table)):
-        table = _with_names(table, names)
-    table = _with_series_named(table)
-    _check_series(table)
-    frame["specimen"] = frame["specimen"].where(frame["specimen"] != "", "row " + frame.index.astype(str))
-    own_output = is_own_output(table.source.headers, [ESTIMATE_MARK])
-    if own_output and "measured" not in key(table.header("measured_static_modulus") or ""):
+def read_specimens(given: TableInput | Table, settings: ModulusSettings) -> Table:
+    """Its frame is indexed by position, and has every quantity. Cells that name records hold `Link`s."""
+    table = with_frequencies_named(read_with_failures(given, settings), settings)
+    if not any(name in table for name in (*TYPED_READINGS, *_RECORDS, *DYNAMIC, "stress_strain_record")):
+        table.require(
+            *(["frequency"] if "cycles" in table else ["p_record", "p_time", "longitudinal_frequency"])
+        )
+    if len(table) > MOST_SPECIMENS:
+        raise table.error(f"The table has more than the limit of {MOST_SPECIMENS:,} rows", "Split it")
+    notices = list(_repeats_that_differ(table))
+    columns = {
+        quantity.name: (table.texts if quantity.kind == "text" else table.numbers)(quantity.name)
+        for quantity in SPECIMEN_COLUMNS
+    }
+    frame = pd.DataFrame({**columns, "failed": table.frame["failed"].to_numpy()})
+    if is_own_output(table.headers, [ESTIMATE_MARK]) and "measured" not in key(
+        table.header("measured_static_modulus") or ""
+    ):
         frame["measured_static_modulus"] = np.nan  # that column is our own estimate
+    _settle_sizes(frame, table)
+    table = with_series(replace(table, frame=frame))
+    frame["specimen"] = frame["specimen"].where(frame["specimen"] != "", [f"row {row}" for row in table.rows])
+    _check_rows(table, settings)
+    notices += _strengths_from_loads(table)
+    _link_records(table, settings)
+    return table.with_notices(*notices, *_unread_readings(table))
+
+
+def _repeats_that_differ(table: Table) -> Iterator[Notice]:
+    for quantity in SPECIMEN_COLUMNS:
+        if not (names := table.series(quantity.name) if quantity.repeats else []):
+            continue
+        repeats = table.frame[names]
+        spread = (repeats.max(axis=1) / repeats.min(axis=1) - 1).to_numpy()
+        if int(names[-1].rpartition("_")[2]) > len(names) + 1:
+            mend = "Repeats are numbered from 1. For several ages, give each a row of its own"
+            raise table.error(
+                f"The columns of {quantity.label} are not numbered as repeats", mend, column=names[-1]
+            )
+        if quantity.name in TYPED_READINGS:
+            cause = f"The row's readings of the {quantity.label} differ by more than {100 * _NO_REPEAT:g} %"
+            table.refuse(spread > _NO_REPEAT, cause, "Correct or empty the wrong one")
+        if (spread > _MOST_APART).any():
+            text = (
+                f"The readings of the {quantity.label} in {table.rows_named(spread > _MOST_APART)} differ by "
+                f"more than {100 * _MOST_APART:g} %. Their mean is used."
+            )
+            yield table.notice("sizes-differ", "warning", text)
+
+
+def _settle_sizes(frame: pd.DataFrame, table: Table) -> None:
+    """Turn the ways in which laboratories give sizes into a length, and a diameter or two sides."""
+    # "150x150" may be a cube, and a prism of unlike sides may lie on either face: those stay unread.
+    least, middle, most = np.sort([table.numbers(f"size_{side}") for side in "123"], axis=0)
+    cylinder, prism = np.isnan(most) & (middle > _STANDING * least), middle <= (1 + _MOST_APART) * least
+    prism &= ~np.isnan(most)
+    bare, cube = frame[["length", "diameter", "width", "thickness"]].isna().all(axis=1), frame["cube_side"]
+    for name, size in {
+        "length": np.select([cylinder, prism], [middle, most], cube),
+        "diameter": np.where(cylinder, least, np.nan),
+        "width": np.where(prism, least, cube),
+        "thickness": np.where(prism, middle, cube),
+    }.items():
+        frame[name] = frame[name].mask(bare, size)
     # A cylinder's or a disc's length is often called its height or thickness.
     upright = frame["diameter"].notna() & frame["length"].isna()
-    frame["length"] = frame["length"].mask(upright, frame["thickness"])
+    frame["length"] = frame["length"].mask(upright, frame["thickness"]).fillna(frame["path_length"])
     frame["thickness"] = frame["thickness"].mask(upright)
-    frame["length"] = frame["length"].fillna(frame["path_length"])
     # A prism that stands is loaded and rung along its height. The pulse's path stays the length as written.
-    standing = frame["thickness"] > _STANDING * frame[["length", "width"]].max(axis=1, skipna=False)
+    standing = frame["thickness"] > _STANDING * np.maximum(frame["length"], frame["width"])
     frame["path_length"] = frame["path_length"].fillna(frame["length"].where(standing))
     frame.loc[standing, ["length", "thickness"]] = frame.loc[standing, ["thickness", "length"]].to_numpy()
     frame["path_length"] = frame["path_length"].mask(frame["path_length"] == frame["length"])
-    _share_sizes(frame)
-    _check_rows(table)
-    table = with_strengths(table)
-    source = table.source
-    cells = source.typed_cells() if carried else {}
-    notices = [] if own_output else list(unread_notices(table))
-    others = {name: cells[name] for name in carried}
-    return SpecimenTable(
-        frame, source, _linked(frame, source, settings), others, notices, as_written(source, written)
+
+
+def _check_rows(table: Table, settings: ModulusSettings) -> None:
+    filled = dict(zip(table.frame, ((table.frame.notna()) & (table.frame != "")).to_numpy().T, strict=True))
+    table.refuse(
+        filled["diameter"] & (filled["width"] | filled["thickness"]),
+        "The specimen has a diameter and also a width or thickness",
+        "Give a cylinder's length and diameter, or a prism's length, width and thickness",
+        "diameter",
+    )
+    table.refuse(
+        filled["comparator"] & filled["cycles"] & ~filled["gauge_length"],
+        "A length change needs the gauge length",
+        'Give the distance between the studs as "gauge length (mm)"',
+        "comparator",
+    )
+    for wave in WAVES:
+        time, reference = filled[f"{wave}_time"], filled[f"{wave}_reference"]
+        if (pathless := (filled[f"{wave}_record"] | filled[f"{wave}_pick"] | time) & ~filled["length"]).any():
+            sizes = table.schema["length"], table.schema["cube_side"]
+            answers = [answer for header in table.unread for answer in table.meanings_for(header, sizes)]
+            table.refuse(pathless, "A pulse's time needs its path", "Give the length", "length", answers)
+        table.refuse(
+            reference & ~filled[f"{wave}_reference_time"],
+            "The reference record has no reference time",
+            f'Give the bar\'s time as "{wave} reference time (us)", or 0 for transducers face to face',
+            f"{wave}_reference",
+        )
+        table.refuse(
+            time & (table.numbers(f"{wave}_reference_time") > 0) & ~reference & ~filled[f"{wave}_zero_time"],
+            "The reference time has no reference record, so it cannot correct the typed time",
+            f'Give the reading through the bar, less the bar\'s own time, as "{wave} zero time (us)"',
+            f"{wave}_reference_time",
+        )
+    for names, columns, what in _NEEDS:
+        if not any(filled[column].any() for column in columns):
+            refuse_given(settings, names, f"the table has no {what}")
+
+
+def _strengths_from_loads(table: Table) -> Iterator[Notice]:
+    """Fill in the load over the section, where no strength is typed and the shape needs no correction."""
+    frame = table.frame
+    wanted = frame["load"].notna() & frame["strength"].isna()
+    if not wanted.any():
+        return
+    area = (np.pi * frame["diameter"] ** 2 / 4).fillna(frame["width"] * frame["thickness"])
+    strength = 1000 * frame["load"] / area
+    short = frame["length"] < LEAST_SLENDERNESS * frame["diameter"]
+    beam = frame["length"] > _MOST_SLENDER_PRISM * np.minimum(frame["width"], frame["thickness"])
+    for unfit, reason in (
+        (area.isna(), "the section's size is not given"),
+        (short, f"a cylinder under {LEAST_SLENDERNESS} diameters long needs a correction"),
+        (beam, "so long a prism may have been broken in bending"),
+        (~strength.between(0.05, 400), "it is not possible for this size; check the unit"),
+    ):
+        if (rows := (wanted & unfit).to_numpy()).any():
+            text = f"The load in {table.rows_named(rows)} gives no strength: {reason}."
+            yield table.notice("no-strength", "warning", text)
+            wanted &= ~unfit
+    frame["strength"] = frame["strength"].mask(wanted, strength)
+    yield table.notice(
+        "derived-column", "note", "Where none is typed, the strength is the load over the area."
     )
 
 
-def _spelling(columns: Sequence[Quantity], name: str, header: str) -> list[Quantity]:
-    """The columns, with this header as a spelling of `name`."""
-    spelled = split_header(header)[0]
-    return [
-        replace(each, spellings=(*each.spellings, spelled)) if each.name == name else each for each in columns
-    ]
-
-
-def _linked(frame: pd.DataFrame, source: Source, settings: ModulusSettings) -> pd.DataFrame:
+def _link_records(table: Table, settings: ModulusSettings) -> None:
     def links(cell: str, trigger: float) -> list[Link]:
         return [
             capture
             for written, file, channel in linked_names(cell)
-            for capture in captures(Link(written, source.linked(file), channel, trigger), settings)
+            for capture in captures(Link(written, table.linked(file), channel, trigger), settings)
         ]
 
-    ordered = frame.copy()
-    for name in (*WAVE_RECORDS, *TAP_RECORDS):
-        triggers = (ordered["trigger_time"] * 1e-6).tolist() if name in WAVE_RECORDS else [0.0] * len(frame)
-        pairs = zip(ordered[name].tolist(), triggers, strict=True)
-        ordered[name] = pd.Series([links(*pair) if pair[0] else () for pair in pairs], ordered.index, object)
-    curves = [cell and source.linked(cell) for cell in ordered["stress_strain_record"].tolist()]
-    ordered["stress_strain_record"] = pd.Series(curves, ordered.index, object)
-    return ordered
-
-
-def _with_plain_frequency(table: TidyTable, source: Source, columns: Sequence[Quantity]) -> TidyTable:
-    """A modulus needs the mode of a frequency. A durability factor is the same in any mode."""
-    headers = frequency_headers(table.source)
-    if not headers and "cycles" in table.frame:
-        answers = [Answer("Say which column it is", "column", "YOUR HEADER=frequency (Hz)", example=True)]
-        cause = f"A durability factor needs frequencies, and there are none among: {listed(source.headers)}"
-        raise source.error(cause, answers=answers)
-    if not headers:
-        table.require("p_record", "p_time", "p_velocity", "longitudinal_record", "longitudinal_frequency")
-    header = headers[0]
-    gives_modulus = "length" in table.frame and ("mass" in table.frame or "density" in table.frame)
-    if len(headers) > 1 or "cycles" not in table.frame or gives_modulus:
-        cause = "The mode of this frequency is not named"
-        raise table.source.error(cause, column=header, answers=mode_answers(header, table))
-    table = tidy(source, _spelling(columns, "transverse_frequency", header))
-    text = f'Column "{header}" names no mode. It is listed as transverse; the factor is the same in any mode.'
-    notice = table.source.notice("guessed-mode", "note", text, column=header)
-    return replace(table, source=table.source.with_notices(notice))
-
-
-def _with_names(table: TidyTable, header: str) -> TidyTable:
-    table.frame["specimen"] = labels_of(table.source, header)
-    text = f'Column "{header}" is taken to name the specimens.'
-    notice = table.source.notice("guessed-names", "note", text, column=header)
-    source = table.source.with_readings([ColumnReading(header, "specimen")])
-    return replace(table, source=source.with_notices(notice))
-
-
-def _with_series_named(table: TidyTable) -> TidyTable:
-    """Freeze-thaw rows with no names are one specimen for each mix, unless a count of cycles repeats."""
     frame = table.frame
-    cycled = frame[frame["cycles"].notna()]
-    if len(cycled) < 2 or (cycled["specimen"] != "").any():
-        return table
-    if not cycled.duplicated([*SERIES, "cycles"]).any():
-        frame.loc[cycled.index, "specimen"] = cycled["mix"].replace("", "unnamed")
-        text = "No specimen is named, so the freeze-thaw rows of a mix are taken for one specimen."
-        notice = table.source.notice("unnamed-specimens", "note", text)
-    elif answers := naming_answers(table):
-        raise table.error("No column is known to name the freeze-thaw specimens", answers=answers)
-    else:
-        text = "The rows name no specimen, so they give no durability factor. Add a specimen column."
-        notice = table.source.notice("unnamed-specimens", "warning", text)
-    return replace(table, source=table.source.with_notices(notice))
-
-
-def _check_series(table: TidyTable) -> None:
-    """Neither an empty cell nor a name's case or spaces may take a reading out of its freeze-thaw series."""
-    frame = table.frame
-    cycled, named = frame["cycles"].notna(), frame["specimen"] != ""
-    if not (cycled & named).any():
-        return
-    for name in SERIES:
-        spelled = frame.loc[cycled, name]
-        alike = spelled.groupby(spelled.str.casefold().str.replace(" ", "")).transform("first")
-        if not frame[cycled].assign(**{name: alike}).duplicated([*SERIES, "cycles"]).any():
-            frame.loc[cycled, name] = alike
-    mixes = frame["mix"].mask(frame["mix"] == "")[cycled & named].groupby(frame["specimen"])
-    only = mixes.transform("first")[mixes.transform("nunique") == 1]
-    frame.loc[only.index, "mix"] = only
-    readings = frame[[name for name in _MEASURED if name.startswith(MODES)]]
-    tapped = (readings.notna() & (readings != "")).any(axis=1)
-    begun = cycled.groupby([frame[name] for name in SERIES]).cummax() & named
-    for column, lost in (("specimen", cycled & ~named), ("cycles", begun & ~cycled)):
-        if len(rows := frame.index[lost & tapped]):
-            answers = [
-                Answer("It is no freeze-thaw reading", "row", f"{file_rows(table.source, rows)[0]}=ignore")
-            ]
-            cause = f"This reading of a freeze-thaw test has no {column}"
-            raise table.error(cause, "Fill in the cell", row=rows[0], column=column, answers=answers)
-
-
-def _share_sizes(frame: pd.DataFrame) -> None:
-    """A freeze-thaw specimen is often measured once: its sizes hold for its rows that give none."""
-    cycled = frame[frame["cycles"].notna()].sort_values("cycles")
-    sizes = cycled.groupby(SERIES)[list(SIZES)].ffill()
-    bare = cycled.index[cycled[list(SIZES)].isna().all(axis=1)]
-    frame.loc[bare, list(SIZES)] = sizes.loc[bare]
-    frame.loc[cycled.index, "gauge_length"] = cycled.groupby(SERIES)["gauge_length"].ffill()
-
-
-def _check_rows(table: TidyTable) -> None:
-    frame = table.frame
-    filled = frame.notna() & (frame != "")
-
-    def refuse(rows: "pd.Series[bool]", column: str, cause: str, mend: str, *answers: Answer) -> None:
-        if rows.any():
-            raise table.error(cause, mend, row=rows.index[rows][0], column=column, answers=answers)
-
-    refuse(
-        filled["diameter"] & (filled["width"] | filled["thickness"]),
-        "diameter",
-        "The specimen has a diameter and also a width or thickness",
-        "Give a cylinder's length and diameter, or a prism's length, width and thickness",
+    for name in filter(table.header, _RECORDS):
+        triggers = frame["trigger_time"] * 1e-6 if name in WAVE_RECORDS else np.zeros(len(frame))
+        frame[name] = pd.Series(map(links, frame[name], triggers), dtype=object)
+    frame["stress_strain_record"] = frame["stress_strain_record"].map(
+        lambda cell: cell and table.linked(cell)
     )
-    refuse(
-        filled["comparator"] & filled["cycles"] & ~filled["gauge_length"],
-        "comparator",
-        "A length change needs the gauge length",
-        'Give the distance between the studs as "gauge length (mm)"',
-    )
-    for wave in WAVES:
-        timed = filled[[f"{wave}_record", f"{wave}_time", f"{wave}_pick"]].any(axis=1)
-        refuse(
-            timed & ~filled["length"],
-            "length",
-            "A pulse's time needs its path",
-            "Give the length",
-            *size_answers(table),
-        )
-        refuse(
-            filled[f"{wave}_reference"] & ~filled[f"{wave}_reference_time"],
-            f"{wave}_reference",
-            "The reference record has no reference time",
-            f'Give the bar\'s time as "{wave} reference time (us)", or 0 for transducers face to face',
-        )
-        refuse(
-            filled[f"{wave}_time"]
-            & (frame[f"{wave}_reference_time"] > 0)
-            & ~filled[[f"{wave}_reference", f"{wave}_zero_time"]].any(axis=1),
-            f"{wave}_reference_time",
-            "The reference time has no reference record, so it cannot correct the typed time",
-            f'Give the reading through the bar, less the bar\'s own time, as "{wave} zero time (us)"',
-        )
-    if (repeated := filled["cycles"] & frame.duplicated([*SERIES, "cycles"])).any():
-        raise table.error(
-            "The specimen has two rows at this number of cycles",
-            'Give each specimen its own name, and put repeated records in one cell: "a.wav; b.wav"',
-            row=frame.index[repeated][0],
-            column="cycles",
-            answers=naming_answers(table),
-        )
+
+
+def _unread_readings(table: Table) -> Iterator[Notice]:
+    """Warn of a column in the unit of a reading, or one that counts up from 0 as freeze-thaw cycles do."""
+
+    def could_be(header: str, quantity: Quantity) -> bool:
+        numbers = table.unread[header].numbers()
+        if quantity.name == "cycles":
+            return bool(
+                np.nanmin(numbers) == 0 and len(set(numbers)) > 2 and table.frame["length"].isna().all()
+            )
+        if quantity.name == "p_zero_time" and len(set(numbers)) == 1:  # a delay is small, and never changes
+            return bool(0.01 < abs(numbers[0]) / table.frame["p_time"].median() < 0.25)
+        frozen = quantity.unit == "Hz" and table.frame["cycles"].notna().any()
+        near = np.abs(numbers / table.frame[FREQUENCIES].max(axis=1) - 1).min() < 0.25
+        return bool(split_header(header)[1] or (frozen and near))
+
+    if not is_own_output(table.headers, [ESTIMATE_MARK]):
+        yield from (replace(notice, severity="warning") for notice in unread_columns(table, could_be))

@@ -9,15 +9,14 @@ import numpy as np
 import pandas as pd
 
 from situcrete.core.arrays import Floats
-from situcrete.core.glossary import Quantity, key, match_header, split_header
+from situcrete.core.glossary import mentions, split_header
 from situcrete.core.settings import Settings
-from situcrete.core.units import convert, find_unit, words
+from situcrete.core.units import convert, find_unit
 from situcrete.core.wording import listed
-from situcrete.files.sheet import open_table
-from situcrete.files.source import Source
-from situcrete.files.table import read_column
-from situcrete.modulus.columns import ACROSS, AROUND, AXIAL_GAUGE, CROSSHEAD, FORCE, STRAIN, STRESS
+from situcrete.modulus.columns import ACROSS, AROUND, AXIAL_GAUGE, CROSSHEAD, LOADING
 from situcrete.modulus.record import NoNumberError
+from situcrete.tables.reading import read_table
+from situcrete.tables.table import Table
 
 # This project's own, from Poisson's ratio and the usual gauge lengths.
 _FOLLOWS = 0.9  # rank correlation with the stress
@@ -50,25 +49,25 @@ class Loading:
 
 
 def read_curve(record: LoadingRecord) -> Loading:
-    source = open_table(record.path, Settings(encoding=record.encoding), (STRESS, FORCE, STRAIN))
-    stress = pd.Series(_stress(source, record.area)).dropna()
+    table = read_table(record.path, LOADING, Settings(encoding=record.encoding))
+    stress = pd.Series(_stress(table, record.area)).dropna()
     stress *= np.sign(stress.sum())
-    across = [header for header in source.headers if _says(header, (*ACROSS, *AROUND))]
+    across = [header for header in table.unread if mentions(header, (*ACROSS, *AROUND))]
     along = [
         header
-        for header in source.headers
-        if header not in across and (_says(header, AXIAL_GAUGE) or not _says(header, CROSSHEAD))
+        for header in table.unread
+        if header not in across and (mentions(header, AXIAL_GAUGE) or not mentions(header, CROSSHEAD))
     ]
-    axial = _strains(source, dict.fromkeys(along, record.gauge_length))
+    axial = _strains(table, dict.fromkeys(along, record.gauge_length))
     if axial.empty:
         raise NoNumberError(
-            f"there is no strain or extensometer column among: {listed(source.headers)}. "
+            f"there is no strain or extensometer column among: {listed(table.headers)}. "
             "A crosshead's travel includes the machine's own"
         )
     if axial.isna().all(axis=None):
         raise NoNumberError('the file gives extensometers\' movements, so the table needs a "gauge length"')
-    spans = {header: record.width * (math.pi if _says(header, AROUND) else 1) for header in across}
-    columns = axial.join(_strains(source, spans)).loc[stress.index]
+    spans = {header: record.width * (math.pi if mentions(header, AROUND) else 1) for header in across}
+    columns = axial.join(_strains(table, spans)).loc[stress.index]
     # Each maker has its own sign, and a gauge need not start from zero.
     with np.errstate(invalid="ignore"):
         following = columns.rank().corrwith(stress.rank())
@@ -88,31 +87,25 @@ def read_curve(record: LoadingRecord) -> Loading:
     )
 
 
-def _unit(header: str) -> str:
-    """An export whose channels are only numbered may have the row of units for its header."""
-    return split_header(header.strip())[1] or find_unit(header) or ""
+def _in_unit(table: Table, headers: Iterable[str], unit: str) -> dict[str, Floats]:
+    """Of these columns, those in a unit like this one, converted to it."""
+    found = {}
+    for header in headers:
+        # An export whose channels are only numbered may have the row of units for its header.
+        if own := find_unit(split_header(header.strip())[1] or header, unit):
+            found[header] = convert(table.unread_numbers(header), own, unit)
+    return found
 
 
-def _says(header: str, spellings: Iterable[str]) -> bool:
-    return not set(words(header)).isdisjoint(map(key, spellings))
-
-
-def _read(source: Source, headers: Iterable[str], quantity: Quantity) -> dict[str, Floats]:
-    """Of these columns, those that are named as this quantity, or that are in a unit of it."""
-    return {
-        header: read_column(source, header, quantity, match.unit_text if match else _unit(header))[0]
-        for header in headers
-        if (match := match_header(header, (quantity,))) or find_unit(_unit(header), quantity.unit)
-    }
-
-
-def _stress(source: Source, area: float) -> Floats:
-    for header in source.headers:
-        if match := match_header(header, (STRESS,)):
-            return read_column(source, header, STRESS, match.unit_text)[0]
-    forces = [force for force in _read(source, source.headers, FORCE).values() if not np.isnan(force).all()]
+def _stress(table: Table, area: float) -> Floats:
+    if "stress" in table:
+        return table.numbers("stress")
+    forces = [
+        *table.frame.filter(like="load").dropna(axis=1, how="all").to_numpy().T,
+        *_in_unit(table, table.unread, "kN").values(),
+    ]
     if not forces:
-        raise NoNumberError(f"there is no stress or load column among: {listed(source.headers)}")
+        raise NoNumberError(f"there is no stress or load column among: {listed(table.headers)}")
     if math.isnan(area):
         raise NoNumberError(
             "the file gives loads, so the specimen needs a diameter, or a width and thickness"
@@ -124,16 +117,23 @@ def _stress(source: Source, area: float) -> Floats:
     return max(forces, key=lambda force: len(np.unique(force))) / area / 1e3
 
 
-def _strains(source: Source, spans: dict[str, float]) -> pd.DataFrame:
+def _strains(table: Table, spans: dict[str, float]) -> pd.DataFrame:
     """In microstrain: the columns of strain or, failing those, each one of movement over its span [mm]."""
-    if strains := _read(source, spans, STRAIN):
-        return pd.DataFrame(strains)
-    for header, span in spans.items():
-        if words(header)[-1:] == ("um",):
-            strains[header] = 1e3 * source.numbers(header) / span
-        elif unit := find_unit(_unit(header), "mm"):
-            strains[header] = 1e6 * convert(source.numbers(header), unit, "mm") / span
-    return pd.DataFrame(strains)
+    strains = _in_unit(table, spans, "µε")
+    for header in spans:
+        if (
+            header not in strains
+            and mentions(header, ("strain", "microstrain"))
+            and not split_header(header)[1]
+        ):
+            # With no unit, its size tells a pure number from per cent and from microstrain.
+            values = table.unread_numbers(header)
+            largest = np.nanmax(np.abs(values))
+            strains[header] = values * (1e6 if largest < 0.01 else 1e4 if largest < 5 else 1)
+    movements = _in_unit(table, spans, "mm")
+    return pd.DataFrame(
+        strains or {header: 1e6 * moved / spans[header] for header, moved in movements.items()}
+    )
 
 
 def _axial_gauges(
@@ -143,7 +143,7 @@ def _axial_gauges(
 
     A lateral gauge and a crosshead are told by how far they move, so they need no known name.
     """
-    named = [header for header in columns.columns if _says(header, AXIAL_GAUGE)]
+    named = [header for header in columns.columns if mentions(header, AXIAL_GAUGE)]
     least = 0 if len(named) == 1 == len(columns.columns) else _FOLLOWS  # a lone gauge may run on past failure
     live = [header for header in named or columns.columns if following[header] > least]
     if not live:

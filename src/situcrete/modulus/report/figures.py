@@ -40,10 +40,10 @@ _MARKS: dict[str, dict[str, Any]] = {
 }
 
 
-def record_figures(result: Moduli, names: dict[int, str]) -> Iterator[blocks.Block]:
+def record_figures(result: Moduli, names: "pd.Series[str]") -> Iterator[blocks.Block]:
     """A few records have a figure each, and the rest are stacked. Flagged ones come first for either."""
     plots = [
-        _Plot(result, specimen, evidence, names[specimen.row])
+        _Plot(result, specimen, evidence, names[specimen.place])
         for specimen in result.picked
         for evidence in specimen.evidence
     ]
@@ -62,30 +62,29 @@ def record_figures(result: Moduli, names: dict[int, str]) -> Iterator[blocks.Blo
             yield _stack(alike[first : first + _MOST_STACKED])
 
 
-def specimen_labels(result: Moduli) -> dict[int, str]:
-    """By row number, a name that tells one specimen's rows apart."""
+def specimen_labels(result: Moduli) -> "pd.Series[str]":
+    """For each row, a name that tells one specimen's rows apart."""
     table = result.specimens
     labels, repeated = table["specimen"], table["specimen"].duplicated(keep=False)
     for column, form in (("segment", ", segment {}"), ("cycles", ", {:g} cycles"), ("age", ", {:g} days")):
         if column in table and (table.groupby("specimen")[column].nunique() > 1).any():
             told = repeated & table[column].notna() & (table[column] != "")
             labels = labels.mask(told, labels + table[column].map(form.format))
-    return {specimen.row: label for specimen, label in zip(result.picked, labels, strict=True)}
+    return labels
 
 
 class _Plot:
     """One record and its picks, in the unit of the table's column for a pick by hand."""
 
     def __init__(self, result: Moduli, specimen: Specimen, evidence: Evidence, name: str) -> None:
-        self.evidence, self.row, self.name, self.settings = evidence, specimen.row, name, result.settings
+        self.evidence, self.row, self.name, self.settings = evidence, specimen["row"], name, result.settings
         measure, pick = evidence.measure, evidence.pick
         self.ultrasonic = measure not in TAPS
         self.title = f"{measure[0].upper()} wave{measure[1:]}" if self.ultrasonic else measure
         base, self.unit = ("s", "µs") if self.ultrasonic else ("Hz", "Hz")
         self.header = f"{measure} pick ({self.unit.replace('µ', 'u')})"
-        for reading in result.sources[0].readings:
-            if reading.meaning == f"{measure}_pick":
-                self.header, self.unit = reading.header, reading.unit
+        for column in result.table.layout.columns_of(f"{measure}_pick"):
+            self.header, self.unit = column.header, column.unit
         self.scale = convert(1.0, base, self.unit)
         self.axis = f"{'Time after the trigger' if self.ultrasonic else 'Frequency'} ({self.unit})"
         used = specimen.picks.get(measure, pick)

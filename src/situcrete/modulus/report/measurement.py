@@ -48,8 +48,7 @@ _MAIN_COLUMNS = (
 
 
 def modulus_report(result: Moduli) -> Report:
-    names = figures.specimen_labels(result)
-    rows = shown_rows(result.specimens.assign(specimen=list(names.values())))
+    rows = shown_rows(result.specimens.assign(specimen=figures.specimen_labels(result)))
     flagged = rows[rows["flags"] != ""]
     # Fewer flags stand under the headline.
     many = flagged if len(flagged) > MOST_FLAGS_NAMED else flagged[:0]
@@ -65,7 +64,7 @@ def modulus_report(result: Moduli) -> Report:
         if estimated or _has(rows, *DYNAMIC):
             yield from _moduli(result, rows, estimated)
         yield from _working(result, rows)
-        yield from _records(result, names)
+        yield from _records(result, rows["specimen"])
 
     blocks = [
         *(frost_blocks(result) if frost else _answer(result, rows)),
@@ -251,7 +250,7 @@ def _working(result: Moduli, table: pd.DataFrame) -> Iterator[Block]:
             *estimate_steps(result, table.iloc[place]),
         ]
         steps = list({(step.label, step.value): step for step in steps}.values())
-        if chord := result.chords.get(result.picked[place].row):
+        if chord := result.chords.get(place):
             steps += [astm_c469.CHORD.step("Chord modulus", "E", "GPa", **end) for end in chord.ends]
             if chord.poisson > 0:
                 steps += [
@@ -276,12 +275,12 @@ def _working(result: Moduli, table: pd.DataFrame) -> Iterator[Block]:
     )
 
 
-def _records(result: Moduli, names: dict[int, str]) -> Iterator[Block]:
+def _records(result: Moduli, names: "pd.Series[str]") -> Iterator[Block]:
     yield Heading("Records", appendix=True)
     tapped = result.resonances[result.resonances["record"] != ""]
     for title, picks in (("Arrivals", result.arrivals), ("Resonances", tapped)):
         columns = picks.columns.drop(["row", "channel", "automatic", "candidates", "flag"]).tolist()
-        yield from table_of(result, title, picks.assign(specimen=picks["row"].map(names)), columns)
+        yield from table_of(result, title, picks, columns)
     yield from figures.record_figures(result, names)
     for row, chord in list(result.chords.items())[: result.settings.figures]:
         yield figures.chord_figure(chord, names[row], result.settings.show)

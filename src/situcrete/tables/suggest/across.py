@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from situcrete.core.glossary import Quantity, key, mentions, split_header, words
 from situcrete.core.parsers import amounts_in
+from situcrete.core.statistics import STATISTICS
 from situcrete.core.units import find_unit
 from situcrete.tables.body import Body
 from situcrete.tables.fit import fitting_units, share_readable
@@ -16,12 +17,32 @@ def find_across(body: Body, schema: Schema, found: dict[str, Column]) -> str:
     """Add such columns to `found`, and give their quantity's name; "" if there are none."""
     for across in schema.across:
         plain = {column.meaning for column in found.values() if not column.across and not column.repeat}
-        columns = [] if across.key in plain else list(_columns(body, schema, across, found))
+        if across.key in plain or (across.beside and across.beside not in plain):
+            continue
+        columns = _headed_by_keys(list(_columns(body, schema, across, found)), schema, across, plain)
         labels = [(column.meaning, column.across) for column in columns]
         if len({label for _, label in labels}) > 1 and len(set(labels)) == len(labels):
             found |= {column.header: column for column in columns}
             return across.key
     return ""
+
+
+def _headed_by_keys(columns: list[Column], schema: Schema, across: Across, plain: set[str]) -> list[Column]:
+    """Almost any header could be a name, and many hold a number, so these need more evidence."""
+    quantity = schema[across.key]
+    if quantity.kind == "text":
+        # Each name has the first of the values, which no column gives for them all.
+        alike = {name for name in across.values if schema[name].unit == schema[across.values[0]].unit}
+        names = {column.across for column in columns if column.meaning in alike and not alike & plain}
+        return [
+            column for column in columns if column.across in names and key(column.across) not in STATISTICS
+        ]
+    if across.zero and not any(
+        mentions(column.header, (quantity.name, *quantity.cues)) for column in columns
+    ):
+        counts = [float(column.across) for column in columns]
+        return columns if 0 in counts and max(counts) >= quantity.usual[0] else []
+    return columns
 
 
 def _columns(body: Body, schema: Schema, across: Across, found: dict[str, Column]) -> Iterator[Column]:
@@ -31,13 +52,19 @@ def _columns(body: Body, schema: Schema, across: Across, found: dict[str, Column
         label, rest = _split(header.spellings[0], quantity, across, values)
         if not label or known.meaning not in ("", *across.values) or not body.cells[name].filled.any():
             continue
-        unit = split_header(rest)[1]
+        if quantity.kind == "text" and known.basis == "header" and not known.repeat:
+            continue
+        unit = split_header(rest)[1] or find_unit(rest.strip("()[] ") if rest[:1] in "([" else "") or ""
         named = [value for value in values if value.name == known.meaning] or [
             value for value in values if mentions(rest, (value.name, *value.spellings, *value.stems))
         ]
         # With no name, the cells have to show what they are.
-        fitting = [value for value in values if fitting_units(rest, body.cells[name], value)]
-        for value in (named or fitting[: 1 if unit or fitting[:1] == values[:1] else 0])[:1]:
+        fitting = [value for value in values if value.unit and find_unit(unit, value.unit)]
+        if not unit and (
+            not values[0].unit or values[0].unit in fitting_units(rest, body.cells[name], values[0])
+        ):
+            fitting = values
+        for value in (named or fitting)[:1]:
             if share_readable(body.cells[name], value) > 0 and not mentions(rest, schema.harmless):
                 basis = known.basis or "guess"
                 yield replace(

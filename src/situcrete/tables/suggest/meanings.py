@@ -39,6 +39,8 @@ def recognise(schema: Schema, header: Header) -> str:
 
 @lru_cache(maxsize=8192)
 def _recognised(schema: Schema, text: str) -> str:
+    if text == "0":
+        return next((across.key for across in schema.across if across.zero), "")
     if match := schema.match_any(text):
         return match.quantity.name if len(text) > 1 else ""  # one letter is as likely a specimen's name
     match = (numbered := split_numbered(text)) and schema.match_any(numbered.stem)
@@ -61,7 +63,7 @@ def find_meanings(
     guess.take_dates()
     join_dates(body, schema, guess.found)
     guess.take_groups()
-    guess.take_label()
+    guess.take_label(lone_row=bool(across))
     guess.take_rest()
     guess.settle_rivals()
     return [guess.found.get(header, Column(header)) for header in body.cells], across, guess.questions
@@ -257,14 +259,19 @@ class _Meanings:
             if self.schema[self.schema.grouping].repeats or not self.headers_of(self.schema.grouping):
                 self.found[header] = Column(header, self.schema.grouping, "guess")
 
-    def take_label(self) -> None:
-        if not self.schema.label or self.headers_of(self.schema.label) or len(self.body) < 2:
+    def take_label(self, *, lone_row: bool) -> None:
+        if not self.schema.label or self.headers_of(self.schema.label) or len(self.body) < 2 - lone_row:
             return
         groups = [
             self.body.cells[column.header]
             for column in self.found.values()
             if column.meaning in self.schema and self.schema[column.meaning].fills_down
         ]
+        # A name may come again at another value of a key, such as another count of cycles.
+        for header in self.headers_of(*(across.key for across in self.schema.across if across.zero)):
+            if len(self.body.cells[header].distinct) == len(self.body):
+                return
+            groups.append(self.body.cells[header])
         for header in self.unread():
             cells = self.body.cells[header]
             if cells.filled.all() and cells.share(WORD) > _MOSTLY:

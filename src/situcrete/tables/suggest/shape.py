@@ -115,12 +115,18 @@ class _Top:
                 rows[0] - rows[1],
             )
 
+        # Whatever stands over a row of units names its columns, even if it is a gauge's serial number.
+        only_units = all(map(find_unit, filter(None, self.sheet.text(main))))
         windows = [
             (first + 1, last + 1)
             for first in range(max(0, main - DEEPEST_HEADER + 1), main + 1)
             for last in range(main, min(first + DEEPEST_HEADER, len(self.kinds)))
             if all(
-                row == main or (self.could_be_header(row) and self._is_no_title(row, main))
+                row == main
+                or (
+                    (self.could_be_header(row) or (only_units and row == main - 1))
+                    and self._is_no_title(row, main)
+                )
                 for row in range(first, last + 1)
             )
         ]
@@ -184,7 +190,8 @@ def _candidate(sheet: Sheet, recognise: Recogniser) -> Candidate | None:
     upright = _table_in(sheet, recognise, transposed=False)
     known = len(upright.meanings) if upright else 0
     first_column = {recognise(Header(0, str(cell))) for cell in sheet.cells[:ROWS_SEARCHED, :3].flat} - {""}
-    if len(first_column) <= max(known, 1) or sheet.header_rows:
+    counts_from_zero = upright and "0" in upright.names and recognise(Header(0, "0"))
+    if len(first_column) <= max(known, 1) or sheet.header_rows or counts_from_zero:
         return upright
     turned = _table_in(sheet.transposed, recognise, transposed=True)
     return turned if turned and turned.tabular and len(turned.meanings) > max(known, 1) else upright

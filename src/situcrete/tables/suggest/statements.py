@@ -99,7 +99,6 @@ def own_statements(body: Body, schema: Schema) -> Iterator[Column]:
     """A report's workbook keeps what was said of a column in its header, as "Speed=velocity (km/s)"."""
     for header in body.headers if body.grid.own else ():
         said, _, meaning = header.rpartition("=")
-        if said and (
-            meaning == IGNORE or schema.match_any(meaning.rstrip("0123456789 ")) or split_numbered(meaning)
-        ):
+        named = schema.match_any(meaning.rstrip("0123456789 ")) or split_numbered(meaning)
+        if said and not meaning.isdecimal() and (meaning == IGNORE or named):
             yield _column(header, meaning, schema, body)
