@@ -5,7 +5,7 @@ import numpy as np
 from situcrete.core.arrays import Floats
 from situcrete.survey.model.terms import Scale
 
-LEAST_SLOPE = 0.05
+LEAST_SLOPE = 0.01
 """As a share of the prior's. It is just above flat, so that a lower reading still ranks as the weaker."""
 _SWEEPS = 30
 
