@@ -78,7 +78,7 @@ def user(browser, app):
     """In a tab that must meet no script error, break no policy and ask nothing of any other address."""
     faults, site = [], app.serve()
     context = browser.new_context(base_url=site, viewport={"width": 1360, "height": 900})
-    context.set_default_timeout(40_000)
+    context.set_default_timeout(30_000)
     context.on("weberror", lambda error: faults.append(error.error))
     context.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
     context.on("request", lambda asked: asked.url.startswith((site, "data:")) or faults.append(asked.url))

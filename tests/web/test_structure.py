@@ -3,7 +3,10 @@
 import io
 import json
 
+import numpy as np
 import pandas as pd
+import pytest
+from PIL import Image, ImageOps
 from pypdf import PdfReader
 
 import situcrete
@@ -193,3 +196,70 @@ def test_it_works_without_script_and_prints_only_the_report(browser, app):
         page.wait_for_selector("#result:has-text('three cores')")
         printed = " ".join(sheet.extract_text() for sheet in PdfReader(io.BytesIO(page.pdf())).pages)
     assert "Drilling order" in printed and "History" not in printed
+
+
+def test_a_layout_is_corrected_on_the_sheet_and_the_next_sheet_needs_no_step(user):
+    def form(first):
+        return f"Quay wall,,\nPoint,Kolom Q7,Kolom V2\nA,{first},3.9\nB,34,4.1\nC,38,4.3\nD,12,2.0\n"
+
+    user.start("structure")
+    user.page.set_input_files("#file-table", {"name": "a.csv", "mimeType": "", "buffer": form(30).encode()})
+    user.page.wait_for_selector("#confirm-layout")
+    assert user.text("#cells .header td").startswith("Point") and user.text("#cells .title td") == "Quay wall"
+    for header, meaning in {"Kolom Q7": "rebound", "Kolom V2": "velocity"}.items():
+        user.page.get_by_label(f"Read {header} as").select_option(meaning)
+        user.settle()
+    user.page.get_by_label("Unit of Kolom V2").select_option("km/s")
+    user.settle()
+    user.cell("A6").click()
+    user.press("Ignore row")
+    user.accept_layouts()
+    user.go("Results")
+    tidy = "location,rebound,velocity (km/s)\nA,30,3.9\nB,34,4.1\nC,38,4.3\n"
+    assert_same_numbers(user.download("csv"), situcrete.assess(frame(tidy)))
+
+    user.start("structure", "Another quay")
+    user.page.set_input_files("#file-table", {"name": "b.csv", "mimeType": "", "buffer": form(31).encode()})
+    user.settle()
+    assert not user.page.is_visible("#confirm-layout")
+    user.go("Results")
+    assert pd.read_csv(io.BytesIO(user.download("csv")))["velocity (m/s)"].tolist() == [
+        3900,
+        4100,
+        4300,
+        2000,
+    ]
+
+
+def test_a_drawing_is_scaled_and_locations_are_placed_and_found_by_clicks(user, app):
+    def click_at(across, down):
+        """At this pixel of the drawing, wherever its figure puts that."""
+        image = user.page.locator("img[data-clicks]").first
+        image.scroll_into_view_if_needed()
+        image.evaluate("image => image.decode()")
+        _, _, task, name = image.get_attribute("src").split("/")
+        drawn, box = (
+            app.workspace.tasks.find(task).value.drawing(int(name.removesuffix(".svg"))),
+            image.bounding_box(),
+        )
+        x = np.interp(across, drawn.limits, drawn.frame)
+        y = np.interp(down, drawn.vertical_limits[::-1], drawn.vertical_frame[::-1])
+        user.page.mouse.click(box["x"] + x * box["width"], box["y"] + (1 - y) * box["height"])
+        user.settle()
+
+    ImageOps.expand(Image.new("RGB", (980, 580), "ivory"), 10).save(plan := io.BytesIO(), "PNG")
+    survey(user)
+    user.choose("drawing", ("plan.png", plan.getvalue()))
+    user.go("Results")
+    for pixel, position in (((100, 500), "0,0"), ((900, 100), "8,4")):
+        click_at(*pixel)
+        user.page.keyboard.type(position)
+    user.press("Set the scale")
+    user.page.select_option(".map select", label="place A")
+    click_at(300, 400)
+    click_at(700, 200)
+    placed = pd.read_csv(io.BytesIO(user.download("csv")))[["x", "y"]][:2].to_numpy()
+    assert placed.ravel() == pytest.approx([2, 1, 6, 3], abs=0.06)
+    user.page.select_option(".map select >> nth=0", index=0)
+    click_at(650, 250)
+    assert user.text(".map output").startswith("B · ")

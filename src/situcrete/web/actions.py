@@ -1,6 +1,7 @@
 """What the page's forms do. Each action changes the project, and says how for the history."""
 
 import json
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import PurePath
@@ -190,6 +191,9 @@ def confirm_layout(visit: Visit) -> str:
 @action
 def place_files(visit: Visit) -> str:
     project, placed = visit.project, []
+    for chosen, count in Counter(request.form.values()).items():
+        if count > 1 and len(named := chosen.split()) > 2 and not places_of(named[0])[named[1]].many:
+            raise InputError("Two files are given a place that holds one", "Choose which of them goes there")
     for at, file in enumerate(list(project.tray)):
         if chosen := request.form.get(f"to-{at}"):
             project.tray.remove(file)

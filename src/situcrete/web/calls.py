@@ -26,6 +26,7 @@ from situcrete.web.kinds import PHOTO, RECORDS, Screen
 from situcrete.web.project import File, Part, Project
 from situcrete.web.store import Store
 from situcrete.web.tasks import Tasks
+from situcrete.web.warming import WARM_UP
 
 _EDITS_LISTED = 200
 ABOUT_A_TABLE = (*STATEMENTS, "sheet", "second_sheet", "encoding")
@@ -111,6 +112,7 @@ class Workspace:
         return Upload(path)
 
     def _execute(self, call: Call) -> Result:
+        WARM_UP.give_way()
         folder = Path(tempfile.mkdtemp(dir=self.scratch))
         try:
             result = call.job.execute(self._unpack(call, folder), call.options)

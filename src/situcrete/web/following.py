@@ -14,7 +14,6 @@ from situcrete.web import site
 from situcrete.web.calls import Workspace
 from situcrete.web.project import File, Project
 from situcrete.web.store import Revision, Store
-from situcrete.web.warming import WARM_UP
 
 TABLE_NAME = "situcrete morning table.html"
 SECONDS_BETWEEN_LOOKS = 30
@@ -95,7 +94,6 @@ def look(workspace: Workspace, revision: Revision, write: bool) -> None:
     try:
         take_in(store, revision)
         if write:
-            WARM_UP.give_way()
             write_table(workspace, revision.key, (store.revision(revision.key) or revision).project())
     except (InputError, OSError) as error:
         problem = str(error)

@@ -130,7 +130,11 @@ def suggested(
     workspace: Workspace, project: Project, file: File, offered: list[Destination]
 ) -> Destination | None:
     """The likeliest place, where one stands out. It is never one that would lose a file."""
-    wanted = _likely_place(workspace, file, {destination.place for destination in offered})
+    places = {destination.place for destination in offered}
+    # A log is no register, even while the site has no pour to give it to.
+    wanted = _likely_place(
+        workspace, file, places.union(places_of("pour").values() if project.kind == "site" else ())
+    )
     fitting = [destination for destination in offered if destination.place == wanted]
     existing = [destination for destination in fitting if destination.keys]
     if wanted == places_of("pour")["log"] and (pours := site.pours_logged_in(project, file.name)):

@@ -236,10 +236,10 @@ def unpack_register(workspace: Workspace, project: Project) -> None:
 
 
 def registered(workspace: Workspace, project: Project) -> "list[Registered]":
-    from situcrete.maturity.read.register import read_register
-
     call = call_of(project, site_of(project), MORNING)
     settings = cast("Morning", workspace.execute(call)).settings  # the job asks whatever it must of the table
+    from situcrete.maturity.read.register import read_register
+
     _, pours = read_register(workspace.on_disk(call.files["register"][0]), settings)
     problems = (notice for pour in pours if pour.problem for notice in pour.problem.notices)
     if questions := [*problems, *(question for pour in pours for question in pour.questions)]:

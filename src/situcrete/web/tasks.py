@@ -11,7 +11,6 @@ from typing import Any
 
 from situcrete.core.errors import InputError
 from situcrete.core.progress import watching
-from situcrete.web.warming import WARM_UP
 
 MOST_KEPT = 30
 _POOL = threading.Lock()  # joblib has one pool of processes, and cancelling shuts it down
@@ -32,7 +31,6 @@ class Task:
         threading.Thread(target=self._run, args=(work,), daemon=True).start()
 
     def _run(self, work: Callable[[], Any]) -> None:
-        WARM_UP.give_way()
         with _POOL if self.uses_pool else nullcontext():
             try:
                 with watching(self._watch):
