@@ -13,18 +13,19 @@ import pandas as pd
 from situcrete import calibrate_maturity
 
 DAYS, STEP_HOURS, REPEATS = 14, 0.25, 7
-LAYOUTS = ("one export", "a log for each pour", "daily downloads of one export")
+LAYOUTS = ("one export", "a log for each pour", "daily downloads of one export", "one export, all waiting")
 
 
 def write_simulated_site(folder: Path, pours: int, layout: str) -> Path:
-    """Pours of two sensors, cast at even steps over the first twelve days."""
+    """Pours of two sensors, cast at even steps over the first twelve days, or else in the last three."""
     ages = np.array([1, 2, 3, 7, 14, 28.0])
     breaks = {"age (days)": ages, "temperature (C)": 20, "strength (MPa)": 38 * ages / (4 + 0.85 * ages)}
     calibrate_maturity(pd.DataFrame(breaks)).save(folder / "curve.json")
     random, hours = np.random.default_rng(0), np.arange(0, DAYS * 24 + STEP_HOURS, STEP_HOURS)
     times = pd.Timestamp("2026-05-04 06:00") + pd.to_timedelta(hours, "h")
     columns, rows = {}, []
-    for number, start in enumerate(np.linspace(0, 12 * 24, pours).round()):
+    first, last = (11, 13.5) if layout == LAYOUTS[3] else (0, 12)
+    for number, start in enumerate(np.linspace(24 * first, 24 * last, pours).round()):
         age = np.where(hours >= start, hours - start, np.nan)
         own = {
             f"P{number} {name} (C)": 14
@@ -41,7 +42,7 @@ def write_simulated_site(folder: Path, pours: int, layout: str) -> Path:
         cast = times[0] + pd.Timedelta(hours=start)
         rows.append((f"P{number}", f"{cast:%Y-%m-%d %H:%M}", "curve.json", log, f"P{number} *", 18))
     export = pd.DataFrame(columns, times.rename("time")).round(2)
-    if layout == LAYOUTS[0]:
+    if layout in (LAYOUTS[0], LAYOUTS[3]):
         export.to_csv(folder / "site-all.csv")
     for day in range(DAYS) if layout == LAYOUTS[2] else ():
         export[(hours >= 24 * day - 6) & (hours <= 24 * day + 24)].to_csv(folder / f"site-{day:02}.csv")

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from benchmarks.simulated.heat import simulated_log
@@ -59,3 +60,9 @@ def test_an_ordinary_wall_in_the_cold_is_not_held_up(curve, hours):
     wall = simulated_log(thickness=300, days=4, air=2, rise=55)
     assert (wall["core (C)"] - wall["air (C)"]).max() > 25
     assert estimate_maturity(wall.loc[:hours], curve, target=8).mass is None
+
+
+def test_a_beam_under_steam_is_not_held_up(curve):
+    hours = np.arange(0, 17.0)
+    steamed = np.interp(hours, [0, 3, 8, 16], [20, 23, 60, 62]) + 0.1 * np.sin(hours)
+    assert estimate_maturity(pd.DataFrame({"age (h)": hours, "beam (C)": steamed}), curve).mass is None

@@ -61,11 +61,12 @@ def test_frost_under_a_weather_table(curve):
         plan_pour(curve, **SLAB, weather=weather, cast="2026-11-14 10:00")
 
 
-def test_an_earlier_wall_gives_the_heat_of_a_thicker_one_in_other_weather():
+@pytest.mark.parametrize(("stated", "error"), [(600, 2), (None, 4)])
+def test_an_earlier_wall_gives_the_heat_of_a_thicker_one_in_other_weather(stated, error):
     earlier = simulated_log(thickness=600, days=4, air=20, rise=42)
     later = simulated_log(thickness=1400, days=4, air=8, rise=42, placed=13)
-    plan = plan_pour(log=earlier, log_thickness=600, thickness=1400, placing_temperature=13, air=8)
-    assert plan.peak == pytest.approx(later["core (C)"].max(), abs=2)
+    plan = plan_pour(log=earlier, log_thickness=stated, thickness=1400, placing_temperature=13, air=8)
+    assert plan.peak == pytest.approx(later["core (C)"].max(), abs=error)
 
 
 def test_calorimetry_gives_the_heat():

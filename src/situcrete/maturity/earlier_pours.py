@@ -20,6 +20,7 @@ from situcrete.maturity.read.temperatures import Log, read_log
 from situcrete.maturity.settings import PourPlanSettings
 
 _LEAST_DAYS = 1.0  # of a log that is to show its mix's heat
+_LEAST_RISE = 3.0  # K
 
 
 def read_earlier_log(table: TableInput, settings: PourPlanSettings, mix: str) -> Log:
@@ -67,7 +68,14 @@ def core_of(log: Log, settings: PourPlanSettings) -> EarlierPour:
     core = max(readings, key=lambda own: np.fmax.reduce(own, initial=-np.inf))
     read = np.isfinite(core)
     ages = log.ages[read]
-    if not read.any() or ages[0] > _LEAST_DAYS / 4 or ages[-1] < _LEAST_DAYS:
-        cause = "The log does not cover the pour's first day, so it cannot show the mix's heat"
+    if (
+        not read.any()
+        or ages[0] > _LEAST_DAYS / 4
+        or ages[-1] < _LEAST_DAYS
+        or np.ptp(core[read]) < _LEAST_RISE
+    ):
+        cause = (
+            "The log does not show the pour warming through its first day, so it cannot give the mix's heat"
+        )
         raise log.source.error(cause, "Give another pour's log, or `binder` in its place")
     return EarlierPour(ages, core[read], logged_air(log))

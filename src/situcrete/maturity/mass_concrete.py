@@ -23,6 +23,8 @@ from situcrete.maturity.settings import EstimateSettings
 
 # By the heat model, a `THICK` wall in plywood is still this many K warmer than it began, after so many days.
 _STILL_WARMER, _AFTER_DAYS = 25.0, 3.0
+# Concrete that is within so many K of its peak before so many days is thin, or heated by steam.
+_NEAR_PEAK, _SOONEST_PEAK = 3.0, 0.5
 _SETTLED = 1.0  # K a day; a core that cools faster is still well above its surroundings
 
 
@@ -101,8 +103,10 @@ def _stays_hot(ages: Floats, core: Floats, air: Air | None) -> bool:
     hot = start + _STILL_WARMER
     if ages[-1] >= _AFTER_DAYS:
         return bool((core[ages >= _AFTER_DAYS] > hot).any())
-    has_warmed = read[-1] > start + _STILL_WARMER / 2
-    return bool(has_warmed and fit_probe(ages, core, air).run_on(np.array([_AFTER_DAYS])).mean() > hot)
+    near_peak = ages[np.argmax(core > read.max() - _NEAR_PEAK)]
+    if read[-1] < start + _STILL_WARMER / 2 or near_peak < _SOONEST_PEAK:
+        return False
+    return bool(fit_probe(ages, core, air).run_on(np.array([_AFTER_DAYS])).mean() > hot)
 
 
 def _reason_to_hold(table: pd.DataFrame, thick: bool, settings: EstimateSettings) -> str:

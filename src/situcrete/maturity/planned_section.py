@@ -19,7 +19,7 @@ from situcrete.maturity.model.criterion import Criterion
 from situcrete.maturity.model.forecast import Days, days_to_target, just_cast
 from situcrete.maturity.model.growth import FORECAST_DAYS
 from situcrete.maturity.model.hydration import adiabatic_rise, binder_rise, hydration_rate
-from situcrete.maturity.model.mix_heat import rise_from_calorimeter, rise_from_pours
+from situcrete.maturity.model.mix_heat import fit_heat, rise_from_calorimeter
 from situcrete.maturity.model.probes import HOUR
 from situcrete.maturity.model.section import COVERS, THICK, Section, cool_from
 from situcrete.maturity.read.calorimetry import read_calorimetry
@@ -127,14 +127,14 @@ def _air_from(cast: datetime | None, weather: Weather) -> Air:
 def _heat_of_pours(logs: Sequence[Log], section: Section, settings: PourPlanSettings) -> _MixHeat:
     thickness = settings.log_thickness or 1000 * section.thickness
     earlier = replace(section, thickness=thickness / 1000, cover=settings.log_cover or section.cover)
-    rise, misfit = rise_from_pours([core_of(log, settings) for log in logs], earlier)
-    # A thinner pour has lost more of its heat, and so shows less of it.
-    doubtful = earlier.thickness < section.thickness or misfit > _POOR_FIT
-    origin = (
-        f"from an earlier pour, taken as {settings.show(thickness, 'mm', 0)} thick with cover {earlier.cover}"
-    )
-    heat = _MixHeat.around(rise, _RANGE_BY_BINDER if doubtful else _RANGE_MEASURED, origin)
-    return replace(heat, misfit=misfit)
+    pours = [core_of(log, settings) for log in logs]
+    fit = fit_heat(pours, earlier, thickness_known=settings.log_thickness is not None)
+    # A much thinner pour has lost more of its heat, and so shows less of it.
+    doubtful = fit.thickness < section.thickness / 2 or fit.misfit > _POOR_FIT
+    size = settings.show(1000 * fit.thickness, "mm", 0)
+    origin = f"from an earlier log, as of concrete {size} thick (cover: {earlier.cover})"
+    heat = _MixHeat.around(fit.rise, _RANGE_BY_BINDER if doubtful else _RANGE_MEASURED, origin)
+    return replace(heat, misfit=fit.misfit)
 
 
 def _heat_of_binder(calorimetry: TableInput | None, settings: PourPlanSettings) -> _MixHeat:

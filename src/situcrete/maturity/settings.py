@@ -320,7 +320,11 @@ class PourPlanSettings(Limits, TargetSettings):
         "", 'When the earlier pour was cast, by its logger, or "first-row".', group=_EARLIER
     )
     log_thickness: float | None = option(
-        None, "The earlier pour's thickness, if it differs.", unit="mm", within=(50, 10_000), group=_EARLIER
+        None,
+        "The earlier pour's thickness. Otherwise fitted.",
+        unit="mm",
+        within=(50, 10_000),
+        group=_EARLIER,
     )
     log_cover: Cover | None = option(None, "The earlier pour's cover, if it differs.", group=_EARLIER)
 

@@ -34,7 +34,7 @@ class Air:
 
     def daily_mean(self, ages: Floats) -> Floats:
         """The mean of the 24 hours up to each of `ages`."""
-        return np.asarray(self.at(ages[:, None] - _HOURS).mean(axis=1))
+        return np.asarray(sum(self.at(ages - hour) for hour in _HOURS) / len(_HOURS))
 
     def then(self, weather: Self) -> "Air":
         """This air and then the `weather`. Time between the two repeats the last days."""

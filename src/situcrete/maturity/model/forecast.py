@@ -20,7 +20,7 @@ Temperatures = Callable[[Floats], Floats]
 # about one in ten of the logged cubes and of simulated pours pass it.
 _LATE = 1.0
 _DRIFT, _MOST_DRIFT = 1.0, 3.0  # K: what the weather adds after one day, and at most
-_NEAR_DAYS = 5.0  # most targets are this near, and a short run is quicker
+_HORIZONS = (4.0, 20.0, FORECAST_DAYS)  # days; most targets are near, and a short run is quicker
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def _twice(past: Intervals) -> Intervals:
 def forecast(criterion: Criterion, past: Intervals, temperatures: Temperatures) -> Forecast:
     """Carry each sensor on to the target, at its likely temperatures and at its colder ones."""
     count, now = len(past.days), len(past.ages) - 1
-    for days in (_NEAR_DAYS, FORECAST_DAYS):
+    for days in _HORIZONS:
         ahead = carried_on(_twice(past), temperatures, days)
         growth = criterion.grow(ahead)
         reached, late = criterion.first_at(growth, ahead.ages).reshape(2, count).max(axis=1)

@@ -1,7 +1,7 @@
 """A mix's heat, from the logs of its earlier pours or from a calorimeter."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from situcrete.maturity.model.section import Section
 _FITTED_DAYS = 4.0  # later, the forms may have been struck
 # Loose priors, as mean and standard deviation: ln of the ultimate rise in K, of tau in days and of beta.
 _MEAN, _SPREAD = np.log([50.0, 0.6, 1.2]), np.array([0.5, 0.7, 0.5])
+_THICKNESS_SD = 0.7  # of its logarithm
 _LOGGED_AIR_SD, _UNLOGGED_AIR_SD = 2.0, 6.0  # K, of the surroundings about the air or the first reading
 # A probe may lie in the air for some hours before the concrete covers it.
 _SETTLING_HOURS, _PLACED_SD = 3, 4.0
@@ -29,14 +30,21 @@ class EarlierPour:
     air: Air | None
 
 
-def rise_from_pours(pours: Sequence[EarlierPour], section: Section) -> tuple[Floats, float]:
-    """Fit an exponential hydration curve to pours of this section, by least squares.
+@dataclass(frozen=True)
+class HeatFit:
+    rise: Floats
+    """The adiabatic rise at each of `EQUIVALENT_AGES`, K."""
+    thickness: float
+    """Of the earlier pours, m."""
+    misfit: float
+    """The root mean square error, K."""
 
-    Each pour's surroundings may be warmer than its air by a steady amount, as from the sun.
 
-    Returns
-    -------
-    The adiabatic rise at each of `EQUIVALENT_AGES`, and the fit's root mean square error, both in K.
+def fit_heat(pours: Sequence[EarlierPour], section: Section, *, thickness_known: bool) -> HeatFit:
+    """Fit an exponential hydration curve to pours of this section, by least squares under loose priors.
+
+    Each pour's surroundings may be warmer than its air by a steady amount, as from the sun. Unless the
+    thickness is known it is fitted too: a thin pour taken for a thick one would hide most of its heat.
     """
     from scipy.optimize import least_squares
 
@@ -44,28 +52,31 @@ def rise_from_pours(pours: Sequence[EarlierPour], section: Section) -> tuple[Flo
         ultimate, tau, beta = np.exp(_MEAN + _SPREAD * scores[:3])
         return np.asarray(ultimate * share_released(EQUIVALENT_AGES, tau, beta))
 
+    def section_of(scores: Floats) -> Section:
+        thickness = section.thickness * np.exp(_THICKNESS_SD * scores[3])
+        return section if thickness_known else replace(section, thickness=thickness)
+
     def errors(scores: Floats) -> Floats:
         found = []
-        for pour, (warmer, placed_warmer) in zip(pours, scores[3:].reshape(-1, 2), strict=True):
+        for pour, (warmer, placed_warmer) in zip(pours, scores[4:].reshape(-1, 2), strict=True):
             ages = np.arange(HOUR, min(pour.ages[-1], _FITTED_DAYS), HOUR)
             air = np.full_like(ages, pour.core[0] + _UNLOGGED_AIR_SD * warmer)
             if pour.air:
                 air = pour.air.at(ages - HOUR / 2) + _LOGGED_AIR_SD * warmer
             placed = pour.core[0] + _PLACED_SD * placed_warmer
-            modelled = section.temperatures(rise_of(scores), placed, ages, air).core
+            modelled = section_of(scores).temperatures(rise_of(scores), placed, ages, air).core
             found.append((modelled - np.interp(ages, pour.ages, pour.core))[_SETTLING_HOURS:])
         return np.concatenate(found)
 
     def residuals(scores: Floats) -> Floats:
         return np.concatenate([errors(scores) / _NOISE, scores])
 
-    fit = least_squares(residuals, np.zeros(3 + 2 * len(pours)), ftol=1e-4)
-    return rise_of(fit.x), root_mean_square(errors(fit.x))
+    best = least_squares(residuals, np.zeros(4 + 2 * len(pours)), ftol=1e-4).x
+    return HeatFit(rise_of(best), section_of(best).thickness, root_mean_square(errors(best)))
 
 
 def rise_from_calorimeter(equivalent_ages: Floats, rise: Floats, usual: Floats) -> Floats:
     """The measured `rise` in K. After the run's end it gains what the binder's `usual` curve gains."""
     later = usual - np.interp(equivalent_ages[-1], EQUIVALENT_AGES, usual)
-    return np.asarray(
-        np.interp(EQUIVALENT_AGES, equivalent_ages, np.maximum.accumulate(rise)) + later.clip(min=0)
-    )
+    measured = np.interp(EQUIVALENT_AGES, equivalent_ages, np.maximum.accumulate(rise))
+    return np.asarray(measured + later.clip(min=0))

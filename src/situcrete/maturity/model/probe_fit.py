@@ -62,12 +62,13 @@ class ProbeFit:
             air[:, known:] = weather.at(hours[known:])
         length = len(hours) - 1
         response = _responses(length)[self.slab, :length]
-        spectrum, chill = np.fft.rfft(response, 2 * length), _chill(air, self.placed)
+        padded = 2 ** (2 * length).bit_length()  # so that the convolution does not wrap round, and is quick
+        spectrum, chill = np.fft.rfft(response, padded), _chill(air, self.placed)
         temperature = np.tile(np.interp(hours, self.ages, self.readings), (_DRAWS, 1))
         # Warmth hastens hydration and hydration warms, so each is worked out from the other in turn.
         for _ in range(_ITERATIONS):
             heat = self.rise * _hourly_shares(temperature, self.curve)
-            modelled = air[:, 1:] + np.fft.irfft(spectrum * np.fft.rfft(heat + chill, 2 * length))[:, :length]
+            modelled = air[:, 1:] + np.fft.irfft(spectrum * np.fft.rfft(heat + chill, padded))[:, :length]
             # The error at the last reading dies away as any other excess would.
             error = self.readings[-1] - modelled[:, [known - 2]]
             temperature[:, known:] = modelled[:, known - 1 :] + error * response[:, : length - known + 1]

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
     from situcrete.core.display import Display
 
+_MOST_POINTS = 2000
 _LINES = {
     "core": ("Core", RED),
     "surface": ("Surface", BLUE),
@@ -61,22 +62,24 @@ def mass_figures(result: Estimate, height: float) -> list[Figure]:
 
 def temperature_figures(table: "DataFrame", settings: Limits, height: float) -> list[Figure]:
     """The temperatures under the limit on the peak, and their differences under that on the difference."""
-    levels = partial(_draw_lines, table.filter(["age", "core", "surface", "air"]), "°C", settings.peak_limit)
-    differences = partial(
-        _draw_lines, table.filter(["age", "difference", "above_air"]), "Δ°C", settings.difference_limit
+    table = table.set_index("age").iloc[:: 1 + len(table) // _MOST_POINTS]
+    charts = (
+        ("Temperature", ["core", "surface", "air"], "°C", settings.peak_limit),
+        ("Differences", ["difference", "above_air"], "Δ°C", settings.difference_limit),
     )
     return [
-        Figure("Temperature", partial(levels, settings.show), height=height),
-        Figure("Differences", partial(differences, settings.show), height=height),
+        Figure(title, partial(_draw_lines, lines, unit, limit, settings.show), height=height)
+        for title, names, unit, limit in charts
+        if not (lines := table[names].dropna(axis=1, how="all")).empty
     ]
 
 
 def _draw_lines(table: "DataFrame", unit: str, limit: float, show: "Display", axes: "Axes") -> None:
-    """Each column of `table` against its `age`, under a limit."""
-    for name, values in table.set_index("age").dropna(axis=1, how="all").items():
+    """Each column of `table` against age, under a limit."""
+    for name, values in table.items():
         label, colour = _LINES[str(name)]
         axes.plot(show.values(values, unit), color=colour, lw=1.2, label=label)
-    if table.drop(columns="age").max().max() > limit / 2:  # a far limit would flatten the lines
+    if table.max().max() > limit / 2:  # a far limit would flatten the lines
         axes.axhline(show.values(limit, unit), color=INK, lw=1, ls="--", label="Limit")
     axes.set(xlabel="Age (days)", ylabel=show.unit(unit).replace("Δ", ""), xlim=0)
     axes.legend(fontsize="x-small")
