@@ -109,3 +109,16 @@ def test_users_text_stays_text(form_user):
         assert "<b onclick" not in form_user.get(address).html
     assert mark in form_user.get(screens[2]).text
     assert "<b onclick" not in form_user.do("type_in", {"required": mark}).html
+
+
+def test_the_manual_is_linked_and_served_only_where_it_was_built(app, tmp_path, monkeypatch):
+    assert b"/manual/" not in app.flask.test_client().get("/").data
+    (manual := tmp_path / "manual").mkdir()
+    (manual / "index.html").write_text("The manual")
+    (tmp_path / "private.txt").write_text("Not the manual")
+    monkeypatch.setattr("situcrete.web.app.MANUAL", manual)
+    app.open()
+    client = app.flask.test_client()
+    assert b'href="/manual/index.html"' in client.get("/").data
+    assert client.get("/manual/index.html").data == b"The manual"
+    assert client.get("/manual/%2e%2e/private.txt").status_code == 404

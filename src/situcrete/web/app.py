@@ -3,6 +3,7 @@
 import io
 import mimetypes
 import re
+from pathlib import Path
 from typing import TYPE_CHECKING, Literal, cast
 
 from flask import (
@@ -15,6 +16,7 @@ from flask import (
     render_template,
     request,
     send_file,
+    send_from_directory,
 )
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
@@ -52,6 +54,8 @@ from situcrete.web.visit import Outcome, Visit
 if TYPE_CHECKING:
     from situcrete.maturity.estimation import Estimate
 
+MANUAL = Path(__file__).with_name("manual")
+"""The manual as a site. Only the Windows download has it."""
 _MOST_FIELDS = 20_000
 _PROBLEMS = {
     404: "There is no such page.",
@@ -65,7 +69,10 @@ pages = Blueprint("pages", __name__)
 
 
 def create_app(workspace: Workspace) -> Flask:
-    mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise
+    # Windows' registry may say otherwise, and a browser would then refuse the file.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
+    mimetypes.add_type("image/svg+xml", ".svg")
     app = Flask(__name__)
     app.extensions["workspace"] = workspace
     app.config.update(
@@ -74,6 +81,7 @@ def create_app(workspace: Workspace) -> Flask:
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.globals.update(
         fields=fields,
+        has_manual=MANUAL.is_dir(),
         kinds=kinds,
         letterhead=letterhead,
         placing=placing,
@@ -266,6 +274,13 @@ def report_style() -> Response:
     from situcrete.report.html import stylesheet
 
     return Response(stylesheet(), mimetype="text/css")
+
+
+@pages.get("/manual/<path:name>")
+def manual(name: str) -> Response:
+    response = send_from_directory(MANUAL, name)
+    response.headers["Content-Security-Policy"] = guard.MANUAL_POLICY
+    return response
 
 
 @pages.get("/templates/<path:command>")
