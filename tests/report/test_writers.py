@@ -3,6 +3,7 @@ import json
 import os
 import re
 import subprocess
+import sys
 
 import openpyxl
 import pandas as pd
@@ -130,6 +131,14 @@ def test_the_redo_line_passes_through_a_unix_shell(cli, survey, header):
 )
 def test_a_word_is_quoted_as_a_windows_program_reads_it(text, word):
     assert quoted(text, on_windows=True) == word
+
+
+def test_a_pattern_is_not_taken_for_a_files_name_on_windows(tmp_path):
+    (tmp_path / "S2 log.csv").touch()
+    as_on_windows = "click.core.os = types.SimpleNamespace(**vars(os) | {'name': 'nt'})"
+    code = f"import click, os, types; {as_on_windows}; from situcrete.cli.main import main; main()"
+    done = subprocess.run([sys.executable, "-c", code, "template", "S2*"], cwd=tmp_path, capture_output=True)
+    assert b'no template for "S2*"' in done.stderr
 
 
 @pytest.mark.parametrize("name", ["L1:C4.pdf", "what?.pdf", "con.pdf", "NUL.tar.pdf", "out./report.pdf"])
