@@ -31,7 +31,10 @@ class Maker(Protocol):
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Result(Findings):
-    """A job's answer, in house units. Its DataFrame fields are its tables, the main one first."""
+    """A job's answer, in MPa, GPa (moduli), m/s, Hz, °C and days. `settings` holds the options in force.
+
+    The examples below run after `import situcrete`, in a folder that `situcrete examples` has filled.
+    """
 
     input_paths: tuple[Path, ...] = ()
     job: Maker | None = None
@@ -67,6 +70,12 @@ class Result(Findings):
         ----------
         path
             The file to write. It is never one of the job's inputs.
+
+        Examples
+        --------
+        >>> situcrete.calibrate_maturity("breaks-simulated.csv").save("curve.json")
+        >>> situcrete.plan_pour("curve.json", target=15, temperature=20).likely_days < 7
+        True
         """
         self._write(path, document_bytes(self.document()))
 
@@ -77,15 +86,34 @@ class Result(Findings):
         ----------
         path
             The file to write. Its name ends in .pdf, .docx, .html or .xlsx, which chooses the format.
+
+        Examples
+        --------
+        >>> situcrete.assess("survey.csv").report("survey.xlsx")
+        >>> len(situcrete.assess("survey.xlsx").locations)  # the workbook resumes the job
+        205
         """
         self._write(path, self.report_bytes(Path(path).suffix.lower()))
 
     def report_bytes(self, suffix: str) -> bytes:
-        """The contents of the report's file, for a `suffix` such as ".pdf"."""
+        """The contents of the report's file, for a `suffix` such as ".pdf".
+
+        Examples
+        --------
+        >>> situcrete.plan_cores("survey.csv", 4).report_bytes(".pdf")[:4]
+        b'%PDF'
+        """
         return report_bytes(suffix, self, self._blocks("full" if suffix == ".xlsx" else "issued"))
 
     def figures(self) -> "dict[str, Figure]":
-        """The report's figures, as Matplotlib's, by name."""
+        """The report's figures, as Matplotlib's, by name.
+
+        Examples
+        --------
+        >>> figures = situcrete.calibrate_maturity("breaks-simulated.csv").figures()
+        >>> {type(figure).__name__ for figure in figures.values()}
+        {'Figure'}
+        """
         from situcrete.report.drawing import canvases
 
         return canvases(self._blocks())
@@ -102,6 +130,12 @@ class Result(Findings):
         -------
         list of Path
             The files that were written.
+
+        Examples
+        --------
+        >>> files = situcrete.read_heat("calorimetry-simulated.csv").save_figures("figures")
+        >>> sorted(file.suffix for file in files)
+        ['.png', '.svg']
         """
         from situcrete.report.drawing import figure_files
 

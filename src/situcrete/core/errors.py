@@ -11,6 +11,15 @@ class InputError(ValueError):
 
     `notices` holds each question with its answers. The other attributes are those of the first.
     `row` counts as a spreadsheet does, from 1. A DataFrame's first row is row 2, under its header.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> try:
+    ...     situcrete.assess(pd.DataFrame({"rebound": [31, 35, 330]}))
+    ... except situcrete.InputError as error:
+    ...     print(error.row, error.column)
+    4 rebound
     """
 
     def __init__(

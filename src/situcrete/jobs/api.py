@@ -54,8 +54,9 @@ def with_options(job: Job) -> Callable[[Function], Function]:
         ]
         entries = (f"{name}\n{_indented(text)}" for name, text in meanings)
         function.__doc__ = "\n".join(
-            [inspect.getdoc(function) or job.summary, "", "Parameters", "----------", *entries]
+            [inspect.getdoc(function) or job.summary, "", "Other Parameters", "----------------", *entries]
         )
+        function.__dict__["job"] = job
         return function
 
     return spell_out

@@ -26,7 +26,14 @@ class Findings:
     letterhead: Letterhead = field(default_factory=Letterhead)
 
     def all_notices(self) -> list[Notice]:
-        """What the reader guessed or set aside, then the job's own notices."""
+        """What the reader guessed or set aside, then the job's own notices.
+
+        Examples
+        --------
+        >>> notices = situcrete.assess("survey.csv").all_notices()
+        >>> any(notice.severity == "question" for notice in notices)
+        False
+        """
         from_reading = (notice for source in self.sources for notice in source.notices)
         return list(dict.fromkeys([*from_reading, *self.notices]))
 
@@ -35,7 +42,13 @@ class Findings:
         return list(dict.fromkeys(name_settings(notice.text) for notice in self.all_notices()))
 
     def tables(self) -> dict[str, pd.DataFrame]:
-        """Each of the result's tables, by its name."""
+        """Each of the result's tables, by its name.
+
+        Examples
+        --------
+        >>> list(situcrete.assess("survey.csv").tables())[:2]
+        ['locations', 'regions']
+        """
         values = {member.name: getattr(self, member.name) for member in fields(self)}
         return {name: value for name, value in values.items() if isinstance(value, pd.DataFrame)}
 
@@ -44,7 +57,13 @@ class Findings:
         return {}
 
     def units_of(self, table: str) -> dict[str, str]:
-        """The house unit of each of this table's columns; empty where it has none."""
+        """The house unit of each of this table's columns; empty where it has none.
+
+        Examples
+        --------
+        >>> situcrete.assess("survey.csv").units_of("locations")["lower"]
+        'MPa'
+        """
         units, names = self.units(), self.tables()[table].columns
         return {name: units.get(f"{table}.{name}", units.get(name, "")) for name in names}
 
