@@ -63,8 +63,7 @@ def building(user):
     user.go("Report")
     shoot(user, "building-report")
     result = situcrete.assess(example("frame"), core_results=example("frame-cores"))
-    print(result.figures())
-    keep_figure("building-map", next(iter(result.figures().values())))
+    keep_figure("building-map", result.figures()["estimated_strength_second"])
 
 
 def low_break(user):

@@ -40,6 +40,10 @@ def table(headings, rows):
     return "\n".join("| " + " | ".join(cell.replace("|", "\\|") for cell in line) + " |" for line in lines)
 
 
+def anchor(heading):
+    return heading.lower().replace(":", "").replace(" ", "-")
+
+
 def prose(text):
     """Text from the code, with what Markdown would take for markup escaped outside its backticks."""
     pieces = text.split("`")
@@ -62,10 +66,7 @@ def options_page():
     )
     yield table(
         ["Command", "Does"],
-        [
-            [f"[`{name}`](#{name.replace(' ', '-')})", command.short_help]
-            for name, command in commands.items()
-        ],
+        [[f"[`{name}`](#{anchor(name)})", command.short_help] for name, command in commands.items()],
     )
     yield "## Options of every job"
     yield from _option_tables(groups["assess"], lambda row: row in shared)
@@ -117,7 +118,7 @@ def columns_page():
             yield f"## {title}"
             yield with_flags(taken.help)
             if (first := first_shown.setdefault(rows, title)) != title:
-                yield f"The columns are those of [{first}](#{first.replace(':', '').replace(' ', '-')})."
+                yield f"The columns are those of [{first}](#{anchor(first)})."
                 continue
             yield table(["Column", "Holds", "Values", "Other spellings"], rows)
             derived = taken.schema.derived if taken.schema else ()
@@ -164,14 +165,14 @@ def python_page():
             result = _result_class(job)
             results[result] = None
             yield (
-                f"Command: [`{job.command}`](options.md#{job.command.replace(' ', '-')}). "
-                f"Result: [`{result.__name__}`](#{result.__name__.lower()})."
+                f"Command: [`{job.command}`](options.md#{anchor(job.command)}). "
+                f"Result: [`{result.__name__}`](#{anchor(result.__name__)})."
             )
         yield from docstring(inspect.getdoc(function).partition("\n\nOther Parameters\n")[0])
     yield "## Results"
-    yield from _class_entry(Result, inherited=())
+    yield from _class_entry(Result, left_out=("document", "with_given_names"))
     for result in results:
-        yield from _class_entry(result, inherited=dir(Result))
+        yield from _class_entry(result, left_out=dir(Result))
     yield "## Errors and notices"
     for kind in (situcrete.InputError, Notice, Answer, Place):
         yield f"### {kind.__name__}"
@@ -194,18 +195,21 @@ def _own_signature(function):
     return written.replace(parameters=parameters)
 
 
-def _class_entry(result, inherited):
+def _class_entry(result, left_out):
     yield f"### {result.__name__}"
     yield from docstring(inspect.getdoc(result))
     if tables := [f"`{member.name}`" for member in fields(result) if "DataFrame" in str(member.type)]:
         yield f"Tables: {', '.join(tables)}."
     for name, member in inspect.getmembers(result):
-        is_callable = inspect.isfunction(member)
-        if name[0] != "_" and name not in inherited and (is_callable or isinstance(member, property)):
-            if member.__doc__:
-                arguments = ", ".join(list(inspect.signature(member).parameters)[1:]) if is_callable else ""
-                yield f"#### {result.__name__}.{name}" + f"({arguments})" * is_callable
-                yield from docstring(inspect.getdoc(member))
+        if name.startswith("_") or name in left_out or not member.__doc__:
+            continue
+        if inspect.isfunction(member):
+            arguments = ", ".join(list(inspect.signature(member).parameters)[1:])
+            yield f"#### {result.__name__}.{name}({arguments})"
+            yield from docstring(inspect.getdoc(member))
+        elif isinstance(member, property):
+            yield f"#### {result.__name__}.{name}"
+            yield from docstring(inspect.getdoc(member))
 
 
 def docstring(text):

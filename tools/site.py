@@ -17,6 +17,7 @@ from sphinx.application import Sphinx
 from situcrete import __version__
 
 ROOT = Path(__file__).parents[1]
+ROW_OF_LINKS = re.compile(r"^\| ([^|]+) \| (\[.*) \|$", re.MULTILINE)
 SETTINGS = {
     "project": "situcrete",
     "release": __version__,
@@ -36,11 +37,9 @@ SETTINGS = {
 
 
 def add_contents(app, page, source):
-    """The side bar is the README's table of pages. Any other page hangs under the first that links to it."""
+    """The side bar is the README's table of pages. A folder's own README lists the rest."""
     if page == "README":
-        rows = re.findall(
-            r"^\| ([^|]+) \| (.*\]\(.*) \|$", source[0].partition("\n## Manual")[2], re.MULTILINE
-        )
+        rows = ROW_OF_LINKS.findall(source[0].partition("\n## Manual")[2])
         source[0] += "".join(_contents(links, f":caption: {part}\n") for part, links in rows)
     elif page.endswith("/README"):
         source[0] += _contents(" ".join(re.findall(r"\]\([\w-]+\.md\)", source[0])))

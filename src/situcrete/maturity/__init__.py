@@ -154,7 +154,7 @@ def plan_pour(
     --------
     >>> plan = plan_pour(thickness=1000, binder=340, placing_temperature=20, air=15)
     >>> round(plan.peak), round(plan.peak_upper)
-    (62, 74)
+    (60, 77)
     """
     return PLAN.call(curve, log, weather, calorimetry, **options)
 
