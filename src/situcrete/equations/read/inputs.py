@@ -14,6 +14,7 @@ from situcrete.core.settings import Settings
 from situcrete.core.verdicts import try_other_readings
 from situcrete.equations.columns import METHODS, SPECIMENS
 from situcrete.equations.settings import EquationSettings
+from situcrete.files.questions import refuse_given
 from situcrete.models.read.columns import estimates_among, unused_columns
 from situcrete.standards.published.catalogue import CONVERSIONS
 from situcrete.standards.published.columns import QUANTITIES
@@ -53,7 +54,10 @@ def read_inputs(
     """The table's values, if there is one, together with the typed ones."""
     read = CatalogueInputs() if table is None else _read(table, core_results, settings, named)
     if read.survey is None:
-        _refuse_survey_options(settings, core_results)
+        reason = "it is for a table with rebound numbers or velocities"
+        refuse_given(settings, ("core_size", "core_correction", "rebound_rule", "anvil", "confirm"), reason)
+        if core_results is not None:
+            raise InputError(f"`core_results` does not apply: {reason}", "Leave it out")
     typed, guesses = _typed_values(settings.value)
     if twice := sorted(typed.keys() & read.values.keys()):
         raise InputError(
@@ -62,14 +66,6 @@ def read_inputs(
     try_other_readings(read.notices, settings, lambda other: "")  # a ranking is no verdict: questions only
     values = {**read.values, **{name: np.full(len(read.names), value) for name, value in typed.items()}}
     return replace(read, values=values, notices=(*read.notices, *guesses))
-
-
-def _refuse_survey_options(settings: EquationSettings, core_results: TableInput | None) -> None:
-    options = ("core_size", "core_correction", "rebound_rule", "anvil", "confirm")
-    given = {name: getattr(settings, name) != getattr(ReadingSettings, name) for name in options}
-    for name, is_given in (given | {"core_results": core_results is not None}).items():
-        if is_given:
-            raise InputError(f"`{name}` is for a table with rebound numbers or velocities", "Leave it out")
 
 
 def _read(

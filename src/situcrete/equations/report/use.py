@@ -82,6 +82,10 @@ def _modulus_ranking(result: EquationUse, ranking: pd.DataFrame) -> Iterator[Blo
     for _, best in ranking[ranking.equation.isin(titles) & (ranking.specimens > 0)].head(1).iterrows():
         detail = f"from {best['from']}; MAPE {best.mape:.1f} % on {counted(best.specimens, 'specimen')}"
         yield Headline("Closest to the measured moduli", titles[best.equation], detail)
+    if "popovics" not in titles and not result.settings.as_text()["name"]:
+        yield Note(
+            "Popovics's equation is not ranked: it needs a dynamic modulus and a density.", "small", True
+        )
     named = ranking.equation.map(titles | {REGRESSION: "Line fitted to these specimens"})
     yield Table(
         "The equations against the measured static moduli",

@@ -87,8 +87,7 @@ def _answers(result: Comparison) -> list[Block]:
     ]
     if result.random_rows_rmse is not None:
         text = f"With the rows split at random, the best model's RMSE is {shown(result.random_rows_rmse)}."
-        if result.random_rows_flatter:
-            text += " That would flatter it, and is not its error on new concrete."
+        text += " That would flatter it." * result.random_rows_flatter + " Quote the held-out RMSE instead."
         blocks.append(Note(text, brief=result.random_rows_flatter))
     return blocks
 
