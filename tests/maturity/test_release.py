@@ -38,7 +38,7 @@ def test_release_waits_for_the_weakest_lower_bound(curve, pour):
         (lambda log: spoil(log, 30, None, np.nan), "no good reading since"),
         (lambda log: spoil(log, 30, None, -127), "no good reading since"),
         (lambda log: spoil(log.astype(object), 30, None, "OPEN"), "no good reading since"),
-        (lambda log: log.assign(edge="OPEN"), "no reading at all"),
+        (lambda log: log.assign(**{"edge (C)": "OPEN"}), "no reading at all"),
         (lambda log: spoil(log, 0, None, np.nan), "no reading at all"),
         (lambda log: spoil(log, 30, 40, np.nan), "too long a gap"),
         (lambda log: log.drop(log.loc[30:40].index), "too long a gap"),
@@ -131,7 +131,7 @@ def noise(log, start, size):
 )
 def test_a_release_on_a_flat_stretch_is_asked_about(curve, pour, fault):
     answer = asked(fault(pour), curve, target=TARGET)["stuck"].answers[0]
-    assert (answer.setting, answer.value) == ("confirm", "flat top")
+    assert (answer.setting, answer.value[:19]) == ("confirm", "flat log: top from ")
     assert estimate_maturity(fault(pour), curve, target=TARGET, confirm=answer.value).released
 
 
@@ -183,7 +183,10 @@ def test_a_log_kept_by_hand(curve):
 
     weekend = [0, 8, 23, 96, 104, 120]
     (answer,) = kept(weekend).decision.bars[0].answers
-    assert (answer.setting, answer.value) == ("longest_gap", "73 h")
+    assert (answer.setting, answer.value) == (
+        "confirm",
+        "gap: slab from 0.96 days to 4.00 days",
+    )
     # Each interval at its colder end, by Arrhenius with Q = 5000 K.
     rates = np.exp(5000 * (1 / 293.15 - 1 / (np.array([18, 24, 22, 19, 18]) + 273.15)))
     bridged = kept(weekend, longest_gap=80)
@@ -191,6 +194,13 @@ def test_a_log_kept_by_hand(curve):
         True,
         pytest.approx(rates @ np.diff(weekend) / 24),
     )
+
+
+def test_an_answer_about_one_gap_does_not_bridge_the_next(curve, pour):
+    holed = spoil(pour, 30, 40, np.nan)
+    stated = estimate_maturity(holed, curve, target=TARGET).decision.bars[0].answers[0].value
+    assert estimate_maturity(holed, curve, target=TARGET, confirm=stated).released
+    assert not estimate_maturity(spoil(holed, 60, 68, np.nan), curve, target=TARGET, confirm=stated).released
 
 
 def test_a_logger_started_before_the_pour(curve, pour):

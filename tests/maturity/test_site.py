@@ -150,7 +150,7 @@ def test_downloads_that_disagree_stop_the_pour_that_they_disagree_about(site, ex
     rows = [each.replace("site.csv", "day-?.csv") for each in (A, B)]
     result = site(*rows)
     assert statuses(result) == ["stopped", "not yet"]
-    assert "different readings for A top, as at 2026-05-11 00:00" in result.pours["reason"][0]
+    assert 'different readings for A top, last in row 12 of "day-2.csv"' in result.pours["reason"][0]
     answered = site(*rows, for_pour=answer(result, "colder"))
     assert "overlap" in [each.code for each in answered.notices]
     np.testing.assert_array_equal(answered.note("A").log.readings[1], export["A top (C)"])
@@ -163,7 +163,7 @@ def test_two_loggers_with_one_header_are_never_blended(site, export, minutes):
         pd.DataFrame(own).to_csv(f"{name}.csv", index=False)
     row = A.replace("site.csv,A*", "core.csv; top.csv,")
     apart = site(row, for_pour=answer(site(row), "logger of its own"))
-    assert apart.note("A").log.sensors == ("core Temp", "top Temp")
+    assert apart.note("A").log.sensors == ("core.csv", "top.csv")
     assert statuses(apart) == ["reached"]
 
 
@@ -288,7 +288,7 @@ def test_a_mix_under_any_header_must_be_the_curve_s(site, curve, mix, own, other
     rows, header = (f"{A},{own},North", f"{B},{other},South"), f"{HEADER},Supply,Zone"
     result = site(*rows, header=header)
     assert statuses(result) == ["reached", "stopped"]
-    assert statuses(site(*rows, header=header, for_pour=answer(result, "this pour's"))) == [
+    assert statuses(site(*rows, header=header, for_pour=answer(result, "The curve is"))) == [
         "reached",
         "not yet",
     ]
@@ -299,7 +299,7 @@ def test_one_unnamed_curve_for_two_grades_is_asked_about(site, curve):
     rows, header = (f"{A},M30", f"{B},M20"), f"{HEADER},Supply"
     result = site(*rows, header=header)
     assert statuses(result) == ["stopped", "stopped"]
-    assert statuses(site(*rows, header=header, column=answer(result, "not the mix"))) == [
+    assert statuses(site(*rows, header=header, column="Supply=ignore")) == [
         "reached",
         "not yet",
     ]
@@ -464,3 +464,40 @@ def test_a_note_has_its_reference_and_only_its_own_instrument(site, tmp_path):
     assert [name for name in firm.instruments if name in released + waiting] == ["Logger 2"]
     assert ("Release note" in released, "Release note" in waiting) == (True, False)
     assert "<math" not in released
+
+
+def test_a_target_on_other_specimens_than_the_curve_s_stops_its_pour(site):
+    header = HEADER.replace("target", "Target cube strength (MPa),Target cylinder strength (MPa)")
+    assert statuses(site(A + ",", B.replace("*,20", "*,,20"), header=header)) == ["stopped", "not yet"]
+
+
+def test_a_log_whose_title_names_another_pour_stops_this_one(site, export, tmp_path):
+    for name, title in (("slab", "Slab 3"), ("wall", "Pour: Wall W7")):
+        (tmp_path / f"{name}.csv").write_text(f"{title}\n{export.iloc[:, :3].to_csv(index=False)}")
+    rows = "Slab 3,2026-05-04 08:00,curve.json,{}.csv,,12", "Wall W7,2026-05-04 08:00,curve.json,{}.csv,,12"
+    assert statuses(site(rows[0].format("slab"), rows[1].format("wall"))) == ["reached"] * 2
+    assert statuses(site(rows[0].format("wall"), rows[1].format("slab"))) == ["stopped"] * 2
+
+
+def test_a_spreadsheet_s_number_is_a_casting_time(site):
+    pd.testing.assert_frame_equal(
+        site(A.replace("2026-05-04 08:00", "46146.3333333333")).pours, site(A).pours
+    )
+
+
+def test_a_stored_answer_covers_only_the_stretch_that_it_was_asked_about(site, export):
+    def morning(stored, **options):
+        return site(f'{A.replace(",12", ",18")},"{stored}"', header=f"{HEADER},confirm", **options)
+
+    export.loc[20:80, "A top (C)"] = 15.0
+    export.to_csv("site.csv", index=False)
+    stored = answer(morning(""), "really kept").partition("=")[2]
+    assert statuses(morning(stored)) == ["reached"]
+    assert statuses(morning("flat log")) == ["stopped"]
+    export.loc[100:, "A top (C)"] = 16.0
+    export.to_csv("site.csv", index=False)
+    assert statuses(morning(stored)) == ["stopped"]
+    once = morning("", for_pour="A: confirm=flat log")
+    (listing,) = (notice.text for notice in once.notices if notice.code == "flat-confirmed")
+    assert (statuses(once), listing.count("A top from")) == (["reached"], 2)
+    assert once.note("A").settings.confirm[0].count("A top from") == 2

@@ -60,8 +60,10 @@ class Quantity:
     by_values
         On the same terms, the one column in a unit like its own is it, whatever its header. So is a column of
         dates for a moment, of sizes for a size, and a numbered run of five or more for a pure number.
+    pattern
+        On the same terms, the one column whose cells all have this form, as names of files do.
     beside
-        Those three guesses need one of these quantities, filled on the same rows.
+        Those guesses need one of these quantities, filled on the same rows.
     repeats
         How numbered columns such as "R1" and "R2" are read: "apart", as `name_1`, `name_2`; "mean", the
         same with their mean as `name`; or "rows", a row for each.
@@ -87,6 +89,7 @@ class Quantity:
     cues: tuple[str, ...] = ()
     not_cues: tuple[str, ...] = ()
     by_values: bool = False
+    pattern: re.Pattern[str] | None = None
     beside: tuple[str, ...] = ()
     repeats: Literal["", "apart", "mean", "rows"] = ""
     stems: tuple[str, ...] = ()
@@ -212,6 +215,8 @@ def _match(header: str, spellings: _Spellings) -> Match | None:
     if named and named[0].unit and find_unit(bracketed, named[0].unit):
         return Match(named[0], bracketed, named[1])
     if whole:
+        if whole[0].unit and len(key(header)) > 1 and find_unit(header, whole[0].unit):
+            return Match(whole[0], header, whole[1])  # "Hours" is both the name and the unit
         has_unit = whole[0].unit and find_unit(bracketed, whole[0].unit)
         return Match(whole[0], bracketed if has_unit else "", whole[1])
     if named:

@@ -10,12 +10,12 @@ from situcrete.core.units import convert, find_unit, words
 
 _DIGITS = r"\d{1,9}(?:[.,]\d{1,9})?"
 _AMOUNT = re.compile(
-    rf"(?<![\d.,])({_DIGITS})[ -]?[(\[]?([°º] ?[CF]|[^\s\d.,;()\[\]][^\s.,;()\[\]]{{0,12}})?"
+    rf"(?<![\d.,])({_DIGITS})[ -]?[(\[]?([°º] ?[CF]|天|小时|[^\s\d.,;()\[\]][^\s.,;()\[\]]{{0,12}})?"
 )
 _SIDE = rf"[øØ⌀Φφ]? ?({_DIGITS}) ?([a-z\"”″]{{0,6}}?)\.?"
 _SIZE = re.compile(rf"{_SIDE} ?(?:[x×*]|by) ?{_SIDE}(?: ?(?:[x×*]|by) ?{_SIDE})?(?!\w)", re.IGNORECASE)
 _CLASS = re.compile(
-    r"\b(?:(L?C) ?(\d{1,3}) ?/ ?(\d{1,3})|(C|M|Rck|HA|fck)[ -]?(\d{2,3}))(?![\d/])", re.IGNORECASE
+    r"\b(?:(L?C) ?(\d{1,3}) ?/ ?(\d{1,3})|(C|M|Rck|HA|fck)[ -]?(\d{2,3}))(?!/?\d)", re.IGNORECASE
 )
 _SHAPES = {
     "cube": listing("cube, cubes, cubo, cubos, cubi, cubic, cubetto, cubique, Würfel, küp, 立方"),

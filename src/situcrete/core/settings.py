@@ -77,7 +77,8 @@ def about_second_table(answer: Answer) -> Answer:
 
 def confirmation(label: str, subject: str, shown: str) -> Answer:
     """The answer that confirms `subject` for as long as it is what the question has `shown`."""
-    return Answer(label, "confirm", f"{subject}: {shown}")
+    # A register's cell parts its answers with semicolons.
+    return Answer(label, "confirm", f"{subject}: {shown}".replace(";", ","))
 
 
 def as_flag(answer: Answer) -> str:
@@ -280,7 +281,7 @@ class Settings:
         changes. The subject alone covers whatever the file holds.
         """
         given = {folded(statement) for statement in self.confirm}
-        return folded(subject) in given or folded(f"{subject}: {shown}") in given
+        return folded(subject) in given or folded(confirmation("", subject, shown).value) in given
 
     def for_other_table(self) -> Self:
         """For a job's second table: with what was said about that, in place of the main one."""

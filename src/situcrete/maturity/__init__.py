@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from situcrete.files.disk import FilePath
-    from situcrete.files.sheet import TableInput
     from situcrete.maturity.calibration import Calibration
     from situcrete.maturity.estimation import Estimate
     from situcrete.maturity.following import Following
@@ -21,6 +20,7 @@ if TYPE_CHECKING:
     from situcrete.maturity.read.calorimetry import Heat
     from situcrete.maturity.site import Morning
     from situcrete.maturity.training import Training
+    from situcrete.tables.table import TableInput
 
 __all__ = [
     "calibrate_maturity",

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from situcrete.core.notices import Answer, Notice
+from situcrete.core.notices import Notice
+from situcrete.core.settings import confirmation
 from situcrete.core.wording import listed
 from situcrete.maturity.curing import Curing, cured_breaks
 from situcrete.maturity.model.field_breaks import SURPRISE
@@ -47,17 +48,18 @@ def add_pours(
     breaks, source = Breaks.of(frame), pours[0][1].source
     estimate = breaks.predicted_by(laboratory)[0]
     high = breaks.strength > estimate * np.exp(np.minimum(SURPRISE * breaks.deviations(laboratory), 9.0))
-    used = ~high | np.array([settings.confirms(pour_subject(name)) for name in frame["pour"]])
+    shown = {name: f"{highest:.3g} MPa" for name, highest in frame.groupby("pour")["strength"].max().items()}
+    used = ~high | np.array([settings.confirms(pour_subject(name), shown[name]) for name in frame["pour"]])
     difference = 100 * (breaks.strength / np.where(estimate > 0, estimate, np.nan) - 1)
     checks = frame.assign(
         estimate=estimate, difference=difference, within=np.abs(difference) <= USUAL_CHECK, used=used
     )
 
-    notices = list(pours[0][1].notices)
+    notices = []
     for name in frame["pour"][~used].unique():
         text = f"A break of pour {name} is far above the laboratory's curve. "
         text += "It is left out until it is corrected or confirmed."
-        answers = [Answer("The pour's breaks are right", "confirm", pour_subject(name))]
+        answers = [confirmation("The pour's breaks are right", pour_subject(name), shown[name])]
         notices.append(source.notice("high-pour", "warning", text, answers=answers))
     if len(weak := frame["pour"][difference < -USUAL_CHECK].unique()):
         text = f"Over {USUAL_CHECK:g} % weaker than the laboratory's curve: a break of {listed(weak)}. "

@@ -11,10 +11,15 @@ import pandas as pd
 from situcrete.core.errors import InputError
 from situcrete.core.verdicts import try_other_readings
 from situcrete.core.wording import rows_named
-from situcrete.files.sheet import TableInput
-from situcrete.files.source import Source
 from situcrete.maturity.added_pours import add_pours, pour_subject
-from situcrete.maturity.beams import FLEXURAL, STRONGEST_BEAM, holds_beams, refuse_other_kind
+from situcrete.maturity.beams import (
+    FLEXURAL,
+    STRONGEST_BEAM,
+    holds_beams,
+    refuse_other_kind,
+    shape_contradiction,
+    shape_named,
+)
 from situcrete.maturity.curing import cured_breaks, maturity_of
 from situcrete.maturity.examples import are_example_breaks
 from situcrete.maturity.log_faults import flat_subject
@@ -33,6 +38,7 @@ from situcrete.maturity.read.finished_pours import read_finished_pours
 from situcrete.maturity.saved_curve import curve_document
 from situcrete.maturity.settings import CalibrateSettings
 from situcrete.result import Result
+from situcrete.tables.table import Table, TableInput
 
 _SAVED_COLUMNS = ["age", "temperature", "early_temperature", "log", "maturity", "strength"]
 
@@ -90,18 +96,19 @@ def run_calibration(
     of_pours = [pour for _, pour in finished]
     tables = [read.source, *(pour.source for pour in of_pours[:1])]
     logs = [batch.log for batch in (read, *of_pours) if batch.log]
-    basis = settings.basis or (FLEXURAL if holds_beams(read.source) else "")
+    basis = settings.basis or (FLEXURAL if holds_beams(read.source) else shape_named(read.source))
     for source in tables:
         refuse_other_kind(source, basis)
     if basis == FLEXURAL and (highest := frame["strength"].max()) > STRONGEST_BEAM:
         cause = f"{settings.show(highest, 'MPa')} is too high for a flexural strength"
         raise read.source.error(cause, "Check the unit, and that the specimens are beams")
     flats = [flat_subject(name) for logged in logs for name in ("log", *logged.sensors)]
-    subjects = [*map(break_subject, frame.index), *map(pour_subject, dict(finished))]
-    settings.refuse_other_confirmations([*flats, *subjects, CURING_TEMPERATURE, COLD_BATH])
+    subjects = [*map(break_subject, read.source.rows), *map(pour_subject, dict(finished))]
+    settings.refuse_other_confirmations([*flats, *subjects, CURING_TEMPERATURE, COLD_BATH, "mix", "basis"])
 
     frame, posterior, notices, doubted = fit = fit_breaks(read, frame, settings, prior)
     added = add_pours(finished, posterior, settings)
+    notices += [question for source in tables for question in shape_contradiction(source, settings, basis)]
     _ask(read, fit, tables[1] if finished else None, settings, prior)
     if len(added.breaks):
         frame, curings = pd.concat([frame, added.breaks]), curings | added.curings
@@ -142,7 +149,7 @@ def run_calibration(
     fitted, lower = breaks.predicted_by(posterior)
     frame = frame.assign(surface=fitted, lower=lower, c1074=plain.strength(maturity))
     under_bound = frame.head(len(fit.used)).query("strength < lower").index
-    if weak := sorted(set(under_bound) - {notice.where.row for notice in notices}):
+    if weak := sorted(set(read.source.rows[under_bound]) - {notice.where.row for notice in notices}):
         text = f"Check {rows_named(weak)}: a break is under the lower bound."
         notices.append(read.source.notice("weak-break", "warning", text))
     return Calibration(
@@ -158,7 +165,7 @@ def run_calibration(
 
 
 def _ask(
-    read: MixBreaks, fit: BreakFit, pours: Source | None, settings: CalibrateSettings, prior: SurfacePrior
+    read: MixBreaks, fit: BreakFit, pours: Table | None, settings: CalibrateSettings, prior: SurfacePrior
 ) -> None:
     """Raise the questions, with each guess of the reader's whose other reading gives a lower bound."""
     log = read.log.source if read.log else None

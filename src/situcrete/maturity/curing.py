@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 
 from situcrete.core.arrays import Floats
-from situcrete.core.notices import Answer
-from situcrete.maturity.log_faults import flat_subject, sensor_histories
+from situcrete.maturity.log_faults import FLAT_LOG, confirm_stretches, sensor_histories
 from situcrete.maturity.model.faults import SensorHistory
 from situcrete.maturity.model.functions import MaturityFunction
 from situcrete.maturity.model.intervals import Intervals, intervals_of
@@ -43,7 +42,7 @@ def cured_breaks(read: MixBreaks, settings: CalibrateSettings) -> tuple[pd.DataF
             if ages.max() > log.ages[-1] + settings.longest_gap / 24:
                 cause = f"The log ends at {log.ages[-1]:.2f} days, before this break"
                 raise read.source.error(
-                    cause, "Give a longer log, or delete the row", row=rows.index[int(ages.argmax())]
+                    cause, "Give a longer log, or delete the row", at=rows.index[int(ages.argmax())]
                 )
             for index in used:
                 _refuse_faults(log, index, as_read[index], judged[index], ages.max())
@@ -81,7 +80,8 @@ def _refuse_faults(
     for fault in judged.faults:
         cold = as_read.readings[np.searchsorted(log.ages, fault.start)] < _COLDEST_CURING_ROOM
         if fault.kind == "stuck" and cold and fault.start < last_break:
-            answer = Answer("The specimens really kept that temperature", "confirm", flat_subject(name))
+            flats = [(fault, name) for fault in judged.faults if fault.kind == "stuck"]
+            answer = confirm_stretches("The specimens really kept that temperature", FLAT_LOG, log, flats)
             cause = f"{name} hardly changes from {log.when(fault.start)}, as a stuck probe would"
             raise log.source.error(cause, answers=[answer])
 

@@ -8,7 +8,6 @@ from situcrete.core.errors import InputError
 from situcrete.core.notices import Notice
 from situcrete.core.verdicts import try_other_readings
 from situcrete.core.wording import listed
-from situcrete.files.sheet import TableInput
 from situcrete.maturity.log_faults import flat_subject, sensor_histories
 from situcrete.maturity.mass_concrete import logged_air
 from situcrete.maturity.model.criterion import Criterion
@@ -18,6 +17,7 @@ from situcrete.maturity.model.mix_heat import EarlierPour
 from situcrete.maturity.model.probe_fit import fit_probe
 from situcrete.maturity.read.temperatures import Log, read_log
 from situcrete.maturity.settings import PourPlanSettings
+from situcrete.tables.table import TableInput
 
 _LEAST_DAYS = 1.0  # of a log that is to show its mix's heat
 _LEAST_RISE = 3.0  # K

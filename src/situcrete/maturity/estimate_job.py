@@ -3,14 +3,15 @@
 from dataclasses import replace
 
 from situcrete.jobs.job import Input, Job
-from situcrete.maturity.columns import LOG_COLUMNS, VERIFICATION_COLUMNS
+from situcrete.maturity.columns import LOGS, verification_schema
 from situcrete.maturity.heat_columns import WEATHER_FORECAST
 from situcrete.maturity.settings import EstimateSettings
 
 LOG = Input(
     "log",
     "Time or age, then a column of temperatures for each sensor.",
-    quantities=LOG_COLUMNS,
+    quantities=LOGS["C"].quantities,
+    schema=LOGS["C"],
     example="slab-log-simulated.csv",
     template=(("time", "2026-10-13 08:00"), ("core (C)", 16.5), ("surface (C)", 15.8)),
 )
@@ -34,9 +35,16 @@ ESTIMATE = Job(
             "verification",
             "Breaks cured with this pour: age and strength.",
             required=False,
-            quantities=VERIFICATION_COLUMNS,
+            quantities=verification_schema(False).quantities,
+            schema=verification_schema(False),
         ),
-        Input("download", "Another download of the log. There may be several.", required=False, many=True),
+        Input(
+            "download",
+            "Another download of the log. There may be several.",
+            required=False,
+            many=True,
+            schema=LOG.schema,
+        ),
         WEATHER,
     ),
     "situcrete.maturity.estimation:run_estimate",

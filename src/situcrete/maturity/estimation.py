@@ -13,11 +13,10 @@ from situcrete.core.arrays import Floats
 from situcrete.core.errors import InputError
 from situcrete.core.glossary import key
 from situcrete.core.notices import Notice
+from situcrete.core.wording import listed
 from situcrete.files.disk import FilePath
-from situcrete.files.sheet import TableInput
-from situcrete.files.table import TidyTable
 from situcrete.maturity.forecasting import Outlook, look_ahead
-from situcrete.maturity.log_faults import fault_table
+from situcrete.maturity.log_faults import fault_table, without_blanket
 from situcrete.maturity.mass_concrete import MassConcrete
 from situcrete.maturity.model.criterion import Criterion
 from situcrete.maturity.model.curve import Curve
@@ -32,19 +31,20 @@ from situcrete.maturity.pour_tables import (
     sensor_table,
 )
 from situcrete.maturity.questions import settle
-from situcrete.maturity.read.downloads import Downloads
 from situcrete.maturity.read.strengths import read_verification
-from situcrete.maturity.read.temperatures import Log
+from situcrete.maturity.read.temperatures import Log, read_log
 from situcrete.maturity.read.weather import Weather, read_weather
 from situcrete.maturity.release import Decision, Pour, judge_pour
 from situcrete.maturity.saved_curve import load_curve
 from situcrete.maturity.settings import EstimateSettings, TargetSettings
 from situcrete.result import Result
+from situcrete.tables.table import Table, TableInput
 
 if TYPE_CHECKING:
     from situcrete.maturity.calibration import Calibration
 
 NOT_REACHED = 3
+_MOST_HASHES = 250  # a workbook's cell holds no more
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -80,7 +80,8 @@ class Estimate(Result):
 
     def __post_init__(self) -> None:
         # A workbook holds the joined log whole, so its downloads are recorded and not asked for again.
-        files = {**self.other_files, "download": "", "joined_from": self.log.joined_from}
+        joined = (f"{file.name} (SHA-256 {file.sha256})" for file in self.log.source.grid.files)
+        files = {**self.other_files, "download": "", "joined_from": listed(joined, _MOST_HASHES)}
         object.__setattr__(self, "other_files", {name: file for name, file in files.items() if file})
 
     @property
@@ -155,14 +156,14 @@ def run_estimate(
 ) -> Estimate:
     curve = None if saved is None else open_curve(saved, settings)
     mix = settings.mix or (curve.mix if curve else "")
-    log = Downloads.of([table, *(downloads or ())], settings).read(settings, mix)
+    log = read_log([table, *(downloads or ())], settings, mix)
     breaks = None if verification is None else read_verification(verification, settings, mix, log.cast)
     coming = None if weather is None else read_weather(weather, settings, log.time_at(log.ages[-1]))
     return estimate_pour(judge_pour(log, curve, breaks, settings), settings, breaks, coming)
 
 
 def estimate_pour(
-    pour: Pour, settings: EstimateSettings, breaks: TidyTable | None, weather: Weather | None
+    pour: Pour, settings: EstimateSettings, breaks: Table | None, weather: Weather | None
 ) -> Estimate:
     """One pour's estimate. Raises InputError with every question that its verdict depends on."""
     log, criterion = pour.log, pour.criterion
@@ -177,8 +178,8 @@ def estimate_pour(
     outlook = look_ahead(pour, readings, weather, settings)
     traced = {name: getattr(pour.growth, name)[decision.weakest].copy() for name in ("maturity", *STRENGTHS)}
     return Estimate(
-        settings=settings,
-        sources=tuple(read.source for read in (log, breaks, weather) if read),
+        settings=without_blanket(settings, log, pour.faults),
+        sources=(log.source, *filter(None, [breaks, weather.source if weather else None])),
         notices=(*notices, *outlook.notices),
         history=history_table(pour),
         sensors=sensor_table(pour, readings, settings),

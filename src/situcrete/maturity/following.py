@@ -10,7 +10,6 @@ import pandas as pd
 from situcrete.core.errors import InputError
 from situcrete.core.notices import Notice
 from situcrete.files.disk import FilePath
-from situcrete.files.sheet import TableInput
 from situcrete.maturity.log_faults import fault_table, sensor_histories
 from situcrete.maturity.model.intervals import intervals_of
 from situcrete.maturity.model.network import INPUTS, CementNetwork
@@ -20,6 +19,8 @@ from situcrete.maturity.saved_network import load_network
 from situcrete.maturity.settings import FollowSettings
 from situcrete.maturity.training import Training
 from situcrete.result import Result
+from situcrete.tables.reading import settled
+from situcrete.tables.table import TableInput
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -38,6 +39,7 @@ def run_following(table: TableInput, saved: Training | FilePath, settings: Follo
     network = load_network(saved) if isinstance(saved, str | os.PathLike) else saved.network
     heat, activation = (_property(network, settings, name) for name in ("heat", "activation_temperature"))
     log = read_log(table, settings)
+    settled(log.source, settings)
     histories = sensor_histories(log, settings)
     intervals = intervals_of(log.ages, histories)
     (coldest, warmest), temperature = network.ranges["temperature"], intervals.temperature

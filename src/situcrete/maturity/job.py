@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from situcrete.core.settings import Settings
 from situcrete.jobs.job import Input, Job
-from situcrete.maturity.columns import BREAK_COLUMNS, CEMENT_COLUMNS, FINISHED_POUR_COLUMNS
+from situcrete.maturity.columns import CEMENTS, FINISHED_POURS, breaks_schema
 from situcrete.maturity.estimate_job import CURVE, ESTIMATE, LOG, WEATHER
 from situcrete.maturity.heat_columns import CALORIMETER_RUN
-from situcrete.maturity.register_columns import REGISTER_COLUMNS
+from situcrete.maturity.register_columns import REGISTER
 from situcrete.maturity.settings import (
     CalibrateSettings,
     FollowSettings,
@@ -16,6 +16,7 @@ from situcrete.maturity.settings import (
     TrainSettings,
 )
 
+_BREAKS = breaks_schema(False, logged=False)
 CALIBRATE = Job(
     "maturity calibrate",
     "How does this mix gain strength?",
@@ -25,16 +26,23 @@ CALIBRATE = Job(
         Input(
             "breaks",
             "Age, curing temperature and strength of each break.",
-            quantities=BREAK_COLUMNS,
+            quantities=_BREAKS.quantities,
+            schema=_BREAKS,
             example="breaks-simulated.csv",
             template=(("age (days)", 1), ("temperature (C)", 20), ("strength (MPa)", 11.5)),
         ),
-        Input("log", "The specimens' own log, for breaks with no temperature.", required=False),
+        Input(
+            "log",
+            "The specimens' own log, for breaks with no temperature.",
+            required=False,
+            schema=LOG.schema,
+        ),
         Input(
             "pours",
             "Breaks from finished pours, to check the curve and add to it. Each names its log.",
             required=False,
-            quantities=FINISHED_POUR_COLUMNS,
+            quantities=FINISHED_POURS.quantities,
+            schema=FINISHED_POURS,
             links=True,
         ),
     ),
@@ -52,7 +60,8 @@ SITE = Job(
         Input(
             "register",
             "A row for each pour: its name, casting time, curve, logs, sensors and targets.",
-            quantities=REGISTER_COLUMNS,
+            quantities=REGISTER.quantities,
+            schema=REGISTER,
             example="register-simulated.csv",
             template=(
                 ("pour", "Slab 2"),
@@ -84,6 +93,7 @@ PLAN = Job(
             "log",
             "An earlier pour of this mix. With a thickness, there may be several.",
             required=False,
+            schema=LOG.schema,
             many=True,
         ),
         WEATHER,
@@ -107,7 +117,8 @@ NETWORK = Job(
         Input(
             "cements",
             "Strengths of three or more cements at several temperatures and ages.",
-            quantities=CEMENT_COLUMNS,
+            quantities=CEMENTS.quantities,
+            schema=CEMENTS,
             example="cements-simulated.csv",
             template=(
                 ("cement", "A"),

@@ -1,7 +1,8 @@
 """A log's faults: found for each sensor, tabled, and worded with what to do next."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -9,15 +10,16 @@ import pandas as pd
 from situcrete.core.arrays import Floats
 from situcrete.core.notices import Answer, Notice
 from situcrete.core.progress import track
-from situcrete.core.settings import options_of
+from situcrete.core.settings import confirmation
 from situcrete.core.wording import listed
 from situcrete.maturity.model.faults import LogFault, SensorHistory, find_holes, sensor_history
-from situcrete.maturity.model.probes import HOUR, ROUNDING, is_measured
+from situcrete.maturity.model.probes import HOUR, is_measured
 from situcrete.maturity.plausible import POSSIBLE, WARMEST_FRESH
 from situcrete.maturity.read.temperatures import Log
 from situcrete.maturity.settings import EstimateSettings, LogSettings
 
 FLAT_KINDS = ("stuck", "constant")
+FLAT_LOG = "flat log"
 BY_TEST = "release by a test of the concrete in place"
 _FLAT_WORDING = (
     "hardly changes from {start} to {end}, as a stuck probe would",
@@ -76,6 +78,19 @@ def flat_subject(sensor: str) -> str:
     return f"flat {sensor}"
 
 
+def _stretch(log: Log, sensor: str, start: float, end: float) -> str:
+    return f"{sensor} from {log.when(start)} to {log.when(end)}"
+
+
+def _stretches(log: Log, found: Iterable[tuple[LogFault, str]]) -> str:
+    return ", ".join(_stretch(log, sensor, fault.start, fault.end) for fault, sensor in found)
+
+
+def confirm_stretches(label: str, subject: str, log: Log, found: Iterable[tuple[LogFault, str]]) -> Answer:
+    """The answer that covers these faults, each of its sensor, and none with other times."""
+    return confirmation(label, subject, _stretches(log, found))
+
+
 def sensor_histories(
     log: Log, settings: LogSettings, as_read: bool = False, as_meter: bool = False
 ) -> list[SensorHistory]:
@@ -83,20 +98,48 @@ def sensor_histories(
     holes, longest_gap = find_holes(log.ages), settings.longest_gap * HOUR
     filled = zip(log.readings, np.isfinite(log.readings), strict=True)
     measured = not as_read and any(is_measured(log.ages[good], row[good]) for row, good in filled)
-    all_real = as_read or settings.confirms(flat_subject("log"))
-    real = [all_real or settings.confirms(flat_subject(name)) for name in log.sensors]
-    sensors = track(zip(log.readings, real, strict=True), "Checking sensors", len(log.sensors))
+
+    def is_real(sensor: str, kind: str, start: float, end: float) -> bool:
+        if kind == "flat" and (
+            as_read or settings.confirms(FLAT_LOG) or settings.confirms(flat_subject(sensor))
+        ):
+            return True
+        stated = (given.partition(": ")[2] for given in settings.confirm if given.startswith(kind))
+        return any(f", {_stretch(log, sensor, start, end)}, " in f", {shown}, " for shown in stated)
+
+    sensors = track(zip(log.sensors, log.readings, strict=True), "Checking sensors", len(log.sensors))
     return [
         sensor_history(
-            log.ages, readings, holes, longest_gap, measured=measured, flat_is_real=is_real, as_meter=as_meter
+            log.ages,
+            readings,
+            holes,
+            longest_gap,
+            measured=measured,
+            is_real=partial(is_real, name),
+            as_meter=as_meter,
         )
-        for readings, is_real in sensors
+        for name, readings in sensors
     ]
+
+
+def confirmed_flats(log: Log, faults: Sequence[Sequence[LogFault]]) -> str:
+    """Each flat stretch that is counted on the user's word, in words."""
+    pairs = zip(log.sensors, faults, strict=True)
+    return _stretches(log, [(fault, name) for name, own in pairs for fault in own if fault.kind == "flat"])
+
+
+def without_blanket(
+    settings: EstimateSettings, log: Log, faults: Sequence[Sequence[LogFault]]
+) -> EstimateSettings:
+    """As a workbook stores them: "flat log" gives way to the stretches that it covered in this run."""
+    others = [given for given in settings.confirm if not given.casefold().startswith("flat ")]
+    flats = confirmed_flats(log, faults)
+    return replace(settings, confirm=(*others, f"{FLAT_LOG}: {flats}") if flats else tuple(others))
 
 
 def fault_table(log: Log, faults: Sequence[Sequence[LogFault]]) -> pd.DataFrame:
     pairs = zip(log.sensors, faults, strict=True)
-    rows = [(name, each.kind, each.start, each.end, each.treatment) for name, own in pairs for each in own]
+    rows = [(name, *fault[:4]) for name, own in pairs for fault in own]
     return pd.DataFrame(rows, columns=["sensor", "fault", "start", "end", "treatment"])
 
 
@@ -131,16 +174,13 @@ def _reason(log: Log, found: list[tuple[LogFault, str]], settings: EstimateSetti
         text += f" So too {listed(names[1:], _MOST_NAMED)}."
     answers = []
     if first.kind in FLAT_KINDS:
-        subject = flat_subject(sensor if len(names) == 1 else "log")
-        answers.append(Answer("The concrete really kept that temperature", "confirm", subject))
+        answers.append(confirm_stretches("The concrete really kept that temperature", FLAT_LOG, log, found))
     if told in ("step", "covered") and log.times is not None:
         covered = log.ages[log.ages > first.start][0] if told == "covered" else first.start
         answers.append(Answer("It was cast then", "cast", log.when(covered)))
     if first.kind in ("long gap", "far apart"):
-        hours = math.ceil(max(each.end - each.start for each, _ in found) / HOUR - ROUNDING)
-        if hours <= options_of(type(settings))["longest_gap"].within[1]:
-            label = "The concrete was never colder than the readings on either side"
-            answers.append(Answer(label, "longest_gap", f"{hours} h"))
+        label = "The concrete was never colder than the readings on either side"
+        answers.append(confirm_stretches(label, "gap", log, found))
     if others := ",".join(name for name in log.sensors if name not in names):
         if first.kind in _PROBE_KINDS:
             answers.append(Answer("The other sensors cover the coldest concrete", "sensors", others))

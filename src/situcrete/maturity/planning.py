@@ -14,7 +14,6 @@ from situcrete.core.notices import Answer, Notice
 from situcrete.core.verdicts import try_other_readings
 from situcrete.files.disk import FilePath
 from situcrete.files.questions import refuse_given
-from situcrete.files.sheet import TableInput
 from situcrete.maturity.earlier_pours import follow_earlier_pour, read_earlier_log
 from situcrete.maturity.estimation import open_curve
 from situcrete.maturity.model.criterion import Criterion
@@ -27,6 +26,7 @@ from situcrete.maturity.read.weather import read_weather
 from situcrete.maturity.release import criterion_of
 from situcrete.maturity.settings import PourPlanSettings
 from situcrete.result import Result
+from situcrete.tables.table import TableInput
 
 if TYPE_CHECKING:
     from situcrete.maturity.calibration import Calibration

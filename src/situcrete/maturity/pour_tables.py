@@ -11,7 +11,7 @@ from situcrete.core.errors import InputError
 from situcrete.maturity.model.curve import TEMPERATURE_REACH, Curve
 from situcrete.maturity.model.faults import SensorHistory
 from situcrete.maturity.model.intervals import as_table
-from situcrete.maturity.read.channels import choose
+from situcrete.maturity.read.sensors import choose
 from situcrete.maturity.read.temperatures import Log
 from situcrete.maturity.release import Pour
 from situcrete.maturity.settings import EstimateSettings
@@ -94,7 +94,7 @@ def sensor_table(pour: Pour, readings: Floats, settings: EstimateSettings) -> pd
         name, equals, place = pair.partition("=")
         if not equals:
             raise InputError(f'`position` cannot be "{pair}"', 'Write it as "TC1=mid-depth, grid C4"')
-        for index in choose(log.sensors, log.sensors, [name.strip()], log.source.name):
+        for index in choose(log.sensors, [name.strip()], log.source.name):
             positions[index] = place.strip()
     columns = ("equivalent_age", "maturity", "c1074", "strength", "lower")
     last = {name: getattr(growth, name)[:, -1].astype(float) for name in columns}

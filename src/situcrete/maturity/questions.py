@@ -5,18 +5,19 @@ from datetime import timedelta
 
 from situcrete.core.glossary import key
 from situcrete.core.notices import Answer, Notice
+from situcrete.core.settings import confirmation
 from situcrete.core.verdicts import try_other_readings
 from situcrete.core.wording import listed
-from situcrete.files.table import TidyTable
-from situcrete.maturity.log_faults import FLAT_KINDS, flat_subject, sensor_reasons
+from situcrete.maturity.beams import shape_contradiction
+from situcrete.maturity.log_faults import FLAT_KINDS, FLAT_LOG, confirmed_flats, flat_subject, sensor_reasons
 from situcrete.maturity.model.curve import Curve
 from situcrete.maturity.model.probes import placed_at
-from situcrete.maturity.read.downloads import OVERLAP_SUBJECTS, ended
 from situcrete.maturity.read.strengths import read_verification
-from situcrete.maturity.read.temperatures import Log, read_log
+from situcrete.maturity.read.temperatures import OVERLAP_SUBJECTS, Log, read_log
 from situcrete.maturity.release import Pour, judge_pour
 from situcrete.maturity.settings import EstimateSettings, TargetSettings
 from situcrete.maturity.verification import possible_groups
+from situcrete.tables.table import Table
 
 # Under what even the sides of a form need. It is what a target in MPa comes to when it is read as psi.
 _LEAST_TARGET = 1.5
@@ -24,33 +25,32 @@ _MOST_REASONS = 4
 _SAME_CAST = timedelta(hours=1)
 
 
-def settle(
-    pour: Pour, curve: Curve | None, breaks: TidyTable | None, settings: EstimateSettings
-) -> list[Notice]:
+def settle(pour: Pour, curve: Curve | None, breaks: Table | None, settings: EstimateSettings) -> list[Notice]:
     """Raise every question that the verdict depends on. Otherwise, return the estimate's own notices."""
     log = pour.log
     mixes = _mixes_to_confirm(log, curve, settings) if curve else []
     subjects = [
-        "target",
-        "cast",
+        *("target", "cast", "mix", "basis"),
         *OVERLAP_SUBJECTS,
         *map(flat_subject, ("log", *log.sensors)),
-        *(f"mix {each}" for each in mixes),
+        *(f"mix {mix}" for mix in mixes),
     ]
     settings.refuse_other_confirmations([*subjects, *pour.verification.subjects])
     questions = [*_mix_questions(mixes, settings), *target_questions(settings)]
+    if breaks and curve:
+        questions += shape_contradiction(breaks, settings, curve.basis)
     flats = [
-        [each for each in own if each.kind in FLAT_KINDS and not each.start >= reached]
+        [fault for fault in own if fault.kind in FLAT_KINDS and not fault.start >= reached]
         for own, reached in zip(pour.faults, pour.reached, strict=True)
     ]
     flat_notices = sensor_reasons(log, flats, settings)
     # The reading that would release, if the user's answers allow.
     hoped, hopeful = pour, settings
     if flat_notices and settings.any_target and not pour.released:
-        hopeful = replace(settings, confirm=(*settings.confirm, flat_subject("log")))
+        hopeful = replace(settings, confirm=(*settings.confirm, FLAT_LOG))
         hoped = judge_pour(log, curve, breaks, hopeful)
         # A program that types its own constant log keeps its strengths, and is refused only the release.
-        typed = log.source.path is None and all(each.code == "constant" for each in flat_notices)
+        typed = log.source.grid.file is None and all(notice.code == "constant" for notice in flat_notices)
         if hoped.released and not typed:
             questions += flat_notices
     # "Not yet" holds however late the pour was. A release, and the faults that bar one, depend on its time.
@@ -61,20 +61,23 @@ def settle(
         if not hoped.released:
             return ""
         mix = other.mix or (curve.mix if curve else "")
-        reread = ended(read_log(log.source, other, mix), other)
-        again = breaks and read_verification(breaks.source, other, mix, reread.cast)
+        reread = read_log(log.source, other, mix)
+        again = read_verification(breaks, other, mix, reread.cast) if breaks else None
         return _loss(judge_pour(reread, curve, again, other))
 
-    asked = [replace(each, severity="question") for each in questions]
+    asked = [replace(notice, severity="question") for notice in questions]
     doubts = _later_cast(pour, settings)
-    doubts += possible_groups(breaks, pour.verification.table, settings) if breaks else ()
-    guesses = [*doubts, *log.source.notices, *(breaks.source.notices if breaks else ())]
+    doubts += possible_groups(breaks, pour.verification.table) if breaks else ()
+    guesses = [*doubts, *log.source.notices, *(breaks.notices if breaks else ())]
     try_other_readings([*asked, *guesses], hopeful, compare)
 
-    barred = {each.code for each in pour.decision.bars}
+    barred = {bar.code for bar in pour.decision.bars}
     notices = [*_first_few(pour.decision.bars), *pour.verification.notices, *doubts]
     if not pour.released:
-        notices += [each for each in flat_notices if each.code not in barred]
+        notices += [notice for notice in flat_notices if notice.code not in barred]
+    if confirmed := confirmed_flats(log, pour.faults):
+        text = f"These flat readings are counted, because they were confirmed as real: {confirmed}."
+        notices.append(Notice("flat-confirmed", "warning", text))
     if log.cast_question:
         notices.append(replace(log.cast_question, severity="warning"))
     return notices if barred or curve is None else notices + floor_notices(curve, settings)
@@ -83,17 +86,19 @@ def settle(
 def _later_cast(pour: Pour, settings: EstimateSettings) -> list[Notice]:
     """The casting time that the file gives, or its probes show, is tried where it is after the user's."""
     log, later, how = pour.log, pour.log.own_cast, "itself gives"
-    if not (settings.cast and log.cast) or settings.confirms("cast"):
+    if not (settings.cast and log.cast):
         return []
     if not (later and later - log.cast >= _SAME_CAST) and not log.cast_assumed and log.times is not None:
-        covered = max(placed_at(log.ages, each.readings) for each in pour.histories)
+        covered = max(placed_at(log.ages, sensor.readings) for sensor in pour.histories)
         later, how = log.time_at(covered), "changes at once, as when concrete covers a probe, which gives"
     if not later or later - log.cast < _SAME_CAST:
         return []
-    own, given = (f"{each:%Y-%m-%d %H:%M}" for each in (later, log.cast))
+    own, given = (f"{moment:%Y-%m-%d %H:%M}" for moment in (later, log.cast))
+    if settings.confirms("cast", shown := f"{given}, not {own}"):
+        return []
     answers = (
         Answer("The log is right", "cast", own, example=own.endswith("00:00"), cautious=True),
-        Answer(f"It was cast at {given}", "confirm", "cast"),
+        confirmation(f"It was cast at {given}", "cast", shown),
     )
     text = f"The log {how} the casting time as {own}, not {given}."
     return [log.source.notice("later-cast", "warning", text, answers=answers)]
@@ -103,7 +108,7 @@ def _first_few(bars: tuple[Notice, ...]) -> list[Notice]:
     """The release note keeps to one page."""
     if len(bars) <= _MOST_REASONS:
         return list(bars)
-    kinds = listed(each.code.replace("-", " ") for each in bars[_MOST_REASONS - 1 :])
+    kinds = listed(bar.code.replace("-", " ") for bar in bars[_MOST_REASONS - 1 :])
     text = f"Also withheld for: {kinds}. The JSON output gives each reason in full."
     return [*bars[: _MOST_REASONS - 1], Notice("more-reasons", "warning", text)]
 
@@ -142,12 +147,12 @@ def _mix_questions(mixes: list[str], settings: EstimateSettings) -> list[Notice]
 
 def target_questions(settings: TargetSettings) -> list[Notice]:
     target, show = settings.target, settings.show
-    if target is None or target >= _LEAST_TARGET or settings.confirms("target"):
+    if target is None or target >= _LEAST_TARGET or settings.confirms("target", shown := f"{target:.3g} MPa"):
         return []
     meant = f"{show.values(target, 'MPa'):.4g} MPa" if settings.units == "us" else "15 MPa"
     answers = (
         Answer("It is in another unit", "target", meant, example=True),
-        Answer("The target is that low", "confirm", "target"),
+        confirmation("The target is that low", "target", shown),
     )
     text = f"The target is {show(target, 'MPa')}, and no form is struck at so low a strength."
     return [Notice("low-target", "question", text, answers=answers)]

@@ -3,17 +3,21 @@
 Spellings are in English, Italian, Spanish, Portuguese, French, German, Turkish and Chinese, in that order.
 """
 
+import re
 from dataclasses import replace
 
 from situcrete.core.glossary import Quantity
 from situcrete.core.settings import options_of
 from situcrete.core.specimen_names import CAST_DATE, listing
-from situcrete.maturity.columns import DATE, MIX, POUR, SENSOR, TIME
-from situcrete.maturity.settings import EstimateSettings
+from situcrete.maturity.columns import DATE, MIX, POUR, REMARKS, SENSOR, TIME
+from situcrete.maturity.settings import STRENGTH_CLASS, EstimateSettings
+from situcrete.tables.schema import Schema
+
+TABLE_FILE = re.compile(r".*\.(csv|tsv|txt|dat|xlsx?|ods)\b.*", re.IGNORECASE)
 
 
-def _text(name: str, spellings: str, help: str) -> Quantity:
-    return Quantity(name, listing(spellings), "text", help=help)
+def _text(name: str, spellings: str, help: str, pattern: re.Pattern[str] | None = None) -> Quantity:
+    return Quantity(name, listing(spellings), "text", help=help, pattern=pattern)
 
 
 STAGES = listing(
@@ -41,7 +45,7 @@ _OWN = (
     replace(
         POUR,
         spellings=(
-            *(each for each in POUR.spellings if each not in ("element", "job")),
+            *(spelling for spelling in POUR.spellings if spelling not in ("element", "job")),
             *listing("pour ref, pour reference, pour number, name, ouvrage"),
         ),
         help="The pour's name.",
@@ -58,12 +62,14 @@ _OWN = (
             *TIME.spellings,
         ),
         "text",
+        pattern=re.compile(r"\d\d?[:h]\d\d[\d:]*( ?[ap]\.?m\.?)?", re.IGNORECASE),
+        beside=("cast_date",),
         help="Date and time of casting, by the logger's clock. Empty if the log has ages.",
     ),
     Quantity(
         "cast_date",
         (
-            *(each for each in CAST_DATE.spellings if each not in ("cast", "casting time")),
+            *(spelling for spelling in CAST_DATE.spellings if spelling not in ("cast", "casting time")),
             *listing("date placed, placement date"),
             DATE.name,
             *DATE.spellings,
@@ -75,11 +81,13 @@ _OWN = (
         "curve",
         "curve file, mix curve, calibration",
         "The file that maturity calibrate saved. Empty if the mix finds it, or if no target is a strength.",
+        re.compile(r".*\.json", re.IGNORECASE),
     ),
     _text(
         "log",
         "logs, log file, log files, logger file, file, files",
         'One file, "a.csv; b.csv", or "a-*.csv".',
+        TABLE_FILE,
     ),
     SENSORS,
     _text(
@@ -96,6 +104,7 @@ _OWN = (
         Rck, resistenza caratteristica, resistencia especificada, resistencia característica,
         résistance spécifiée, Nennfestigkeit, karakteristik dayanım, 设计强度""",
         'The strength of which a target such as "70 %" is a share.',
+        STRENGTH_CLASS,
     ),
     replace(MIX, help="It finds the pour's curve, or must be that curve's."),
     _text(
@@ -105,12 +114,20 @@ _OWN = (
     ),
     _text("log_pour", "pour in log", "The pour's name in the log's own pour column, if that differs."),
 )
+_REPEATED = ("sensors", "target", "remarks")
 _OPTIONS = (
     *("datum", "instrument", "thickness", "air"),
     *("element", "basis", "position", "forecast", "peak_limit", "difference_limit", "confirm", "longest_gap"),
-    *("log_start", "log_end", "log_unit", "date_order", "column", "empty", "sheet", "encoding"),
+    *("log_start", "log_end", "log_unit", "date_order", "time_zone", "column", "empty", "sheet", "encoding"),
 )
-REGISTER_COLUMNS = (
-    *_OWN,
-    *(Quantity(name, kind="text", help=options_of(EstimateSettings)[name].help) for name in _OPTIONS),
+_OF_OPTIONS = (Quantity(name, kind="text", help=options_of(EstimateSettings)[name].help) for name in _OPTIONS)
+# Every cell is kept as it is typed, so that a slip stops only its own pour.
+REGISTER = Schema(
+    "register",
+    tuple(
+        replace(column, read=str, fills_down=False, repeats="apart" if column.name in _REPEATED else "")
+        for column in (*_OWN, *_OF_OPTIONS, REMARKS)
+    ),
+    open=True,
+    worded=True,
 )

@@ -10,7 +10,6 @@ import numpy as np
 from situcrete.core.arrays import Floats
 from situcrete.core.errors import InputError
 from situcrete.core.notices import Notice, name_settings
-from situcrete.files.table import TidyTable
 from situcrete.maturity.examples import is_example_log
 from situcrete.maturity.log_faults import sensor_histories, sensor_reasons
 from situcrete.maturity.mass_concrete import MassConcrete, judge_mass
@@ -25,6 +24,7 @@ from situcrete.maturity.read.temperatures import Log
 from situcrete.maturity.settings import EstimateSettings, TargetSettings
 from situcrete.maturity.verification import Verification, verify
 from situcrete.standards.astm_c1074 import DATUM_TEMPERATURE
+from situcrete.tables.table import Table
 
 Status = Literal["reached", "not yet", "withheld", "no target"]
 _SAME_DATUM = 0.1  # K, so that a datum may be typed as it is printed
@@ -85,7 +85,7 @@ def criterion_of(curve: Curve | None, settings: TargetSettings) -> Criterion:
 def judge_pour(
     log: Log,
     curve: Curve | None,
-    breaks: TidyTable | None,
+    breaks: Table | None,
     settings: EstimateSettings,
     grown: Pour | None = None,
 ) -> Pour:

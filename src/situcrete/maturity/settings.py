@@ -10,8 +10,9 @@ from situcrete.core.display import CONTENT
 from situcrete.core.errors import InputError
 from situcrete.core.glossary import key
 from situcrete.core.notices import Answer
-from situcrete.core.settings import DateOrder, Settings, option
+from situcrete.core.settings import Settings, option
 from situcrete.core.units import find_unit
+from situcrete.core.wording import folded
 from situcrete.maturity.columns import ACTIVATION, HYDRATION_HEAT
 
 Method = Literal["surface", "c1074"]
@@ -46,9 +47,6 @@ class LogSettings(Settings):
     log_start: str = option("", "When the log began, if it has only elapsed time.", group=_OF_THE_LOG)
     pour: str = option("", "The pour to read, if the log holds several.", group=_OF_THE_LOG)
     sensors: tuple[str, ...] = option((), 'The sensors to use, such as "core,top" or "TC-A-*".')
-    date_order: DateOrder | None = option(
-        None, "Order of day, month and year, if the log cannot show it.", group=_OF_THE_LOG
-    )
     log_unit: Literal["C", "F"] | None = option(
         None, "Unit of the log's columns that name none.", group=_OF_THE_LOG
     )
@@ -66,9 +64,10 @@ class LogSettings(Settings):
 
     def refuse_other_confirmations(self, subjects: Iterable[str]) -> None:
         """Refuse a `confirm` that names none of the things which could be questioned."""
-        known = [subject.casefold().split() for subject in subjects]
+        known = set(map(folded, subjects))
         for given in self.confirm:
-            if given.casefold().split() not in known:
+            # One that says what its question showed simply lapses.
+            if ": " not in given and folded(given) not in known:
                 raise InputError(f'There is no "{given}" to confirm', "Give `confirm` as a question words it")
 
 
@@ -278,7 +277,6 @@ class SiteSettings(Limits, _Outlook):
         unit="°C",
         within=(LOWEST_METER_DATUM, 15),
     )
-    date_order: DateOrder | None = option(None, "Order of day, month and year, where a file cannot show it.")
     for_pour: tuple[str, ...] = option(
         (), 'An option of one pour\'s estimate: "Slab 2: confirm=flat log".', separator="\n", advanced=True
     )

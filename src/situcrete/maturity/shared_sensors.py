@@ -9,9 +9,10 @@ from pathlib import Path
 
 from situcrete.core.glossary import key
 from situcrete.core.notices import Answer, Notice
+from situcrete.core.settings import confirmation
 from situcrete.core.wording import listed
-from situcrete.maturity.read.channels import called
-from situcrete.maturity.read.register import sensor_names
+from situcrete.maturity.read.sensors import called
+from situcrete.maturity.registered import sensor_names
 from situcrete.maturity.site_pours import OWN_SENSORS, SHARED, Followed, SiteFiles
 
 _Probe = tuple[Path, str, str]
@@ -22,7 +23,7 @@ def part_sensors(pours: Sequence[Followed], files: SiteFiles) -> Iterator[Notice
     """Stop or shorten the pours that read one probe, and yield the site's warnings."""
     yield from _count_mentioned(pours, files)
     judged = sorted(
-        (each for each in pours if each.judged), key=lambda each: each.highest.log.cast or datetime.min
+        (pour for pour in pours if pour.judged), key=lambda pour: pour.highest.log.cast or datetime.min
     )
     readers: dict[_Probe, list[int]] = defaultdict(list)
     for at, pour in enumerate(judged):
@@ -44,12 +45,13 @@ def _probes(pour: Followed, names: Sequence[str]) -> set[_Probe]:
 
 def _count_mentioned(pours: Sequence[Followed], files: SiteFiles) -> Iterator[Notice]:
     """A sensor that no pour claims is that pour's whose row names it, in whatever column."""
-    mentioning = [each for each in pours if each.judged and each.entry.unread]
+    unread = files.register.unread.values()
+    mentioning = [pour for pour in pours if pour.judged and unread]
     spare = _unclaimed(pours) if mentioning else set()
     for pour in mentioning if spare else ():
         names = [name for name in pour.highest.log.left_out if _probes(pour, [name]) <= spare]
-        wanted = sensor_names(pour.entry.unread.values())
-        if own := sorted({names[at] for want in wanted for at in called(names, names, want)}):
+        wanted = sensor_names(cells.texts[at] for cells in unread for at in pour.entry.rows)
+        if own := sorted({names[at] for want in wanted for at in called(names, want)}):
             pour.entry.add_sensors(own)
             wider = files.follow(pour.entry)
             pour.estimates, pour.questions = wider.estimates, wider.questions
@@ -59,19 +61,19 @@ def _count_mentioned(pours: Sequence[Followed], files: SiteFiles) -> Iterator[No
 
 def _unclaimed(pours: Sequence[Followed]) -> set[_Probe]:
     """One of them may be in the coldest concrete."""
-    claimed = {probe for each in pours if each.judged for probe in _probes(each, each.highest.log.sensors)}
-    logs = {(*each.logs, each.highest.settings.pour): each for each in pours if each.judged}.values()
+    claimed = {probe for pour in pours if pour.judged for probe in _probes(pour, pour.highest.log.sensors)}
+    logs = {(*pour.logs, pour.highest.settings.pour): pour for pour in pours if pour.judged}.values()
     spare = {
         probe
-        for each in logs
-        for name in each.highest.log.left_out
-        if not (own := _probes(each, [name])) & claimed
+        for pour in logs
+        for name in pour.highest.log.left_out
+        if not (own := _probes(pour, [name])) & claimed
         for probe in own
     }
     names = list({name for *_, name in spare})
-    for cells in (each.entry.cells for each in pours if not each.judged):
+    for cells in (pour.entry.cells for pour in pours if not pour.judged):
         for want in cells.get("sensors", "*" if "log" in cells else "").split(","):
-            named = set(called(names, names, want.strip()))
+            named = set(called(names, want.strip()))
             names = [name for at, name in enumerate(names) if at not in named]
     left = set(names)
     return {probe for probe in spare if probe[2] in left}
@@ -85,10 +87,14 @@ def _part(earlier: Followed, later: Followed, has_spare: bool, files: SiteFiles)
     names = listed(sorted(set(log.sensors) & set(other.sensors)))
     text = f"{earlier.entry.title} and {later.entry.title} both read {names}."
     # "T1*" takes in T10's probes by accident.
-    patterns = any("*" in want for each in (earlier, later) for want in each.highest.settings.sensors)
+    patterns = any("*" in want for pour in (earlier, later) for want in pour.highest.settings.sensors)
     meant = not has_spare and (log.sensors == other.sensors or not patterns)
     released = log.time_at(earlier.highest.decision.age)
-    if earlier.entry.confirms(SHARED) or later.entry.confirms(SHARED) or (meant and log.cast == cast):
+    if (
+        earlier.entry.confirms(SHARED, names)
+        or later.entry.confirms(SHARED, names)
+        or (meant and log.cast == cast)
+    ):
         yield Notice("shared-sensors", "warning", text)
     elif meant and cast and released and released <= cast:
         cells = {**earlier.entry.cells, "log_end": f"{cast:%Y-%m-%d %H:%M}"}
@@ -97,9 +103,9 @@ def _part(earlier: Followed, later: Followed, has_spare: bool, files: SiteFiles)
         moved = f"{text} From {cells['log_end']} they count for {later.entry.title} alone."
         yield Notice("shared-sensors", "warning", moved)
     else:
-        answers = [Answer("Those probes stand for both pours", "confirm", SHARED), OWN_SENSORS]
+        answers = [confirmation("Those probes stand for both pours", SHARED, names), OWN_SENSORS]
         if cast and cast != log.cast:
             left = f"{earlier.entry.name}: log_end={cast:%Y-%m-%d %H:%M}"
             answers.insert(0, Answer("The logger moved to the later pour", "for_pour", left))
-        for each in (earlier, later):
-            each.questions.append(Notice("shared-sensors", "question", text, answers=tuple(answers)))
+        for pour in (earlier, later):
+            pour.questions.append(Notice("shared-sensors", "question", text, answers=tuple(answers)))

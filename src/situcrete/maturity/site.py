@@ -16,20 +16,20 @@ from situcrete.core.notices import Answer, Notice, Place, name_settings
 from situcrete.core.progress import track
 from situcrete.core.wording import listed
 from situcrete.files.disk import FilePath, make_folder
-from situcrete.files.questions import settled
-from situcrete.files.sheet import TableInput
-from situcrete.files.source import Source
 from situcrete.maturity.estimate_job import ESTIMATE
 from situcrete.maturity.estimation import NOT_REACHED, Estimate
 from situcrete.maturity.pour_tables import UNITS
 from situcrete.maturity.read.casting import typed_datetime
-from situcrete.maturity.read.register import Registered, read_register
+from situcrete.maturity.read.register import read_register
 from situcrete.maturity.read.weather import read_weather
+from situcrete.maturity.registered import Registered
 from situcrete.maturity.settings import SiteSettings
 from situcrete.maturity.shared_sensors import part_sensors
 from situcrete.maturity.site_pours import Followed, SiteFiles
 from situcrete.maturity.site_tables import STOPPED, last_readings, silent_sensors, target_table
 from situcrete.result import Result
+from situcrete.tables.reading import settled
+from situcrete.tables.table import Table, TableInput
 
 QUESTIONED = 2
 _TABLES = (".csv", ".tsv", ".txt", ".dat", ".xlsx", ".xlsm", ".xls", ".ods")
@@ -127,7 +127,9 @@ def run_site(table: TableInput, weather: TableInput | None, settings: SiteSettin
         targets["new"] = targets["reached"] > since
     sources = (register, coming.source) if coming else (register,)
     unused = (
-        _unused_files(files.pours_in, [register.path, *register.linked_files, weather])
+        _unused_files(
+            files.pours_in, [register.grid.file and register.grid.file.path, *register.linked_files, weather]
+        )
         if real or not judged
         else ()
     )
@@ -165,12 +167,12 @@ def _unused_files(logs: Iterable[Path], inputs: Iterable[object]) -> Iterator[No
         yield Notice("unused-files", "note", text)
 
 
-def _told(notice: Notice, register: Source) -> str:
+def _told(notice: Notice, register: Table) -> str:
     elsewhere = notice.where.file not in (None, "", register.name)
     return name_settings(f"{notice.where}: {notice.text}" if elsewhere else notice.text)
 
 
-def _of_pours(pours: Sequence[Followed], register: Source) -> Iterator[Notice]:
+def _of_pours(pours: Sequence[Followed], register: Table) -> Iterator[Notice]:
     """The pours' questions and then their warnings, as the site's. Those that are alike are told once."""
     alike: dict[Notice, list[Registered]] = defaultdict(list)
     for pour in pours:

@@ -8,32 +8,40 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from situcrete.core.errors import InputError
 from situcrete.core.glossary import key
 from situcrete.core.notices import Answer, Notice
-from situcrete.core.wording import listed
+from situcrete.core.parsers import names_in
+from situcrete.core.settings import OF_READING, Settings, confirmation, options_of
+from situcrete.core.wording import folded, listed
 from situcrete.files.disk import identify, linked_path
-from situcrete.files.sheet import open_table
-from situcrete.files.source import Source
 from situcrete.files.stamps import EXAMPLE
-from situcrete.maturity.columns import POUR, VERIFICATION_COLUMNS
+from situcrete.maturity.beams import shape_contradiction
+from situcrete.maturity.columns import verification_schema
 from situcrete.maturity.estimation import Estimate, estimate_pour, open_curve
 from situcrete.maturity.model.curve import Curve
-from situcrete.maturity.read import groups
 from situcrete.maturity.read.casting import AFTER_THE_LOG
-from situcrete.maturity.read.downloads import Downloads
-from situcrete.maturity.read.mixes import OWN_CURVE, register_questions
-from situcrete.maturity.read.register import NO_FILE, Registered
+from situcrete.maturity.read.mixes import grades_of, is_another_mix, names_of
 from situcrete.maturity.read.strengths import read_verification, rows_of_pours
-from situcrete.maturity.read.temperatures import Log
+from situcrete.maturity.read.temperatures import APART, Log, open_log, pour_log
 from situcrete.maturity.read.weather import Weather
+from situcrete.maturity.registered import NO_FILE, Registered
 from situcrete.maturity.release import judge_pour
 from situcrete.maturity.saved_curve import load_curve
 from situcrete.maturity.settings import EstimateSettings, SiteSettings
+from situcrete.tables.guards import contradiction
+from situcrete.tables.reading import read_table
+from situcrete.tables.table import Table
 
 SHARED = "shared sensors"
 OWN_SENSORS = Answer("Its own sensors are these", "sensors", "core,top", example=True)
-_HOW_FILES_OPEN = ("sheet", "encoding", "column", "row", "empty", "confirm", "date_order", "log_start")
+OWN_CURVE, OWN_LOG = "curve", "log"
+_HOW_FILES_OPEN = (
+    "log_unit",
+    *(name for name, option in options_of(Settings).items() if option.group == OF_READING),
+)
 
 
 @dataclass(eq=False)
@@ -59,26 +67,21 @@ class SiteFiles:
     """A register's curves, logs and breaks. Each file is opened once, however many pours read it."""
 
     def __init__(
-        self, register: Source, entries: Sequence[Registered], weather: Weather | None, settings: SiteSettings
+        self, register: Table, entries: Sequence[Registered], weather: Weather | None, settings: SiteSettings
     ) -> None:
         self.weather = weather
         self.register, self.settings, self.names = register, settings, {key(entry.name) for entry in entries}
         self.entries, self.curve, self.identify = entries, cache(load_curve), cache(identify)
-        self.opened: dict[tuple[Any, ...], tuple[Downloads, bool]] = {}
+        self.opened: dict[tuple[Any, ...], Table] = {}
         self.found: dict[tuple[str, str], list[Path]] = {}
         self.pours_in: dict[Path, list[Registered]] = defaultdict(list)
-        mixes = {}
+        self.rows_of_curve: dict[Path, list[int]] = defaultdict(list)
         for entry in entries:
             with suppress(InputError):  # it is told when the pour is followed
                 for path in self.paths(entry, "log"):
                     self.pours_in[path].append(entry)
                 for path in self._curve_files(entry):
-                    mixes[entry.name] = path, self.curve(path).mix
-        self.mix_questions = register_questions(
-            register,
-            settings,
-            [(pour.name, pour.possible_mixes, *mixes[pour.name]) for pour in entries if pour.name in mixes],
-        )
+                    self.rows_of_curve[path] += entry.rows
 
     def paths(self, entry: Registered, column: str) -> list[Path]:
         if (cell := (column, entry.cells.get(column, ""))) not in self.found:
@@ -88,7 +91,7 @@ class SiteFiles:
     @cached_property
     def curves_in_folder(self) -> dict[Path, Curve]:
         """Other JSON files may lie among them, and are passed over."""
-        beside = linked_path(self.register.path, "*").parent
+        beside = linked_path(self.register.grid.file and self.register.grid.file.path, "*").parent
         folders = [Path(self.settings.curves)] if self.settings.curves else [beside, beside / "curves"]
         curves = {}
         for path in sorted(path for folder in folders for path in folder.glob("*.json")):
@@ -144,19 +147,19 @@ class SiteFiles:
             for settings in targets.values():
                 open_curve(curve, settings)
         first = next(iter(targets.values()))
-        downloads, names_pours = self._downloads(logs, first)
+        table = self._open(logs, first)
         changes: dict[str, Any] = {
             "confirm": tuple(
-                subject for subject in first.confirm if key(subject) not in map(key, (SHARED, OWN_CURVE))
+                given for given in first.confirm if folded(given) not in (SHARED, OWN_CURVE, OWN_LOG)
             )
         }
-        if names_pours and not first.pour:
+        if not first.pour and self.names & set(map(key, names_of(table, "pour"))):
             changes["pour"] = entry.name
+        questions = [*entry.questions, *self._of_another_pour(entry, logs, table, first)]
+        if curve:
+            questions += self._against_curve(entry, saved[0], first)
         first, mix = replace(first, **changes), first.mix or (curve.mix if curve else "")
-        log = downloads.read(first, mix)
-        questions = [*entry.questions]
-        if not entry.confirms(OWN_CURVE):
-            questions += self.mix_questions.get(entry.name, ())[:1]
+        log = pour_log(table, first, mix)
         if not first.sensors and not first.pour:
             questions += self._whose_sensors(entry, logs, log)
         if questions:
@@ -184,9 +187,9 @@ class SiteFiles:
 
     def _of_others(self, breaks: Path, entry: Registered, settings: EstimateSettings) -> bool:
         """Whether the site keeps one file of breaks, which has none yet of this pour."""
-        source = open_table(breaks, settings.for_other_table(), VERIFICATION_COLUMNS)
+        source = read_table(breaks, verification_schema(entry.is_flexural), settings.for_other_table())
         others = [pour.name for pour in self.entries if pour is not entry]
-        if len(rows_of_pours(source, [entry.name])) or len(rows_of_pours(source, others)) < len(source.rows):
+        if rows_of_pours(source, [entry.name]).any() or not rows_of_pours(source, others).all():
             return False
         if sum(pour.cells.get("verification") == entry.cells["verification"] for pour in self.entries) == 1:
             raise source.error("Every break names another pour", "Give this pour's own breaks")
@@ -197,23 +200,71 @@ class SiteFiles:
         sharing = {pour.name: pour for path in logs for pour in self.pours_in[path]} | {entry.name: entry}
         one_logger = not any("sensors" in pour.cells for pour in sharing.values())
         handed_on = one_logger and sum("log_end" not in pour.cells for pour in sharing.values()) <= 1
-        if len(sharing) == 1 or len(log.sensors) == 1 or handed_on or entry.confirms(SHARED):
+        if (
+            len(sharing) == 1
+            or len(log.sensors) == 1
+            or handed_on
+            or entry.confirms(SHARED, listed(log.sensors))
+        ):
             return []
         others = listed((pour.title for name, pour in sharing.items() if name != entry.name), 3)
         text = f"It names no sensors, and shares its log with {others}. It has {listed(log.sensors)}."
-        answers = [OWN_SENSORS, Answer("All of them stand for this pour", "confirm", SHARED)]
+        answers = [OWN_SENSORS, confirmation("All of them stand for this pour", SHARED, listed(log.sensors))]
         if one_logger:
             answers.append(
                 Answer("One logger served each in turn, and left this one", "log_end", EXAMPLE, example=True)
             )
         return [Notice("shared-sensors", "question", text, answers=tuple(answers))]
 
-    def _downloads(self, paths: Sequence[Path], settings: EstimateSettings) -> tuple[Downloads, bool]:
-        """And whether a column of theirs names the register's pours."""
-        how = (*paths, *(getattr(settings, name) for name in _HOW_FILES_OPEN))
+    def _open(self, paths: Sequence[Path], settings: EstimateSettings) -> Table:
+        how = (*paths, settings.confirms(APART), *(getattr(settings, name) for name in _HOW_FILES_OPEN))
         if how not in self.opened:
-            downloads = Downloads.of(paths, settings)
-            header = groups.named_column(downloads.source, POUR)
-            named = set(map(key, set(downloads.source.text(header)))) if header else set()
-            self.opened[how] = downloads, bool(named & self.names)
+            self.opened[how] = open_log(paths, settings)
         return self.opened[how]
+
+    def _of_another_pour(
+        self, entry: Registered, logs: Sequence[Path], table: Table, settings: EstimateSettings
+    ) -> list[Notice]:
+        """The question about a log whose title names a pour that does not read it, and not this one."""
+        readers = {pour.name for pour in self.pours_in[logs[0]]}
+        others = [
+            pour.name
+            for pour in self.entries
+            if pour.name not in readers and len(key(pour.name)) > 1 and not pour.name.isdecimal()
+        ]
+
+        def names_another(text: str) -> bool:
+            return text not in table.headers and bool(names_in(text, others)) and not names_in(text, readers)
+
+        return contradiction(table, settings, OWN_LOG, f"that of {entry.title}", names_another)
+
+    def _against_curve(self, entry: Registered, path: Path, settings: EstimateSettings) -> list[Notice]:
+        """The questions about a row that may name another mix, or other specimens, than its curve's."""
+        curve, register = self.curve(path), self.register
+        rivals: set[str] = set()
+        for cells in [
+            *register.unread.values(),
+            *filter(None, [register.cells.get(register.header("specified_strength") or "")]),
+        ]:
+            grades = [text for text in cells[np.array(self.rows_of_curve[path])].distinct if grades_of(text)]
+            if not curve.mix and len(set(map(frozenset, map(grades_of, grades)))) > 1:
+                rivals |= set(grades)
+            elif key(curve.mix) in map(key, cells.distinct):  # the column is that of the mixes
+                rivals |= {
+                    text for text in cells.distinct if key(text) != key(curve.mix) and not grades_of(text)
+                }
+
+        def names_another(text: str) -> bool:
+            return text in rivals or (bool(curve.mix) and is_another_mix(text, curve.mix))
+
+        own = register.with_rows(np.array(entry.rows))
+        questions = shape_contradiction(own, settings, curve.basis)
+        if "mix" not in entry.cells:
+            own = own.with_meaning(register.header("specified_strength") or "", "")
+            used = (
+                f'{path.name}, of mix "{curve.mix}"'
+                if curve.mix
+                else f"{path.name}, which serves other classes too"
+            )
+            questions += contradiction(own, settings, OWN_CURVE, used, names_another)
+        return questions

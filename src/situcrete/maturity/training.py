@@ -12,8 +12,6 @@ from threadpoolctl import threadpool_limits
 from situcrete.core.arrays import root_mean_square
 from situcrete.core.progress import track
 from situcrete.estimators.network import NetworkRegressor
-from situcrete.files.sheet import TableInput
-from situcrete.files.table import TidyTable
 from situcrete.maturity.columns import ACTIVATION
 from situcrete.maturity.model.c1074_fit import rate_constants
 from situcrete.maturity.model.network import INPUTS, CementNetwork
@@ -22,7 +20,9 @@ from situcrete.maturity.saved_network import network_document
 from situcrete.maturity.settings import TrainSettings
 from situcrete.result import Result
 from situcrete.standards.astm_c1074 import activation_temperature
+from situcrete.tables.table import Table, TableInput
 
+_TESTS = ["cement", "temperature", "age", "strength"]
 _MOST_FOLDS = 10
 _SHUFFLES = 20
 
@@ -62,7 +62,7 @@ def run_training(table: TableInput, settings: TrainSettings) -> Training:
     read, cements, notices = read_cements(table, settings)
     for index, name in cements.loc[cements["activation_temperature"].isna(), "cement"].items():
         cements.at[index, "activation_temperature"] = _fitted_activation(read, name)
-    tests = read.frame.merge(cements, on="cement").sort_values(list(read.frame.columns), ignore_index=True)
+    tests = read.frame[_TESTS].merge(cements, on="cement").sort_values(_TESTS, ignore_index=True)
     reference = tests.pop("reference")
     tests["measured"] = tests["strength"] if settings.absolute else 100 * tests["strength"] / reference
     inputs, measured = tests[list(INPUTS)].to_numpy(dtype=float), tests["measured"].to_numpy()
@@ -96,7 +96,7 @@ def run_training(table: TableInput, settings: TrainSettings) -> Training:
     fitted = regressor.predict(inputs)
     return Training(
         settings=settings,
-        sources=(read.source,),
+        sources=(read,),
         notices=tuple(notices),
         cements=cements.assign(rmse=errors),
         ranking=ranking.sort_values("rmse_rise", ascending=False, ignore_index=True),
@@ -108,12 +108,12 @@ def run_training(table: TableInput, settings: TrainSettings) -> Training:
     )
 
 
-def _fitted_activation(read: TidyTable, cement: str) -> float:
-    tests = read.frame[read.frame["cement"] == cement]
+def _fitted_activation(read: Table, cement: str) -> float:
+    tests = read.frame.reset_index()[read.texts("cement") == cement]
     if len(baths := rate_constants(tests)) > 1:
         fitted = activation_temperature(baths["temperature"].to_numpy(), baths["rate_constant"].to_numpy())
         if ACTIVATION.possible[0] <= fitted <= ACTIVATION.possible[1]:
             return fitted
     cause = "The cement's strengths give no credible activation temperature"
     mend = "Give it in a column of its own, or test three ages at each of two or more temperatures"
-    raise read.error(cause, mend, row=tests.index[0])
+    raise read.error(cause, mend, at=tests.index[0])

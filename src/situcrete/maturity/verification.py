@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 
 from situcrete.core.display import Display
+from situcrete.core.glossary import match_header
 from situcrete.core.notices import Answer, Notice
-from situcrete.files.selection import IGNORE
-from situcrete.files.table import TidyTable
+from situcrete.core.settings import confirmation
 from situcrete.maturity.beams import refuse_other_kind
 from situcrete.maturity.columns import POUR
 from situcrete.maturity.log_faults import BY_TEST
@@ -22,10 +22,12 @@ from situcrete.maturity.model.field_breaks import SURPRISE, VERY_LOW, FieldBreak
 from situcrete.maturity.model.growth import grow
 from situcrete.maturity.model.intervals import Intervals
 from situcrete.maturity.model.probes import ROUNDING
-from situcrete.maturity.read.headers import spells, stating
-from situcrete.maturity.read.strengths import unread_labels
+from situcrete.maturity.read.strengths import labels
 from situcrete.maturity.read.temperatures import Log
 from situcrete.maturity.settings import EstimateSettings
+from situcrete.tables.cells import NUMBER
+from situcrete.tables.schema import IGNORE
+from situcrete.tables.table import Table
 
 _COLUMNS = ["sensor", "age", "strength", "estimate", "lower", "under_bound", "used"]
 _NO_BREAKS = pd.DataFrame(columns=_COLUMNS).astype({"under_bound": bool})
@@ -61,21 +63,21 @@ class _JudgedBreak(NamedTuple):
 
 
 def verify(
-    curve: Curve | None, log: Log, intervals: Intervals, breaks: TidyTable | None, settings: EstimateSettings
+    curve: Curve | None, log: Log, intervals: Intervals, breaks: Table | None, settings: EstimateSettings
 ) -> Verification:
     """Judge a pour's field breaks against the curve alone, and then add those that count to `intervals`."""
     if breaks is None:
         return Verification(intervals, _NO_BREAKS.copy())
     if curve is None:
         cause = "Field breaks are compared with a strength curve, and there is none"
-        raise breaks.source.error(cause, "Give the mix's `curve`")
-    refuse_other_kind(breaks.source, curve.basis)
+        raise breaks.error(cause, "Give the mix's `curve`")
+    refuse_other_kind(breaks, curve.basis)
     posterior, ages, show = curve.posterior, intervals.ages, settings.show
     growth = grow(curve, intervals)
 
     def judge(row: int, age: float, strength: float, name: str) -> _JudgedBreak:
         """One that names no sensor is low only if under the weakest, and high only if over the strongest."""
-        sensors = log.sensors_named(name, breaks.source.name)
+        sensors = log.sensors_named(name, breaks.name)
         # Past the log's end the last bound stands, since strength does not fall.
         lower, sensor = min((np.interp(age, ages, growth.lower[sensor]), sensor) for sensor in sensors)
         estimates = [np.interp(age, ages, growth.strength[sensor]) for sensor in sensors]
@@ -95,12 +97,16 @@ def verify(
             return unused("raises nothing, because part of the time before it is not counted")
         residual = np.log(max(strength / np.clip(strength, estimate, highest), _LEAST_RATIO))
         surprising = residual > SURPRISE * np.interp(age, ages, posterior.deviation(clocks.counted))
-        if surprising and not settings.confirms(_subject(row)):
+        if surprising and not settings.confirms(
+            _subject(row), shown := f"{strength:.3g} MPa at {age:.3g} days"
+        ):
             why = f"is far above the estimate of {show(highest, 'MPa')}. It raises nothing until confirmed"
-            return unused(why, "high-verification", Answer("The break is right", "confirm", _subject(row)))
+            return unused(why, "high-verification", confirmation("The break is right", _subject(row), shown))
         return judged(field_break(posterior, clocks, ages, min(age, ages[-1]), estimate, residual))
 
-    specimens = [judge(*row) for row in breaks.frame.itertuples()]
+    specimens = list(
+        map(judge, breaks.rows, breaks.numbers("age"), breaks.numbers("strength"), breaks.texts("sensor"))
+    )
     notices, bars, sets = [], [], defaultdict(list)
     for specimen in specimens:
         if isinstance(specimen.outcome, Notice):
@@ -143,7 +149,7 @@ def verify(
         pd.DataFrame(rows, columns=_COLUMNS),
         tuple(bars[:1]),
         tuple(first_of_each_kind.values()),
-        tuple(map(_subject, breaks.frame.index)),
+        tuple(map(_subject, breaks.rows)),
         float(growth.lower[:, -1].min()) if tests else None,
     )
 
@@ -152,21 +158,22 @@ def _named(strength: float, age: float, show: Display) -> str:
     return f"A verification break of {show(strength, 'MPa')} at {show(age, 'days')}"
 
 
-def possible_groups(breaks: TidyTable, table: pd.DataFrame, settings: EstimateSettings) -> Iterator[Notice]:
+def possible_groups(breaks: Table, table: pd.DataFrame) -> Iterator[Notice]:
     """A column that parts weaker breaks from stronger may name their pours, or how they were cured."""
-    source, used = breaks.source, table.set_axis(breaks.frame.index).query("used")
-    for header, labels in unread_labels(source).items():
-        ratios = (used["strength"] / used["estimate"]).groupby(labels[used.index].to_numpy()).mean()
-        if (
-            source.number_share(header) < 1 or spells(header, POUR)
-        ) and ratios.min() < VERY_LOW * ratios.max():
-            weak, others = ratios.idxmin(), ",".join(map(str, labels.index[labels != ratios.idxmin()]))
+    used = table.query("used")
+    for header, texts in labels(breaks):
+        ratios = (used["strength"] / used["estimate"]).groupby(texts[used.index]).mean()
+        is_label = breaks.cells[header].share(NUMBER) < 1 or match_header(header, (POUR,))
+        if is_label and ratios.min() < VERY_LOW * ratios.max():
+            weak = ratios.idxmin()
             answers = (
-                Answer(f'Only "{weak}" was cured with this pour', "row", f"{others}={IGNORE}", cautious=True),
-                *stating(source, settings.for_other_table(), header, {IGNORE: "All were cured with it"}),
+                breaks.row_answer(
+                    f'Only "{weak}" was cured with this pour', texts != weak, IGNORE, cautious=True
+                ),
+                Answer("All were cured with it", "column", f"{header}={IGNORE}"),
             )
             text = f'The breaks of "{weak}" are weaker than those of "{ratios.idxmax()}". All are counted.'
-            yield source.notice("possible-groups", "warning", text, column=header, answers=answers)
+            yield breaks.notice("possible-groups", "warning", text, column=header, answers=answers)
 
 
 def _subject(row: int) -> str:

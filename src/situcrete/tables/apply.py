@@ -61,7 +61,9 @@ def _groups(layout: Layout, schema: Schema) -> Iterator[tuple[Quantity, str, lis
         groups: dict[str, list[Column]] = {}
         for column in layout.columns_of(quantity.name):
             as_row = quantity.repeats == "rows" and column.repeat
-            groups.setdefault(column.across or (str(column.repeat) if as_row else ""), []).append(column)
+            # Spaces keep apart the repeats under one value, such as three cubes at 7 days.
+            label = column.across + " " * column.repeat if column.across else str(as_row or "")
+            groups.setdefault(label, []).append(column)
         yield from ((quantity, across, columns) for across, columns in groups.items())
 
 

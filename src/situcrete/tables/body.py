@@ -91,6 +91,7 @@ class Body:
             return Place(self.name, None, header)
         part, row = self.layout.parts[self.parts[at]], int(self.rows[at])
         file = f'{self.name}, sheet "{part.sheet}"' if SHEETS in self.cells else self.name
+        file = part.sheet if self.grid.files else file
         if part.transposed:
             return Place(
                 file,

@@ -21,14 +21,14 @@ EMPTY, NUMBER, DATE, WORD = range(4)
 """The kinds of cell. A time of day counts as a date."""
 
 DATED = re.compile(
-    r"([^\W\d]+\W+)?(\d+[-/.年]\w+[-/.月]\d+|\d\d?\w{0,2}\W+(de )?[^\W\d]{3,}\W+(de )?\d{4}"
+    r"([^\W\d]+\W+)?(\d+[-/.年](\d+|\w{3,})[-/.月]\d+|\d\d?\w{0,2}\W+(de )?[^\W\d]{3,}\W+(de )?\d{4}"
     r"|[^\W\d]{3,}\W+\d\d?\w{0,2},? (\d{4}|\d+:))|\d{8}T\d{4}"
 )
 CLOCK = re.compile(
     r"([上下]午 ?)?\d{1,4}([:h]\d\d[\d:.]*|(\.\d\d)?(?= ?[ap]))( ?[ap]\.? ?m\.?| ?uhr| ?h)?", re.I
 )
 _PLAIN = re.compile(r"-?\d{1,15}(\.\d\d?)?", re.ASCII)  # most cells; the point can only mark decimals
-_DURATION = re.compile(r"(\d{1,5}):([0-5]\d)(?::([0-5]\d))?")
+_DURATION = re.compile(r"(?:(?P<days>\d{1,4}) days?,? )?(\d{1,5}):([0-5]\d)(?::([0-5]\d))?")
 _SAMPLE = 500  # different values that are enough to show a decimal mark
 
 _Said = tuple[str, int, float, float, str]
@@ -156,10 +156,11 @@ def _understand(cell: Any) -> _Said:
     if text.lower() in NO_VALUE:
         return "NA" if text == "NA" else "", EMPTY, math.nan, math.nan, ""  # NA may name a location
     if duration := _DURATION.fullmatch(text):
-        hours = int(duration[1]) + int(duration[2]) / 60 + int(duration[3] or 0) / 3600
+        days, whole, minutes, seconds = (int(part or 0) for part in duration.groups())
+        hours = 24 * days + whole + minutes / 60 + seconds / 3600
         return text, DATE, hours, hours, "h"
-    if text[0] <= "9" or text[0] == "−":
-        digits, typed = split_number(text) or ("", "")
+    if text[0] <= "9" or text[0] in "−Øø⌀":
+        digits, typed = split_number(text.lstrip("Øø⌀")) or ("", "")
         unit = find_unit(typed) if typed else ""
         with_point, with_comma = parse_number(digits, "."), parse_number(digits, ",")
         if unit is not None and with_point is not None and with_comma is not None:

@@ -6,7 +6,7 @@ import io
 import os
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
@@ -71,7 +71,10 @@ class Sheet:
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """A file's sheets. A text file has one, and a `separator`. `own` marks a report's workbook."""
+    """A file's sheets. A text file has one, and a `separator`. `own` marks a report's workbook.
+
+    A grid that joins several `files` has the sheets of them all.
+    """
 
     name: str
     sheets: tuple[Sheet, ...]
@@ -79,10 +82,13 @@ class Grid:
     separator: str = ""
     encoding: str | None = None
     own: bool = False
+    files: tuple["Grid", ...] = ()
 
     @cached_property
     def sha256(self) -> str:
         """Of the file's bytes, or of a DataFrame's cells as CSV."""
+        if self.files:
+            return hashlib.sha256("".join(file.sha256 for file in self.files).encode()).hexdigest()
         if self.file:
             return hashlib.sha256(self.file.data).hexdigest()
         text = pd.DataFrame(self.sheets[0].cells).to_csv(index=False, header=False, lineterminator="\n")
@@ -107,6 +113,27 @@ def open_grid(given: FilePath | pd.DataFrame, encoding: str | None = None) -> Gr
     text = decode(file.data, file.name, encoding).rstrip("\x1a")  # old instruments end a file with Ctrl+Z
     separator = find_separator(text)
     return Grid(file.name, (text_sheet(text, separator, file.name),), file, separator, encoding)
+
+
+def join_grids(grids: Sequence[Grid]) -> Grid:
+    """Several files of one table, such as a logger's downloads."""
+    if len(grids) == 1:
+        return grids[0]
+    names = Counter(grid.name for grid in grids)
+    files = tuple(
+        replace(grid, name=f"{grid.name} ({number})") if names[grid.name] > 1 else grid
+        for number, grid in enumerate(grids, start=1)
+    )
+    sheets = tuple(
+        replace(sheet, name=joined_name(file, sheet.name)) for file in files for sheet in file.sheets
+    )
+    name = f"{files[0].name} joined with {len(files) - 1} more"
+    check_size(sum(len(sheet.cells) for sheet in sheets), max(sheet.cells.shape[1] for sheet in sheets), name)
+    return replace(files[0], name=name, sheets=sheets, own=False, files=files)
+
+
+def joined_name(file: Grid, sheet: str) -> str:
+    return f"{file.name}, {sheet}" if len(file.sheets) > 1 else file.name
 
 
 def find_separator(text: str) -> str:

@@ -127,9 +127,12 @@ def contradiction(
     return []
 
 
-def repeated_rows(table: Table) -> Iterator[Notice]:
-    """Results that repeat an earlier run, as after pasting twice, raise nothing until confirmed."""
-    results = table.frame.filter(table.schema.results)
+def repeated_rows(table: Table, *conditions: str) -> Iterator[Notice]:
+    """Results that repeat an earlier run, as after pasting twice, raise nothing until confirmed.
+
+    A copy has the same `conditions` too, such as the same age.
+    """
+    results = table.frame.filter([*table.schema.results, *conditions])
     given = np.flatnonzero(results.notna().any(axis="columns") & ~table.stated_as_data())
     if len(given) < 2 * _LEAST_RUN:
         return

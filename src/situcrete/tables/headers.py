@@ -9,6 +9,7 @@ from situcrete.core.cells import says_nothing
 from situcrete.core.glossary import key, split_header
 from situcrete.core.units import find_unit
 
+_HOBO = re.compile(r"(?P<name>[^,(]+)(, (?P<unit>[^(]+))? \(LGR S/N[^)]*?(LBL: (?P<label>[^,)]+))?\)")
 _WORDED = re.compile(r"[^\W\d]{2}|[\u2e80-\u9fff]")
 
 
@@ -32,7 +33,7 @@ class Header:
 
 def name_columns(rows: Sequence[Sequence[str]]) -> list[Header]:
     """The headers under these rows. Each name is different, and "" where the header is empty."""
-    headers = [Header(at, text) for at, text in enumerate(rows[0])]
+    headers = [Header(at, _without_serial_numbers(text)) for at, text in enumerate(rows[0])]
     for row in rows[1:]:
         below = ["" if text == header.own else text for header, text in zip(headers, row, strict=True)]
         all_units = _is_unit_row(headers, below)
@@ -49,6 +50,12 @@ def name_columns(rows: Sequence[Sequence[str]]) -> list[Header]:
         # Spaces tell a repeated header apart, so that it is still recognised.
         named.append(replace(header, name=name and name + " " * (seen[name] - 1)))
     return named
+
+
+def _without_serial_numbers(text: str) -> str:
+    """HOBO loggers write "Temp, °C (LGR S/N: 1, SEN S/N: 1, LBL: slab)" for "slab (°C)"."""
+    found = _HOBO.fullmatch(text)
+    return _with_unit(found["label"] or found["name"], found["unit"] or "") if found else text
 
 
 def _joined(headers: list[Header], below: list[str], all_units: bool) -> list[Header]:

@@ -24,6 +24,7 @@ from situcrete.tables.cells import NUMBER, Cells
 SERIAL, UNIX = "serial", "unix"
 _SERIAL_1970 = 25_569  # a spreadsheet's number for 1 January 1970
 _COUNTS = {SERIAL: (30_000, 80_000), UNIX: (6e8, 4e9), "unix ms": (6e11, 4e12)}  # from about 1985 to 2100
+_DIGITS = {"YYYYMMDDhhmm": (1985e8, 2100e8), "YYYYMMDDhhmmss": (1985e10, 2100e10)}
 _SECONDS_IN = {"hour": SECONDS_PER_HOUR, "minute": 60.0, "second": 1.0}
 
 
@@ -31,7 +32,12 @@ def counts_time(numbers: Floats) -> str:
     """How these numbers count time, if their median is a date of our age; otherwise ""."""
     known = numbers[~np.isnan(numbers)]
     return next(
-        (name for name, (low, high) in _COUNTS.items() if len(known) and low < np.median(known) < high), ""
+        (
+            name
+            for name, (low, high) in (_COUNTS | _DIGITS).items()
+            if len(known) and low < np.median(known) < high
+        ),
+        "",
     )
 
 
@@ -53,7 +59,9 @@ def read_moments(pieces: Mapping[str, Cells], order: str | None, zone: str | Non
     dates = date_texts(pieces)
     wall, offsets, numbers = np.full(len(dates), np.nan), np.full(len(dates), np.nan), dates.numbers()
     counted = (dates.kinds == NUMBER) & bool(count := counts_time(numbers))
-    if count == SERIAL:
+    if count in _DIGITS:
+        dates, counted = Cells.of(dates.map(lambda text: text and f"{text[:8]}T{text[8:]}")), counted & False
+    elif count == SERIAL:
         wall[counted] = np.rint((numbers[counted] - _SERIAL_1970) * SECONDS_PER_DAY)
     elif count:
         utc = np.where(counted, numbers / (1 if count == UNIX else 1000), np.nan)

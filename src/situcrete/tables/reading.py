@@ -1,6 +1,8 @@
 """The one way to read a user's table."""
 
+from collections.abc import Sequence
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
@@ -10,8 +12,8 @@ from situcrete.core.settings import Settings
 from situcrete.core.verdicts import try_other_readings
 from situcrete.tables.apply import apply
 from situcrete.tables.body import View
-from situcrete.tables.grid import Grid, open_grid
-from situcrete.tables.layout import Layout, load_layouts
+from situcrete.tables.grid import Grid, join_grids, open_grid
+from situcrete.tables.layout import Layout, Part, load_layouts
 from situcrete.tables.record import reading_notices
 from situcrete.tables.schema import Schema
 from situcrete.tables.suggest import suggest
@@ -19,9 +21,14 @@ from situcrete.tables.table import Table, TableInput
 
 
 def read_table(
-    given: TableInput | Table, schema: Schema, settings: Settings, near: float | None = None
+    given: TableInput | Table | Sequence[TableInput],
+    schema: Schema,
+    settings: Settings,
+    near: float | None = None,
 ) -> Table:
     """Read a file or a DataFrame. A `Table` is read afresh with these settings, from the cells that it holds.
+
+    Several files are read as one table, each a part of it.
 
     Parameters
     ----------
@@ -38,10 +45,14 @@ def read_table(
         layout for path in settings.layout for layout in load_layouts(path) if layout.schema == schema.name
     ]
     encoding = settings.encoding or next((layout.encoding for layout in saved), None)
-    grid = given.grid if isinstance(given, Table) else open_grid(given, encoding)
+    files: Sequence[Any] = given if isinstance(given, list | tuple) and given else [given]
+    grid = (
+        given.grid if isinstance(given, Table) else join_grids([open_grid(file, encoding) for file in files])
+    )
     layout, doubts = _suggest_by_first_that_fits(grid, schema, settings, saved, near)
     questions = [doubt for doubt in doubts if doubt.severity == "question"]
-    _refuse_ragged_rows(grid, layout)
+    for part in layout.parts if grid.files or len(layout.parts) == 1 else ():
+        _refuse_ragged_rows(grid, part)
     if any(question.code == "misplaced-rows" for question in questions):
         raise InputError.asking(questions)
     try:
@@ -66,10 +77,9 @@ def _suggest_by_first_that_fits(
     return suggest(grid, schema, settings, saved[-1] if saved else None, near)
 
 
-def _refuse_ragged_rows(grid: Grid, layout: Layout) -> None:
+def _refuse_ragged_rows(grid: Grid, part: Part) -> None:
     """A text file's row with more cells than its header has a separator inside a value."""
-    part = layout.parts[0]
-    if not grid.separator or part.transposed or len(layout.parts) > 1:
+    if not grid.sheet(part.sheet, part.transposed).widths:
         return
     view = View(grid, part)
     widths = np.array(view.sheet.widths)
@@ -81,4 +91,4 @@ def _refuse_ragged_rows(grid: Grid, layout: Layout) -> None:
         if part.roles.get(row, "data") == "data":
             cause = f"The row has {widths[row - 1]} cells and the header has {width}"
             mend = "If numbers have decimal commas, separate the columns with semicolons"
-            raise InputError(cause, mend, file=grid.name, row=row)
+            raise InputError(cause, mend, file=part.sheet or grid.name, row=row)

@@ -147,7 +147,7 @@ def _header_to_reopen(table: Table, column: Column) -> str:
         and (column.basis == "stated" or header in IMPLIED or table.headers[header].group)
         and "=" not in header
     ):
-        meaning = f"{column.meaning.replace('_', ' ')} {column.repeat or ''}".strip()
+        meaning = column.renamed or f"{column.meaning.replace('_', ' ')} {column.repeat or ''}".strip()
         return f"{header}={meaning}{unit and f' ({unit})'}"
     return column.renamed or (
         f"{header} ({unit})" if column.unit_guessed and not split_header(header)[1] else header

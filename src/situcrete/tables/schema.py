@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from situcrete.core.glossary import Match, Quantity, match_header, split_brackets, split_header
+from situcrete.core.glossary import Match, Quantity, key, match_header, split_brackets, split_header
 
 IGNORE = "ignore"
 REMARKS = "remarks"
@@ -14,7 +14,7 @@ REMARKS = "remarks"
 
 _ORDINAL = re.compile(r"^(\d{1,3})(?:[.º°ª]|st|nd|rd|th) (.+)")
 _NUMBERED = re.compile(
-    r"(.*?)(?:[\s._#-]*(?:n[or°º]\.? ?)?(\d{1,3})|[\s_-]+([A-F]|(?i:top|middle|bottom)))", re.DOTALL
+    r"(.*?)(?:[\s._#-]*(?:n[or°º]\.? ?)?(\d{1,3}|\d[A-F])|[\s_-]+([A-F]|(?i:top|middle|bottom)))", re.DOTALL
 )
 
 
@@ -91,6 +91,10 @@ class Schema:
         The quantity that sheets, headings among the rows, and blocks side by side are read as.
     rest
         The quantity that every other column is if its cells fit, as a log's sensors are.
+    others
+        The exact names, with any unit, of columns that are never `rest`, such as "dew point".
+    worded
+        Its rows may hold nothing but words, as those of a register of files do.
     open
         Any column is welcome, and `--column "A=B"` may give one another name.
     until
@@ -109,6 +113,8 @@ class Schema:
     rest: str = ""
     across: tuple[Across, ...] = ()
     derived: tuple[Derived, ...] = ()
+    others: tuple[str, ...] = ()
+    worded: bool = False
     open: bool = False
     until: str = ""
 
@@ -125,6 +131,14 @@ class Schema:
     def match_any(self, header: str) -> Match | None:
         """The same, or else by a loose spelling or a repeat's stem."""
         return self.match(header) or match_header(header, self._with_every_name)
+
+    def sets_aside(self, header: str) -> bool:
+        """Whether a header is among `others`."""
+        return key(split_header(header)[0]) in self._others
+
+    @cached_property
+    def _others(self) -> set[str]:
+        return set(map(key, self.others))
 
     @cached_property
     def _by_name(self) -> dict[str, Quantity]:

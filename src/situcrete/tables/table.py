@@ -161,10 +161,14 @@ class Table(Body):
         return [
             Answer(f'You read "{header}" as {meaning}', "column", f"{header}={meaning}", cautious=cautious)
             for quantity, unit in units
-            for meaning in [
-                f"{quantity.label} ({unit})" if unit and not split_header(header)[1] else quantity.label
-            ]
+            for name in [self._as_one_more(quantity, header)]
+            for meaning in [f"{name} ({unit})" if unit and not split_header(header)[1] else name]
         ]
+
+    def _as_one_more(self, quantity: Quantity, header: str) -> str:
+        """Numbered by its place, where the name alone would replace the column that is read."""
+        further = quantity.repeats == "rows" and self.layout.columns_of(quantity.name)
+        return f"{quantity.label} {100 + list(self.unread).index(header)}" if further else quantity.label
 
     def other_encoding(self) -> list[Answer]:
         """No detector tells a short file's code pages apart, so a question about its headers offers this."""

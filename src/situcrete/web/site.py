@@ -30,7 +30,7 @@ from situcrete.web.store import safe_name
 
 if TYPE_CHECKING:
     from situcrete.maturity.estimation import Estimate
-    from situcrete.maturity.read.register import Registered
+    from situcrete.maturity.registered import Registered
     from situcrete.maturity.site import Morning
 
 MORNING, NOTE, CURVE = (role_of(role).screens[0] for role in ("site", "pour", "mix"))

@@ -1,6 +1,7 @@
 """Breaks as sites and laboratories write them."""
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -40,11 +41,11 @@ def test_times_of_day_count_where_both_are_given():
     assert list(alone.frame["age"]) == pytest.approx([2.5])
 
 
-def test_dates_that_read_two_ways_are_refused():
-    table = {"Cast": "03/04/2026", "Tested": ["04/04/2026"], "strength": 9}
-    with pytest.raises(InputError, match="day or the month"):
+def test_dates_that_read_two_ways_are_asked_about():
+    table = {"Cast": "03/04/2026", "Tested": ["04/05/2026"], "strength": 9}
+    with pytest.raises(InputError, match="date_order"):
         verify(table)
-    assert list(verify(table, cast="2026-04-03 08:00").frame["age"]) == [1]
+    assert list(verify(table, cast="2026-04-03 08:00").frame["age"]) == [31]
 
 
 def test_breaks_of_another_days_pour_are_left_out():
@@ -75,7 +76,7 @@ def test_strength_is_the_load_over_the_area(size, area):
     ("size", "message"),
     [
         ({}, "no specimen size"),
-        ({"Size": 150}, "cylinder or a cube"),
+        ({"Size": 150}, "Size=diameter"),
         ({"Size": "Ø100x100"}, "diameters long"),
     ],
 )
@@ -90,7 +91,7 @@ def test_a_load_needs_a_plain_size(size, message):
         ("Provino 1 (MPa)", "Provino 2 (MPa)"),
         ("CP1", "CP2"),
         ("Kub A (MPa)", "Kub B (MPa)"),
-        ("strength", "Probeta B (MPa)"),
+        ("Cube 1C", "Cube 2C"),
         ("cube_1_mpa", "cube_2_mpa"),
     ],
 )
@@ -130,7 +131,6 @@ def test_values_written_once_for_their_group():
     [
         ({"Tweede kubus (MPa)": STRENGTHS * 0.8}, {}),
         ({"Bagno (°C)": 35}, {"curing_temperature": 20}),
-        ({"Receptuur": "M2"}, {"mix": "M1"}),
         ({"temperature (C)": [20, 20, 20, 20, 2, 20]}, {}),
     ],
 )
@@ -150,8 +150,10 @@ def test_other_figures_in_mpa_raise_no_question():
 
 def test_a_missing_break_is_asked_about_unless_it_is_still_to_come():
     for age, severity in ((2, "question"), (28, "warning")):
-        notices = verify({"age (days)": [2, age], "strength (MPa)": [22, np.nan]}).source.notices
-        assert [each.severity for each in notices if each.code == "no-strength"] == [severity]
+        notices = verify({"age (days)": [2, age], "strength (MPa)": [22, np.nan]}).notices
+        assert [each.severity for each in notices if each.code == "no-strength"] == [
+            *dict.fromkeys(["warning", severity])
+        ]
 
 
 def test_loads_in_pounds_with_thousands(tmp_path):
@@ -186,17 +188,15 @@ def test_each_age_may_have_its_own_unit():
     table = {"temperature (C)": 20, "strength": STRENGTHS}
     ages = [0.75, *AGES[1:]]
     assert list(read(table | {"age": ["18 h", *(f"{age} d" for age in AGES[1:])]})["age"]) == ages
-    with pytest.raises(InputError, match="no unit"):
-        read(table | {"age": ["18 h", *AGES[1:]]})
-    assert list(read(table | {"age": ["18 h", *AGES[1:]]}, column="age=age (days)")["age"]) == ages
+    assert list(read(table | {"age": ["18 h", *AGES[1:]]})["age"]) == ages
 
 
 def test_mixes_side_by_side_are_not_pooled():
     table = BATH | {"C30 (MPa)": STRENGTHS, "C25 (MPa)": 0.85 * STRENGTHS}
     with pytest.raises(InputError, match="another mix") as asked:
-        read(table)
+        calibrate_maturity(pd.DataFrame(table))
     for answer, count in zip(asked.value.notices[0].answers, (12, 6, 6), strict=True):
-        assert len(read(table, column=answer.value)) == count
+        assert len(read(table, **{answer.setting: answer.value})) == count
 
 
 def test_columns_that_only_share_a_name_with_the_age_or_the_strength():
@@ -222,3 +222,71 @@ def test_a_warmer_bath_named_in_words_is_asked_about(tmp_path, title, remark):
         calibrate_maturity(path, curing_temperature=20)
     assert set(calibrate_maturity(path, curing_temperature=35).breaks["temperature"]) == {35}
     assert len(calibrate_maturity(path, curing_temperature=20, confirm="curing temperature").breaks) == 6
+
+
+def answers(table, **options):
+    with pytest.raises(InputError) as asked:
+        calibrate_maturity(pd.DataFrame(table) if isinstance(table, dict) else table, **options)
+    return [{answer.setting: answer.value} for answer in asked.value.notices[0].answers]
+
+
+def test_a_second_specimen_under_an_unknown_header_joins_the_first():
+    table = BATH | {"strength (MPa)": STRENGTHS, "Probeta B (MPa)": STRENGTHS * 0.9}
+    assert [len(read(table, **answer)) for answer in answers(table)] == [12, 6]
+
+
+def test_another_mix_under_an_unknown_header_is_asked_about():
+    table = pd.DataFrame(BATH | {"strength": STRENGTHS, "Receptuur": "M2"})
+    (confirm,) = answers(table, mix="M1")
+    assert calibrate_maturity(table, mix="M1", **confirm).curve.mix == "M1"
+
+
+def test_ages_that_disagree_with_the_dates_are_asked_about():
+    table = BATH | {"Date cast": CAST, "Date tested": TESTED + pd.Timedelta(days=2), "strength": STRENGTHS}
+    assert [read(table, **answer)["age"][0] for answer in answers(table)] == [1, 3]
+
+
+def test_cubes_never_pass_for_cylinders(tmp_path):
+    table = pd.DataFrame(BATH | {"Cube strength (MPa)": STRENGTHS})
+    assert answers(table, basis="cylinder") == [{"basis": "cube"}]
+    assert calibrate_maturity(table).curve.basis == "cube"
+    rows = pd.DataFrame(BATH | {"strength": STRENGTHS}).to_csv(index=False)
+    (path := tmp_path / "breaks.csv").write_text(f"150 mm cubes\n{rows},,\nTested by,J. Smith,\n")
+    assert list(answers(path, basis="cylinder")[0]) == ["confirm"]
+
+
+def test_an_option_fills_no_gaps_of_a_column_that_disagrees_with_it():
+    baths = [20, 20, 20, 20, 20, 20, 30, 30, np.nan, 30, 30, 30]
+    table = {"age": AGES * 2, "temperature (C)": baths, "strength": [*STRENGTHS, *STRENGTHS + 2]}
+    assert answers(table, curing_temperature=20) == [{"confirm": "curing temperature: 20.0 °C in row 10"}]
+
+
+def test_a_cube_register_with_merged_baths_and_ages_in_weeks(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Cube ref", "Age (weeks)", "Curing temp (°C)", "Strength (MPa)"])
+    for bath, first in ((20, 2), (30, 6)):
+        for weeks, strength in zip((1, 2, 4, 8), STRENGTHS[2:], strict=True):
+            book.active.append([f"T{7 * weeks}C", weeks, bath, strength + bath / 10])
+        book.active.merge_cells(f"C{first}:C{first + 3}")
+    book.save(path := tmp_path / "cubes.xlsx")
+    breaks = calibrate_maturity(path).breaks
+    assert (list(breaks["temperature"]), list(breaks["age"][:4])) == ([20] * 4 + [30] * 4, [7, 14, 28, 56])
+
+
+def test_a_specimen_s_name_is_no_curing_temperature():
+    table = {"Ref": [f"T{age}C" for age in AGES], "age (days)": AGES, "strength (MPa)": STRENGTHS}
+    assert len(calibrate_maturity(pd.DataFrame(table), curing_temperature=20).breaks) == 6
+
+
+def test_a_set_of_cubes_under_each_age():
+    table = {
+        f"{age} days {cube}": [strength + cube]
+        for age, strength in zip(AGES, STRENGTHS, strict=True)
+        for cube in (1, 2)
+    }
+    assert list(read(table, curing_temperature=20)["age"]) == list(np.repeat(AGES, 2))
+
+
+def test_how_field_breaks_were_cured_is_quoted():
+    notices = verify({"age": [3], "strength": [24], "Curing": ["Lab cured"]}).notices
+    assert ['"Lab cured"' in notice.text for notice in notices if notice.severity == "warning"] == [True]

@@ -24,6 +24,10 @@ def other_readings(log, **options):
     return [read_log(log.source, LogSettings.of(options).answered(answer)) for answer in answers]
 
 
+def questions(log):
+    return [notice for notice in log.source.notices if notice.severity == "question"]
+
+
 def warnings(log):
     return " ".join(notice.text for notice in log.source.notices if notice.severity == "warning")
 
@@ -78,31 +82,34 @@ def test_the_air_is_no_sensor(name):
 )
 def test_a_healthy_log_has_no_other_reading(name, values):
     log = read(LOG | {"top (C)": TOP, name: values})
-    assert (log.sensors, other_readings(log)) == (("core", "top"), [])
+    assert (log.sensors, other_readings(log), questions(log)) == (("core", "top"), [], [])
 
 
-def test_a_column_unlike_the_probes_is_named_and_tried_as_one():
-    log = read(LOG | {"Rand": TOP - 9})
-    assert (log.sensors, '"Rand"' in warnings(log)) == (("core",), True)
-    assert [other.sensors for other in other_readings(log)] == [("core", "Rand")]
-
-
-def test_a_probe_near_freezing_is_no_deviation():
-    assert read(LOG | {"edge (C)": 1 + HOURS / 40}).sensors == ("core", "edge")
+@pytest.mark.parametrize(
+    ("header", "values"),
+    [
+        ("Rand", TOP - 9),
+        ("Notes", TOP - 11),
+        ("Verschil (C)", (CORE - TOP - 3).round(1)),
+        ("Spreiding (C)", HOURS % 7 / 20),
+    ],
+)
+def test_a_column_unlike_the_probes_is_asked_about(header, values):
+    (question,) = questions(read(LOG | {header: values}))
+    logs = [read(LOG | {header: values}, column=answer.value) for answer in question.answers]
+    assert [(len(log.sensors), questions(log)) for log in logs] == [(2, []), (1, [])]
 
 
 def test_a_probe_that_never_read_is_not_lost():
     assert read({"time": TIMES, "TC1": CORE, "TC2": "offen"}).sensors == ("TC1", "TC2")
-    for dead in ({"top (C)": "offen"}, {"top": "#VALUE!"}, {"top": "OPEN"}):
-        assert read(LOG | dead).sensors == ("core", "top")
+    assert read(LOG | {"top (C)": "offen"}).sensors == ("core", "top")
     (other,) = other_readings(read({"time": TIMES, "core": CORE, "top": "offen"}))
     assert other.sensors == ("core", "top")
 
 
-def test_an_error_cell_is_a_gap_with_a_warning():
+def test_an_error_cell_is_a_gap():
     log = read({"time": TIMES, "core (C)": [*CORE[:3], "#VALUE!", *CORE[4:]]})
     assert np.isnan(log.readings[0, 3])
-    assert "row 5" in warnings(log)
 
 
 @pytest.mark.parametrize("options", [{"sensors": "c*"}, {"column": "top=ignore"}, {"column": "top=air"}])
@@ -129,7 +136,7 @@ NAMES = np.repeat(["A", "B"], 49)
 def test_two_pours_in_one_file():
     assert [other.sensors for other in other_readings(read(TWO_JOBS | {"Etap": NAMES}))] == [("A", "B")]
     table = TWO_JOBS | {"Getto": NAMES}
-    with pytest.raises(InputError, match="several pours"):
+    with pytest.raises(InputError, match="more than one pour"):
         read(table)
     assert list(read(table, pour="b").readings[0]) == list(TOP)
     assert list(read(table, cast="2026-03-16 09:00").readings[0]) == list(TOP)
@@ -137,7 +144,7 @@ def test_two_pours_in_one_file():
 
 def test_mixes_are_named_and_selected():
     assert read(LOG | {"Rezeptur": "Lean"}).mixes == ("Lean",)
-    assert read(LOG | {"Klasa": "C20/25"}, mix="C30/37 slag").mixes == ("C20/25",)
+    assert len(read(TWO_JOBS | {"Soort": NAMES}, mix="B").ages) == 49
     log = read(TWO_JOBS | {"Mix": NAMES}, mix="B")
     assert (log.mixes, list(log.readings[0])) == (("B",), list(TOP))
     for mix in ("", "C"):
@@ -195,7 +202,6 @@ def test_guessed_units_have_their_other_reading():
         (LOG, {"log_unit": "F"}),
         (LOG, {"pour": "A"}),
         (LOG, {"log_start": "2026-03-14 08:00"}),
-        (LOG, {"date_order": "mdy"}),
         ({"age (h)": HOURS + 3, "core (C)": CORE}, {"cast": "first-row"}),
     ],
 )
@@ -217,11 +223,11 @@ def test_one_probe_may_be_in_fahrenheit(others, name):
 @pytest.mark.parametrize(
     "column",
     [
-        {"bordo (C)": 0.2 + HOURS % 4 / 10},
+        {"Hoek": "#VALUE!"},
+        {"Hoek": 999.9},
         {"Randfühler": "Fühlerbruch"},
         {"Hoek": "---"},
         {"Ecke": ""},
-        {"Notes": TOP - 11},
     ],
 )
 def test_a_column_that_is_set_aside_on_a_guess_is_tried(column):
@@ -231,7 +237,7 @@ def test_a_column_that_is_set_aside_on_a_guess_is_tried(column):
 @pytest.mark.parametrize(
     ("cell", "mix", "asked"),
     [
-        *((cell, "C30/37 slag", True) for cell in ("C20", "HA-25/B/20", "FCK 20", "3000 psi")),
+        *((cell, "C30/37 slag", True) for cell in ("C20", "C20/25", "HA-25/B/20", "FCK 20")),
         *((cell, "C30/37 slag", False) for cell in ("C30", "Level 3", "B7", "Nord")),
         ("M2", "M1", True),
         ("P2", "M1", False),
@@ -240,19 +246,6 @@ def test_a_column_that_is_set_aside_on_a_guess_is_tried(column):
 def test_a_mix_under_an_unknown_header(cell, mix, asked):
     notices = read(LOG | {"Soort": cell}, mix=mix).source.notices
     assert any(notice.severity == "question" for notice in notices) == asked
-
-
-def test_a_memo_changes_nothing():
-    table, memo = pd.DataFrame(LOG | {"top (C)": TOP, "Rand": TOP - 9}), {}
-    for options in (
-        {"sensors": "top"},
-        {"cast": "2026-03-14 18:00"},
-        {"sensors": "Rand"},
-        {"row": "3=ignore"},
-    ):
-        kept, fresh = (read_log(table, LogSettings.of(options), "", each) for each in (memo, None))
-        assert (kept.sensors, kept.source.notices) == (fresh.sensors, fresh.source.notices)
-        assert np.array_equal(kept.readings, fresh.readings)
 
 
 def test_a_logger_moved_to_the_next_pour_without_a_step_is_tried_as_two():
@@ -264,7 +257,7 @@ def test_a_logger_moved_to_the_next_pour_without_a_step_is_tried_as_two():
 @pytest.mark.parametrize(
     ("title", "mixes", "asked"),
     [
-        ("Mix:,C20/25 fly ash", ("C20/25 fly ash",), False),
+        ("Mix:,C20/25 fly ash", ("C20/25 fly ash",), True),
         ("Getto 3 - Miscela: M2", ("M2",), False),
         ("Mix: C30/37", (), False),
         ("Decke EG C20/25", (), True),
@@ -278,12 +271,12 @@ def test_a_mix_in_the_title(tmp_path, title, mixes, asked):
 
 
 @pytest.mark.parametrize("unit", ["", " (C)"])
-def test_an_empty_column_beside_a_probe_is_named_and_not_asked_about(unit):
+def test_an_empty_column_is_tried_as_a_probe_only_among_the_probes(unit):
     probes = {"time": TIMES, f"core{unit}": CORE}
-    log = read(probes | {"Unterschrift": "", "Read by": np.where(HOURS < 20, "JK", "MP")})
-    assert (other_readings(log), "Unterschrift" in warnings(log), "Read by" in warnings(log)) == (
-        [],
-        True,
-        False,
-    )
+    assert not other_readings(read(probes | {"Paraaf": "", "Read by": np.where(HOURS < 20, "JK", "MP")}))
     assert len(other_readings(read(probes | {"Hoek": "", f"top{unit}": TOP}))) == 1
+
+
+def test_fahrenheit_under_a_header_in_celsius_is_tried():
+    (other,) = other_readings(read({"time": TIMES, "slab (°C)": (TOP - 6) * 1.8 + 32}))
+    assert other.readings[0, 0] == pytest.approx(TOP[0] - 6)

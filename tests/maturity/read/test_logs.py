@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from situcrete import InputError
+from situcrete import InputError, estimate_maturity
 from situcrete.maturity.read.temperatures import read_log
 from situcrete.maturity.settings import LogSettings
 
@@ -108,7 +108,7 @@ def test_fahrenheit():
     )
     assert read({"time": TIMES, "slab": fahrenheit}, log_unit="F").readings[0, 0] == pytest.approx(20)
     with pytest.raises(InputError, match="could be °F"):
-        read({"time": TIMES, "slab": fahrenheit})
+        estimate_maturity(pd.DataFrame({"time": TIMES, "slab": fahrenheit}))
 
 
 @pytest.mark.parametrize("header", ["age (h)", "Time (h)", "elapsed_h", "Hours"])
@@ -123,7 +123,7 @@ def test_ages(header):
         pd.DataFrame({"slab": 20}, index=TIMES - START),
         {"age": TIMES - START, "slab": 20},
         {"elapsed": [f"{hour}:00" for hour in range(49)], "slab": 20},
-        {"time": TIMES, "age": AGES * 24, "slab": 20},
+        {"time": TIMES, "age (h)": AGES * 24, "slab": 20},
         {"time": TIMES, "Day": AGES // 1 + 1, "slab": 20},
         {"Day": TIMES.strftime("%a"), "time": TIMES, "slab": 20},
         {"Datum": TIMES.strftime("%d.%m.%Y"), "Uhrzeit": TIMES.strftime("%H:%M"), "slab": 20},
@@ -132,6 +132,37 @@ def test_ages(header):
 def test_other_ways_to_keep_time(table):
     log = read(table)
     assert (list(log.ages), log.sensors) == (pytest.approx(AGES, abs=1e-8), ("slab",))
+
+
+def test_ages_that_do_not_keep_pace_with_the_stamps_are_asked_about():
+    table = {"time": TIMES, "age": AGES * 24, "slab": 20}
+    with pytest.raises(InputError, match="keep pace") as asked:
+        read(table)
+    assert read(table, column=asked.value.notices[0].answers[0].value).ages[-1] == 2
+
+
+def test_bare_numbers_under_time_may_be_days_or_hours():
+    table = {"Time": AGES * 24, "slab": 20}
+    with pytest.raises(InputError, match="no unit") as asked:
+        read(table)
+    ends = [read(table, column=answer.value).ages[-1] for answer in asked.value.notices[0].answers]
+    assert ends == pytest.approx([48, 2, 48 / 1440] * 2)
+
+
+def test_unix_stamps_need_the_sites_zone_for_a_casting_time():
+    table = {"time": 1772611200 + 3600 * np.arange(49), "slab (C)": 20}  # from 08:00 UTC
+    assert len(read(table, cast="first-row").ages) == len(read(table, cast="2026-03-04 08:00Z").ages) == 49
+    with pytest.raises(InputError, match="time_zone"):
+        read(table, cast="2026-03-04 08:00")
+    assert len(read(table, cast="2026-03-04 08:00", time_zone="America/Los_Angeles").ages) == 41
+
+
+def test_downloads_join_across_a_change_of_the_clock():
+    times = pd.date_range("2026-10-24 12:00", periods=60, freq="h", tz="Europe/London")
+    whole = pd.DataFrame({"time": times.strftime("%Y-%m-%d %H:%M"), "slab (C)": np.arange(60) / 4 + 10})
+    log = read([whole[25:], whole[:30]])
+    assert list(log.ages * 24) == pytest.approx(list(range(60)))
+    assert list(log.readings[0]) == list(whole["slab (C)"])
 
 
 def test_a_cast_time_with_a_zone_needs_the_logs():

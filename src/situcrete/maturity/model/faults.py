@@ -1,5 +1,6 @@
 """Find gaps, dead probes and spikes in a log, so that none of them adds strength."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -76,7 +77,7 @@ def sensor_history(
     longest_gap: float,
     *,
     measured: bool,
-    flat_is_real: bool,
+    is_real: Callable[[str, float, float], bool],
     as_meter: bool = False,
 ) -> SensorHistory:
     """Judge one sensor's readings.
@@ -87,7 +88,8 @@ def sensor_history(
     raw : the readings in °C, NaN where empty.
     holes : as `find_holes` gives them.
     measured : false for a typed schedule, which is counted as read, but whose faults withhold.
-    flat_is_real : whether a flat stretch is known to be no stuck probe.
+    is_real : takes "flat" or "gap", and two ages. Whether the user has stated that the probe was not stuck
+        between them, or that the concrete was no colder than at either end.
     as_meter : count as a maturity meter does: the mean of readings up to 8.5 h apart, in frost too.
     """
     readings = raw.copy()
@@ -109,6 +111,8 @@ def sensor_history(
     at, values = ages[rows], readings[rows]
     spans, colder = np.diff(at), np.minimum(values[:-1], values[1:])
     wide = spans > longest_gap + ROUNDING
+    for i in np.flatnonzero(wide):
+        wide[i] = not is_real("gap", at[i], at[i + 1])
     due, holes = _own_clock(ages, raw, holes)
     gaps = (np.diff(due.cumsum()[rows]) > 1) | holes[rows[1:]]
     if (unread := spans > _LONGEST_UNEVEN_STEP).any():
@@ -132,12 +136,15 @@ def sensor_history(
         for i in np.flatnonzero(night | barring)
     ]
 
-    if not flat_is_real:
-        flat = held & (spans > _SHOWS_THE_NIGHT)
-        for first, last in flat_stretches(at, values):
-            flat[first:last] = True
-        faults += _flat_faults(at, values, flat, measured)
-        counted &= ~(flat & measured)
+    flat = held & (spans > _SHOWS_THE_NIGHT)
+    for first, last in flat_stretches(at, values):
+        flat[first:last] = True
+    for first, last in runs(flat):
+        if is_real("flat", at[first], at[last + 1]):
+            flat[first : last + 1] = False
+            faults.append(LogFault("flat", at[first], at[last + 1], "counted, as confirmed"))
+    faults += _flat_faults(at, values, flat, measured)
+    counted &= ~(flat & measured)
 
     covered, repeats = slice(rows[0] + 1, rows[-1] + 1), np.diff(rows)
     temperature[covered] = np.repeat(between, repeats)

@@ -3,45 +3,50 @@
 from dataclasses import replace
 
 from situcrete.core.errors import InputError
-from situcrete.files.sheet import TableInput
-from situcrete.files.source import Source
-from situcrete.maturity.columns import FINISHED_POUR_COLUMNS
+from situcrete.maturity.columns import FINISHED_POURS
 from situcrete.maturity.read.breaks import MOST_BREAKS, MixBreaks
-from situcrete.maturity.read.strengths import one_mix, read_strengths, refuse_rows, with_strength
+from situcrete.maturity.read.mixes import only_one
+from situcrete.maturity.read.strengths import read_strengths, refuse_ageless, with_strength
 from situcrete.maturity.read.temperatures import read_log
 from situcrete.maturity.settings import CalibrateSettings
+from situcrete.tables.table import Table, TableInput
+
+_SHARED = ("units", "encoding", "date_order", "time_zone", "log_unit", "confirm")
 
 
 def read_finished_pours(
-    table: TableInput | Source, mix: str, settings: CalibrateSettings
+    given: TableInput | Table, mix: str, settings: CalibrateSettings
 ) -> list[tuple[str, MixBreaks]]:
     """The breaks of each pour and sensor, under the pour's name."""
-    read = read_strengths(table, FINISHED_POUR_COLUMNS, settings.for_other_table())
-    read.require("log")
-    frame, notices = with_strength(one_mix(read, mix)[0], read.source)
-    frame = frame.reindex(columns=["pour", "cast", "log", "sensor", "age", "strength"], fill_value="")
-    if not 0 < len(frame) <= MOST_BREAKS:
-        raise read.error(f"There are {len(frame):,} breaks", f"Give 1 to {MOST_BREAKS:,}", column="strength")
-    refuse_rows(read, frame["log"] == "", "log", "The break names no log", "Give the pour's log")
-    refuse_rows(read, ~(frame["age"] > 0), "age", "A break needs an age above 0")
-    refuse_rows(read, frame["strength"] == 0, "strength", "The break had not set", "Delete the row")
-    shared = {name: getattr(settings, name) for name in ("units", "encoding", "date_order", "log_unit")}
-    pours = []
+    table = read_strengths(given, FINISHED_POURS, settings.for_other_table())
+    table.require("log")
+    table = with_strength(only_one(table, "mix", mix))
+    if not 0 < len(table) <= MOST_BREAKS:
+        raise table.error(f"There are {len(table):,} breaks", f"Give 1 to {MOST_BREAKS:,}", column="strength")
+    refuse_ageless(table)
+    table.refuse(table.texts("log") == "", "The break names no log", "Give the pour's log", "log")
+    table.refuse(table.numbers("strength") == 0, "The break had not set", "Delete the row", "strength")
+    frame = table.frame.reset_index().reindex(
+        columns=["pour", "cast", "log", "sensor", "age", "strength"], fill_value=""
+    )
+    shared, pours = {name: getattr(settings, name) for name in _SHARED}, []
     for (name, cast, file, sensor), rows in frame.groupby(["pour", "cast", "log", "sensor"], sort=False):
-        own = CalibrateSettings(cast=str(cast), sensors=(str(sensor),) if sensor else (), **shared)
-        log, row = read_log(read.source.linked(str(file)), own, mix), rows.index[0]
+        log = read_log(
+            table.linked(str(file)), CalibrateSettings.of({"cast": cast, "sensors": sensor, **shared}), mix
+        )
         for unfit, cause, mend in (
             (log.cast_question, "does not show when the pour was cast", "Give it in a column cast"),
             (log.sensors[1:], "has several sensors", "Name the one by the specimens in a column sensor"),
         ):
             if unfit:
-                raise read.error(f"{file} {cause}", mend, row=row)
-        if asked := [each for each in log.source.notices if each.severity == "question"]:
+                raise table.error(f"{file} {cause}", mend, at=rows.index[0])
+        if asked := [notice for notice in log.source.notices if notice.severity == "question"]:
             raise InputError(asked[0].text, "Settle it in that file", file=log.source.name)
         # No answer can reach this log, which is the job's third table.
-        kept = (replace(each, answers=()) for each in log.source.notices if each.code != "sensor-left-out")
-        source = replace(log.source, notices=tuple(kept))
+        kept = (
+            replace(notice, answers=()) for notice in log.source.notices if notice.code != "sensor-left-out"
+        )
+        log = replace(log, source=replace(log.source, notices=tuple(kept)))
         breaks = rows[["age", "strength"]].assign(temperature=float("nan"), sensor="")
-        label = str(name) or f"{file} {sensor}".strip()
-        pours.append((label, MixBreaks(breaks, mix, {}, read.source, replace(log, source=source), notices)))
+        pours.append((str(name) or f"{file} {sensor}".strip(), MixBreaks(breaks, mix, table, log)))
     return pours

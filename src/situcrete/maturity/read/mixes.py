@@ -1,121 +1,94 @@
-"""A mix that a table names outside a column headed so: in its title, or under a header we do not know."""
+"""The rows of one mix or pour, and what a sheet says of its mix elsewhere."""
 
 import re
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import pairwise
-from pathlib import Path
 
-from situcrete.core.glossary import key
+import numpy as np
+import pandas as pd
+
+from situcrete.core.glossary import key, match_header, words
 from situcrete.core.notices import Answer, Notice
+from situcrete.core.parsers import grades_in
 from situcrete.core.settings import Settings
-from situcrete.core.units import words
-from situcrete.files.selection import IGNORE
-from situcrete.files.source import Source
-from situcrete.maturity.columns import MIX, REMARKS
-from situcrete.maturity.read.headers import is_stated, spells, stating
+from situcrete.core.wording import listed
+from situcrete.maturity.columns import MIX
+from situcrete.tables.guards import contradiction
+from situcrete.tables.table import Table
 
-OWN_CURVE = "curve"
-# C30/37, C30, HA-25, fck 30, Rck 35, M25, B25, 30 MPa or 4000 psi. The number is the grade.
-_GRADE = re.compile(
-    r"(?<![a-z\d])(?:(?:L?C|H[AMP]?|B|BS|M|G|Rck|f'?ck?)[ =-]{0,3}([1-9][05]|12|16)(?![\d.])"
-    r"|L?C ?(\d\d)/\d\d|(\d\d) ?MPa|(\d{4}) ?psi)",
-    re.IGNORECASE,
-)
-_TITLE_PARTS = re.compile(r"[\t:：=,;|]| [-–] ")
+_MOST_OFFERED = 8
+_OTHER_CLASSES = (12, 16, 28, 32, 37)  # MPa; the rest are multiples of 5
 
 
-def _grades(text: str) -> set[str]:
-    return {"".join(found) for found in _GRADE.findall(text)}
+def names_of(table: Table, name: str) -> list[str]:
+    """The different mixes or pours that the rows name."""
+    return list({key(text): text for text in pd.unique(table.texts(name)) if text}.values())
+
+
+def only_one(table: Table, name: str, wanted: str) -> Table:
+    """The rows of the `wanted` "mix" or "pour". With none wanted, the table must hold only one."""
+    for header, cells in table.unread.items() if wanted and name not in table else ():
+        if key(wanted) in map(key, cells.distinct[:200]) and not wanted.isdecimal():
+            table = table.assign(**{name: cells.filled_down(~cells.filled).texts}).with_meaning(header, name)
+            break
+    names = names_of(table, name)
+    own = [text for text in pd.unique(table.texts(name)) if wanted and key(text) == key(wanted)]
+    if len(names) < 2 and (own or not wanted or not names):
+        return table
+    if not own:
+        cause = (
+            f'The table has no {name} "{wanted}", only'
+            if wanted
+            else f"The table holds more than one {name}:"
+        )
+        answers = [Answer(f"It is {text}", name, text) for text in names[:_MOST_OFFERED]]
+        if name == "pour" and not wanted:
+            answers.append(Answer("They are parts of one pour", "column", f"{table.header(name)}=sensor"))
+        raise table.error(f"{cause} {listed(names, 20)}", column=name, answers=answers)
+    table.refuse(table.texts(name) == "", f"The row names no {name}", "Fill it in", name)
+    text = f"Only the rows of {name} {wanted} are read, of {listed(names)}."
+    kept = table.with_rows(np.isin(table.texts(name), own))
+    return kept.with_notices(table.notice("rows-left-out", "note", text, column=name))
 
 
 def _agrees(text: str, mix: str) -> bool:
     """Whether one name is the other with words left out, as "C30/37" is of "C30/37 slag"."""
     one, other = set(words(text)), set(words(mix))
-    return key(text) == key(mix) or one <= other or other <= one
+    return one <= other or other <= one
 
 
-def _could_be_another(text: str, mix: str) -> bool:
-    """Whether it is another grade than the mix's name gives, or is built as that name is: M2 beside M1."""
+def grades_of(text: str) -> set[int]:
+    """The strengths of the classes in a text. A column may be called C14, but no class is."""
+    strengths = (strength for grade in grades_in(text) for strength in grade.strengths)
+    return {strength for strength in strengths if strength % 5 == 0 or strength in _OTHER_CLASSES}
+
+
+@lru_cache(maxsize=4096)
+def is_another_mix(text: str, mix: str) -> bool:
+    """Whether a text gives another class than the mix's name does, or is built as that is: M2 beside M1."""
     if _agrees(text, mix):
         return False
-    if _grades(text) and _grades(mix):
-        return not _grades(text) & _grades(mix)
-    return _build(text) == _build(mix) != ["#"]
+    if grades_of(text) and grades_of(mix):
+        return not grades_of(text) & grades_of(mix)
+    return re.sub(r"\d+", "#", key(text)) == re.sub(r"\d+", "#", key(mix)) != "#"
 
 
-def _build(name: str) -> list[str]:
-    """Its words, with # for each number and @ for a last single letter."""
-    *first, last = ["#" if word.isdigit() else word for word in words(name)]
-    return [*first, "@" if len(last) == 1 and last != "#" else last]
-
-
-def possible_mixes(source: Source, unread: Sequence[str], mix: str, settings: Settings) -> list[Notice]:
-    """A question for each column of one name that may be another mix's."""
-    notices = []
-    for header in unread if mix else ():
-        names = set(source.text(header)) - {""}
-        if len(names) != 1 or spells(header, REMARKS) or is_stated(source, settings, header):
-            continue
-        if _could_be_another(name := names.pop(), mix):
-            answers = stating(
-                source, settings, header, {"mix": "It names the mix", IGNORE: "It is not the mix"}
-            )
-            text = f'"{header}" holds "{name}", which may be another mix than "{mix}".'
-            notices.append(source.notice("possible-mix", "question", text, column=header, answers=answers))
-    return notices
-
-
-def register_questions(
-    register: Source, settings: Settings, pours: Sequence[tuple[str, Mapping[str, str], Path, str]]
-) -> dict[str, list[Notice]]:
-    """For each pour whose row may name another mix than its curve's.
-
-    A pour is its name, the cells that could name a mix by header, its curve's file and that curve's mix.
-    """
-    mixes = {key(mix) for *_, mix in pours if mix}
-    of_mixes = {header for _, cells, *_ in pours for header, text in cells.items() if key(text) in mixes}
-    grades: dict[tuple[str, Path], set[str]] = defaultdict(set)
-    for _, cells, curve, _ in pours:
-        for header, text in cells.items():
-            grades[header, curve] |= _grades(text)
-    questions = defaultdict(list)
-    for name, cells, curve, mix in pours:
-        for header, text in cells.items():
-            if not mix:
-                doubted = len(grades[header, curve]) > 1 and bool(_grades(text))
-                why = f"{curve.name} names no mix, and serves other grades too"
-            else:
-                graded = _grades(text) & _grades(mix)
-                doubted = _could_be_another(text, mix) or (
-                    header in of_mixes and not graded and not _agrees(text, mix)
-                )
-                why = f'{curve.name} is of "{mix}"'
-            if doubted:
-                answers = [Answer("The curve is this pour's", "confirm", OWN_CURVE)]
-                if header in register.unread_headers():
-                    answers += stating(register, settings, header, {IGNORE: "The column is not the mix"})
-                text = f'"{header}" holds "{text}", but {why}. Give the pour its own mix\'s curve.'
-                questions[name].append(register.notice("possible-mix", "question", text, answers=answers))
-    return questions
-
-
-def title_mixes(source: Source, mix: str) -> list[str]:
-    """Those that the title gives under a label, as in "Mix: C20/25", unless they are `mix`."""
+def titled_mixes(table: Table, mix: str) -> list[str]:
+    """Those that a title gives under a label, as "Mix: C20/25" does, unless they are `mix`."""
     named = []
-    for line in source.title:
-        parts = [part.strip() for part in _TITLE_PARTS.split(line) if part.strip()]
-        named += [name for label, name in pairwise(parts) if spells(label, MIX) and not spells(name, MIX)]
-    return [name for name in named if not mix or not _agrees(name, mix)]
+    for note in table.notes:
+        parts = [part.split() for part in re.split("[:：=]", note.text)]
+        for label, after in pairwise(parts):
+            if any(match_header(" ".join(label[start:]), (MIX,)) for start in (-1, -2)):
+                # The last word before another colon is the next label.
+                named.append(" ".join(after if after is parts[-1] else after[:-1]))
+    return [name for name in named if name and not (mix and _agrees(name, mix))]
 
 
-def title_grades(source: Source, mix: str, settings: Settings) -> list[Notice]:
-    """A question if the title gives another grade than the mix's name does, until the user states the mix."""
-    title = " ".join(source.title)
-    found = _GRADE.search(title)
-    if not found or not _grades(mix) or _grades(title) & _grades(mix) or title_mixes(source, mix):
+def mix_contradiction(table: Table, settings: Settings, mix: str) -> list[Notice]:
+    """The question about a title or an unread cell that may name another mix."""
+    if not mix or "mix" in table:
         return []
-    text = f'The title names {found[0]}, which may be another mix than "{mix}".'
-    if getattr(settings, "mix", ""):
-        return [source.notice("possible-mix", "warning", text)]
-    return [source.notice("possible-mix", "question", text, answers=[Answer(f"It is {mix}", "mix", mix)])]
+    return contradiction(
+        table, settings, "mix", mix, lambda text: text not in table.headers and is_another_mix(text, mix)
+    )

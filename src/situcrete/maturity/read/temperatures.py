@@ -1,55 +1,88 @@
-"""A temperature log as ages and readings in °C."""
+"""A temperature log, in one file or in several downloads, as ages and readings in °C."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from itertools import product
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from situcrete.core.arrays import Floats
+from situcrete.core.arrays import Bools, Floats, Ints
+from situcrete.core.errors import InputError
+from situcrete.core.glossary import mentions
 from situcrete.core.notices import Answer, Notice
-from situcrete.core.settings import Settings, options_of
-from situcrete.core.units import convert, find_unit
+from situcrete.core.settings import confirmation
+from situcrete.core.units import convert
 from situcrete.core.wording import listed
-from situcrete.files.sheet import TableInput, open_table
-from situcrete.files.source import ColumnReading, Source, labels_of
-from situcrete.files.stamps import Moments, as_moments
-from situcrete.maturity.columns import LOG_COLUMNS, POUR, UNIT
-from situcrete.maturity.read import groups
-from situcrete.maturity.read.channels import Channel, called, choose, find_channels, left_out_by_name
-from situcrete.maturity.read.clock import Clock, read_clock
-from situcrete.maturity.read.headers import parse_header, with_lower_headers
-from situcrete.maturity.read.memo import Memo, remembered
-from situcrete.maturity.read.mixes import possible_mixes, title_grades, title_mixes
-from situcrete.maturity.read.series import SensorSeries, sensor_series
-from situcrete.maturity.read.unit_guesses import could_be_fahrenheit, could_be_hours, probe_in_fahrenheit
+from situcrete.files.stamps import Moments, StampError, as_datetime, as_moments, read_stamps
+from situcrete.maturity.columns import AIR, CAST_WORDS, LOGS, PROBE
+from situcrete.maturity.read.casting import typed_moment
+from situcrete.maturity.read.clock import Clock, counted_cast, read_clock
+from situcrete.maturity.read.doubts import could_be_hours, probe_doubts
+from situcrete.maturity.read.mixes import mix_contradiction, names_of, only_one, titled_mixes
+from situcrete.maturity.read.sensors import (
+    Sensor,
+    choose,
+    find_sensors,
+    name_of,
+    possible_dead_probes,
+    spare_sockets,
+    with_row_groups,
+)
 from situcrete.maturity.settings import LogSettings
+from situcrete.tables.body import SHEETS
+from situcrete.tables.fit import fitting_units
+from situcrete.tables.guards import quoted_remarks
+from situcrete.tables.reading import read_table
+from situcrete.tables.table import Table, TableInput
+
+COLDER, APART = OVERLAP_SUBJECTS = ("colder download", "separate loggers")
+MOST_READINGS = 20_000_000
+_INSTANT_DAYS = 1e-6
+_ROUNDING = 0.051  # one download may give a decimal more than another
+_LABELLED_DATE = re.compile(
+    r"([^\W\d][^-\d:：]*)[:： ]+(\d+[-/.年 ]\w+[-/.月 ]\d+日?(?: \d\d?:[\d:]+(?: ?[AP]M)?)?)"
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Log:
-    """Rows from casting on, in order of age. `readings` has a row per sensor, NaN where empty."""
+    """The rows from casting on, in order of age.
+
+    Attributes
+    ----------
+    cast_assumed
+        Whether age 0 is the log's first row, as the user stated or for want of a casting time.
+    cast_question
+        What to ask before a verdict, if neither the user nor a column of ages gives the casting time.
+    own_cast
+        The casting time that the file itself gives, in its title or by its ages.
+    mixes
+        Those that the rows name, or else the title.
+    left_out
+        The sensors in the concrete that were not chosen.
+    readings
+        A row for each sensor, NaN where empty.
+    air
+        The coldest of the air's columns.
+    """
 
     ages: Floats
     times: Moments | None
     cast: datetime | None
     cast_assumed: bool
-    """Whether age 0 is the log's first row, as the user stated or for want of a casting time."""
     cast_question: Notice | None
-    """What to ask before a verdict, if neither the user nor a column of ages gives the casting time."""
     own_cast: datetime | None
-    """The casting time that the file itself gives, in its title or by its ages."""
     mixes: tuple[str, ...]
-    """Those that the rows name, or else the title."""
     sensors: tuple[str, ...]
     left_out: tuple[str, ...]
-    """The sensors in the concrete that were not chosen."""
     readings: Floats
     air: Floats | None
-    """The coldest of the air columns."""
-    source: Source
-    joined_from: str = ""
+    source: Table
 
     def time_at(self, age: float) -> datetime | None:
         """By the logger's clock, rounded up to the minute. None if the log has no dates."""
@@ -69,231 +102,226 @@ class Log:
 
     def sensors_named(self, name: str, file: str) -> list[int]:
         """The positions of the sensors that `file` calls so; of all, if it gives no name."""
-        return choose(self.sensors, self.sensors, [name] if name else [], file)
+        return choose(self.sensors, [name] if name else [], file)
 
 
-@dataclass(frozen=True, eq=False)
-class _Columns:
-    """What the columns beside the clock are. It holds for every pour in one export."""
-
-    channels: list[Channel]
-    unread: list[str]
-    usual_unit: str
-    notices: list[Notice]
-    left_out: Sequence[str] = ()
-
-    def chosen(self, settings: LogSettings, source: Source) -> "_Columns":
-        """With only the chosen sensors and the air, and the notices that still bear."""
-        sensors = [each for each in self.channels if each.role == "sensor"]
-        names, headers = [each.name for each in sensors], [each.header for each in sensors]
-        chosen = {sensors[at] for at in choose(names, headers, settings.sensors, source.name)}
-        own = [each for each in self.channels if each in chosen or each.role != "sensor"]
-
-        def bears(header: str | None) -> bool:
-            if header is None or not settings.sensors or any(each.header == header for each in own):
-                return True
-            return any(called([parse_header(header).name], [header], want) for want in settings.sensors)
-
-        notices = [each for each in self.notices if bears(each.where.column)]
-        left_out = [each.name for each in sensors if each not in chosen]
-        return replace(self, channels=own, notices=notices, left_out=left_out)
-
-    def readings(self) -> list[ColumnReading]:
-        return [ColumnReading(each.header, each.role, each.unit or self.usual_unit) for each in self.channels]
+def read_log(given: TableInput | Table | Sequence[TableInput], settings: LogSettings, mix: str = "") -> Log:
+    """One pour's log. Of a table that names several mixes, only the rows of `mix` are read."""
+    return pour_log(open_log(given, settings), settings, mix)
 
 
-def open_log(table: TableInput | Source, settings: LogSettings, memo: Memo) -> tuple[Source, Memo]:
-    """The log's table, and the part of `memo` that holds for it as these settings open it."""
-    if isinstance(table, pd.DataFrame) and table.index.dtype.kind in "mM" and table.index.name is None:
-        table = table.rename_axis("time")
-    own = memo.setdefault(tuple(getattr(settings, name) for name in options_of(Settings)), {})
-    source = remembered(own, "table", lambda: with_lower_headers(open_table(table, settings, LOG_COLUMNS)))
-    return source, own
+def open_log(given: TableInput | Table | Sequence[TableInput], settings: LogSettings) -> Table:
+    """The table, which may serve several pours. A column with no unit takes `log_unit`, or the others'."""
+    if isinstance(given, list | tuple):
+        given = list(map(_with_times_named, given))
+    near, given = None, _with_times_named(given)
+    with suppress(InputError):  # a casting time that reads only one way settles the order of the log's dates
+        near = typed_moment("cast", settings.cast_time, None).wall[0]
+    several = given.grid.files if isinstance(given, Table) else isinstance(given, list | tuple) and given[1:]
+    if several and settings.confirms(APART):
+        settings = replace(settings, column=(*settings.column, f"{SHEETS}=sensor"))
+    table = read_table(given, LOGS[settings.log_unit or "C"], settings, near)
+    columns = [column for column in table.layout.columns if column.meaning in (PROBE.name, AIR.name)]
+    bare = [column for column in columns if column.unit_guessed]
+    stated = {column.unit for column in columns if not column.unit_guessed and column.basis != "stated"}
+    if settings.log_unit and f"°{settings.log_unit}" not in (
+        table.texts("unit") if "unit" in table else [column.unit for column in bare or columns]
+    ):
+        raise table.error(
+            "`log_unit` is not the unit that the log states", "Leave it out, or correct the log"
+        )
+    if bare and stated == {"°F"} and not settings.log_unit:
+        table = read_table(table, LOGS["F"], settings, near)
+    if "unit" in table:
+        for column in table.layout.columns_of(PROBE.name):
+            written = table.cells[column.header].numbers(column.decimal)
+            in_celsius = np.where(table.texts("unit") == "°F", convert(written, "°F", "°C"), written)
+            values = np.where(table.texts("unit") == "other", np.nan, in_celsius)
+            table = table.assign(**{f"{column.meaning}_{column.repeat}": values})
+    return table
 
 
-def read_log(
-    table: TableInput | Source, settings: LogSettings, mix: str = "", memo: Memo | None = None
-) -> Log:
-    """Of a log that names several mixes, only the rows of `mix` are read.
-
-    `memo` keeps, for further pours in this same table, the work that does not depend on the pour.
-    """
-    whole, memo = open_log(table, settings, {} if memo is None else memo)
-    memo = memo.setdefault((settings.pour, mix, settings.log_unit, settings.date_order), {})
-    source, named = remembered(memo, "job", lambda: _one_job(whole, settings, mix))
-    clock = read_clock(source, settings, memo)
-    keys, labels = _key_columns(source, clock, named, settings, memo)
-    columns = _columns(source, frozenset(each.header for each in keys), named.get("unit", ""), settings, memo)
-    columns = columns if labels else columns.chosen(settings, source)
-    source = replace(source, readings=(*keys, *columns.readings()))
-
-    values = np.array(
-        [_celsius(source, each, columns.usual_unit, named.get("unit", "")) for each in columns.channels]
-    )
-    rows, notices_on_rows = _usable_rows(source, clock, values, columns.unread)
-    series = sensor_series(source, clock, columns.channels, labels, rows, values[:, rows])
-    chosen, left_out = _chosen(source, series, settings)
-    left_out += columns.left_out
-    air = series.readings[np.array(series.roles) == "air"]
-
-    notices = [
-        *columns.notices,
-        *groups.possible_splits(source, [] if labels else columns.unread, clock, rows, values, settings),
-        *possible_mixes(source, columns.unread, mix, settings),
-        *title_grades(source, mix, settings),
-        *clock.notices,
-        *notices_on_rows,
-        *series.notices,
-        *_left_out_as_asked(source, left_out, settings),
-        *_unit_doubts(source, columns, series, chosen, settings),
-    ]
-    mixes = groups.distinct(labels_of(source, named["mix"])) if "mix" in named else title_mixes(source, mix)
-    return Log(
-        ages=series.ages,
-        times=None if clock.wall is None else as_moments(clock.wall[series.rows]),
-        cast=clock.cast,
-        cast_assumed=clock.cast_assumed,
-        cast_question=clock.cast_question,
-        own_cast=clock.own_cast,
-        mixes=tuple(mixes),
-        sensors=tuple(series.names[index] for index in chosen),
-        left_out=tuple(left_out),
-        readings=series.readings[chosen],
-        air=np.fmin.reduce(air) if len(air) else None,
-        source=source.with_notices(*notices),
-    )
+def _with_times_named(given: Any) -> Any:
+    """A DataFrame may keep its times in an index that has no name."""
+    in_index = isinstance(given, pd.DataFrame) and given.index.dtype.kind in "mM" and given.index.name is None
+    return given.rename_axis("time") if in_index else given
 
 
-def _key_columns(
-    source: Source, clock: Clock, named: dict[str, str], settings: LogSettings, memo: Memo
-) -> tuple[list[ColumnReading], list[str]]:
-    """The columns that say when and whose a row is, and those of them that name its sensor."""
-    if "pour" in named:
-        groups.refuse_several_pours(source, named["pour"], np.flatnonzero(clock.ages >= 0), settings)
-    keys = [*clock.readings, *(ColumnReading(header, meaning) for meaning, header in named.items())]
-    taken, ties = frozenset(each.header for each in keys), pd.factorize(clock.ages.round(9))[0].tobytes()
-    labels = remembered(memo, (taken, ties), lambda: groups.sensor_columns(source, clock.ages, taken))
-    return keys + [ColumnReading(header, "sensor name") for header in labels], labels
-
-
-def _columns(
-    source: Source, taken: frozenset[str], unit_header: str, settings: LogSettings, memo: Memo
-) -> _Columns:
-    """The choice of sensors matters here only if it names a column that would be set aside."""
-
-    def find(settings: LogSettings) -> _Columns:
-        channels, notices = find_channels(source, taken, settings)
-        if not any(channel.role == "sensor" for channel in channels):
-            cause = f"No column holds concrete temperatures: {listed(source.headers, 12)}"
-            answer = Answer(
-                "A column is a probe in the concrete", "column", "YOUR HEADER=slab (C)", example=True
-            )
-            raise source.error(cause, "Air and humidity are never sensors", answers=[answer])
-        read = taken.union(each.header for each in channels)
-        unread = [header for header in source.headers if header not in read]
-        return _Columns(channels, unread, _usual_unit(source, channels, settings, unit_header), notices)
-
-    found = remembered(memo, taken, lambda: find(replace(settings, sensors=())))
-    aside = {*found.unread, *(parse_header(header).name for header in found.unread)}
-    return find(settings) if aside & set(settings.sensors) else found
-
-
-def _one_job(source: Source, settings: LogSettings, mix: str) -> tuple[Source, dict[str, str]]:
-    """The rows of one pour and one mix, and the headers of whichever of pour, mix and unit the log has."""
-    pours, mixes = groups.named_column(source, POUR), groups.mix_column(source, mix)
+def pour_log(table: Table, settings: LogSettings, mix: str) -> Log:
+    """One pour's rows and sensors, out of a table that `open_log` gave."""
     if settings.pour:
-        if not pours:
-            answer = Answer("A column names the pours", "column", "YOUR HEADER=pour", example=True)
-            raise source.error("`pour` is given, but the log has no pour column", answers=[answer])
-        source = groups.keep_only(source, pours, settings.pour, "pour")
-    if mixes and len(several := groups.distinct(labels_of(source, mixes))) > 1:
-        if not mix:
-            cause = f"The log names several mixes: {listed(several)}"
-            raise source.error(cause, "Choose one with `mix`, or split the file", column=mixes)
-        source = groups.keep_only(source, mixes, mix, "mix")
-    named = {"pour": pours, "mix": mixes, "unit": groups.named_column(source, UNIT)}
-    return source, {meaning: header for meaning, header in named.items() if header}
+        table = only_one(table, "pour", settings.pour)
+        table.require("pour")
+    if len(names_of(table, "mix")) != 1:
+        table = only_one(table, "mix", mix)
+    clock = read_clock(table, settings)
+    table = with_row_groups(table, clock.ages)
+    sensors = find_sensors(table)
+    probes, left_out, notices = _chosen(table, [sensor for sensor in sensors if not sensor.is_air], settings)
+    used = _used_rows(table, clock, settings)
+    if "pour" in table:
+        only_one(table.with_rows(used), "pour", "")
+    sensors = [*probes, *(sensor for sensor in sensors if sensor.is_air)]
+    row_ages = clock.ages.round(9) + _INSTANT_DAYS * (clock.wall is None and _starts_bath(table, clock.ages))
+    ages, first = np.unique(row_ages[used], return_index=True)
+    if len(sensors) * len(ages) > MOST_READINGS:
+        raise table.error(f"The log has more than the limit of {MOST_READINGS:,} readings", "Split it")
+    places = np.where(used, np.searchsorted(ages, row_ages), -1)
+    readings = np.full((len(sensors), len(ages)), np.nan)
+    for sensor, own in zip(sensors, readings, strict=True):
+        notices += _gather(table, sensor, places, own, settings)
+    concrete, air = np.split(readings, [len(probes)])
+    if np.isnan(concrete).all():
+        raise table.error("No sensor has a reading", "Check the columns and `sensors`")
+
+    notices += [
+        *quoted_remarks(table, used),
+        *possible_dead_probes(table, settings.sensors),
+        *probe_doubts(table, probes, ages, concrete, settings),
+        *could_be_hours(table, ages, concrete),
+        *mix_contradiction(table, settings, mix),
+    ]
+    if not used.all():
+        text = f"{(~used).sum()} rows are not used: they are from outside this pour's time, or mark an event."
+        notices.append(table.notice("rows-not-used", "note", text))
+    own_cast = np.fmax.reduce(
+        [counted_cast(table), *(() if clock.wall is None else _titled_casts(table, clock.wall))]
+    )
+    return Log(
+        ages=ages,
+        times=None if clock.wall is None else as_moments(clock.wall[used][first]),
+        cast=None if clock.cast is None else as_datetime(clock.cast),
+        cast_assumed=clock.assumed,
+        cast_question=clock.question,
+        own_cast=as_datetime(own_cast) if np.isfinite(own_cast) else None,
+        mixes=tuple(names_of(table, "mix") or titled_mixes(table, mix)),
+        sensors=tuple(probe.name for probe in probes),
+        left_out=tuple(left_out),
+        readings=concrete,
+        air=np.fmin.reduce(air) if len(air) else None,
+        source=table.with_notices(*notices),
+    )
 
 
-def _chosen(source: Source, series: SensorSeries, settings: LogSettings) -> tuple[list[int], list[str]]:
-    """The sensors to use, and the names of the others."""
-    concrete = [index for index, role in enumerate(series.roles) if role == "sensor"]
-    names, headers = [series.names[i] for i in concrete], [series.headers[i] for i in concrete]
-    chosen = [concrete[index] for index in choose(names, headers, settings.sensors, source.name)]
-    if np.isnan(series.readings[chosen]).all():
-        raise source.error("No sensor has a reading", "Check the columns and `sensors`")
-    return chosen, [series.names[i] for i in concrete if i not in chosen]
+def _chosen(
+    table: Table, probes: list[Sensor], settings: LogSettings
+) -> tuple[list[Sensor], list[str], list[Notice]]:
+    """The probes to use, the names of those that the user left out, and the notices about both."""
+    names, spare = [probe.name for probe in probes], {probe.name for probe in spare_sockets(table, probes)}
+    if any(not probe.column.unit_guessed for probe in probes):
+        # One bare number throughout, beside probes that have a unit, is a depth or a setting.
+        spare |= {
+            probe.name
+            for probe in probes
+            if probe.column.unit_guessed
+            and probe.column.basis != "stated"
+            and not mentions(probe.name, PROBE.stems)
+            and len(table.cells[probe.column.header].distinct) == 1
+        }
+    spare -= set(settings.sensors)
+    chosen = {names[at] for at in choose(names, settings.sensors, table.name)} - spare
+    left_out = [name for name in names if name not in chosen | spare]
+    ignored = [
+        name_of(column)
+        for column in table.layout.columns
+        if column.basis == "stated"
+        and column.meaning in ("ignore", AIR.name)
+        and fitting_units(column.header, table.cells[column.header], PROBE)
+    ]
+    notices = [
+        table.notice(code, "warning", f"{wording}: {listed(own)}.")
+        for code, wording, own in (
+            ("sensor-left-out", "Sensors left out, as asked", left_out + ignored),
+            ("no-sensor", "Not counted as sensors, because they are blank or hold one number", sorted(spare)),
+        )
+        if own
+    ]
+    return [probe for probe in probes if probe.name in chosen], left_out, notices
 
 
-def _usual_unit(source: Source, channels: list[Channel], settings: LogSettings, unit_header: str) -> str:
-    """For the columns that name none: the one asked for, or that of all the others; else ""."""
-    stated, bare = {each.unit for each in channels} - {""}, [each for each in channels if not each.unit]
-    if asked := find_unit(settings.log_unit or ""):
-        if unit_header:
-            stated |= {find_unit(text, "°C") or asked for text in set(source.text(unit_header))}
-        if (unit_header or not bare) and stated != {asked}:
-            cause = f"`log_unit` is {asked}, but the log states {listed(sorted(stated - {asked}))}"
-            raise source.error(cause, "Leave `log_unit` out, or correct the log")
-        return asked
-    stated = {each.unit for each in channels if not each.stated} - {""}
-    if len(stated) > 1 and bare:
-        answers = [Answer(f"It is in °{unit}", "log_unit", unit) for unit in "CF"]
-        cause = "The column has no unit, and the others differ"
-        raise source.error(cause, column=bare[0].header, answers=answers)
-    return stated.pop() if len(stated) == 1 else ""
+def _used_rows(table: Table, clock: Clock, settings: LogSettings) -> Bools:
+    """From casting to `log_end`, less those that only mark an event such as a button press."""
+    used = clock.ages > -1e-9
+    if np.isnan(clock.ages).any() or table.unread:
+        empty = table.frame[table.series(PROBE.name)].isna().all(axis="columns").to_numpy()
+        table.refuse(
+            np.isnan(clock.ages) & ~empty, "The row has readings but no time", "Give its time, or delete it"
+        )
+        for cells in table.unread.values():
+            used &= ~empty | (cells.texts != "Logged")
+    if log_end := getattr(settings, "log_end", ""):
+        if clock.wall is None:
+            raise table.error("`log_end` applies only to a log with dates and times", "Leave it out")
+        used &= clock.wall <= typed_moment("log_end", log_end, table.layout.date_order).wall[0]
+    if not (clock.ages[used] > 0).any():
+        raise table.error(
+            "The log has no row after casting", "Give at least two times, or correct `cast` or `log_end`"
+        )
+    return used
 
 
-def _left_out_as_asked(source: Source, unchosen: list[str], settings: LogSettings) -> list[Notice]:
-    names = unchosen + left_out_by_name(source, settings)
-    text = f"Sensors left out, as asked: {listed(names)}."
-    return [source.notice("sensor-left-out", "warning", text)] if names else []
+def _starts_bath(table: Table, ages: Floats) -> Bools:
+    """A typed schedule gives one age twice, to end one temperature and start the next."""
+    values = table.frame[table.series(PROBE.name)].to_numpy()
+    held = np.r_[False, (values[1:] == values[:-1]).all(axis=1), False]
+    return np.append(False, (np.diff(ages) == 0) & held[:-2] & ~held[1:-1] & held[2:])
 
 
-def _unit_doubts(
-    source: Source, columns: _Columns, series: SensorSeries, chosen: list[int], settings: LogSettings
+def _gather(
+    table: Table, sensor: Sensor, places: Ints, readings: Floats, settings: LogSettings
 ) -> list[Notice]:
-    """The ages may be hours. The log as a whole may be in °F, and so may any one sensor."""
-    ages, readings, time = series.ages, series.readings[chosen], source.readings[0]
-    hours = [could_be_hours(source, time, ages, readings, settings)] if time.guessed else []
-    if settings.log_unit or any(each.meaning == "unit" for each in source.readings):
-        return hours
-    own = [columns.channels[index * len(columns.channels) // len(series.names)] for index in chosen]
-    degrees = [] if columns.usual_unit or own[0].unit else [could_be_fahrenheit(source, ages, readings)]
-    if not any(each.answers for each in degrees):
-        for channel, row in zip(own, readings, strict=True):
-            if (channel.unit or columns.usual_unit or "°C") == "°C":
-                degrees += probe_in_fahrenheit(source, channel, ages, row, settings)
-    return hours + degrees
+    """Fill `readings` with a sensor's own, at each row's place. Of two for one time, the colder is kept."""
+    values = table.numbers(f"{sensor.column.meaning}_{sensor.column.repeat}")
+    rows = sensor.rows[(places[sensor.rows] >= 0) & np.isfinite(values[sensor.rows])]
+    np.fmin.at(readings, places[rows], values[rows])
+    warmer = rows[values[rows] > readings[places[rows]] + _ROUNDING]
+    if table.grid.files and not sensor.is_air:
+        return _overlap(
+            table, sensor, warmer, rows[np.argsort(places[rows], kind="stable")], places, settings
+        )
+    if len(warmer) > max(len(rows) / 5, 12) and not table.grid.own:
+        mend = "If the clock shows 12 hours, add AM and PM. If rows are of several sensors, name their column"
+        answer = Answer("This column names the sensors", "column", "YOUR HEADER=sensor", example=True)
+        raise table.error(
+            "Many rows share a time and differ in temperature", mend, at=warmer[0], answers=[answer]
+        )
+    text = f"A time is repeated in {table.rows_named(warmer)}; the colder reading is used."
+    return [table.notice("repeated-time", "note", text)] if len(warmer) else []
 
 
-def _celsius(source: Source, channel: Channel, usual_unit: str, unit_header: str) -> Floats:
-    if channel.unit or not unit_header:
-        return convert(channel.values, channel.unit or usual_unit or "°C", "°C")
-    values, units = channel.values.copy(), labels_of(source, unit_header)
-    for text in set(units[np.isfinite(values)]):
-        unit, rows = find_unit(text, "°C"), units == text
-        if unit is None and not parse_header(f"value ({text})").other_unit:
-            cause, row = f'"{text}" is no unit of temperature', source.rows[rows][0]
-            raise source.error(cause, "Use C or F", row=row, column=unit_header)
-        values[rows] = convert(values[rows], unit, "°C") if unit else np.nan
-    return values
+def _overlap(
+    table: Table, sensor: Sensor, warmer: Ints, rows: Ints, places: Ints, settings: LogSettings
+) -> list[Notice]:
+    """Downloads that disagree about one sensor, or take turns with its `rows`, may be of two loggers."""
+    files = table.parts[rows[np.bincount(places[rows])[places[rows]] == 1]]
+    if len(warmer):
+        last = table.rows_named(warmer[[places[warmer].argmax()]])
+        found = f"give different readings for {sensor.name}, last in {last}"
+    elif np.count_nonzero(np.diff(files)) > 2 * len(set(files)):
+        found = f"take turns with their readings for {sensor.name}"
+    else:
+        return []
+    if settings.confirms(COLDER, found):
+        return [
+            table.notice(
+                "overlap", "warning", f"The downloads {found}. The colder reading is used, as asked."
+            )
+        ]
+    answers = (
+        confirmation("They are one logger's, and the colder reading holds", COLDER, found),
+        Answer("Each file is a logger of its own", "confirm", APART),
+    )
+    return [
+        table.notice(
+            "overlap", "question", f"The downloads {found}. Do they belong together?", answers=answers
+        )
+    ]
 
 
-def _usable_rows(
-    source: Source, clock: Clock, values: Floats, unread: list[str]
-) -> tuple[np.ndarray, list[Notice]]:
-    """The rows from casting on, less those that only mark an event such as a button press."""
-    empty = np.asarray(np.isnan(values).all(axis=0))
-    if (untimed := np.isnan(clock.ages) & ~empty).any():
-        row = source.rows[untimed.argmax()]
-        raise source.error("The row has readings but no time", "Give its time, or delete it", row=row)
-    events = np.zeros_like(empty)
-    if empty.any():
-        for header in (*unread, *(each.header for each in source.readings)):
-            events[empty] |= source.cells[header][empty] == "Logged"
-    early = clock.ages < -1e-9
-    rows = np.flatnonzero(np.isfinite(clock.ages) & ~early & ~events)
-    if not len(rows) or clock.ages[rows].max() <= 0:
-        raise source.error("The log has no row after casting", "Give at least two times, or correct `cast`")
-    text = f"{early.sum()} rows from before casting are not used."
-    return rows, [source.notice("before-casting", "note", text)] if early.any() else []
+def _titled_casts(table: Table, wall: Floats) -> Iterator[float]:
+    """As in "Poured: 14/05/2026 14:40", in whichever order of day and month puts it within the log."""
+    labelled = (found for note in table.notes for found in _LABELLED_DATE.findall(note.text))
+    for (label, text), order in product(labelled, ("dmy", "mdy")):
+        with suppress(StampError):
+            if mentions(label, CAST_WORDS) and (cast := read_stamps([text], order).wall[0]) < np.nanmax(wall):
+                yield cast

@@ -9,7 +9,7 @@ from situcrete.core.notices import Answer, Notice, Place
 from situcrete.core.settings import Settings, about_second_table
 from situcrete.core.wording import listed
 from situcrete.tables.body import Body, View, cut, name_rows, state_rows
-from situcrete.tables.grid import Grid
+from situcrete.tables.grid import Grid, joined_name
 from situcrete.tables.headers import Header
 from situcrete.tables.layout import Layout, Part
 from situcrete.tables.schema import IGNORE, Schema
@@ -77,6 +77,13 @@ def suggest(
 def _parts(
     grid: Grid, schema: Schema, settings: Settings, knows: Recogniser, saved: Layout | None
 ) -> list[Part]:
+    if grid.files:
+        return [
+            replace(part, name=name, sheet=name)
+            for file in grid.files
+            for part in _parts(file, schema, settings, knows, saved)
+            for name in [joined_name(file, part.sheet)]
+        ]
     setting = "second_sheet" if settings.second else "sheet"
     chosen = list(filter(None, [settings.second_sheet] if settings.second else settings.sheet))
     if saved and not chosen and all(_stands_in(grid, part, saved) for part in saved.parts):
@@ -133,7 +140,7 @@ def _with_roles(
                 if (text := view.sentence(row)) in layout.rows and row not in stated
                 else {}
             )
-        found = Roles(stated) if grid.own else find_roles(view, stated, knows, schema.until)
+        found = Roles(stated) if grid.own else find_roles(view, stated, knows, schema)
         parts.append(replace(part, roles=found.roles))
         doubts += _row_doubts(view, found, layout, grid.name)
     if settings.second:

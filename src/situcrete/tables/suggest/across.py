@@ -1,5 +1,6 @@
 """Headers that hold the values of a quantity, as "7 days" and "28 days" hold ages."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -21,7 +22,12 @@ def find_across(body: Body, schema: Schema, found: dict[str, Column]) -> str:
             continue
         columns = _headed_by_keys(list(_columns(body, schema, across, found)), schema, across, plain)
         labels = [(column.meaning, column.across) for column in columns]
-        if len({label for _, label in labels}) > 1 and len(set(labels)) == len(labels):
+        # Several specimens may stand under one value, as three cubes do under "7 days".
+        for at, column in enumerate(columns):
+            if schema[column.meaning].repeats == "rows" and labels.count(labels[at]) > 1:
+                columns[at] = replace(column, repeat=labels[: at + 1].count(labels[at]))
+        places = {(column.meaning, column.across, column.repeat) for column in columns}
+        if len({label for _, label in labels}) > 1 and len(places) == len(labels):
             found |= {column.header: column for column in columns}
             return across.key
     return ""
@@ -84,6 +90,8 @@ def _split(header: str, quantity: Quantity, across: Across, values: list[Quantit
     if mentions(header, across.zero):
         return "0", header
     for amount in amounts_in(header):
+        if re.fullmatch(r"\d[CF]", amount.written):
+            continue  # "Cube 1C" was not cured at 1 °C
         unit = find_unit(amount.unit, quantity.unit) if quantity.unit else ""
         rest = header.replace(amount.written if unit or not amount.unit else f"{amount.value:g}", " ", 1)
         # A bare number is the quantity only where that has no unit, or the header names it.

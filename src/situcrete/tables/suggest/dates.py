@@ -13,7 +13,7 @@ from situcrete.core.glossary import Quantity, listing, match_header
 from situcrete.core.settings import DateOrder
 from situcrete.files.stamps import SECONDS_PER_DAY, StampError
 from situcrete.tables.body import Body
-from situcrete.tables.cells import CLOCK, DATED, Cells
+from situcrete.tables.cells import CLOCK, DATED, NUMBER, Cells
 from situcrete.tables.layout import Column
 from situcrete.tables.moments import counts_time, read_moments
 from situcrete.tables.schema import Schema
@@ -60,8 +60,31 @@ def join_dates(body: Body, schema: Schema, found: dict[str, Column]) -> None:
                 previous and not previous.piece and cells.distinct and CLOCK.fullmatch(cells.distinct[0])
             )
             meaning = previous.meaning if previous and is_clock else ""
-        if meaning in dated and cells.distinct and not _has_dates(cells):
+        if (
+            meaning in dated
+            and cells.distinct
+            and not _has_dates(cells)
+            and _could_be_clock(body, found, header, meaning)
+        ):
             found[header] = replace(found.get(header, Column(header, meaning, "header")), piece="clock")
+
+
+def _could_be_clock(body: Body, found: dict[str, Column], header: str, meaning: str) -> bool:
+    """Numbers are no time of day beside dates that have one, nor if they count on past a day's end."""
+    cells = body.cells[header]
+    dates = next(
+        body.cells[column.header]
+        for column in found.values()
+        if column.meaning == meaning and (column.piece == "day" or _has_dates(body.cells[column.header]))
+    )
+    if not cells.share(NUMBER) > 0:
+        return True
+    timed = any(":" in text.removesuffix("00:00:00") for text in dates.distinct[:_SAMPLE])
+    return not timed and not (
+        len(dates.distinct) > 1
+        and (np.diff(cells.numbers()) > 0).all()
+        and len(cells) > 2 * len(dates.distinct)
+    )
 
 
 def _has_dates(cells: Cells) -> bool:

@@ -13,6 +13,7 @@ from situcrete.core.arrays import Bools
 from situcrete.core.glossary import Match, Quantity, key, match_header, mentions, split_header
 from situcrete.core.notices import Answer, Notice
 from situcrete.core.parsers import units_in
+from situcrete.core.units import find_unit
 from situcrete.core.wording import folded
 from situcrete.tables.body import ABOVE_ANY_HEADING, GAPS, IMPLIED, Body
 from situcrete.tables.cells import DATED, WORD
@@ -22,6 +23,7 @@ from situcrete.tables.layout import Basis, Column
 from situcrete.tables.schema import IGNORE, Schema, split_numbered
 from situcrete.tables.suggest.across import find_across
 from situcrete.tables.suggest.dates import join_dates
+from situcrete.tables.suggest.rest import only_shares_a_name, take_rest
 
 LEAST_GROUP = 3
 """Rows under each sheet, block or heading, for these to be read as groups."""
@@ -64,7 +66,8 @@ def find_meanings(
     join_dates(body, schema, guess.found)
     guess.take_groups()
     guess.take_label(lone_row=bool(across))
-    guess.take_rest()
+    if schema.rest:
+        take_rest(body, schema, guess.found)
     guess.settle_rivals()
     return [guess.found.get(header, Column(header)) for header in body.cells], across, guess.questions
 
@@ -119,6 +122,9 @@ class _Meanings:
             if not match or match.quantity.name == taken:
                 continue
             cells = self.body.cells[name]
+            if self.schema.rest and only_shares_a_name(name, cells, match, self.schema):
+                continue
+            match = (match.unit_text and self._named_in(name, match.unit_text)) or match
             contested = any(self.named_loosely((name,), other) for other in self.schema.quantities)
             in_doubt = (
                 contested
@@ -135,7 +141,13 @@ class _Meanings:
                 match = quantity.repeats and self._match(
                     family, quantity, (*quantity.spellings, *quantity.stems)
                 )
-                single = quantity.repeats != "apart" and self.headers_of(quantity.name)
+                # Loads side by side add no rows to a sheet that gives their mean strength.
+                given = [
+                    step.name
+                    for step in self.schema.derived
+                    if quantity.repeats == "rows" and quantity.name in step.inputs
+                ]
+                single = quantity.repeats != "apart" and self.headers_of(quantity.name, *given)
                 if (
                     match
                     and not single
@@ -143,6 +155,15 @@ class _Meanings:
                     and self._readable(family, quantity)
                 ):
                     self.take(family, quantity, "header", match.unit_text)
+
+    def _named_in(self, header: str, unit: str) -> Match | None:
+        """The quantity that has this name and such a unit: "Dia (mm)" is a diameter, and no "día"."""
+        alike = [
+            quantity
+            for quantity in self.schema.quantities
+            if quantity.unit and find_unit(unit, quantity.unit)
+        ]
+        return match_header(header, alike)
 
     def _match(self, family: Family, quantity: Quantity, spellings: tuple[str, ...]) -> Match | None:
         spelled = [replace(quantity, spellings=spellings)]
@@ -167,6 +188,9 @@ class _Meanings:
 
     def told_by_values(self, family: Family, quantity: Quantity) -> bool:
         text = self.spellings(family)[0]
+        if quantity.pattern:
+            texts = self.body.cells[family[0]].distinct
+            return bool(texts) and all(map(quantity.pattern.fullmatch, texts))
         if (
             not quantity.by_values
             or quantity.kind == "moment"
@@ -185,7 +209,7 @@ class _Meanings:
         """Give each quantity that has no column the only one that `offers` itself and fits."""
         for quantity in self.schema.quantities:
             beside = self.headers_of(*quantity.beside)
-            guessable = quantity.loose or quantity.cues or quantity.by_values
+            guessable = quantity.loose or quantity.cues or quantity.by_values or quantity.pattern
             taken = [self.found[header] for header in self.headers_of(quantity.name)]
             if not guessable or any(column.repeat for column in taken) or (quantity.beside and not beside):
                 continue
@@ -220,7 +244,9 @@ class _Meanings:
         cells, text = self.body.cells[family[0]], self.body.headers[family[0]].spellings[0]
         if quantity.kind != "text":
             named = self.named_loosely(family, quantity) and bool(stated_unit(text, cells))
-            return bool(fitting_units(text, cells, quantity, usual=not named)) and not counts_rows(cells)
+            # Hours may count up as row numbers do, but no column of those is headed "Time".
+            counts = counts_rows(cells) and not (quantity.unit == "days" and self.schema.match(text))
+            return bool(fitting_units(text, cells, quantity, usual=not named)) and not counts
         if quantity.read:
             return share_readable(cells, quantity) > 0 or (bool(quantity.beside) and cells.share(WORD) > 0)
         if stated_unit(text, cells) or (cells.numbers() % 1 > 0).any():
@@ -280,16 +306,6 @@ class _Meanings:
                     self.take((header,), self.schema[self.schema.label], "guess")
                     return
 
-    def take_rest(self) -> None:
-        for header in self.unread() if self.schema.rest else ():
-            cells, quantity = self.body.cells[header], self.schema[self.schema.rest]
-            if (
-                fitting_units(header, cells, quantity)
-                and not counts_rows(cells)
-                and not mentions(header, self.schema.harmless)
-            ):
-                self.take((header,), quantity, "guess")
-
     def settle_rivals(self) -> None:
         """Of columns with one meaning: number them as repeats, or keep the best named, or ask."""
         for quantity in self.schema.quantities:
@@ -298,6 +314,9 @@ class _Meanings:
             ]
             plain = [column for column in columns if not (column.repeat or column.across or column.piece)]
             plain = self._without_shares(plain, quantity)
+            numbers = [column.repeat for column in columns if column.repeat]
+            if quantity.repeats == "rows" and numbers and len(plain) == 1:
+                self.found[plain[0].header] = replace(plain[0], repeat=max(numbers) + 1)
             if len(plain) < 2 or np.sum([self.filled([column.header]) for column in plain], axis=0).max() < 2:
                 continue  # columns that are never filled on the same row are one column
             best, second, *_ = ranked = sorted(

@@ -15,6 +15,7 @@ from situcrete.tables.body import View
 from situcrete.tables.cells import DATE, EMPTY, NUMBER, WORD, Cells
 from situcrete.tables.headers import Header
 from situcrete.tables.layout import Role
+from situcrete.tables.schema import Schema
 from situcrete.tables.suggest.shape import DEEPEST_HEADER, Recogniser
 
 _LABEL_COLUMNS = 3
@@ -33,9 +34,9 @@ class Roles:
     misplaced: dict[str, list[int]] = field(default_factory=dict)
 
 
-def find_roles(view: View, stated: Mapping[int, Role], recognise: Recogniser, until: str) -> Roles:
-    """The user's `stated` roles stand. A row that begins with `until` ends the table."""
-    found, rows = Roles(dict(stated)), _Rows(view)
+def find_roles(view: View, stated: Mapping[int, Role], recognise: Recogniser, schema: Schema) -> Roles:
+    """The user's `stated` roles stand."""
+    found, rows, until = Roles(dict(stated)), _Rows(view), schema.until
     if until and (ends := view.rows[view.columns[0].texts == until]).size:
         found.roles |= dict.fromkeys(range(ends[0], view.rows[-1] + 1), "ignore")
     for at in np.flatnonzero(rows.filled & ~rows.has_reading).tolist():
@@ -43,6 +44,12 @@ def find_roles(view: View, stated: Mapping[int, Role], recognise: Recogniser, un
         if number in found.roles or (role := rows.role_without_readings(at)) == "header":
             found.roles.setdefault(number, "header")
             continue
+        if (
+            schema.worded
+            and rows.first[at] > rows.first[rows.readings].min()
+            and ":" not in view.sentence(number)[-1:]
+        ):
+            continue  # it goes on with the row above
         found.roles |= {} if role == "data" else {number: role}
         if _is_header(view, number, recognise) and rows.has_reading[at : at + DEEPEST_HEADER + 1].any():
             cause = "Another table starts here, with other columns than the first"

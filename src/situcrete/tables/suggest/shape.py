@@ -136,6 +136,8 @@ class _Top:
         """A title or a heading fills the first cell alone. So may a header, over an empty corner."""
         filled = np.flatnonzero(self.kinds[row] != EMPTY)
         first = np.flatnonzero(self.kinds[main] != EMPTY)[0]
+        if row < main and len(filled) and self.sheet.text(row)[filled[0]].endswith(":"):
+            return False
         if len(filled) == 1 and filled[0] <= first:
             return row < main and bool(self.recognise(Header(0, self.sheet.text(row)[filled[0]])))
         return len(filled) > 0

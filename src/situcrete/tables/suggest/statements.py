@@ -7,6 +7,7 @@ from typing import cast
 
 from situcrete.core.errors import InputError
 from situcrete.core.glossary import key, split_brackets, split_header
+from situcrete.core.units import find_unit
 from situcrete.core.wording import folded
 from situcrete.tables.body import Body
 from situcrete.tables.layout import Column, Part, Role
@@ -75,6 +76,12 @@ def _column(header: str, meaning: str, schema: Schema, body: Body) -> Column:
     spelled = body.headers[header].spellings[0] if header in body.headers else ""
     unit = split_header(spelled)[1]
     match, numbered = schema.match_any(meaning), split_numbered(meaning)
+    if schema.rest and not schema.match(numbered.stem if numbered and body.grid.own else meaning):
+        name, stated = split_header(meaning)
+        own = IGNORE if schema.sets_aside(meaning) else schema.rest
+        return Column(
+            header, own, "stated", find_unit(stated or unit, schema[schema.rest].unit) or "", renamed=name
+        )
     if not match and numbered and (stem := schema.match_any(numbered.stem)) and stem.quantity.repeats:
         repeat = int(numbered.number) if numbered.number.isdecimal() else 0
         return Column(header, stem.quantity.name, "stated", stem.unit_text or unit, repeat=repeat)
@@ -100,5 +107,5 @@ def own_statements(body: Body, schema: Schema) -> Iterator[Column]:
     for header in body.headers if body.grid.own else ():
         said, _, meaning = header.rpartition("=")
         named = schema.match_any(meaning.rstrip("0123456789 ")) or split_numbered(meaning)
-        if said and not meaning.isdecimal() and (meaning == IGNORE or named):
+        if said and not meaning.isdecimal() and (meaning == IGNORE or named or schema.rest):
             yield _column(header, meaning, schema, body)

@@ -1,0 +1,98 @@
+"""Readings that are unlike concrete's: a wrong unit, or a column that is no probe."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from situcrete.core.arrays import Floats
+from situcrete.core.notices import Answer, Notice
+from situcrete.maturity.plausible import POSSIBLE, WARMEST_FRESH, is_varied
+from situcrete.maturity.read.sensors import Sensor
+from situcrete.maturity.settings import LogSettings
+from situcrete.tables.table import Table
+
+FREEZING_FAHRENHEIT = 32.0
+_DORMANT_DAYS = 3 / 24  # before the cement gives heat
+_LOGGER_MINUTES = np.array([1, 2, 5, 10, 15, 20, 30, 60, 120, 180, 240, 360, 720])
+# In °C, by judgement. Fresh concrete is warmer than this; a deviation or a difference starts under it.
+_NEAR_ZERO = 2.5
+_CLEARLY_COLDER, _SAME_START = 5.0, 10.0  # K
+
+
+def probe_doubts(
+    table: Table, probes: Sequence[Sensor], ages: Floats, readings: Floats, settings: LogSettings
+) -> Iterator[Notice]:
+    """Fresh concrete is at much one temperature throughout, and neither freezing nor over 38 °C."""
+    starts = np.array([_start(ages, row) for row in readings])
+    bare = np.array([probe.column.unit_guessed for probe in probes])
+    bare &= not settings.log_unit and "unit" not in table
+    fresh = np.fmax.reduce(starts, where=(starts <= WARMEST_FRESH) & (~bare | bare.all()), initial=np.nan)
+    # A typed schedule may well be at 35 °C, but a measured pour is seldom placed so warm.
+    warmest_bare = FREEZING_FAHRENHEIT if is_varied(readings) else WARMEST_FRESH
+    if bare.all() and (coldest := np.nanmin(starts)) > warmest_bare:
+        text = f"The temperatures have no unit, and a start at {coldest:.0f} could be °F."
+        answers = [Answer(f"They are in °{unit}", "log_unit", unit, cautious=unit == "F") for unit in "CF"]
+        likely = coldest > WARMEST_FRESH and (is_varied(readings) or coldest > POSSIBLE[1])
+        yield table.notice("unit-guessed", "question" if likely else "warning", text, answers=answers)
+        return
+    for probe, row, start, has_no_unit in zip(probes, readings, starts, bare, strict=True):
+        header = probe.column.header
+        if (probe.column.basis == "stated" and not has_no_unit) or not POSSIBLE[0] < start <= POSSIBLE[1]:
+            continue
+        answers = [
+            Answer(
+                f"It is a probe, in °{unit}",
+                "column",
+                f"{header}=temperature (°{unit})",
+                cautious=unit == "F",
+            )
+            for unit in ("CF" if start > FREEZING_FAHRENHEIT else "C")
+        ]
+        unlike_those_with_units = has_no_unit and not bare.all() and abs(fresh - start) > _SAME_START
+        like_a_difference = start < min(_NEAR_ZERO, fresh - _CLEARLY_COLDER) and is_varied(row[None])
+        from_casting = ages[np.isfinite(row).argmax()] <= _DORMANT_DAYS
+        too_warm = (
+            start > warmest_bare
+            if has_no_unit
+            else start > WARMEST_FRESH and from_casting and is_varied(row[None])
+        )
+        if (unlike_those_with_units or like_a_difference) and probe.name not in settings.sensors:
+            text = (
+                f'Is "{probe.name}" in the concrete? It starts at {start:.1f}, and a probe at {fresh:.1f} °C.'
+            )
+            answers.append(Answer("Ignore this column", "column", f"{header}=ignore"))
+            yield table.notice("unlike-a-probe", "question", text, column=header, answers=answers)
+        elif too_warm and probe.column.unit == "°C" and "°F" not in table.texts("unit"):
+            text = f'"{probe.name}" starts at {start:.0f}, which could be °F. It is read as °C.'
+            yield table.notice("unit-guessed", "warning", text, column=header, answers=answers)
+
+
+def _start(ages: Floats, readings: Floats) -> float:
+    filled = np.isfinite(readings)
+    return (
+        float(np.median(readings[filled & (ages <= ages[filled][0] + _DORMANT_DAYS)]))
+        if filled.any()
+        else np.nan
+    )
+
+
+def could_be_hours(table: Table, ages: Floats, readings: Floats) -> Iterator[Notice]:
+    """Ages with no unit could be hours if, as hours, their step is one that loggers are set to."""
+    for column in table.layout.columns if "time" not in table else ():
+        if (
+            column.meaning in ("age", "elapsed")
+            and column.unit_guessed
+            and is_varied(readings)
+            and np.isclose(60 * np.median(np.diff(ages)), _LOGGER_MINUTES, rtol=0.02).any()
+        ):
+            answers = [
+                Answer(
+                    f"They are {unit}",
+                    "column",
+                    f"{column.header}={column.meaning} ({unit})",
+                    cautious=unit == "hours",
+                )
+                for unit in ("days", "hours")
+            ]
+            text = "The ages have no unit, and could be hours. They are read as days."
+            yield table.notice("unit-guessed", "warning", text, column=column.header, answers=answers)

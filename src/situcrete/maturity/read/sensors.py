@@ -1,0 +1,169 @@
+"""Which of a log's columns and rows are sensors in the concrete."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from situcrete.core.arrays import Floats, Ints, Texts
+from situcrete.core.errors import InputError
+from situcrete.core.glossary import key, match_header, mentions, split_header
+from situcrete.core.notices import Answer, Notice
+from situcrete.core.wording import listed
+from situcrete.maturity.columns import AIR, FAULT_WORDS, PROBE
+from situcrete.tables.body import IMPLIED
+from situcrete.tables.cells import NUMBER
+from situcrete.tables.guards import groupings
+from situcrete.tables.layout import Column
+from situcrete.tables.table import Table
+
+# A logger's own name for a socket, as in "Ch3 Ambient", says nothing of where the probe is.
+_SOCKET = re.compile(r"(?<![a-z])(?:ch|channel|tc|t|probe|sensor)[ -]?\d+", re.IGNORECASE)
+_SOCKETS = 4  # a logger has a multiple of this
+_LONGEST_SHIFT = 1.1  # days; a label that lasts no longer names a day or a shift
+
+
+class Sensor(NamedTuple):
+    """One probe, or the air: its column, and the positions of its rows."""
+
+    name: str
+    column: Column
+    rows: Ints
+    is_air: bool
+
+
+@lru_cache(maxsize=4096)
+def _names_air(name: str) -> bool:
+    match = match_header(_SOCKET.sub("", name), (AIR,))
+    return match is not None and not match.unit_text
+
+
+def name_of(column: Column) -> str:
+    return (
+        column.renamed or (column.header if column.unit_guessed else split_header(column.header)[0]).strip()
+    )
+
+
+def find_sensors(table: Table) -> list[Sensor]:
+    """Each column of temperatures, apart for each name that the rows give their sensor."""
+    columns = [column for column in table.layout.columns if column.meaning in (PROBE.name, AIR.name)]
+    probes = [column for column in columns if column.meaning == PROBE.name]
+    if not probes:
+        table.require(PROBE.name)
+    owners: dict[str, Ints] = {"": np.arange(len(table))}
+    if labels := _sensor_labels(table):
+        owners = {
+            str(owner): np.asarray(rows)
+            for owner, rows in table.frame.groupby(
+                np.add.reduce([label + " " for label in labels])
+            ).indices.items()
+        }
+    sensors = []
+    for column in columns:
+        for owner, rows in owners.items():
+            name = name_of(column)
+            is_air = column.meaning == AIR.name or _names_air(name) or _names_air(owner)
+            if labels and len(probes) == 1 and column.meaning != AIR.name:
+                name = owner.strip() or "unnamed"
+            elif len(owners) > 1:
+                name = f"{owner}{name}" if table.cells[column.header].filled[rows].any() else ""
+            sensors.append(Sensor(name, column, rows, is_air))
+    repeats = Counter(sensor.name for sensor in sensors)
+    return [
+        sensor._replace(name=f"{sensor.name} {number}") if repeats[sensor.name] > 1 else sensor
+        for number, sensor in enumerate(sensors, start=1)
+        if sensor.name
+    ]
+
+
+def _sensor_labels(table: Table) -> list[Texts]:
+    return [table.texts(name) for name in map(str, table.frame) if name.startswith("sensor")]
+
+
+def spare_sockets(table: Table, probes: Sequence[Sensor]) -> list[Sensor]:
+    """The blank channels after the last one in use, of a logger that has 4, 8, 12 or more."""
+    numbers = [re.sub(r"\D", "", probe.name).lstrip("0") for probe in probes]
+    if len(probes) % _SOCKETS or numbers != [str(at + 1) for at in range(len(probes))]:
+        return []
+    used = [at for at, probe in enumerate(probes) if table.cells[probe.column.header].filled.any()]
+    return list(probes[max(used, default=len(probes)) + 1 :])
+
+
+def possible_dead_probes(table: Table, wanted: Sequence[str]) -> Iterator[Notice]:
+    """An unread column of fault codes, of dashes, or blank among the probes, is tried as one that failed."""
+    headers = list(table.headers)
+    among_probes = headers[1 : headers.index(table.layout.columns_of(PROBE.name)[-1].header)]
+    for header in headers:
+        column = table.column(header)
+        if (
+            column.meaning
+            or table.schema.sets_aside(header)
+            or (wanted and not any(called([header], want) for want in wanted))
+        ):
+            continue
+        cells = table.cells[header]
+        usual = str(cells.raw[np.bincount(cells.codes)[cells.codes].argmax()]).strip()
+        silent = not cells.filled.any() and (usual or header in among_probes or mentions(header, PROBE.stems))
+        if silent or mentions(usual, FAULT_WORDS) or usual.startswith("#"):
+            answers = (
+                Answer("It is a probe that failed", "column", f"{header}=temperature", cautious=True),
+                Answer("Ignore this column", "column", f"{header}=ignore"),
+            )
+            text = f'"{header}" holds no good readings, and is not counted as a probe.'
+            yield table.notice("sensor-left-out", "warning", text, column=header, answers=answers)
+
+
+def with_row_groups(table: Table, ages: Floats) -> Table:
+    """An unread column that tells apart the rows of one time names their sensors. Others are tried so."""
+    for header, groups in groupings(table):
+        if header in IMPLIED:
+            continue
+        keys = pd.DataFrame(dict(enumerate([ages, table.parts, *_sensor_labels(table)])))
+        codes, names = pd.factorize(groups)
+        changes = np.count_nonzero(np.diff(codes[np.argsort(ages, kind="stable")]))
+        one_by_one = changes < len(names) < (np.nanmax(ages) - np.nanmin(ages)) / _LONGEST_SHIFT
+        if keys.duplicated().sum() - keys.assign(label=codes).duplicated().sum() > len(ages) / 4:
+            table = table.assign(**{f"sensor {header}": groups}).with_meaning(header, "sensor")
+        elif (
+            (one_by_one or 2 * changes >= len(ages))
+            and table.cells[header].share(NUMBER) < 1
+            and not table.schema.sets_aside(header)
+        ):
+            answers = (
+                Answer("Each has a probe of its own", "column", f"{header}=sensor", cautious=True),
+                Answer("Each is a pour of its own", "column", f"{header}=pour"),
+                Answer("The rows are one log", "column", f"{header}=ignore"),
+            )
+            text = f'"{header}" sorts the rows into {listed(names, 4)}. They are read as one log.'
+            table = table.with_notices(
+                table.notice("possible-groups", "note", text, column=header, answers=answers)
+            )
+    return table
+
+
+def choose(names: Sequence[str], wanted: Sequence[str], file: str) -> list[int]:
+    """The positions of the `wanted` sensors, or of all if none is."""
+    chosen: set[int] = set()
+    for want in wanted:
+        if not (found := called(names, want)):
+            mend = f"Air and humidity are never sensors. Choose from: {listed(names, 30)}"
+            raise InputError(f'There is no sensor "{want}"', mend, file=file)
+        chosen.update(found)
+    return sorted(chosen) if wanted else list(range(len(names)))
+
+
+def called(names: Sequence[str], want: str) -> list[int]:
+    """The one spelt exactly so, or else those that fit it as a pattern, or but for a unit or punctuation."""
+    if want in names:
+        return [names.index(want)]
+    spelt = "*" not in want and key(split_header(want)[0])
+    return [
+        at
+        for at, name in enumerate(names)
+        if fnmatchcase(name.casefold(), want.casefold()) or (spelt and spelt == key(name))
+    ]
