@@ -239,17 +239,22 @@ def _cut_part(grid: Grid, layout: Layout, number: int, second: bool) -> Body:
 def _stacked(bodies: list[Body]) -> Body:
     """The parts one under another. A column that one of them lacks is empty there."""
     headers = {name: header for body in bodies for name, header in body.headers.items()}
+    names = list(dict.fromkeys(name for body in bodies for name in body.cells))
+    raw = np.vstack(
+        [
+            np.column_stack(
+                [
+                    body.cells[name].raw if name in body.cells else np.full(len(body), "", object)
+                    for name in names
+                ]
+            )
+            for body in bodies
+        ]
+    )
     return replace(
         bodies[0],
         headers=headers,
-        cells={
-            name: Cells.of(
-                cell
-                for body in bodies
-                for cell in (body.cells[name].raw if name in body.cells else [""] * len(body))
-            )
-            for name in dict.fromkeys(name for body in bodies for name in body.cells)
-        },
+        cells=dict(zip(names, Cells.columns_of(raw, bool(bodies[0].grid.separator)), strict=True)),
         merged={
             name: np.concatenate([body.merged.get(name, np.zeros(len(body), dtype=bool)) for body in bodies])
             for name in headers

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import date, time, timedelta
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -28,6 +28,7 @@ CLOCK = re.compile(
     r"([上下]午 ?)?\d{1,4}([:h]\d\d[\d:.]*|(\.\d\d)?(?= ?[ap]))( ?[ap]\.? ?m\.?| ?uhr| ?h)?", re.I
 )
 _PLAIN = re.compile(r"-?\d{1,15}(\.\d\d?)?", re.ASCII)  # most cells; the point can only mark decimals
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _DURATION = re.compile(r"(?:(?P<days>\d{1,4}) days?,? )?(\d{1,5}):([0-5]\d)(?::([0-5]\d))?")
 _SAMPLE = 500  # different values that are enough to show a decimal mark
 
@@ -46,6 +47,10 @@ class _Values:
     with_comma: Floats
     unit: Texts
 
+    @cached_property
+    def doubtful(self) -> Bools:
+        return np.asarray(np.abs(self.with_point - self.with_comma) > 0)
+
 
 @dataclass(frozen=True, eq=False)
 class Cells:
@@ -56,8 +61,14 @@ class Cells:
 
     @classmethod
     def of(cls, cells: Iterable[Any]) -> "Cells":
-        codes, raw = pd.factorize(np.fromiter(cells, object), use_na_sentinel=False)
-        said = np.array(list(map(_understand, raw.tolist())), dtype=object).reshape(-1, 5)
+        array = (
+            cells if isinstance(cells, np.ndarray) and cells.dtype == object else np.fromiter(cells, object)
+        )
+        codes, raw = pd.factorize(array, use_na_sentinel=False)
+        said = np.array(
+            [(_understand_text if type(cell) is str else _understand)(cell) for cell in raw.tolist()],
+            dtype=object,
+        ).reshape(-1, 5)
         text, kind, with_point, with_comma, unit = said.T
         return cls(
             _Values(
@@ -65,6 +76,17 @@ class Cells:
             ),
             codes,
         )
+
+    @classmethod
+    def columns_of(cls, cells: NDArray[Any], all_text: bool) -> list["Cells"]:
+        """Columns of text are understood together, since a log's probes read much the same values.
+
+        A workbook's are not, because 1, 1.0 and True would then pass for one another.
+        """
+        if not all_text:
+            return list(map(cls.of, cells.T))
+        whole = cls.of(cells.ravel())
+        return [cls(whole.values, codes) for codes in whole.codes.reshape(cells.shape).T]
 
     def __getitem__(self, rows: Ints | Bools | slice) -> "Cells":
         return Cells(self.values, self.codes[rows])
@@ -115,7 +137,7 @@ class Cells:
     @property
     def doubtful(self) -> Bools:
         """The cells such as 4,200, whose mark could set off decimals or thousands."""
-        return np.asarray(np.abs(self.values.with_point - self.values.with_comma) > 0)[self.codes]
+        return self.values.doubtful[self.codes]
 
     @cached_property
     def proven_marks(self) -> set[str]:
@@ -143,6 +165,11 @@ class Cells:
         return self[np.maximum.accumulate(np.where(gaps, 0, np.arange(len(self))))]
 
 
+@lru_cache(maxsize=2**14)  # a site's logs share their time stamps
+def _understand_text(text: str) -> _Said:
+    return _understand(text)
+
+
 def _understand(cell: Any) -> _Said:
     text = cell_text(cell)
     if not isinstance(cell, str):
@@ -153,6 +180,8 @@ def _understand(cell: Any) -> _Said:
             return text, NUMBER, float(cell), float(cell), ""
     if _PLAIN.fullmatch(text):
         return text, NUMBER, float(text), float(text), ""
+    if _ISO_DATE.match(text):
+        return text, DATE, math.nan, math.nan, ""
     if text.lower() in NO_VALUE:
         return "NA" if text == "NA" else "", EMPTY, math.nan, math.nan, ""  # NA may name a location
     if duration := _DURATION.fullmatch(text):

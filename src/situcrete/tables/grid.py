@@ -57,7 +57,7 @@ class Sheet:
 
     @cached_property
     def columns(self) -> list[Cells]:
-        return [Cells.of(column) for column in self.cells.T]
+        return Cells.columns_of(self.cells, all_text=bool(self.widths))
 
     @cached_property
     def transposed(self) -> "Sheet":

@@ -62,6 +62,8 @@ def unread_columns(
 
 def _sums_up_repeats(table: Table, numbers: Floats) -> bool:
     """Whether a column is the mean or the median of some numbered columns, to within its rounding."""
+    if np.isnan(numbers).all():
+        return False
     for meaning in {column.meaning for column in table.layout.columns if column.repeat}:
         columns = [column for column in table.layout.columns_of(meaning) if column.repeat]
         repeats = pd.DataFrame([table.cells[column.header].numbers(column.decimal) for column in columns])

@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from functools import lru_cache
 
 from situcrete.core.errors import InputError
 from situcrete.core.notices import Answer
@@ -13,6 +14,7 @@ AFTER_THE_LOG = "cast-after-log"
 HAS_TIME_OF_DAY = re.compile(r"\d[:h]\d\d|\dT\d{4}|\s\d\d?\.\d\d$|\d\s*[ap]\.?m|^\d{5}[.,]\d", re.IGNORECASE)
 
 
+@lru_cache(maxsize=4096)
 def typed_moment(setting: str, text: str, order: str | None) -> Stamps:
     """One moment. A date alone is refused, because midnight would count the hours before the pour."""
     answers = [Answer("It was at this time", setting, EXAMPLE, example=True)]

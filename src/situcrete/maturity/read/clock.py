@@ -99,8 +99,10 @@ def _from_stamps(table: Table, settings: LogSettings) -> Clock:
 def _summer_time(table: Table) -> Floats:
     """What to add to each stamp. A later download goes on from the nearest row of the earlier ones."""
     wall, shifts = table.numbers("time"), np.full(len(table), np.nan)
-    for part in pd.Series(wall).groupby(table.parts).min().dropna().sort_values().index:
-        rows = np.flatnonzero((table.parts == part) & np.isfinite(wall))
+    timed = np.flatnonzero(np.isfinite(wall))
+    for rows in sorted(
+        np.split(timed, np.flatnonzero(np.diff(table.parts[timed])) + 1), key=lambda own: wall[own].min()
+    ):
         nearest = np.where(np.isnan(shifts), np.inf, abs(wall - wall[rows].min())).argmin()
         shifts[rows] = clock_changes(wall[rows]) + np.nan_to_num(shifts[nearest])
     return shifts

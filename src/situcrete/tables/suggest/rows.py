@@ -138,7 +138,7 @@ class _Rows:
         for cells in self.view.columns[:_LABEL_COLUMNS]:
             texts = cells.texts
             plain = [text for text in cells[cells.kinds == WORD].distinct if text[-1] > "9" or text[-1] < "0"]
-            sample = texts[cells.filled][:_SAMPLE]
+            sample = texts[cells.filled][: _SAMPLE if plain else 0]
             numbered = 2 * sum(text != text.translate(_NO_DIGITS) for text in sample) > len(sample)
             odd = {text for text in plain if numbered and text == text.translate(_NO_DIGITS)}
             named = {text for text in cells[cells.kinds == WORD].distinct if _names_a_statistic(_form(text))}

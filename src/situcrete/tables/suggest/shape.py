@@ -71,6 +71,8 @@ class _Top:
         return int((heads & np.where(self.kinds[row] == WORD, self.readings[following], bare)).sum())
 
     def score(self, row: int) -> float:
+        if not self.worded[row].any() and not self.counts(row):
+            return 0
         texts = [text for text, worded in zip(self.sheet.text(row), self.worded[row], strict=True) if worded]
         # "Location:" with a value beside it is a caption.
         if 0 < sum(text.endswith(":") for text in texts) < (self.kinds[row] != EMPTY).sum():
@@ -191,7 +193,8 @@ def find_parts(
 def _candidate(sheet: Sheet, recognise: Recogniser) -> Candidate | None:
     upright = _table_in(sheet, recognise, transposed=False)
     known = len(upright.meanings) if upright else 0
-    first_column = {recognise(Header(0, str(cell))) for cell in sheet.cells[:ROWS_SEARCHED, :3].flat} - {""}
+    texts = map(str, sheet.cells[:ROWS_SEARCHED, :3].flat)
+    first_column = {recognise(Header(0, text)) for text in texts if text.strip("0123456789.,:/- ")} - {""}
     counts_from_zero = upright and "0" in upright.names and recognise(Header(0, "0"))
     if len(first_column) <= max(known, 1) or sheet.header_rows or counts_from_zero:
         return upright
