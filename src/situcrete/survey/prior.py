@@ -3,8 +3,8 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cache, cached_property
+from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -28,12 +28,14 @@ class Prior:
 
     sites: tuple[Site, ...]
     credit: tuple[str, ...]
+    _pooled: dict[tuple[str, ...], Pool] = field(default_factory=dict, init=False, repr=False)
 
-    @cached_property
+    @property
     def pools(self) -> dict[tuple[str, ...], Pool]:
         """A pool for each set of instruments that enough sites have."""
-        groups = {instruments: self.sites_with(instruments) for instruments in INSTRUMENT_SETS}
-        return {name: pool_sites(sites) for name, sites in groups.items() if len(sites) >= FEWEST_SITES}
+        return {
+            used: self.pool(used) for used in INSTRUMENT_SETS if len(self.sites_with(used)) >= FEWEST_SITES
+        }
 
     @property
     def studies(self) -> set[str]:
@@ -48,12 +50,15 @@ class Prior:
         return [site for site in self.sites if site.scale.instruments == instruments]
 
     def pool(self, instruments: tuple[str, ...]) -> Pool:
-        if instruments not in self.pools:
+        """Worked out when first asked for, since a survey seldom needs more than one."""
+        if len(sites := self.sites_with(instruments)) < FEWEST_SITES:
             raise InputError(
                 f"The prior has fewer than {FEWEST_SITES} sites with {readings_name(instruments)}",
                 "Fit it again without `fresh`, or leave out `prior`",
             )
-        return self.pools[instruments]
+        if instruments not in self._pooled:
+            self._pooled[instruments] = pool_sites(sites)
+        return self._pooled[instruments]
 
     def document(self) -> dict[str, Any]:
         sites = [_site_record(site) for site in self.sites]
@@ -67,16 +72,21 @@ def load_prior(given: PriorInput = None) -> Prior:
     """The prior in a file, or with none given, the one that ships."""
     if isinstance(given, Prior):
         return given
-    return _shipped() if given is None else load_document(given, KIND, VERSION, _build)
+    return _shipped() if given is None else load_document(given, KIND, VERSION, _checked)
 
 
 @cache
 def _shipped() -> Prior:
-    return load_prior(SHIPPED)
+    return load_document(SHIPPED, KIND, VERSION, _build)
 
 
 def _build(content: Mapping[str, Any]) -> Prior:
-    prior = Prior(tuple(map(_site, content["sites"])), tuple(map(str, content["credit"])))
+    return Prior(tuple(map(_site, content["sites"])), tuple(map(str, content["credit"])))
+
+
+def _checked(content: Mapping[str, Any]) -> Prior:
+    """A user's file is refused on loading if its numbers cannot be pooled."""
+    prior = _build(content)
     with np.errstate(all="raise", under="ignore"):
         for pool in prior.pools.values():
             np.linalg.cholesky(pool.covariance)

@@ -130,7 +130,7 @@ def _odd_sizes(survey: Survey, routes: Routes) -> Iterator[Notice]:
         return
     lead, deciding = routes.leading, np.zeros(len(odd), dtype=bool)
     for outcome in routes.outcomes:
-        deciding |= _lost(outcome, regions, regions.corrected(outcome.route.correction, usual))
+        deciding |= _lost(outcome, regions, regions.correct(usual, outcome.route.correction))
     if lead and lead.route.fractile != "mean":
         deciding |= (lead.reasons.applies & ~lead.judged)[regions.of]
     for index in np.flatnonzero(odd).tolist():

@@ -52,7 +52,7 @@ def _open(route: names.Route, regions: Regions, settings: AssessSettings) -> tup
 
 def _variations(regions: Regions) -> tuple[Floats, Floats]:
     factors = regions.cores.aci
-    unused = np.isnan(regions.cores.corrected("aci214.4r"))
+    unused = np.isnan(regions.corrected("aci214.4r"))
     length = regions.samples(np.where(unused, np.nan, factors.length_variation))
     diameter = regions.samples(np.where(unused, np.nan, factors.diameter_variation))
     return length.highest, diameter.highest

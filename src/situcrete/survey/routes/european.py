@@ -33,8 +33,7 @@ _UNLIKE = {
 
 def least_cores(regions: Regions) -> Ints:
     """For clause 8.1: eight, or twelve where a core is narrower than 75 mm."""
-    cores = regions.cores
-    narrow = (cores.diameter < en.PREFERRED_DIAMETER) & ~np.isnan(cores.corrected("en13791"))
+    narrow = (regions.cores.diameter < en.PREFERRED_DIAMETER) & ~np.isnan(regions.corrected("en13791"))
     return np.where(regions.any(narrow), en.LEAST_NARROW_CORES, en.LEAST_CORES)
 
 
@@ -270,7 +269,7 @@ def size_caveats(route: names.Route, reasons: Reasons, regions: Regions) -> None
     """On each size of core that the standard does not plainly cover."""
     cores = regions.cores
     wide, least = (regions.show(size, "mm", 0) for size in (en.PREFERRED_DIAMETER, en.LEAST_DIAMETER))
-    used = ~np.isnan(cores.corrected(route.correction))
+    used = ~np.isnan(regions.corrected(route.correction))
 
     def caveat(chosen: Bools, text: str) -> None:
         if (used & chosen).any():

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 import numpy as np
 import pandas as pd
@@ -31,6 +31,7 @@ class Regions:
     def __init__(self, locations: pd.DataFrame, show: Display, cores: Cores | None = None) -> None:
         self.locations, self.show = locations, show
         self.cores = cores or Cores.of(locations)
+        self.corrected = cache(partial(self.correct, self.cores))  # every standard asks for them
         self.of, self.names = _coded(locations["region"])
         self.mix_of, self.mix_names = _coded(locations["mix"])
         self.size = len(self.names)
@@ -41,7 +42,7 @@ class Regions:
     @cached_property
     def square(self) -> Bools:
         """The regions whose cores are all 1:1, which EN 13791:2007 takes for cubes."""
-        used = ~np.isnan(self.cores.corrected("en13791"))
+        used = ~np.isnan(self.corrected("en13791"))
         return self.samples(np.where(used, self.cores.ratio, np.nan)).highest <= SQUARE_RATIOS[1]
 
     @cached_property
@@ -65,14 +66,13 @@ class Regions:
         samples = self.samples(readings)
         return divide(readings - samples.mean[self.of], samples.deviation[self.of])
 
-    def corrected(self, correction: str, cores: Cores | None = None) -> Floats:
-        """By location, in MPa, the survey's cores or these; NaN for a size that is not covered."""
-        cores = cores or self.cores
+    def correct(self, cores: Cores, correction: str) -> Floats:
+        """By location, in MPa; NaN for a size that the correction does not cover."""
         match correction:
             case "en13791-2007":
                 return cores.corrected("en13791") / np.where(self.square[self.of], CORE_LENGTH_FACTOR, 1)
             case "ntc2018":
-                return self.corrected("en13791-2007", cores) * ntc2018.disturbance_factor(cores.tested)
+                return self.correct(cores, "en13791-2007") * ntc2018.disturbance_factor(cores.tested)
             case "is516":
                 cubes = cores.tested * is456.cube_factor(cores.ratio, cores.diameter)
                 return np.where(cores.diameter >= LEAST_DIAMETER, cubes, np.nan)
