@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from situcrete.core import specimen_names as names
-from situcrete.core.glossary import Quantity, as_strength, mentions, one_of
+from situcrete.core.glossary import Quantity, as_strength, mentions, one_of, split_header
 from situcrete.core.specimen_names import listing
 from situcrete.tables.schema import REMARKS, Across, Derived, Schema
 
@@ -68,14 +68,7 @@ FELL_APART = listing(
 )
 READ_EACH_TIME = (
     *FREQUENCIES[:3],
-    "frequency",
-    "mass_loss",
-    "length_change",
-    "mass",
-    "comparator",
-    "length",
-    "p_velocity",
-    "p_time",
+    *listing("frequency, mass_loss, length_change, mass, comparator, length, p_velocity, p_time"),
 )
 """What a freeze-thaw sheet may spread across its columns."""
 _DYNAMIC_MODULUS = listing("Ed, Edyn, E dynamic, dynamic modulus, dynamic modulus of elasticity")
@@ -106,9 +99,9 @@ _MASS = listing(
     "massa, peso, masa, masse, poids, Gewicht, kütle, ağırlık, 质量, 重量"
 )
 _TRANSMISSIONS = {
-    "semi-direct": ("semi", "semidirect", "adjacent"),
-    "indirect": ("surface", "indiretta", "indiretto", "indirecta", "indireta", "indirekt"),
-    "direct": ("through", "opposite", "diretta", "diretto", "direta", "direkt"),
+    "semi-direct": listing("semi, semidir, adjacent"),
+    "indirect": listing("surface, indiret, indirekt"),
+    "direct": listing("through, opposite, diret, direkt"),
 }
 _ANY_FREQUENCY = Quantity(
     "frequency",
@@ -147,7 +140,7 @@ def _cycles(text: str) -> str | None:
 
 def _reading_named(text: str) -> str | None:
     match = SPECIMENS.match(text)
-    return text if match and match.quantity.name in READ_EACH_TIME else None
+    return text if match and match.quantity.name in READ_EACH_TIME and split_header(text)[1] else None
 
 
 def _time(name: str, spellings: tuple[str, ...], least: float, help: str) -> Quantity:
@@ -168,7 +161,7 @@ def _wave(wave: str, *, other: str, plain: bool) -> tuple[Quantity, ...]:
     """A wave's columns. With `plain`, a header that names no wave means this one."""
     heads = (wave, f"{wave} wave", other, *[""] * plain)
     name = f"{wave.upper()} wave"
-    zero = ("zero time", "delay", "zero", "t0", "time zero", "delay time", "time offset", "zero offset")
+    zero = listing("zero time, delay, zero, t0, time zero, delay time, time offset, zero offset")
     zeros = (*_spelled(heads, *zero), *(f"{head} {wave}" for head in zero))
     return (
         _files(
@@ -258,7 +251,7 @@ SPECIMEN_COLUMNS = (
     ),
     _size("diameter", _DIAMETER, "Of a cylinder.", 16, "d"),
     _size("width", _WIDTH, "Of a prism.", 16, "b"),
-    _size("thickness", _THICKNESS, "A prism's, along the transverse tap; or a slab's nominal one.", 16),
+    _size("thickness", _THICKNESS, "A prism's, along the transverse tap; or a slab's nominal one.", 16, "h"),
     _size("cube_side", _CUBE_SIDE, "In place of the three sizes.", 40.1),
     Quantity(
         "size",
@@ -270,7 +263,15 @@ SPECIMEN_COLUMNS = (
         optional=True,
         help='Such as "100x200", in place of the sizes.',
     ),
-    Quantity("mass", _MASS, unit="kg", possible=(1e-3, 2e3), guesses=("kg", "g"), usual=(0.05, 50)),
+    Quantity(
+        "mass",
+        _MASS,
+        help="Or give the density.",
+        unit="kg",
+        possible=(1e-3, 2e3),
+        guesses=("kg", "g"),
+        usual=(0.05, 50),
+    ),
     Quantity(
         "density",
         ("rho", "unit weight", "bulk density", *names.DENSITY),
@@ -302,14 +303,14 @@ SPECIMEN_COLUMNS = (
         stems=("f",),
         help="Of any mode, for a durability factor alone.",
     ),
-    Quantity(UNNAMED, help="What stands under bare counts of cycles."),
+    Quantity(UNNAMED, help="Needs no header: the readings under counts of cycles, such as 0, 36, 72."),
     Quantity(
         NAMED_IN_ROW,
         kind="text",
         read=_reading_named,
-        loose=listing("reading, quantity, measurement, measure, property, parameter, item"),
-        beside=(UNNAMED,),
-        help="What each row of those holds.",
+        by_values=True,
+        optional=True,
+        help='Says what each row of those is, as in "frequency (Hz)" or "mass (g)".',
     ),
     *(
         Quantity(
@@ -350,9 +351,7 @@ SPECIMEN_COLUMNS = (
         guesses=("GPa", "MPa"),
         help="Measured. It calibrates the estimates of the other specimens.",
     ),
-    Quantity(
-        REMARKS, ("remark", "notes", "note", "comments", "comment", "observations", "condition"), "text"
-    ),
+    Quantity(REMARKS, listing("remark, notes, note, comments, comment, observations, condition"), "text"),
 )
 
 SPECIMENS = Schema(
@@ -361,13 +360,9 @@ SPECIMENS = Schema(
     results=tuple(FREQUENCIES),
     tried=(
         *FREQUENCIES[:3],
-        "p_velocity",
-        "s_velocity",
-        "p_zero_time",
-        "p_time",
-        "s_zero_time",
-        "s_time",
-        "cycles",
+        *listing("p_velocity, s_velocity, p_zero_time, p_time, s_zero_time, s_time, cycles"),
+        *DYNAMIC,
+        "measured_static_modulus",
     ),
     harmless=("mean", "average"),
     label="specimen",

@@ -1,6 +1,7 @@
 """Freeze-thaw durability: each specimen's factor, unless it would rest on a surprising reading."""
 
 import math
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -18,7 +19,7 @@ from situcrete.modulus.model.frost import falls_off_a_cliff, frost_outliers
 from situcrete.modulus.read.frost import telling_apart
 from situcrete.modulus.settings import ModulusSettings
 from situcrete.standards import astm_c666
-from situcrete.tables.guards import quoted_remarks, repeated_rows
+from situcrete.tables.guards import contradiction, quoted_remarks, repeated_rows
 from situcrete.tables.table import Table
 
 CHANGES = ["mass_loss", "length_change"]
@@ -86,7 +87,7 @@ def durability(rows: pd.DataFrame, table: Table, settings: ModulusSettings) -> D
     return found
 
 
-def doubts(table: Table) -> Iterator[Notice]:
+def doubts(table: Table, settings: ModulusSettings) -> Iterator[Notice]:
     """What a freeze-thaw sheet may mean otherwise, and what it says in words."""
     cycled = table.frame["cycles"].notna().to_numpy()
     if not cycled.any():
@@ -94,6 +95,20 @@ def doubts(table: Table) -> Iterator[Notice]:
     if table.header("mix"):  # a copy under another name would count twice in the mix's mean
         yield from repeated_rows(table)
     yield from quoted_remarks(table, cycled)
+    most = max(settings.planned_cycles, table.frame["cycles"].max())
+
+    def longer_test(text: str) -> list[Answer]:
+        counts = re.findall(r"(?i)(\d+)[ -]*(?:cycl|cicl|zykl)", text)
+        return [
+            Answer(f"The test ends at {count} cycles", "planned_cycles", count)
+            for count in counts
+            if int(count) > most
+        ]
+
+    used = f"{settings.planned_cycles} cycles"
+    yield from contradiction(
+        table, settings, "length of the test", used, longer_test, longer_test, cells=False
+    )
     for header in table.unread:
         if answers := telling_apart(table, header):
             text = f'Column "{header}" is not read, though it changes where a specimen\'s cycles start again.'

@@ -36,7 +36,36 @@ _REPEATED_FACTOR = 0.05  # the scatter between two sets of readings
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Moduli(Result):
-    """The tables of `measure_modulus`. `given` and `solved` are the calculation's figures, row for row."""
+    """The result of `measure_modulus`. Moduli are in GPa, strengths in MPa and velocities in m/s.
+
+    Attributes
+    ----------
+    specimens
+        A row for each reading of the input, with the user's other columns carried along.
+
+        - `p_velocity`, `s_velocity`, each mode's `_frequency` [Hz] and `_damping` [% of critical].
+        - `ed_p`, `ed_s`, `ed_longitudinal`, `ed_transverse`: dynamic moduli at the assumed Poisson's ratio.
+        - `poisson`, from P and S or else from torsion; `shear_modulus`; `ed_measured`, at that ratio.
+        - `static_modulus`, its 5 % and 95 % points `static_lower` and `static_upper`, and `static_source`:
+          an estimate from resonance, else P, else S. If calibrated, from the method with the narrowest
+          interval. `static_resonance`, `static_p_wave` and `static_s_wave` are the published estimates.
+        - `indicative_strength`, with `_lower` and `_upper`: only where measured strengths calibrate it.
+        - Where the table asks for them: `measured_static_modulus`, `chord_modulus`, `static_poisson`,
+          `echo_thickness` [mm], `segregation_index`, `relative_modulus`, `mass_loss`, `length_change` [%].
+        - A name that ends in `_sd`: one standard deviation. `flags`: why a number is missing or doubtful.
+    arrivals, resonances
+        Each record's channel, pick [µs or Hz], uncertainty, method, other candidates and flag.
+    batches
+        Count, mean and coefficient of variation by mix, age and cycles, with and without outliers.
+    growth
+        Each batch's mean beside the one that ACI 209R expects.
+    durability, mix_durability
+        Each specimen's durability factor, the mode that it follows, and its last mass loss and length
+        change; each mix's means, and its least and greatest factor.
+    calibration, left_out
+        By quantity and method, the tests' count, their ratio to the published equation, and its error and
+        the calibration's [%]; each test, with its published estimate and that from the other batches.
+    """
 
     specimens: pd.DataFrame
     arrivals: pd.DataFrame
@@ -95,7 +124,7 @@ def run_modulus(given_table: TableInput, calibration: CalibrationInput, settings
     rows["segregation_index"] = batches.segregation_index(rows)
     frost = durability(rows, table, settings)
     # A durability factor is a verdict, so every other reading of the sheet is tried against it.
-    table = table.with_notices(*doubts(table))
+    table = table.with_notices(*doubts(table, settings))
     try_other_readings(table.notices, settings, partial(_fall_in_factors, table, frost))
     calibrated = calibrate(rows.assign(**frost.readings), earlier, strength)
     rows = calibrated.rows

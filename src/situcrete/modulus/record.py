@@ -83,4 +83,4 @@ class Link:
     path: Path
     channel: str
     trigger: float
-    segment: int = 1
+    segment: int = 0  # which of the file's separate captures, if it has several

@@ -91,7 +91,7 @@ def test_real_exports_agree_with_the_machine(shared_data):
         ("beam,N=0,N=150,N=300", "A,2000,1900,1800", "B,2000,1950,1900"),
         (",Cycles,,", "beam,0,150,300", "A,2000,1900,1800", "B,2000,1950,1900"),
         ("beam,Frequency (Hz),,", ",0,150,300", "A,2000,1900,1800", "B,2000,1950,1900"),
-        ("beam,reading,0,150,300", "A,frequency (Hz),2000,1900,1800", ",mass (g),7000,6990,6930",
+        ("beam,,0,150,300", "A,frequency (Hz),2000,1900,1800", ",mass (g),7000,6990,6930",
          "B,frequency (Hz),2000,1950,1900", ",mass (g),7000,7000,7000"),
         ("cycles,A (Hz),B (Hz)", "0,2000,2000", "150,1900,1950", "300,1800,1900"),
         ("cycles,A,B,Mean", "0,2000,2000,2000", "150,1900,1950,1925", "300,1800,1900,1850"),
@@ -257,3 +257,20 @@ def test_headings_are_no_specimens_and_a_remark_stands_beside_the_factor(measure
 def test_bare_columns_that_are_unlike_frequencies_give_no_factor(measure, readings):
     with pytest.raises(InputError, match="no frequency column"):
         measure("cycles,A,B", f"0,{readings}", f"300,{readings}")
+
+
+def test_a_title_that_plans_a_longer_test_is_asked_about(measure):
+    lines = LONG, "A,0,2000", "A,300,1800"
+    assert factors(measure("Read every 36 cycles, to 300 cycles", *lines)) == pytest.approx([81])
+    with pytest.raises(InputError, match="planned_cycles"):
+        measure("Procedure A, 500 cycles", *lines)
+    assert np.isnan(factors(measure("Procedure A, 500 cycles", *lines, planned_cycles=500)))
+
+
+def test_a_dynamic_modulus_that_names_no_method_is_asked_about(measure):
+    with pytest.raises(InputError, match="=ed transverse"):
+        measure("specimen,Ed (GPa),density", "A,35,2400")
+
+
+def test_a_title_may_give_the_unit_of_bare_readings(measure):
+    assert factors(measure("Frequencies in kHz", "beam,0,36,300", "A,2,1.98,1.8")) == pytest.approx([81])

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -17,24 +17,17 @@ MAY_BE_SHEAR = "this may be the S wave, since the record could hide a faint P wa
 _FREQUENCIES = np.geomspace(0.6, 2.2, 16, dtype=np.float32)
 _P_SAMPLES, _S_SAMPLES = 4 * PER_PERIOD, 5 * PER_PERIOD
 
-
-@dataclass(frozen=True)
-class PulseFitThresholds:
-    """Tuned on the same records as `OnsetThresholds`."""
-
-    # Samples fitted after the crest. Later arrivals spoil a long tail, and noise spoils a short one.
-    short_tail: int = 10
-    long_tail: int = 15
-    clear: float = 80  # a wave of this many times the noise, peak to peak, needs only the short tail
-    p_misfit: float = 0.03  # what a fit may leave unexplained beyond the noise, as a share of the height
-    s_misfit: float = 0.06
-    silent: float = 0.015  # under this share of the height, peak to peak, is no half cycle of an S wave
-    rival_distance: float = 0.04  # an onset this share of the travel time away is another answer
-    flagged_probability: float = 0.07  # that a rival is right
-    tempering: float = 4  # 2 would take the likelihood at its word, and no real pulse follows the model
-
-
-FIT = PulseFitThresholds()
+# Tuned on the same records as those of `onset`.
+# Samples fitted after the crest. Later arrivals spoil a long tail, and noise spoils a short one.
+_SHORT_TAIL = 10
+_LONG_TAIL = 15
+_CLEAR = 80  # a wave of this many times the noise, peak to peak, needs only the short tail
+_P_MISFIT = 0.03  # what a fit may leave unexplained beyond the noise, as a share of the height
+_S_MISFIT = 0.06
+_SILENT = 0.015  # under this share of the height, peak to peak, is no half cycle of an S wave
+_RIVAL_DISTANCE = 0.04  # an onset this share of the travel time away is another answer
+_FLAGGED_PROBABILITY = 0.07  # that a rival is right
+_TEMPERING = 4  # 2 would take the likelihood at its word, and no real pulse follows the model
 
 
 def refine_onsets(onsets: Sequence[Onset], zeros: Sequence[float]) -> list[PickedValue]:
@@ -82,8 +75,8 @@ def refine_onsets(onsets: Sequence[Onset], zeros: Sequence[float]) -> list[Picke
 def _stretch(first: Onset, size: int) -> slice:
     trace, crest = first.trace, first.crest
     peak_to_peak = trace.peak_to_peak[min(crest + PER_PERIOD // 2, trace.peak_to_peak.size - 1)]
-    clear = first.shear is not None or peak_to_peak > FIT.clear * first.pre_onset_noise
-    stop = min(crest + (FIT.short_tail if clear else FIT.long_tail) + 1, trace.values.size)
+    clear = first.shear is not None or peak_to_peak > _CLEAR * first.pre_onset_noise
+    stop = min(crest + (_SHORT_TAIL if clear else _LONG_TAIL) + 1, trace.values.size)
     return slice(max(stop - size, min(trace.gate, crest - PER_PERIOD), 0), stop)
 
 
@@ -109,16 +102,16 @@ def _precursors(
 def _follows_pulse(first: Onset, scatter: float, height: float) -> bool:
     """Whether the fit explains the record. A pulse spread by its path, or echoes, it does not."""
     if first.shear is None:
-        return scatter**2 - (1.5 * first.pre_onset_noise / height) ** 2 < FIT.p_misfit**2
+        return scatter**2 - (1.5 * first.pre_onset_noise / height) ** 2 < _P_MISFIT**2
     noise = min(first.pre_onset_noise, 2 * first.trace.noise_floor) / height
-    return scatter**2 - 2 * noise**2 < FIT.s_misfit**2
+    return scatter**2 - 2 * noise**2 < _S_MISFIT**2
 
 
 def _starts_in_silence(first: Onset, trials: list[list[float]], height: float) -> bool:
     """Whether the best fit's first half cycle is missing from a record quiet enough to show it."""
     amplitude, onset = first.trace.peak_to_peak, min(trials, key=lambda trial: trial[2])[0]
     end = min(max(round(onset) + PER_PERIOD // 2, 0), amplitude.size - 1)
-    return first.shear is not None and bool(amplitude[end] < FIT.silent * height)
+    return first.shear is not None and bool(amplitude[end] < _SILENT * height)
 
 
 def _fitted(first: Onset, zero: float, trials: list[list[float]]) -> PickedValue:
@@ -129,8 +122,8 @@ def _fitted(first: Onset, zero: float, trials: list[list[float]]) -> PickedValue
         for onset, deviation, cost in trials
     )
     least, best, deviation = ranked[0]
-    reach = FIT.rival_distance * (trace.time(best) - zero) / trace.step
-    weights = {onset: math.exp((least - cost) / FIT.tempering) for cost, onset, _ in reversed(ranked)}
+    reach = _RIVAL_DISTANCE * (trace.time(best) - zero) / trace.step
+    weights = {onset: math.exp((least - cost) / _TEMPERING) for cost, onset, _ in reversed(ranked)}
     total = sum(weights.values())
     rivals = tuple(onset for onset in weights if abs(onset - best) > reach)
     spread = sum(weight * (onset - best) ** 2 for onset, weight in weights.items() if onset not in rivals)
@@ -153,14 +146,14 @@ def _judged(onset: Onset, zero: float, method: str) -> PickedValue:
     pick = PickedValue(time, deviation, method, "", candidates, window)
     if not (is_sure_flank(onset) if method == "flank" else is_sure_fit(onset)):
         return pick.withhold(RIVAL)
-    if deviation > FIT.rival_distance * (time - zero):
+    if deviation > _RIVAL_DISTANCE * (time - zero):
         return pick.withhold("the onset is indistinct")
     if onset.may_be_shear:
         return pick.withhold(MAY_BE_SHEAR)
     if onset.later:
         return replace(pick, flag="the arrival is weak, and a stronger wave follows")
-    if onset.rival_probability > FIT.flagged_probability:
+    if onset.rival_probability > _FLAGGED_PROBABILITY:
         return replace(pick, flag=RIVAL)
-    if deviation > FIT.rival_distance / 2 * (time - zero):
+    if deviation > _RIVAL_DISTANCE / 2 * (time - zero):
         return replace(pick, flag="the onset is indistinct")
     return pick

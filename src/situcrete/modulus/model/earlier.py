@@ -20,7 +20,7 @@ _FEWEST_LEVELS = 5  # of the digitiser: with fewer, a faint wave is rounded away
 
 @dataclass(frozen=True)
 class EarlierThresholds:
-    """Tuned on the same records as `OnsetThresholds`, and on the `TUNING` families."""
+    """Tuned on the same records as those of `onset`, and on the `TUNING` families."""
 
     over_noise: float  # of power
     few_windows: float  # added to that, over the number of windows from which the noise is known

@@ -1,7 +1,6 @@
 """The thickness frequency in an impact-echo record. A slab's bending modes are often taller."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -12,25 +11,18 @@ from situcrete.modulus.record import NoNumberError, PickedValue, Record
 ECHO_BAND = (2e3, 20e3)
 _PADDING = 4
 
-
-@dataclass(frozen=True)
-class EchoThresholds:
-    """Chosen on the two slabs of benchmarks/modulus_taps.py. Heights are of the smoothed spectrum."""
-
-    smoothing: float = 0.025  # of the frequency: a thickness mode is damped, and often split
-    reach: float = 1.35  # the factor by which a slab may differ from its nominal thickness
-    spread: float = 0.18  # of the logarithm of that factor
-    clear: float = 1.35  # a peak, over the median of the two octaves around it
-    margin: float = 1.15  # the chosen peak over the next, each weighed by its nearness
-    outside: float = 1.5  # a peak out of reach but within an octave, over the chosen one
-    rival_clear: float = 1.5  # with no nominal thickness, as `clear`
-    rival_height: float = 0.5  # of the tallest, for what lies below it or may be its overtone
-    apart: float = 0.08  # in logarithms: nearer crests are one split peak
-    lowest: float = 4e3  # Hz; under this lie the bending modes of most slabs
-    overtone: float = 0.02  # from a whole multiple of the tallest peak's frequency
-
-
-ECHOES = EchoThresholds()
+# Chosen on the two slabs of benchmarks/modulus_taps.py. Heights are of the smoothed spectrum.
+_SMOOTHING = 0.025  # of the frequency: a thickness mode is damped, and often split
+_REACH = 1.35  # the factor by which a slab may differ from its nominal thickness
+_SPREAD = 0.18  # of the logarithm of that factor
+_CLEAR = 1.35  # a peak, over the median of the two octaves around it
+_MARGIN = 1.15  # the chosen peak over the next, each weighed by its nearness
+_OUTSIDE = 1.5  # a peak out of reach but within an octave, over the chosen one
+_RIVAL_CLEAR = 1.5  # with no nominal thickness, as `clear`
+_RIVAL_HEIGHT = 0.5  # of the tallest, for what lies below it or may be its overtone
+_APART = 0.08  # in logarithms: nearer crests are one split peak
+_LOWEST = 4e3  # Hz; under this lie the bending modes of most slabs
+_OVERTONE = 0.02  # from a whole multiple of the tallest peak's frequency
 
 
 def echo_spectrum(record: Record, padding: int = 1) -> tuple[Floats, Floats]:
@@ -58,8 +50,8 @@ def _crests(record: Record, band: Band) -> tuple[Floats, Floats, Floats]:
     frequency, height = echo_spectrum(record, _PADDING)
     energy = np.cumsum(height**2)
     grid = band[0] / 2 * 2 ** (np.arange(math.log2(4 * band[1] / band[0]) * 140) / 140)
-    grid = grid[grid * (1 + ECHOES.smoothing) < frequency[-1]]
-    low, high = (np.interp(grid * (1 + side * ECHOES.smoothing), frequency, energy) for side in (-1, 1))
+    grid = grid[grid * (1 + _SMOOTHING) < frequency[-1]]
+    low, high = (np.interp(grid * (1 + side * _SMOOTHING), frequency, energy) for side in (-1, 1))
     level = np.sqrt(np.convolve((high - low) / grid, np.hanning(11), "same"))
     crests = 1 + np.flatnonzero((level[1:-1] > level[:-2]) & (level[1:-1] >= level[2:]))
     crests = crests[(grid[crests] >= band[0]) & (grid[crests] <= band[1])]
@@ -82,24 +74,24 @@ def echo_near(record: Record, expected: float, slack: float = 1.0) -> PickedValu
     -------
     The frequency [Hz]; none if no peak stands out near the expected one, or several do.
     """
-    reach = ECHOES.reach * slack
+    reach = _REACH * slack
     window, wide = (expected / reach, expected * reach), (expected / 2 / slack, expected * 2 * slack)
     resolution = _searched(record, (expected / 4, wide[1]))[0][1]
     frequency, height, clearness = _crests(record, wide)
     distance = np.abs(np.log(frequency / expected))
-    score = height * np.exp(-((distance / (ECHOES.spread + math.log(slack))) ** 2) / 2)
+    score = height * np.exp(-((distance / (_SPREAD + math.log(slack))) ** 2) / 2)
     score[distance > math.log(reach)] = 0
-    if not score.any() or clearness[best := int(score.argmax())] < ECHOES.clear:
+    if not score.any() or clearness[best := int(score.argmax())] < _CLEAR:
         return PickedValue(flag="no peak stands out near the nominal thickness", window=window)
-    apart = np.abs(np.log(frequency / frequency[best])) > ECHOES.apart
-    rivals = apart & (score * ECHOES.margin > score[best])
-    taller = apart & (height > ECHOES.outside * height[best])
+    apart = np.abs(np.log(frequency / frequency[best])) > _APART
+    rivals = apart & (score * _MARGIN > score[best])
+    taller = apart & (height > _OUTSIDE * height[best])
     others = tuple(frequency[rivals | taller | (apart & (score > 0) & (height > height[best]))].tolist())
     if rivals.any() or taller.any():
         cause = "a much taller peak lies far from" if taller.any() else "several peaks compete near"
         guess = PickedValue(float(frequency[best]), candidates=others, window=window)
         return guess.withhold(f"{cause} the nominal thickness")
-    value = _crest_between(record, *(frequency[best] * (1 + side * ECHOES.smoothing) for side in (-1, 1)))
+    value = _crest_between(record, *(frequency[best] * (1 + side * _SMOOTHING) for side in (-1, 1)))
     flag = "a taller peak lies further from the nominal thickness" if others else ""
     return PickedValue(value, resolution / 12**0.5, "peak near the nominal thickness", flag, others, window)
 
@@ -127,12 +119,12 @@ def echo_peak(record: Record, given: Band | None, for_thickness: bool) -> Picked
     value = _crest_between(record, max(best - 0.5, 0) * frequency[1], (best + 0.5) * frequency[1])
     if for_thickness and not given:
         crests, level, clearness = _crests(record, band)
-        distinct = (np.abs(np.log(crests / value)) > ECHOES.apart) & (clearness > ECHOES.rival_clear)
-        tall = level > ECHOES.rival_height * level.max(initial=0)
-        overtone = np.abs(np.round(crests / value) * value / crests - 1) < ECHOES.overtone
+        distinct = (np.abs(np.log(crests / value)) > _APART) & (clearness > _RIVAL_CLEAR)
+        tall = level > _RIVAL_HEIGHT * level.max(initial=0)
+        overtone = np.abs(np.round(crests / value) * value / crests - 1) < _OVERTONE
         # The echo may lie above a bending mode of many times its height.
         rivals = distinct & (tall | ((crests > value) & ~overtone))
-        if rivals.any() or value < ECHOES.lowest:
+        if rivals.any() or value < _LOWEST:
             cause = "several peaks compete" if rivals.any() else "the tallest peak may be a bending mode"
             flag, candidates = f"{cause}; give the slab's nominal thickness", tuple(crests[rivals].tolist())
             return PickedValue(flag=flag, candidates=candidates, window=band, withheld=value)

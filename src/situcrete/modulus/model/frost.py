@@ -2,32 +2,24 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
 from situcrete.core.arrays import Floats
 
-
-@dataclass(frozen=True)
-class FrostThresholds:
-    """This project's own. Hydration and scatter add a few per cent between readings."""
-
-    rise: tuple[float, float] = (1.05, 1.08)  # of the modulus: in a smooth series; a scattered or short one
-    fewest_for_scatter: int = 6
-    longest_last_step: float = 5  # times the longest of the earlier steps, in cycles
-    longest_failing_step: float = 2.5  # the same, where the factor is read between the last two readings
-    least_cliff: float = 0.1  # of the modulus's logarithm: two digits swapped can give this much
-    cliff_steepness: float = 4  # times the steepest earlier fall, per cycle
-
-
-FROST = FrostThresholds()
+# This project's own. Hydration and scatter add a few per cent between readings.
+_RISE = (1.05, 1.08)  # of the modulus: in a smooth series; a scattered or short one
+_FEWEST_FOR_SCATTER = 6
+_LONGEST_LAST_STEP = 5  # times the longest of the earlier steps, in cycles
+_LONGEST_FAILING_STEP = 2.5  # the same, where the factor is read between the last two readings
+_LEAST_CLIFF = 0.1  # of the modulus's logarithm: two digits swapped can give this much
+_CLIFF_STEEPNESS = 4  # times the steepest earlier fall, per cycle
 
 
 def _most_rise(level: Floats) -> float:
     """In logarithms: four standard deviations of a step, within the limits, less the usual fall."""
-    low, high = np.log(FROST.rise)
-    if len(level) < FROST.fewest_for_scatter:
+    low, high = np.log(_RISE)
+    if len(level) < _FEWEST_FOR_SCATTER:
         return float(high)
     # Second differences are free of the trend, and have three times a step's variance.
     deviation = 1.4826 * np.median(np.abs(np.diff(level, 2))) / math.sqrt(3)
@@ -69,7 +61,7 @@ def frost_outliers(
     steps, last = np.diff(cycles), len(cycles) - 1
     overrun = last > 1 and kept[-1] == last and cycles[-1] > planned
     failing = last > 2 and kept[-1] == last and percent[-1] <= least < percent[-2]
-    longest = FROST.longest_failing_step if failing else FROST.longest_last_step
+    longest = _LONGEST_FAILING_STEP if failing else _LONGEST_LAST_STEP
     if (overrun or failing) and steps[-1] > longest * steps[:-1].max():
         yield last, last
 
@@ -86,4 +78,4 @@ def falls_off_a_cliff(cycles: Floats, percent: Floats) -> bool:
     if len(falls) < 2:
         return bool(percent[-1] < 2)  # a lost digit leaves 1 %
     rates = falls / np.diff(cycles)
-    return bool(falls[-1] > FROST.least_cliff and rates[-1] > FROST.cliff_steepness * rates[:-1].max())
+    return bool(falls[-1] > _LEAST_CLIFF and rates[-1] > _CLIFF_STEEPNESS * rates[:-1].max())

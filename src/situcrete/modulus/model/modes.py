@@ -17,22 +17,15 @@ from situcrete.modulus.record import PickedValue
 _BAR_VELOCITIES = (900.0, 6500.0)  # m/s: from ruined concrete to beyond steel
 _ANY_BAND = (150.0, 50e3)  # where the size is not known
 
-
-@dataclass(frozen=True)
-class ModePriors:
-    """Tuned on simulated taps as in benchmarks/modulus_taps.py. Spreads are of logarithms."""
-
-    usual_velocity: float = 3700  # m/s
-    usual_spread: float = 0.25
-    mode_spread: float = 0.04  # between two modes' bar velocities
-    wave_spread: float = 0.1  # between a mode's and a wave's
-    rise_spread: float = 0.04  # from the last freeze-thaw reading: frost hardly ever raises a frequency
-    fall_spread: float = 0.15
-    worst_cost: float = 6  # so that one bad record cannot drag another to its overtone
-    flagged_margin: float = 2  # of cost, between the best peak and the next
-
-
-PRIORS = ModePriors()
+# Tuned on simulated taps as in benchmarks/modulus_taps.py. Spreads are of logarithms.
+_USUAL_VELOCITY = 3700  # m/s
+_USUAL_SPREAD = 0.25
+_MODE_SPREAD = 0.04  # between two modes' bar velocities
+_WAVE_SPREAD = 0.1  # between a mode's and a wave's
+_RISE_SPREAD = 0.04  # from the last freeze-thaw reading: frost hardly ever raises a frequency
+_FALL_SPREAD = 0.15
+_WORST_COST = 6  # so that one bad record cannot drag another to its overtone
+_FLAGGED_MARGIN = 2  # of cost, between the best peak and the next
 
 
 @dataclass(frozen=True)
@@ -62,7 +55,7 @@ def default_band(scale: float) -> Band:
 def _misfit(value: float, expected: float, spread: float) -> float:
     """Minus twice a log probability with long tails; nothing where either value is unknown."""
     distance = math.log(value / expected) / spread
-    return 0.0 if math.isnan(distance) else min(4 * math.log1p(distance**2 / 3), PRIORS.worst_cost)
+    return 0.0 if math.isnan(distance) else min(4 * math.log1p(distance**2 / 3), _WORST_COST)
 
 
 def _own_cost(tap: Tap, peak: Peak, scales: Mapping[str, float]) -> float:
@@ -70,9 +63,9 @@ def _own_cost(tap: Tap, peak: Peak, scales: Mapping[str, float]) -> float:
     velocity = peak.frequency / tap.scale
     cost = -2 * math.log(min(1.0, peak.height / 0.2))
     if math.isnan(tap.earlier):
-        cost += _misfit(velocity, PRIORS.usual_velocity, PRIORS.usual_spread)
+        cost += _misfit(velocity, _USUAL_VELOCITY, _USUAL_SPREAD)
     else:
-        spread = PRIORS.rise_spread if peak.frequency > tap.earlier else PRIORS.fall_spread
+        spread = _RISE_SPREAD if peak.frequency > tap.earlier else _FALL_SPREAD
         cost += _misfit(peak.frequency, tap.earlier, spread)
     # Nothing rings below a fundamental, except another mode that the same tap set off.
     others = [velocity * scale for mode, scale in scales.items() if mode != tap.mode]
@@ -113,18 +106,18 @@ def choose_peak(
         for peak in tap.peaks:
             velocity = peak.frequency / tap.scale
             cost = _own_cost(tap, peak, scales)
-            cost += sum(_misfit(velocity, known, PRIORS.mode_spread) for known in typed)
-            cost += sum(_misfit(velocity, known, PRIORS.wave_spread) for known in waves)
+            cost += sum(_misfit(velocity, known, _MODE_SPREAD) for known in typed)
+            cost += sum(_misfit(velocity, known, _WAVE_SPREAD) for known in waves)
             costs.append(_Option(cost, velocity, peak))
         options.append(sorted(costs, key=attrgetter("cost"))[:4])
     costs_by_peak = defaultdict[Peak, list[float]](list)
     for choice in product(*options):
         pairs = combinations([option.velocity for option in choice], 2)
-        apart = sum(_misfit(first, second, PRIORS.mode_spread) for first, second in pairs)
+        apart = sum(_misfit(first, second, _MODE_SPREAD) for first, second in pairs)
         costs_by_peak[choice[0].peak].append(sum(option.cost for option in choice) + apart)
     best = min(costs_by_peak, key=lambda peak: min(costs_by_peak[peak]))
     least, rival, *_ = *sorted(map(min, costs_by_peak.values())), math.inf
-    flag = "another peak may be the fundamental" if rival - least < PRIORS.flagged_margin else ""
+    flag = "another peak may be the fundamental" if rival - least < _FLAGGED_MARGIN else ""
     if best.steady:
         flag = "the tone does not die away, so it may be interference"
     candidates = tuple(peak.frequency for peak in own.peaks if peak is not best)

@@ -11,27 +11,20 @@ from situcrete.modulus.model.pulses import PER_PERIOD
 from situcrete.modulus.model.trace import HALF, Trace
 from situcrete.modulus.record import NoNumberError
 
-
-@dataclass(frozen=True)
-class OnsetThresholds:
-    """Tuned on the 24 rock records, and on other seeds of the simulator, of benchmarks/modulus_picks.py."""
-
-    # Of peak-to-peak amplitudes.
-    detectable_p: float = 5  # the tallest, in standard deviations of the noise
-    detectable_s: float = 6
-    over_median: float = 4  # the tallest, over the median before the wave
-    trigger: float = 3.7  # the level at which a wave starts, in standard deviations of the noise
-    lowest_trigger: float = 0.015  # as a share of the wave found so far
-    highest_trigger: float = 0.6  # as a share of the tallest
-    over_quietest: float = 2.5  # a wave, over the least before it
-    over_precursor: float = 1.15
-    # Of half cycles, as shares of the tallest.
-    small: float = 0.35
-    large: float = 0.6
-    late_precursor: float = 0.85  # the least true P travel time, as a share of a weak precursor's
-
-
-ONSETS = OnsetThresholds()
+# Tuned on the 24 rock records, and on other seeds of the simulator, of benchmarks/modulus_picks.py.
+# Of peak-to-peak amplitudes.
+_DETECTABLE_P = 5  # the tallest, in standard deviations of the noise
+_DETECTABLE_S = 6
+_OVER_MEDIAN = 4  # the tallest, over the median before the wave
+_TRIGGER = 3.7  # the level at which a wave starts, in standard deviations of the noise
+_LOWEST_TRIGGER = 0.015  # as a share of the wave found so far
+_HIGHEST_TRIGGER = 0.6  # as a share of the tallest
+_OVER_QUIETEST = 2.5  # a wave, over the least before it
+_OVER_PRECURSOR = 1.15
+# Of half cycles, as shares of the tallest.
+_SMALL = 0.35
+_LARGE = 0.6
+_LATE_PRECURSOR = 0.85  # the least true P travel time, as a share of a weak precursor's
 
 # S over P travel time. The limits are Poisson's ratios of 0 and 0.42; the usual value is 0.23.
 _LOWEST_RATIO, _USUAL_RATIO, _HIGHEST_RATIO = 2**0.5, 1.69, 2.7
@@ -110,20 +103,20 @@ def _first_rise(trace: Trace) -> int:
     if lasting.size <= gate + 1:
         raise NoNumberError("the record holds less than two cycles after the earliest arrival")
     quietest = np.minimum.accumulate(amplitude[gate - HALF // 2 : lasting.size - HALF // 2])
-    rising = lasting[gate:] * (lasting[gate:] > ONSETS.over_quietest * quietest)
+    rising = lasting[gate:] * (lasting[gate:] > _OVER_QUIETEST * quietest)
     tallest = float(rising.max())
-    highest = ONSETS.highest_trigger * tallest
+    highest = _HIGHEST_TRIGGER * tallest
     rise = int((rising >= highest).argmax())
     # The noise is measured before the rise, so each earlier rise that is found gives a purer one.
     for _ in range(3):
-        lowest = ONSETS.lowest_trigger * rising[rise : rise + PER_PERIOD].max()
+        lowest = _LOWEST_TRIGGER * rising[rise : rise + PER_PERIOD].max()
         noise = max(_pre_onset_noise(trace, gate + rise), trace.noise_floor)
-        if tallest <= ONSETS.detectable_p * noise:
+        if tallest <= _DETECTABLE_P * noise:
             raise NoNumberError("no wave stands out from the noise")
-        rise = int((rising > min(max(ONSETS.trigger * noise, lowest), highest)).argmax())
+        rise = int((rising > min(max(_TRIGGER * noise, lowest), highest)).argmax())
     # Noise in the pulse's own band has lulls that pass for quiet, but it is loud for much of the time.
     before = np.sort(amplitude[HALF : max(gate + rise, PER_PERIOD)])
-    if tallest <= ONSETS.over_median * before[before.size // 2]:
+    if tallest <= _OVER_MEDIAN * before[before.size // 2]:
         raise NoNumberError("no wave stands out from the noise")
     return gate + rise
 
@@ -164,11 +157,11 @@ def shear_onset(trace: Trace, window: ShearWindow) -> Onset:
         raise NoNumberError("the record does not reach over the times at which an S wave arrives")
     noise = _pre_onset_noise(trace, precursor)
     tallest = trace.peak_to_peak[first:end].max()
-    if tallest <= ONSETS.detectable_s * noise:
+    if tallest <= _DETECTABLE_S * noise:
         raise NoNumberError("no wave stands out from the noise")
     wave = trace.values[:end] - trace.values[precursor:end].mean()
     scored = sorted(_outgrowing(wave, precursor, trace, window))
-    if not scored or tallest < ONSETS.over_precursor * trace.peak_to_peak[precursor : first + 1].max():
+    if not scored or tallest < _OVER_PRECURSOR * trace.peak_to_peak[precursor : first + 1].max():
         raise NoNumberError("nothing outgrows the P precursor when an S wave could arrive")
     cost, onset, crest = scored[0]
     odds = sum(math.exp((cost - other.cost) / 2) for other in scored)
@@ -178,7 +171,7 @@ def shear_onset(trace: Trace, window: ShearWindow) -> Onset:
     while stop < end and trace.peak_to_peak[stop] > 1.1 * trace.peak_to_peak[stop - HALF]:
         stop += HALF  # a long burst is still swelling
     size = np.abs(wave[crest:stop])
-    large = int((size >= ONSETS.large * size.max()).argmax())
+    large = int((size >= _LARGE * size.max()).argmax())
     large += crest + int(size[large : large + HALF // 2 + 1].argmax())
     rivals = tuple(other.onset for other in scored[1:4])
     return Onset(trace, large, onset, (crest - onset) / 2, noise, rivals, 1 - 1 / odds, window)
@@ -209,11 +202,11 @@ def _outgrowing(wave: Floats, precursor: int, trace: Trace, window: ShearWindow)
         if earliest - trace.step <= trace.time(onset) <= latest:
             cost = window.cost(trace.time(onset)) - 3 * math.log(min(height / earlier, 1.5))
             # A small half cycle is more likely the precursor's, unless a large one follows.
-            cost -= 8 * math.log(min(1.0, max(height, later / 2) / (ONSETS.small * tallest)))
+            cost -= 8 * math.log(min(1.0, max(height, later / 2) / (_SMALL * tallest)))
             scored.append(_HalfCycle(cost + passed, onset, crest))
             # The S wave is the first to outgrow the precursor; what follows it is often larger.
             usual = trace.time(onset) > window.zero + 1.5 * window.p_travel
-            if usual and height > ONSETS.small * tallest:
+            if usual and height > _SMALL * tallest:
                 passed += 1.5
         earlier = height
     return scored
@@ -232,5 +225,5 @@ def window_without_p(trace: Trace, zero: float, first_time: float, length: float
     outgrown = trace.peak_to_peak[middle : last + PER_PERIOD].max() > 1.5 * own
     if outgrown or length / travel > FASTEST_SHEAR:
         # A weak precursor is seen late, never early.
-        return ShearWindow(zero, travel, ONSETS.late_precursor)
+        return ShearWindow(zero, travel, _LATE_PRECURSOR)
     return ShearWindow(zero, travel / _USUAL_RATIO)

@@ -32,7 +32,7 @@ _PRECURSOR_DIFFERENCE = {POWER: 0.3, DECAY: 0.3, CURVE: 0.08}
 
 @dataclass(frozen=True, kw_only=True)
 class PulseShape:
-    """A family of pulses. Pairs are a mean and a standard deviation, tuned as `OnsetThresholds` were."""
+    """A family of pulses. Pairs are a mean and a standard deviation, tuned as those of `onset` were."""
 
     power: tuple[float, float]
     decay: tuple[float, float]

@@ -18,18 +18,11 @@ _MOST_PEAKS = 8
 _MOST_CLIPPED_CRESTS = 12
 _MAINS = (50.0, 60.0)
 
-
-@dataclass(frozen=True)
-class PeakThresholds:
-    """Tuned on simulated taps as in benchmarks/modulus_taps.py."""
-
-    prominence: float = 5  # times the noise's median; noise alone passes it once in 30 million bins
-    faintest: float = 0.02  # of the tallest peak in the band
-    clean_misfit: float = 0.04
-    steady_loss: float = 0.05  # the share of its height that a steady tone may lose
-
-
-PEAKS = PeakThresholds()
+# Tuned on simulated taps as in benchmarks/modulus_taps.py.
+_PROMINENCE = 5  # times the noise's median; noise alone passes it once in 30 million bins
+_FAINTEST = 0.02  # of the tallest peak in the band
+_CLEAN_MISFIT = 0.04
+_STEADY_LOSS = 0.05  # the share of its height that a steady tone may lose
 
 
 @dataclass(frozen=True)
@@ -114,12 +107,12 @@ def find_peaks(record: Record, band: Band) -> list[Peak]:
     inside = height[low:high]
     is_crest = (inside > height[low - 1 : high - 1]) & (inside >= height[low + 1 : high + 1])
     noise = middle(np.abs(np.diff(height[low : 2 * high], 2)))
-    crests = low + np.flatnonzero(is_crest & (inside > PEAKS.prominence * noise))
+    crests = low + np.flatnonzero(is_crest & (inside > _PROMINENCE * noise))
     peaks: list[Peak] = []
     # The plain transform of a cut-off ring has an exact form, which the fit needs.
     transform = np.fft.rfft(ring.values)
     for index in crests[np.argsort(-height[crests])[: 4 * _MOST_PEAKS]].tolist():
-        if len(peaks) == _MOST_PEAKS or (peaks and height[index] < PEAKS.faintest * peaks[0].height):
+        if len(peaks) == _MOST_PEAKS or (peaks and height[index] < _FAINTEST * peaks[0].height):
             break
         reach = max(12, index // 4)
         width = _half_width(height, index, reach) * frequency[1]
@@ -128,7 +121,7 @@ def find_peaks(record: Record, band: Band) -> list[Peak]:
         if peak and not known and not _is_hum(peak, ring):
             # On the skirt of a taller peak a tone hardly stands out, but it still fits cleanly.
             around = middle(height[max(index - reach, 0) : index + reach])
-            if height[index] > PEAKS.prominence * around or peak.misfit < PEAKS.clean_misfit:
+            if height[index] > _PROMINENCE * around or peak.misfit < _CLEAN_MISFIT:
                 peaks.append(peak)
     if not peaks:
         raise NoNumberError(f"no resonance stands out between {band[0]:.0f} and {band[1]:.0f} Hz")
@@ -182,13 +175,13 @@ def _refine(
         return None
     misfit = float(np.linalg.norm(weighted @ solution - values * weights)) / bins.size**0.5
     deviation = float(misfit * abs(inverse[0, 0]) ** 0.5) / (2 * np.pi * ring.interval)
-    steady = decay * size + 6 * np.pi * deviation * duration < PEAKS.steady_loss
+    steady = decay * size + 6 * np.pi * deviation * duration < _STEADY_LOSS
     return Peak(fitted, deviation, max(decay, 0) / math.hypot(turn, decay), float(height), misfit, steady)
 
 
 def _is_hum(peak: Peak, ring: Record) -> bool:
     """Whether a tone lies on a harmonic of the mains and does not die away."""
     duration, slack = ring.values.size * ring.interval, 3 * peak.deviation
-    steady = (peak.damping * peak.frequency - slack) * 2 * np.pi * duration < PEAKS.steady_loss
+    steady = (peak.damping * peak.frequency - slack) * 2 * np.pi * duration < _STEADY_LOSS
     apart = min(abs(math.remainder(peak.frequency, mains)) for mains in _MAINS)
     return steady and apart <= 0.004 * peak.frequency + slack and peak.frequency < 2500

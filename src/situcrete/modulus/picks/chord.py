@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass, field
 from statistics import fmean
-from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -33,8 +32,9 @@ class Chord:
 
 def measure_chords(rows: pd.DataFrame, encoding: str | None) -> dict[int, Chord]:
     """By row, for those that name a loading record."""
-    loaded, chords = rows[rows["stress_strain_record"] != ""].to_dict("index"), {}
-    for row, cells in track(loaded.items(), "Reading loading records", len(loaded)):
+    loaded, chords = rows.index[rows["stress_strain_record"] != ""], {}
+    for row in track(loaded, "Reading loading records", len(loaded)):
+        cells = rows.iloc[row]
         record = LoadingRecord(
             path=cells["stress_strain_record"],
             area=cells["volume"] / cells["L"],
@@ -42,7 +42,7 @@ def measure_chords(rows: pd.DataFrame, encoding: str | None) -> dict[int, Chord]
             width=np.fmin(cells["diameter"], cells["width"]),
             encoding=encoding,
         )
-        chords[cast(int, row)] = _chord(record, cells["strength"])
+        chords[row] = _chord(record, cells["strength"])
     return chords
 
 

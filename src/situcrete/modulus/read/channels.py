@@ -29,7 +29,8 @@ def captures(link: Link, settings: ModulusSettings) -> list[Link]:
     if not 1 < count <= _MOST_CAPTURES:
         return [link]
     return [
-        replace(link, written=f"{link.written}, segment {each}", segment=each) for each in range(1, count + 1)
+        replace(link, written=f"{link.written}, segment {number}", segment=number)
+        for number in range(1, count + 1)
     ]
 
 
@@ -37,11 +38,11 @@ def open_record(link: Link, settings: ModulusSettings) -> Record:
     """The receiver's channel, with time counted from the trigger."""
     name = link.path.name
     channels = read_channels(link.path, settings)
-    count = max(record.segment for record in channels)
-    if count > (_MOST_CAPTURES if link.path.suffix.lower() == _LVM else 1):
+    if link.segment:
+        channels = [record for record in channels if record.segment == link.segment]
+    elif any(record.segment > 1 for record in channels):
         mend = f"Save at most {_MOST_CAPTURES} in a file whose name ends with {_LVM}"
-        raise InputError(f"The file holds {count} separate captures", mend, file=name)
-    channels = [record for record in channels if record.segment == link.segment]
+        raise InputError("The file holds separate captures", mend, file=name)
     trigger, sender = link.trigger, None
     if settings.trigger_channel and len(channels) > 1:
         sender = named_channel(channels, settings.trigger_channel, name)
@@ -65,10 +66,13 @@ def open_record(link: Link, settings: ModulusSettings) -> Record:
 
 def named_channel(channels: Sequence[Record], wanted: str, name: str) -> Record:
     """The channel with this name, or else this number: "2" finds "CH2", or failing that the second."""
-    for spelling in (key(wanted), f"ch{key(wanted)}", key(wanted).removeprefix("ch")):
-        for record in channels:
-            if key(record.channel) in (spelling, f"{spelling}v"):  # Rigol adds the unit
-                return record
+    for record in channels:
+        # Rigol adds the unit to the name.
+        if key(wanted).removeprefix("ch") in (
+            own := key(record.channel).removeprefix("ch"),
+            own.removesuffix("v"),
+        ):
+            return record
     if wanted.isdecimal() and 1 <= int(wanted) <= len(channels):
         return channels[int(wanted) - 1]
     listed = ", ".join(record.channel for record in channels)

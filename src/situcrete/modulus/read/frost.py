@@ -28,6 +28,7 @@ from situcrete.tables.reading import read_table
 from situcrete.tables.schema import Schema
 from situcrete.tables.table import Table, TableInput
 
+_UNITS = ("Hz", "kHz")
 _FELL_APART = set(map(key, FELL_APART))
 
 
@@ -58,24 +59,9 @@ def read_with_failures(given: TableInput | Table, settings: ModulusSettings) -> 
 
 def with_frequencies_named(table: Table, settings: ModulusSettings) -> Table:
     """Give each reading under a bare count of cycles its meaning, and a plain frequency its mode."""
-    if NAMED_IN_ROW in table:
-        table = _with_a_column_for_each_reading(table)
-    elif UNNAMED in table:
-        # Masses or moduli, taken for frequencies, would give a wrong factor.
-        first, subject = (
-            np.nanmedian(table.numbers(UNNAMED)[table.numbers("cycles") == table.numbers("cycles").min()]),
-            "frequencies",
-        )
-        units = [unit for unit in ("Hz", "kHz") if settings.confirms(subject, f"in {unit}")]
-        titled = any("Hz" in units_in(note.text) for note in table.notes)
-        if not (units or titled or PRISM_FREQUENCIES[0] <= first <= PRISM_FREQUENCIES[1]):
-            answers = [
-                confirmation(f"They are frequencies in {unit}", subject, f"in {unit}")
-                for unit in ("Hz", "kHz")
-            ]
-            cause = "The columns count cycles, and do not say what they hold"
-            raise table.error(cause, "A durability factor needs frequencies", column=UNNAMED, answers=answers)
-        table = table.assign(frequency=convert(table.numbers(UNNAMED), [*units, "Hz"][0], "Hz"))
+    if UNNAMED in table:
+        named = NAMED_IN_ROW in table
+        table = _with_a_column_for_each_reading(table) if named else _as_frequencies(table, settings)
     if "frequency" not in table:
         return table
     # A modulus needs the mode of a frequency. A durability factor is the same in any mode.
@@ -94,28 +80,40 @@ def with_frequencies_named(table: Table, settings: ModulusSettings) -> Table:
     return table.with_notices(table.notice("guessed-mode", "note", text))
 
 
+def _as_frequencies(table: Table, settings: ModulusSettings) -> Table:
+    """Masses or moduli, taken for frequencies, would give a wrong factor."""
+    readings = table.numbers(UNNAMED)
+    stated = [unit for note in table.notes for unit in units_in(note.text) if unit in _UNITS]
+    stated += [unit for unit in _UNITS if settings.confirms("frequencies", f"in {unit}")]
+    if not stated and not PRISM_FREQUENCIES[0] <= readings[0] <= PRISM_FREQUENCIES[1]:
+        raise table.error(
+            "The columns count cycles, and do not say what they hold",
+            'Name them, as in "frequency 36 (Hz)", or name each row, as in "mass (g)"',
+            column=UNNAMED,
+            answers=[
+                confirmation(f"They are frequencies in {unit}", "frequencies", f"in {unit}")
+                for unit in _UNITS
+            ],
+        )
+    return table.assign(frequency=convert(readings, stated[-1] if stated else "Hz", "Hz"))
+
+
 def _with_a_column_for_each_reading(table: Table) -> Table:
     """Where a specimen has a row of frequencies, a row of masses, and so on."""
-    kinds, values = table.texts(NAMED_IN_ROW), table.numbers(UNNAMED)
+    kinds, frame = table.texts(NAMED_IN_ROW), table.frame.reset_index(drop=True)
+    reading = [name for name in (*SERIES, "cycles") if name in frame]
+    unclear = frame.duplicated([*reading, NAMED_IN_ROW]).to_numpy() | (kinds == "")
     table.refuse(
-        kinds == "", "The row does not say what it holds", 'Write, say, "frequency (Hz)"', NAMED_IN_ROW
+        unclear, "Each row needs a specimen and a reading of its own", 'Name both, as in "A" and "mass (g)"'
     )
-    frame = table.frame.reset_index(drop=True)
     for kind in set(kinds):
         if match := SPECIMENS.match(kind):
-            if not (unit := find_unit(match.unit_text, match.quantity.unit)):
-                table.refuse(kinds == kind, f'"{kind}" has no unit', "Put it in brackets", NAMED_IN_ROW)
+            unit = find_unit(match.unit_text, match.quantity.unit) or match.quantity.unit
             frame.loc[kinds == kind, match.quantity.name] = convert(
-                values[kinds == kind], unit or "", match.quantity.unit
+                table.numbers(UNNAMED)[kinds == kind], unit, match.quantity.unit
             )
-    reading = [name for name in (*SERIES, "cycles") if name in frame]
-    table.refuse(
-        frame.duplicated([*reading, NAMED_IN_ROW]).to_numpy(),
-        "The specimen has this row twice",
-        "Name each specimen",
-    )
-    joined = frame.groupby(reading).transform("first")
-    return replace(table, frame=frame.fillna(joined)).with_rows(~frame.duplicated(reading).to_numpy())
+    joined = frame.fillna(frame.groupby(reading).transform("first"))
+    return replace(table, frame=joined).with_rows(~frame.duplicated(reading).to_numpy())
 
 
 def with_series(table: Table) -> Table:

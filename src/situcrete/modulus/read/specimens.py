@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from situcrete.core.glossary import Quantity, key, split_header
-from situcrete.core.notices import Notice
+from situcrete.core.notices import Answer, Notice
 from situcrete.core.specimen_names import ESTIMATE_MARK, LEAST_SLENDERNESS
 from situcrete.files.disk import linked_names
 from situcrete.files.questions import refuse_given
@@ -53,9 +53,18 @@ def read_specimens(given: TableInput | Table, settings: ModulusSettings) -> Tabl
     """Its frame is indexed by position, and has every quantity. Cells that name records hold `Link`s."""
     table = with_frequencies_named(read_with_failures(given, settings), settings)
     if not any(name in table for name in (*TYPED_READINGS, *_RECORDS, *DYNAMIC, "stress_strain_record")):
-        table.require(
-            *(["frequency"] if "cycles" in table else ["p_record", "p_time", "longitudinal_frequency"])
-        )
+        if "cycles" in table:
+            table.require("frequency")
+        readings = [table.schema[name] for name in table.schema.tried if table.schema[name].unit]
+        answers = [
+            answer
+            for header in table.unread
+            if split_header(header)[1]
+            for answer in table.meanings_for(header, readings)
+        ]
+        answers.append(Answer("Say which column it is", "column", "YOUR HEADER=p time (us)", example=True))
+        cause = f"There is no p record, time, velocity or frequency among: {', '.join(table.headers)}"
+        raise table.error(cause, answers=[*answers, *table.other_encoding()])
     if len(table) > MOST_SPECIMENS:
         raise table.error(f"The table has more than the limit of {MOST_SPECIMENS:,} rows", "Split it")
     notices = list(_repeats_that_differ(table))

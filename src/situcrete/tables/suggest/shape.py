@@ -18,7 +18,7 @@ from situcrete.tables.layout import Part
 
 ROWS_SEARCHED = 60
 DEEPEST_HEADER = 3
-_LONGEST_STEP = 200  # between the counts that head columns, as freeze-thaw cycles do
+_LONGEST_STEP = 300  # between the counts that head columns, as freeze-thaw cycles do
 
 Recogniser = Callable[[Header], str]
 """What a header is known to mean, or ""."""
