@@ -154,7 +154,8 @@ def _curve(path, _contents):
 
 def judge(paths, options):
     curve = _curve(paths["breaks"], paths["breaks"].read_bytes())
-    result = situcrete.estimate_maturity(paths["log"], curve, **options)
+    by_strength_alone = {"thickness": 300, "difference_limit": 100}  # a hot raft is rightly withheld
+    result = situcrete.estimate_maturity(paths["log"], curve, **by_strength_alone | options)
     if result.decision.status == "withheld":
         raise NoVerdictError(" ".join(map(str, result.decision.reasons)))
     return {"released": result.released, "share": float(result.sensors["lower"].min()) / options["target"]}

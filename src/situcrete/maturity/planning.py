@@ -47,10 +47,20 @@ _FOR_A_SECTION = (
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class PourPlan(Result):
-    """covers: the plan under each cover. history: the section's temperatures under the chosen one.
+    """A plan for a pour. What needs a section or a target is None without one.
 
-    temperatures: the likely and the safe days at each constant temperature. It is None with no target,
-    and the other two with no section. So are `peak`, `peak_upper` and `difference`, in °C.
+    Attributes
+    ----------
+    covers
+        A row for each cover: `likely_days`, `safe_days`, `peak`, `peak_upper`, `difference`,
+        `cover_off_days`, and the `lowest` temperature of a young face, with its `frost_risk`.
+    history
+        Under the chosen cover, by `age`: the `core`, `surface` and `air`, the `difference` from core to
+        surface, and how far a thick core is `above_air`.
+    temperatures
+        The likely and the safe days at each constant temperature.
+    peak, peak_upper, difference
+        In °C: the likely peak, the peak to allow for, and the greatest from core to surface.
     """
 
     settings: PourPlanSettings
