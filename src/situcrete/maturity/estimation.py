@@ -53,8 +53,9 @@ class Estimate(Result):
 
     Attributes
     ----------
-    history : a row for each reading and sensor.
-    sensors : each sensor at the log's end.
+    history : a row for each reading and sensor. Beyond a million, it is held in single precision.
+    sensors : each sensor at the log's end, with the terms of its lower bound: `estimate_age`, `bound_age`,
+        `allowance` and `deviation`.
     findings : the log's faults.
     verification : each of the pour's own breaks, beside the curve's estimate and bound.
     decision : the status, its time, and why a release is withheld.

@@ -44,6 +44,12 @@ class Morning(Result):
     ----------
     pours : a row for each pour, at its highest target.
     targets : a row for each pour and target. With `since`, its column `new` marks those reached after then.
+        `status` is "reached", "not yet", "withheld", "stopped" (a bad file or an open question) or "no log",
+        and `reason` says why. `stage` is the target's name. `lower`, `strength` and `sensor` are those of the
+        lowest bound at the log's end, and `target_maturity` and `maturity` are in °C·h. `reached`,
+        `forecast`, `forecast_late` and `cover_off` are times; with `_age`, days. `peak`, `difference`,
+        `over_limit` and `frost` are of this pour's sensors alone. `silent` marks a sensor with no good
+        reading since `last_reading`, for longer than the longest gap and the log's own step.
     now : the time of the table: as given, or else the site's latest reading.
     """
 
