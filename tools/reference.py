@@ -6,6 +6,7 @@ python -m tools.reference
 import inspect
 import math
 import re
+from collections import Counter
 from dataclasses import fields
 from pathlib import Path
 from pkgutil import resolve_name
@@ -58,7 +59,9 @@ def with_flags(text):
 def options_page():
     commands = dict(_commands(build()))
     groups = {name: _option_groups(command) for name, command in commands.items()}
-    shared = set.intersection(*({row for rows in groups[job].values() for row in rows} for job in all_jobs()))
+    jobs_with = Counter(row for job in all_jobs() for rows in groups[job].values() for row in rows)
+    # A job that words a common option in its own way lists it again.
+    shared = {row for row, count in jobs_with.items() if count > 0.6 * len(all_jobs())}
     yield "# Commands and options"
     yield (
         "`situcrete COMMAND --help` prints the same. In [Python](python.md) an option is a keyword: "
@@ -95,7 +98,7 @@ def _option_groups(command):
 
 def _option_tables(groups, wanted):
     for heading, rows in groups.items():
-        if kept := [[f"`{row[0]}`", with_flags(row[1])] for row in rows if wanted(row)]:
+        if kept := [[f"`{row[0]}`", with_flags(row[1])] for row in rows if row[1] and wanted(row)]:
             yield table([heading, "Meaning"], kept)
 
 

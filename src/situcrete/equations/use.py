@@ -41,7 +41,10 @@ class EquationUse(Result):
     """values: the inputs, and each equation's result on its own basis; NaN outside its range.
 
     ranking: the equations for strength against the cores, best first; None with no cores.
-    modulus_ranking: those for static modulus against measured moduli, likewise.
+        `shifted_rmse` is the leave-one-out error after a shift to the cores. An equation that is out of
+        range at any core ranks last.
+    modulus_ranking: those for static modulus against measured moduli, by MAPE, for each dynamic modulus
+        and for all pooled, beside a straight line. `values` uses the first dynamic modulus.
     catalogue: the equations that were used, or all of them.
     """
 

@@ -31,8 +31,16 @@ _ENOUGH_RANDOM_ROWS = 1000  # held out in all; more would hardly move an RMSE
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Comparison(Result):
-    """`ranking` is best first. The last four tables are empty unless asked for, or a network ran.
+    """Models' errors on held-out groups. The last four tables are empty unless asked for, or a network ran.
 
+    ranking: RMSE, MAE, MAPE, R², R, MSE, training RMSE and seconds, best first.
+    intervals, tests: 95 % intervals, and each model against the best: "worse", "tie" or "undecided".
+    predictions, by_split: out-of-fold predictions, and each split's scores and chosen parameters.
+    breakdown: errors by the column `by`, and by range of the target.
+    timing: time against the number of candidates in a grid.
+    statistics, spearman, training_curve: descriptive statistics, rank correlations and the network's curve.
+    subsets, without: the named models, or else the best single one and `linear`, on other sets of inputs.
+    hidden_units: training error beside held-out error, for each size of network.
     random_rows_rmse: the best model's error when siblings may sit on both sides of a split.
     """
 

@@ -22,6 +22,7 @@ from situcrete.tables.table import TableInput
 class Prediction(Result):
     """predictions: the table's own columns, predicted, lower, upper, extrapolates, outside.
 
+    extrapolates: an input is outside the fitted range or a new category, or usual ones are newly combined.
     out_of_range: each number that lies outside the fitted range, with its row.
     input_headers: the columns of `predictions` that the model takes.
     """
