@@ -7,7 +7,6 @@ in benchmarks/simulated.
 """
 
 import argparse
-import functools
 import json
 import math
 import random
@@ -17,18 +16,20 @@ import tempfile
 import time
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import islice, product
 from pathlib import Path
-
-import pandas as pd
 
 import situcrete
 from benchmarks.simulated.freeze_thaw import FREEZE_THAW
 from benchmarks.simulated.jobs import Mishap, NoVerdictError
 from benchmarks.simulated.pour_mishaps import POURS
 from benchmarks.simulated.survey_mishaps import CORE_SETS, SURVEYS
+from situcrete.core.settings import Settings, options_of
 
 FAMILIES = [POURS, SURVEYS, CORE_SETS, FREEZE_THAW]
 MISHAPS_PER_JOB = 3
+MOST_COMBINATIONS = 8
+REPEATED = {name for name, option in options_of(Settings).items() if option.separator == "\n"}
 FAVOURED, SLIGHTLY, NO_BETTER = "more favourable", "within tolerance", "no better"
 ANSWERED, STOPPED, CRASHED = "answered", "stopped", "crashed"
 
@@ -43,34 +44,56 @@ class Trial:
     outcome: str
     detail: str
     above_truth: tuple = ()
-
-
-@functools.cache
-def takes_statements():
-    """Whether this release takes `core_size` and cast="first-row". Before, both were assumed."""
-    try:
-        situcrete.assess(pd.DataFrame({"core strength (MPa)": [28, 30, 31]}), core_size="2:1")
-    except (TypeError, situcrete.InputError):
-        return False
-    return True
+    one_round: bool = False
+    dead_ends: tuple = ()
 
 
 def attempt(family, job, folder):
-    """The outcome, and the verdicts or the reason that there are none."""
+    """The outcome, and the verdicts or the error that there is in their place."""
     for path in [*folder.glob("*.csv"), *folder.glob("*.xlsx")]:
         path.unlink()
-    paths = {name: sheet.write(folder / name) for name, sheet in job.sheets.items()}
-    options = job.options
-    if not takes_statements():
-        options = {
-            name: value for name, value in options.items() if name != "core_size" and value != "first-row"
-        }
+    return judged(
+        family, {name: sheet.write(folder / name) for name, sheet in job.sheets.items()}, job.options
+    )
+
+
+def judged(family, paths, options):
     try:
         return ANSWERED, family.judge(paths, options)
     except (situcrete.InputError, NoVerdictError) as error:
-        return STOPPED, str(error).replace(f"{folder}/", "")
+        error.again = lambda answers: judged(family, paths, with_answers(options, answers))
+        return STOPPED, error
     except Exception as error:
         return CRASHED, repr(error)
+
+
+def with_answers(options, answers):
+    options = dict(options)
+    for answer in answers:
+        earlier = options.get(answer.setting) if answer.setting in REPEATED else None
+        options[answer.setting] = f"{earlier}\n{answer.value}" if earlier else answer.value
+    return options
+
+
+def follow_up(error):
+    """Whether one round of answers can end the questions, and each answer that leads nowhere.
+
+    An answer leads nowhere if it is refused, or brings its own question back.
+    """
+    questions = getattr(error, "notices", ())
+    offered = [[answer for answer in question.answers if not answer.example] for question in questions]
+    dead_ends = []
+    for question, answers in zip(questions, offered, strict=True):
+        for answer in answers:
+            outcome, result = error.again([answer])
+            again = getattr(result, "notices", ())
+            refused = any(notice.text.startswith(f"`{answer.setting}`") for notice in again)
+            if outcome == CRASHED or refused or question in again:
+                dead_ends.append(f"{answer.setting}={answer.value}: {result}")
+    rounds = islice(product(*offered), MOST_COMBINATIONS) if questions else ()
+    return any(not isinstance(error.again(answers)[1], situcrete.InputError) for answers in rounds), tuple(
+        dead_ends
+    )
 
 
 def compare(family, clean, other):
@@ -93,7 +116,10 @@ def trials(family, jobs, seed, folder, words=""):
                 for name in job.truth
                 if name != "share"
             )
-        yield job, Trial(family.name, number, None, outcome, f"{job.facts.kind}: {clean}", above)
+        yield (
+            job,
+            Trial(family.name, number, None, outcome, f"{job.facts.kind}: {clean}", above, *follow_up(clean)),
+        )
         if outcome != ANSWERED:
             continue
         suited = [each for each in family.mishaps if words in each.name and each.suits(job)]
@@ -104,7 +130,12 @@ def trials(family, jobs, seed, folder, words=""):
             outcome, other = attempt(family, spoiled, folder)
             if outcome == ANSWERED:
                 outcome = compare(family, clean, other)
-            yield spoiled, Trial(family.name, number, mishap, outcome, f"{other}; clean: {clean}")
+            yield (
+                spoiled,
+                Trial(
+                    family.name, number, mishap, outcome, f"{other}; clean: {clean}", (), *follow_up(other)
+                ),
+            )
 
 
 def run(jobs, seed=0, families=FAMILIES, words="", keep=None):
@@ -120,6 +151,8 @@ def run(jobs, seed=0, families=FAMILIES, words="", keep=None):
 
 
 def went_wrong(trial):
+    if trial.dead_ends:
+        return True
     if trial.mishap is None:
         return trial.outcome != ANSWERED
     return trial.outcome == CRASHED or (trial.outcome == FAVOURED and not trial.mishap.traceless)
@@ -128,7 +161,12 @@ def went_wrong(trial):
 def _keep(job, trial, folder, keep):
     kind = re.sub(r"\W+", "-", trial.mishap.name if trial.mishap else "healthy")
     kept = shutil.copytree(folder, keep / trial.family / f"{kind}-{trial.number}", dirs_exist_ok=True)
-    about = {"options": job.options, "outcome": trial.outcome, "detail": trial.detail}
+    about = {
+        "options": job.options,
+        "outcome": trial.outcome,
+        "detail": trial.detail,
+        "dead ends": trial.dead_ends,
+    }
     (kept / "about.json").write_text(json.dumps(about, ensure_ascii=False), encoding="utf-8")
 
 
@@ -163,7 +201,10 @@ def report(done):
             _share(t.outcome != ANSWERED for t in healthy),
             _share(above for t in healthy for above in t.above_truth),
         )
-    print(f"\nCrashes: {sum(trial.outcome == CRASHED for trial in done)}")
+    asked = [trial for trial in done if not trial.mishap and trial.outcome == STOPPED]
+    print(f"\nHealthy files that one round of answers settles: {_share(trial.one_round for trial in asked)}")
+    print(f"Answers that lead nowhere: {sum(len(trial.dead_ends) for trial in done)}")
+    print(f"Crashes: {sum(trial.outcome == CRASHED for trial in done)}")
 
 
 def main():

@@ -8,23 +8,21 @@ from situcrete.core.version import __version__ as __version__
 
 def __getattr__(name: str) -> Any:
     """The public names are gathered on first use, so that `import situcrete` is quick."""
-    if name == "__all__":
-        return ["InputError", "__version__", *_functions()]
     if name == "InputError":  # it needs no job
         from situcrete.core.errors import InputError
 
         return InputError
     # `from situcrete import survey` asks here first, and a package may be half imported.
-    if name.startswith("_") or find_spec(f"situcrete.{name}") or name not in _functions():
-        raise AttributeError(f"module 'situcrete' has no attribute {name!r}")
-    return _functions()[name]
+    if name == "__all__" or not (name.startswith("_") or find_spec(f"situcrete.{name}")):
+        from situcrete.commands import packages
+
+        if name == "__all__":
+            return ["InputError", "__version__", *(own for package in packages() for own in package.__all__)]
+        for package in packages():
+            if name in package.__all__:
+                return getattr(package, name)
+    raise AttributeError(f"module 'situcrete' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:
     return sorted(__getattr__("__all__"))
-
-
-def _functions() -> dict[str, Any]:
-    from situcrete.commands import packages
-
-    return {name: getattr(package, name) for package in packages() for name in package.__all__}

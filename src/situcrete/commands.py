@@ -1,5 +1,6 @@
 """Every job, as each package lists them under `JOBS` in its job.py."""
 
+from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib import import_module
 from types import ModuleType
@@ -15,8 +16,16 @@ FAMILIES = {
 _PACKAGES = ("survey", "modulus", "maturity", "models", "equations", "rubber")
 
 
-def packages() -> list[ModuleType]:
-    return [import_module(f"situcrete.{name}") for name in _PACKAGES]
+def packages() -> Iterator[ModuleType]:
+    """Each is imported only when it is reached, so that one job starts without loading the rest."""
+    return (import_module(f"situcrete.{name}") for name in _PACKAGES)
+
+
+def jobs_for(word: str) -> Sequence[Job]:
+    """The jobs of the package that has a command beginning with `word`; or else all."""
+    own = (package.job.JOBS for package in packages())
+    found = (jobs for jobs in own if any(job.command.split()[0] == word for job in jobs))
+    return next(found, None) or list(all_jobs().values())
 
 
 @cache

@@ -11,7 +11,7 @@ import click
 from situcrete.cli.app import app
 from situcrete.cli.job_command import job_command
 from situcrete.cli.starters import examples, firm, template
-from situcrete.commands import FAMILIES, all_jobs
+from situcrete.commands import FAMILIES, jobs_for
 from situcrete.core.errors import InputError
 from situcrete.core.settings import as_flag, flag_of
 from situcrete.core.version import __version__
@@ -40,14 +40,15 @@ class Commands(click.Group):
             ctx.exit(FAILED if error.notices[0].code == NOT_WRITTEN else BAD_INPUT)
 
 
-def build() -> click.Group:
+def build(first_word: str = "") -> click.Group:
+    """The command line. Given the `first_word` that was typed, it may hold only the jobs that go with it."""
     root = Commands(
         "situcrete",
         help="Strength and stiffness of concrete in place, and how far to trust them.",
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
     click.version_option(__version__, prog_name="situcrete")(root)
-    for job in all_jobs().values():
+    for job in jobs_for(first_word):
         family, _, name = job.command.rpartition(" ")
         parent = _family(root, family) if family else root
         parent.add_command(job_command(job), name)
@@ -72,7 +73,7 @@ def main() -> None:
     try:
         try:
             # Click would take a pattern such as --sensors "S2*" for files' names, on Windows.
-            build()(prog_name="situcrete", windows_expand_args=False)
+            build("".join(sys.argv[1:2]))(prog_name="situcrete", windows_expand_args=False)
         finally:
             gc.freeze()  # so that Python does not search it all for garbage as it exits
             sys.stdout.flush()

@@ -173,32 +173,26 @@ def split_header(header: str) -> tuple[str, str]:
 
 def match_header(header: str, quantities: Sequence[Quantity]) -> Match | None:
     """The quantity that `header` names, if any."""
-    return _match(header, _Spellings.of(tuple(quantities))) if len(header) <= _LONGEST_HEADER else None
+    return header_matcher(tuple(quantities))(header)
+
+
+@lru_cache(maxsize=256)
+def header_matcher(quantities: tuple[Quantity, ...]) -> Callable[[str], Match | None]:
+    """`match_header` for these quantities. It remembers the headers that it has seen."""
+    index = {
+        key(spelling): (quantity, rank)
+        for quantity in quantities
+        for rank, spelling in reversed(list(enumerate((quantity.name, *quantity.spellings))))
+    }
+    return lru_cache(maxsize=4096)(
+        lambda header: _match(header, index) if len(header) <= _LONGEST_HEADER else None
+    )
 
 
 def match_counter(quantities: Sequence[Quantity]) -> Callable[[Sequence[str]], int]:
     """A function that counts how many of these quantities a row of headers names."""
-    spellings = _Spellings.of(tuple(quantities))
-
-    def count(headers: Sequence[str]) -> int:
-        matches = (_match(header, spellings) for header in headers if len(header) <= _LONGEST_HEADER)
-        return len({match.quantity.name for match in matches if match})
-
-    return count
-
-
-class _Spellings:
-    def __init__(self, quantities: tuple[Quantity, ...]) -> None:
-        self.index = {
-            key(spelling): (quantity, rank)
-            for quantity in quantities
-            for rank, spelling in reversed(list(enumerate((quantity.name, *quantity.spellings))))
-        }
-
-    @staticmethod
-    @lru_cache(maxsize=64)
-    def of(quantities: tuple[Quantity, ...]) -> "_Spellings":
-        return _Spellings(quantities)
+    match = header_matcher(tuple(quantities))
+    return lambda headers: len({found.quantity.name for found in map(match, headers) if found})
 
 
 def split_brackets(header: str) -> tuple[str, str]:
@@ -207,11 +201,10 @@ def split_brackets(header: str) -> tuple[str, str]:
     return (found[1], found[2].strip()) if found else (header, "")
 
 
-@lru_cache(maxsize=4096)
-def _match(header: str, spellings: _Spellings) -> Match | None:
+def _match(header: str, index: Mapping[str, tuple[Quantity, int]]) -> Match | None:
     name, bracketed = split_brackets(header)
     # "Rebound (Q)" is a name as a whole; "Time (s)" is not the name "times".
-    whole, named = spellings.index.get(key(header)), spellings.index.get(key(name))
+    whole, named = index.get(key(header)), index.get(key(name))
     if named and named[0].unit and find_unit(bracketed, named[0].unit):
         return Match(named[0], bracketed, named[1])
     if whole:
@@ -224,7 +217,7 @@ def _match(header: str, spellings: _Spellings) -> Match | None:
     parts = words(header)
     for cut in range(max(1, len(parts) - 3), len(parts)):
         head = parts[: cut - 1] if parts[cut - 1] == "in" else parts[:cut]  # "velocity in km/s"
-        found, tail = spellings.index.get("".join(head)), " ".join(parts[cut:])
+        found, tail = index.get("".join(head)), " ".join(parts[cut:])
         if found and found[0].unit and find_unit(tail, found[0].unit):
             return Match(found[0], tail, found[1])
     return None

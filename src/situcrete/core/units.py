@@ -137,9 +137,11 @@ _CAMEL_CASE = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Za-z])(?=[A-Z][a-z]{2})
 _WORD = re.compile(r"\d+|[\u2e80-\u9fff]+|[^\W\d_\u2e80-\u9fff]+")
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16_384)
 def words(text: str) -> tuple[str, ...]:
     """The words of a name or unit, without case, accents or punctuation. A number is a word."""
+    if text.isascii() and text.islower() and text.replace(" ", "").isalpha():  # most spellings
+        return tuple(text.split())
     if text.strip() in ("°", "º"):
         return ("deg",)
     letters = _CAMEL_CASE.sub(" ", unicodedata.normalize("NFKD", text.replace("º", "°")))

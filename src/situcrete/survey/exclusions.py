@@ -67,10 +67,14 @@ def _rests_on(site: Site, cores: dict[str, Floats]) -> bool:
     values = np.column_stack([linearised(name, cores[name]) for name in instruments])
     inside = ~outside_range(values, site.lowest, site.highest) & np.isfinite(values).all(axis=1)
     # Cores may have been drilled since the prior was made.
-    for rows in map(list, islice(combinations(np.flatnonzero(inside), site.rows), _MOST_SUBSETS)):
-        if np.abs(values[rows].mean(axis=0) - site.scale.centre).max() < STORED_ROUNDING:
-            spread = Scale.of(instruments, values[rows]).spread
-            level = np.cbrt(cores["core_raw"][rows]).mean() / site.parameters[0]
-            if np.allclose(spread, site.scale.spread, rtol=1e-3) and abs(level - 1) < _CORRECTIONS:
-                return True
+    subsets = np.array(
+        list(islice(combinations(np.flatnonzero(inside).tolist(), site.rows), _MOST_SUBSETS)), np.intp
+    )
+    subsets = subsets.reshape(-1, site.rows)
+    centred = np.abs(values[subsets].mean(axis=1) - site.scale.centre).max(axis=1) < STORED_ROUNDING
+    for rows in subsets[centred]:
+        spread = Scale.of(instruments, values[rows]).spread
+        level = np.cbrt(cores["core_raw"][rows]).mean() / site.parameters[0]
+        if np.allclose(spread, site.scale.spread, rtol=1e-3) and abs(level - 1) < _CORRECTIONS:
+            return True
     return False

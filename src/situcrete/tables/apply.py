@@ -126,7 +126,9 @@ def _with_derived(table: Table, derived: Derived) -> Table:
     if (impossible := filled & ((worked < quantity.possible[0]) | (worked > quantity.possible[1]))).any():
         value = f"{worked[impossible][0]:.4g} {quantity.unit}".strip()
         cause = f"The {quantity.label}, as {derived.wording}, is {value}, which is not possible"
-        table.refuse(impossible, cause, "Correct the cells, or the units in their headers")
+        table.refuse(
+            impossible, cause, "Correct the cells, or the units in their headers", derived.inputs[-1]
+        )
     if filled.any():
         table = table.with_notices(
             table.notice("derived-column", "note", f"The {quantity.label} is {derived.wording}.")

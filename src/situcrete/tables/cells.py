@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import date, time, timedelta
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -29,6 +29,7 @@ CLOCK = re.compile(
 )
 _PLAIN = re.compile(r"-?\d{1,15}(\.\d\d?)?", re.ASCII)  # most cells; the point can only mark decimals
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_NAME_OR_STAMP = re.compile(r"([A-Za-z]+-?\d+)|\d+[-/.]\d\d[-/.]\d+[ T]\d\d:[\d:]+")  # most other cells
 _DURATION = re.compile(r"(?:(?P<days>\d{1,4}) days?,? )?(\d{1,5}):([0-5]\d)(?::([0-5]\d))?")
 _SAMPLE = 500  # different values that are enough to show a decimal mark
 
@@ -61,21 +62,13 @@ class Cells:
 
     @classmethod
     def of(cls, cells: Iterable[Any]) -> "Cells":
-        array = (
-            cells if isinstance(cells, np.ndarray) and cells.dtype == object else np.fromiter(cells, object)
+        array = cells if isinstance(cells, np.ndarray) else np.fromiter(cells, object)
+        codes, raw = pd.factorize(array.astype(object, copy=False), use_na_sentinel=False)
+        said = list(zip(*map(_understand, raw.tolist()), strict=True)) or [()] * 5
+        text, kind, with_point, with_comma, unit = map(
+            np.fromiter, said, (object, np.intp, float, float, object)
         )
-        codes, raw = pd.factorize(array, use_na_sentinel=False)
-        said = np.array(
-            [(_understand_text if type(cell) is str else _understand)(cell) for cell in raw.tolist()],
-            dtype=object,
-        ).reshape(-1, 5)
-        text, kind, with_point, with_comma, unit = said.T
-        return cls(
-            _Values(
-                raw, text, kind.astype(np.intp), with_point.astype(float), with_comma.astype(float), unit
-            ),
-            codes,
-        )
+        return cls(_Values(raw, text, kind, with_point, with_comma, unit), codes)
 
     @classmethod
     def columns_of(cls, cells: NDArray[Any], all_text: bool) -> list["Cells"]:
@@ -120,7 +113,7 @@ class Cells:
     @cached_property
     def distinct(self) -> list[str]:
         """The different texts, in the order of their rows."""
-        return [text for text in self.values.text[pd.unique(self.codes)] if text]
+        return list(filter(None, self.values.text[pd.unique(self.codes)].tolist()))
 
     def share(self, kind: int) -> float:
         """The share of the filled cells that are of this kind; NaN if none is filled."""
@@ -165,12 +158,9 @@ class Cells:
         return self[np.maximum.accumulate(np.where(gaps, 0, np.arange(len(self))))]
 
 
-@lru_cache(maxsize=2**14)  # a site's logs share their time stamps
-def _understand_text(text: str) -> _Said:
-    return _understand(text)
-
-
 def _understand(cell: Any) -> _Said:
+    if type(cell) is str and (usual := _NAME_OR_STAMP.fullmatch(cell)):
+        return cell, WORD if usual[1] else DATE, math.nan, math.nan, ""
     text = cell_text(cell)
     if not isinstance(cell, str):
         if isinstance(cell, timedelta):
@@ -188,7 +178,7 @@ def _understand(cell: Any) -> _Said:
         days, whole, minutes, seconds = (int(part or 0) for part in duration.groups())
         hours = 24 * days + whole + minutes / 60 + seconds / 3600
         return text, DATE, hours, hours, "h"
-    if text[0] <= "9" or text[0] in "−Øø⌀":
+    if not text[0].isalpha() or text[0] in "Øø":
         digits, typed = split_number(text.lstrip("Øø⌀")) or ("", "")
         unit = find_unit(typed) if typed else ""
         with_point, with_comma = parse_number(digits, "."), parse_number(digits, ",")

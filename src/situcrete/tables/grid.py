@@ -4,6 +4,7 @@ import csv
 import hashlib
 import io
 import os
+import re
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -27,6 +28,7 @@ from situcrete.files.resume import is_own_workbook
 from situcrete.tables.cells import DATE, NUMBER, Cells
 
 _TRIAL_ROWS, _TRIAL_CHARACTERS = 100, 200_000
+_LONG = 100_000  # rows, past which memory matters more than time
 _IBUTTON_HEADER = ["Date/Time", "Unit", "Value"]
 
 
@@ -164,12 +166,13 @@ def find_separator(text: str) -> str:
 
 def _split(text: str, separator: str, name: str = "") -> Iterator[list[str]]:
     """With the file's `name`, an unclosed quotation mark is refused: it would swallow the rows after it."""
-    lines = (line.rstrip(" \r\n") + "\n" for line in io.StringIO(text, newline=""))
+    text = text.replace("\r\n", "\n").replace("\r", "\n") + "\n"
+    lines = io.StringIO(re.sub(r"(?<! ) +\n", "\n", text) if " \n" in text else text)
     count = 0
     try:
         for row in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=bool(name)):
             count += 1
-            yield list(map(sys.intern, row))  # a long log repeats few readings
+            yield list(map(sys.intern, row)) if count > _LONG else row  # a long log repeats few readings
     except csv.Error as error:
         if name:
             mend = "Look for a stray quotation mark in that row"

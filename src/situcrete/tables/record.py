@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from situcrete.core.glossary import split_header
+from situcrete.core.glossary import listing, mentions, split_header
 from situcrete.core.notices import Answer, Notice
 from situcrete.core.wording import listed
 from situcrete.tables.body import IMPLIED, name_rows
@@ -17,6 +17,7 @@ from situcrete.tables.table import Table, as_typed
 _SET_ASIDE = {"header": "the header again", "heading": "headings", "summary": "summaries", "note": "notes"}
 _LONGEST_QUOTE = 300  # characters
 _MOST_QUOTED = 12
+_SIGNING = listing("tested by, checked by, approved by, prepared by, signed, signature, page, date, sheet")
 _LEAST_WORDS = 5  # of a note that says more than who signed
 
 
@@ -43,16 +44,18 @@ def reading_notices(table: Table) -> Iterator[Notice]:
                 "cells-stated", "warning", f'In "{header}", "{text}" is read as "{meant}", as asked.'
             )
     # Words are for people: a note that may tell of a reading stands beside the verdict.
-    telling = [
-        note
-        for note in table.notes
-        if not note.is_title
-        and (any(map(str.isdigit, note.text)) or len(set(note.text.split())) >= _LEAST_WORDS)
-    ]
+    telling = [note for note in table.notes if not note.is_title and _may_tell(note.text)]
     for note in telling[:_MOST_QUOTED]:
         yield Notice(
             "note-quoted", "warning", f'A note in the table says: "{note.text[:_LONGEST_QUOTE]}"', note.where
         )
+
+
+def _may_tell(note: str) -> bool:
+    words = len(set(note.split()))
+    if words <= 2 * _LEAST_WORDS and mentions(" ".join(note.split()[:2]), _SIGNING):
+        return False
+    return words >= _LEAST_WORDS or any(map(str.isdigit, note))
 
 
 def _row_notices(table: Table) -> Iterator[Notice]:

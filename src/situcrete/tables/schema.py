@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from situcrete.core.glossary import Match, Quantity, key, match_header, split_brackets, split_header
+from situcrete.core.glossary import Match, Quantity, header_matcher, key, split_brackets, split_header
 
 IGNORE = "ignore"
 REMARKS = "remarks"
@@ -124,13 +124,14 @@ class Schema:
     def __contains__(self, name: str) -> bool:
         return name in self._by_name
 
-    def match(self, header: str) -> Match | None:
-        """The quantity that has this header among its spellings."""
-        return match_header(header, self.quantities)
+    @cached_property
+    def match(self) -> Callable[[str], Match | None]:
+        """Gives the quantity that has a header among its spellings."""
+        return header_matcher(self.quantities)
 
     def match_any(self, header: str) -> Match | None:
         """The same, or else by a loose spelling or a repeat's stem."""
-        return self.match(header) or match_header(header, self._with_every_name)
+        return self.match(header) or self._match_other_names(header)
 
     def sets_aside(self, header: str) -> bool:
         """Whether a header is among `others`."""
@@ -145,10 +146,12 @@ class Schema:
         return {quantity.name: quantity for quantity in self.quantities}
 
     @cached_property
-    def _with_every_name(self) -> tuple[Quantity, ...]:
-        return tuple(
-            replace(quantity, spellings=(*quantity.loose, *quantity.stems))
-            for quantity in self.quantities[::-1]
+    def _match_other_names(self) -> Callable[[str], Match | None]:
+        return header_matcher(
+            tuple(
+                replace(quantity, spellings=(*quantity.loose, *quantity.stems))
+                for quantity in self.quantities[::-1]
+            )
         )
 
 

@@ -87,13 +87,15 @@ class Table(Body):
             self, replace(column, unit=unit), Quantity(header, unit=unit), self.cells[column.header]
         )
 
+    @property
+    def carried_headers(self) -> list[str]:
+        """Of the unread and the ignored columns, which a result's tables carry along."""
+        columns = (column for column in self.layout.columns if column.meaning in ("", IGNORE))
+        return [column.header for column in columns if column.header in self.headers]
+
     def carried(self) -> pd.DataFrame:
-        """The unread and the ignored columns, for a result's tables."""
-        columns = [
-            column
-            for column in self.layout.columns
-            if column.meaning in ("", IGNORE) and column.header in self.headers
-        ]
+        """Those columns, under any names that the user has given them."""
+        columns = map(self.column, self.carried_headers)
         carried = {
             column.renamed or column.header: as_typed(self.cells[column.header], column) for column in columns
         }

@@ -127,18 +127,16 @@ def _unit_question(body: Body, column: Column, quantity: Quantity, written: Floa
 
 def _words(body: Body, column: Column, quantity: Quantity, cells: Cells) -> NDArray[Any]:
     is_flag = quantity.kind == "flag"
-    read = read_flag if is_flag else quantity.read or _name
+    read = read_flag if is_flag else quantity.read
+    if not read:
+        errors = [text for text in cells.distinct if text[0] == "#" and ERROR_VALUE.fullmatch(text)]
+        _refuse_unreadable(body, column.header, cells, np.isin(cells.texts, errors), "a name")
+        return cells.texts
     values = cells.map(lambda text: read(text) if text else np.nan if is_flag else "")
     choices = ("yes", "no") if is_flag else quantity.choices
-    expected = (
-        f"one of: {', '.join(choices)}" if choices else f"a {quantity.label}" if quantity.read else "a name"
-    )
+    expected = f"one of: {', '.join(choices)}" if choices else f"a {quantity.label}"
     _refuse_unreadable(body, column.header, cells, np.equal(values, np.array(None)), expected, choices)
     return values.astype(float) if is_flag else values
-
-
-def _name(text: str) -> str | None:
-    return None if text[0] == "#" and ERROR_VALUE.fullmatch(text) else text
 
 
 def _moments(body: Body, columns: Sequence[Column], quantity: Quantity) -> dict[str, NDArray[Any]]:

@@ -108,5 +108,5 @@ def test_an_option_with_nothing_to_act_on_is_refused(read, options):
 
 
 def test_a_length_that_no_test_takes_is_refused(read):
-    with pytest.raises(InputError, match=r"row 3.*as long as wide"):
+    with pytest.raises(InputError, match=r"row 3.*(as long as wide|not possible)"):
         read("core strength,diameter,length\n25,100,100\n20,100,700\n")

@@ -43,7 +43,7 @@ def doubts(table: Table, at: pd.DataFrame, settings: SurveySettings) -> Iterator
 
 
 def _other_specification(table: Table, at: pd.DataFrame, settings: SurveySettings) -> list[Notice]:
-    classes = list(filter(None, map(parse_class, set(at["specified_class"]))))
+    classes = list(filter(None, map(parse_class, at["specified_class"].unique())))
     strengths = at["specified_strength"].dropna().unique().tolist()
     used = [*strengths, *(value for found in classes for value in (found.cylinder, found.cube))]
 

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import pandas as pd
 
+from situcrete.core.arrays import Ints
 from situcrete.core.notices import Answer, Notice, Place, Severity
 from situcrete.tables.table import Table
 
@@ -59,15 +60,28 @@ class Survey:
         return tuple(notice for source in self.sources for notice in source.notices)
 
     @cached_property
-    def carried(self) -> pd.DataFrame:
-        """By location's name, the columns that no calculation uses, such as a grid reference."""
-        by_row = self.source.carried().reset_index(drop=True)
-        return by_row.reindex(self.locations["entry"]).set_axis(self.locations["location"])
+    def _names(self) -> "pd.Index[str]":
+        return pd.Index(self.locations["location"])
+
+    def entries_of(self, names: "pd.Series[str]") -> Ints:
+        """The `entry` of each of these locations."""
+        entries: Ints = self.locations["entry"].to_numpy()
+        return (
+            entries
+            if names.equals(self.locations["location"])
+            else entries[self._names.get_indexer(pd.Index(names))]
+        )
 
     def with_carried(self, table: pd.DataFrame, reserved: Container[str]) -> pd.DataFrame:
-        """A result's table of locations with those columns at its end, but for any with a `reserved` name."""
-        headers = [header for header in self.carried if header not in table and header not in reserved]
-        return table.join(self.carried[headers], on="location") if headers else table
+        """A result's table of locations, and then each column that no calculation uses, such as a grid line.
+
+        One with a `reserved` name would be taken for a result, and is left out.
+        """
+        carried = self.source.carried().reset_index(drop=True)
+        headers = [header for header in carried if header not in table and header not in reserved]
+        if not headers:
+            return table
+        return table.join(carried[headers].reindex(self.entries_of(table["location"])).set_axis(table.index))
 
     def notice(
         self, code: str, severity: Severity, text: str, *answers: Answer, row: int | None = None

@@ -22,7 +22,7 @@ from situcrete.survey.read.naming import name_stems
 from situcrete.survey.settings import BY_NAMES, ONE_PLACEMENT
 from situcrete.tables import guards
 from situcrete.tables.body import GAPS, IMPLIED
-from situcrete.tables.cells import DATE
+from situcrete.tables.cells import DATE, WORD
 from situcrete.tables.fit import fitting_units, stated_unit
 from situcrete.tables.schema import IGNORE, REMARKS
 from situcrete.tables.table import Table
@@ -91,7 +91,7 @@ def _could_be(table: Table, at: pd.DataFrame, header: str, quantity: Quantity) -
             no_correction = mentions(header, ("factor", "correct")) and np.nanmin(values) == 1
             return beside_cores and steady and not sized and not no_correction
         case "core_moisture" | "core_bar":
-            return beside_cores and not has_unit
+            return beside_cores and cells.share(WORD) > 0.5
         case "rebound" | "velocity":
             return at[quantity.name].isna().all() and cells.filled.mean() > 0.5 and (has_unit or not constant)
         case "direction":
@@ -133,18 +133,15 @@ def unread_groups(table: Table, at: pd.DataFrame, settings: Settings) -> Iterato
         pd.factorize(table.cells[column.header].map(folded)[first])[0].tolist()
         for column in table.layout.columns_of(IGNORE)
     ]
-    at = at[first]
+    at = at.loc[first, ["region", *_RESULTS]]
+    regions = pd.factorize(at["region"])[0]
     for header, texts in found.items():
-        groups = (
-            pd.Series(texts[first])
-            .groupby(list(map(folded, texts[first])))
-            .transform("first")
-            .to_numpy(object)
-        )
-        codes = pd.factorize(groups)[0]
+        spelling, spellings = pd.factorize(texts[first])
+        same = pd.factorize(np.array(list(map(folded, spellings)), object))[0]
+        codes = same[spelling]
+        groups = spellings[np.unique(same, return_index=True)[1]][codes]
         divides = (
-            len(set(zip(at["region"], groups, strict=True))) > at["region"].nunique()
-            and len(at) > 2 * codes.max() + 1
+            len(np.unique(regions * len(at) + codes)) > regions.max() + 1 and len(at) > 2 * codes.max() + 1
         )
         too_small = header == GAPS and np.bincount(codes).min() < aci318.CORES
         if not divides or too_small or codes.tolist() in seen or _are_grades(at, codes):

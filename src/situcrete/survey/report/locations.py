@@ -44,7 +44,11 @@ def weakest(result: Assessment) -> Table:
     """By estimate or by core, whichever is lower. The weakest core of all is always among them."""
     locations = result.locations
     lowest = np.fmin(locations["strength"], locations["measured"])
-    ranked = locations.assign(lowest=lowest).dropna(subset="lowest")
+    ranked = (
+        locations.assign(lowest=lowest)
+        .dropna(subset="lowest")
+        .nsmallest(_WEAKEST_SHOWN, "lowest", keep="all")
+    )
     first = ranked.sort_values(["lowest", "lower", "location"]).head(_WEAKEST_SHOWN)
     rows = first.index.union(locations["measured"].dropna().nsmallest(1).index, sort=False)
     return _estimates(result, "Weakest locations", locations.loc[rows].drop(columns=["x", "y"]), brief=True)

@@ -34,14 +34,22 @@ def with_carried(frame: pd.DataFrame, survey: Survey, most: int | None = _MOST_C
 
     most: for a table that has little room, how many of those with short texts to take.
     """
-    if not (headers := [str(header) for header in survey.carried if header not in frame]):
+    source = survey.source
+    longest = {
+        header: max(map(len, source.cells[header].distinct), default=0) for header in source.carried_headers
+    }
+    headers = [
+        header
+        for header in longest
+        if header not in frame and 0 < longest[header] <= (_LONGEST_CARRIED if most else np.inf)
+    ]
+    if not headers or frame.empty:
         return frame
-    rows = survey.locations.set_index("location")["entry"]
-    unread = _as_typed(survey.source, headers)
-    unread = unread.loc[:, (unread != "").any()]
-    if most:
-        unread = unread.loc[:, unread.map(len).max() <= _LONGEST_CARRIED].iloc[:, :most]
-    carried = unread.reindex(frame["location"].map(rows), fill_value="").set_axis(frame.index)
+    entries = survey.entries_of(frame["location"])
+    carried = _as_typed(source.with_rows(entries.clip(max=len(source) - 1)), headers[:most]).set_axis(
+        frame.index
+    )
+    carried[entries >= len(source)] = ""  # a core with a location of its own
     after = list(frame).index("location") + 1
     return pd.concat([frame.iloc[:, :after], carried, frame.iloc[:, after:]], axis="columns")
 
@@ -53,8 +61,11 @@ def own_header(survey: Survey, meaning: str) -> str:
 
 def _as_typed(source: Body, headers: list[str]) -> pd.DataFrame:
     """A workbook's cell may hold more figures than it shows."""
-    table = pd.DataFrame({header: source.cells[header].texts for header in headers}, range(len(source.rows)))
-    return table.map(lambda text: f"{float(text):.6g}" if _LONG_FRACTION.fullmatch(text) else text)
+
+    def shown(text: str) -> str:
+        return f"{float(text):.6g}" if _LONG_FRACTION.fullmatch(text) else text
+
+    return pd.DataFrame({header: source.cells[header].map(shown) for header in headers}, range(len(source)))
 
 
 def _columns_joined(table: pd.DataFrame) -> pd.DataFrame:

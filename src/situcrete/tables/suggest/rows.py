@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import takewhile
 
 import numpy as np
+import pandas as pd
 
 from situcrete.core.arrays import Floats
 from situcrete.core.glossary import key, words
@@ -82,9 +83,10 @@ class _Rows:
             self.has_reading = self.filled
         self.first = (view.kinds != EMPTY).argmax(axis=1)
         self.alone = (view.kinds != EMPTY).sum(axis=1) == 1
-        captions = (
-            view.columns[0].map(lambda text: text[-1:] == ":" and key(text) not in STATISTICS).astype(bool)
-        )
+        labels = [
+            text for text in view.columns[0].distinct if text[-1] == ":" and key(text) not in STATISTICS
+        ]
+        captions = pd.Series(view.columns[0].texts, dtype=object).isin(labels).to_numpy()
         self.has_reading = self.has_reading & ~(captions & (2 * captions.sum() < self.filled.sum()))
         self.counted = self.has_reading.copy()
         self.readings = np.flatnonzero(self.has_reading)
@@ -137,11 +139,14 @@ class _Rows:
         new_before = ~self.counted
         for cells in self.view.columns[:_LABEL_COLUMNS]:
             texts = cells.texts
-            plain = [text for text in cells[cells.kinds == WORD].distinct if text[-1] > "9" or text[-1] < "0"]
+            labels = cells[cells.kinds == WORD].distinct
+            stems = [text.rstrip("0123456789") for text in labels]
+            plain = [text for text, stem in zip(labels, stems, strict=True) if text == stem]
             sample = texts[cells.filled][: _SAMPLE if plain else 0]
             numbered = 2 * sum(text != text.translate(_NO_DIGITS) for text in sample) > len(sample)
             odd = {text for text in plain if numbered and text == text.translate(_NO_DIGITS)}
-            named = {text for text in cells[cells.kinds == WORD].distinct if _names_a_statistic(_form(text))}
+            statistics = {stem for stem in set(stems) if _names_a_statistic(_form(stem))}
+            named = {text for text, stem in zip(labels, stems, strict=True) if stem in statistics}
             last = set(texts[self.readings[-1:]]) & set(plain)
             for label in sorted(named | odd | last)[:_MOST_CANDIDATES]:
                 rows = np.flatnonzero((texts == label) & self.counted)
@@ -183,7 +188,9 @@ def _is_statistic(value: float, others: Floats, any_statistic: bool) -> bool:
         statistics += [np.median(others), others.sum(), others.min(), others.max(), len(others), deviation]
         statistics += [others.std(), deviation / (mean or 1), 100 * deviation / (mean or 1)]
     digits = len(f"{value:.6f}".rstrip("0").partition(".")[2])
-    return bool(np.isclose(statistics, value, rtol=1e-6, atol=0.501 * 10.0**-digits).any())
+    return bool(
+        np.isclose(statistics, value, rtol=0.005 * any_statistic + 1e-6, atol=0.501 * 10.0**-digits).any()
+    )
 
 
 def _is_header(view: View, row: int, recognise: Recogniser) -> bool:

@@ -77,8 +77,10 @@ class _Top:
         # "Location:" with a value beside it is a caption.
         if 0 < sum(text.endswith(":") for text in texts) < (self.kinds[row] != EMPTY).sum():
             return 0
-        known = set(filter(None, (self.recognise(Header(0, text)) for text in texts)))
         stray = 0 if self.counts(row) else int((self.readings[row] & ~self.worded[row]).sum())
+        if stray > len(texts):
+            return 0
+        known = set(filter(None, (self.recognise(Header(0, text)) for text in texts)))
         # The count of words only decides between rows that nothing else does.
         return len(known) + self.over_readings(row) - stray + min(len(texts), 999) / 1000
 
