@@ -1,69 +1,112 @@
-"""From choosing a job's files to its result in Chromium: `python -m benchmarks.page_speed`."""
+"""What a user of the page waits for, in Chromium: `python -m benchmarks.page_speed`."""
 
 import re
 import shutil
 import subprocess
+import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks.modulus_picks import simulated_table
-from benchmarks.survey_speed import COMMAND, simulated_survey
+from benchmarks.maturity_site import LAYOUTS, write_simulated_site
+from benchmarks.survey_speed import simulated_survey
 
-SIZES = (200, 2000, 20_000)
-RECORDS = 200
-REPEATS = 5
+SIZES = (200, 2000)
+POURS = 200
+REPEATS = 7
 TIME_TO_CHOOSE_A_FILE = 3  # seconds, in which the server loads its libraries
+_SETTLED = "() => !document.body.hasAttribute('aria-busy') && !document.querySelector('#progress')"
 
 
-_IN_VIEW = """() => [...document.images].every(image => {
-    const {top, bottom} = image.getBoundingClientRect();
-    return image.complete || top > innerHeight || bottom < 0;
-})"""
-
-
-def upload(page, address, paths, figure):
-    """Seconds until the numbers are shown, and until the figures beside `figure` are too."""
-    page.goto(address)
-    start = time.perf_counter()
-    page.set_input_files("#file-table", paths)
-    page.click("#run")
-    page.wait_for_function("() => document.querySelector('#result')", polling=10)
-    numbers = time.perf_counter() - start
-    page.evaluate("figure => document.querySelector(figure).scrollIntoView()", figure)
-    page.wait_for_function(_IN_VIEW, polling=10)
-    return numbers, time.perf_counter() - start
-
-
-def cases(folder):
-    for size in SIZES:
-        simulated_survey(size).to_csv(path := folder / f"{size}.csv", index=False)
-        yield f"{size} locations", "/assess", [path], "figure img"
-    (records := folder / "records").mkdir()
-    table = simulated_table(records, RECORDS // 2, seed=0).drop(columns=["kind", "true p", "true s"])
-    table.to_csv(records / "specimens.csv", index=False)
-    yield f"{RECORDS} records", "/modulus", sorted(records.iterdir()), "img[data-pick]"
-
-
-def main():
-    server = subprocess.Popen([*COMMAND, "app", "--no-browser"], stdout=subprocess.PIPE, text=True)
+@contextmanager
+def serving(folder):
+    command = [sys.executable, "-m", "situcrete", "app", "--no-browser", "--folder", folder / "projects"]
+    server = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
     try:
-        address = re.search(r"http://\S+", server.stdout.readline())[0]
-        with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-            page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(
-                base_url=address
-            )
-            time.sleep(TIME_TO_CHOOSE_A_FILE)
-            print("job              first with figures (s)  median numbers (s)  median with figures (s)")
-            for name, *case in cases(Path(folder)):
-                numbers, whole = zip(*(upload(page, *case) for _ in range(REPEATS)), strict=True)
-                print(f"{name:15}  {whole[0]:22.2f}  {median(numbers):18.2f}  {median(whole):23.2f}")
+        yield re.search(r"http://\S+", server.stdout.readline())[0]
     finally:
         server.terminate()
         server.wait()
+
+
+def seconds(page, action, *arguments):
+    """From the action until the page shows its result."""
+    start = time.perf_counter()
+    action(*arguments)
+    page.wait_for_function(_SETTLED, polling=10, timeout=300_000)
+    return time.perf_counter() - start
+
+
+def calculate(page):
+    with page.expect_navigation():
+        page.click("#run")
+
+
+def survey(page, address, folder, size):
+    simulated_survey(size).to_csv(path := folder / f"{size}.csv", index=False)
+    page.goto(f"{address}assess")
+    page.set_input_files("#file-table", path)
+    yield f"{size} locations: from the file to the results", [seconds(page, calculate, page)]
+
+    def edit(field, text):
+        field.fill(text)
+        return seconds(page, field.press, "Enter")
+
+    required = page.locator("#option-required")
+    yield f"{size} locations: a setting", [edit(required, str(15 + step)) for step in range(REPEATS)]
+    page.goto(page.url.replace("results", "readings"))
+    column = page.locator("#cells .header td").all_inner_texts().index("rebound")
+    cells = [page.locator(f"#cells tr[data-row='{row + 1}'] td").nth(column) for row in range(REPEATS)]
+    yield f"{size} locations: a cell", [cell.click() or edit(cell, "33") for cell in cells]
+
+
+def site(page, folder, layout):
+    (files := folder / layout).mkdir()
+    register = write_simulated_site(files, POURS, layout)
+    with serving(files) as address:
+        page.goto(f"{address}maturity/site")
+        page.set_input_files("#file-register", register)
+        page.set_input_files("#file-records", [path for path in files.glob("*.*") if path != register])
+        yield f"{POURS} pours, {layout}: all judged afresh", [seconds(page, calculate, page)]
+        morning = page.url.removeprefix(address)
+    with serving(files) as address:
+        page.goto(address)
+        yield (
+            f"{POURS} pours, {layout}: opened after a restart",
+            [seconds(page, page.goto, address + morning)],
+        )
+        assert page.locator(".pour polyline").count() == POURS
+        page.get_by_role("link", name="P7", exact=True).first.click()
+        page.wait_for_function(_SETTLED, timeout=300_000)
+        page.fill("#option-target", "17")
+        change = seconds(page, page.press, "#option-target", "Enter")
+        yield (
+            f"{POURS} pours, {layout}: one changed, and all shown",
+            [change + seconds(page, page.goto, address + morning)],
+        )
+
+
+def main():
+    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
+        folder = Path(scratch)
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page.set_default_timeout(300_000)
+        print("| Case | Median, s | Longest, s |\n|---|---|---|")
+
+        def report(cases):
+            for name, times in cases:
+                print(f"| {name} | {median(times):.2f} | {max(times):.2f} |", flush=True)
+
+        with serving(folder) as address:
+            time.sleep(TIME_TO_CHOOSE_A_FILE)
+            for size in SIZES:
+                report(survey(page, address, folder, size))
+        for layout in reversed(LAYOUTS[:2]):
+            report(site(page, folder, layout))
 
 
 if __name__ == "__main__":
