@@ -67,6 +67,7 @@ def test_from_readings_to_an_issued_report(user, app):
         page.extract_text() for page in PdfReader(io.BytesIO(app.store.read(issued.sha256))).pages
     )
     assert "The quay is sound." in printed and "cracked in drilling" in " ".join(printed.split())
+    assert "Revision" not in printed  # the project's revisions are not the document's
     assert "Issued by A. Checker" in user.text("#issued")
 
 

@@ -138,7 +138,7 @@ class FormUser:
         return self._arrive(self.client.post(address, data=data, headers=headers, follow_redirects=True))
 
     def do(self, action, fields=(), **files):
-        return self.post(self.address, {"do": action, "revision": self.revision, **dict(fields)}, **files)
+        return self.post(self.address, {"do": action, "seen": self.revision, **dict(fields)}, **files)
 
     def _arrive(self, response):
         self.status, self.html, self.address = response.status_code, response.text, response.request.path

@@ -4,7 +4,7 @@ import io
 import mimetypes
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, cast
+from typing import Literal, cast
 
 from flask import (
     Blueprint,
@@ -45,21 +45,20 @@ from situcrete.web import (
     tables,
     words,
 )
+from situcrete.web.actions.files import MOST_FILES, uploads
 from situcrete.web.calls import Workspace
+from situcrete.web.issuing import issue
 from situcrete.web.project import WHOLE, ConflictError, Project
-from situcrete.web.store import Issued, Revision, now, safe_name
+from situcrete.web.store import Revision, safe_name
 from situcrete.web.view import View
 from situcrete.web.visit import Outcome, Visit
-
-if TYPE_CHECKING:
-    from situcrete.maturity.estimation import Estimate
 
 MANUAL = Path(__file__).with_name("manual")
 """The manual as a site. Only the Windows download has it."""
 _MOST_FIELDS = 20_000
 _PROBLEMS = {
     404: "There is no such page.",
-    413: f"That is more than the limit of {LARGEST_FILE / 1e6:g} MB or {actions.MOST_FILES:,} files"
+    413: f"That is more than the limit of {LARGEST_FILE / 1e6:g} MB or {MOST_FILES:,} files"
     " at a time. Go back and add fewer, or use the command line.",
     500: "situcrete could not finish. The window that it was started from has the details to report.",
 }
@@ -128,9 +127,9 @@ def start_project() -> ResponseReturnValue:
 
 @pages.get("/p/<key>")
 def open_project(key: str) -> ResponseReturnValue:
-    parts = _revision(key).project().parts
-    first = next((part for part in parts if part != WHOLE), WHOLE)
-    return redirect(f"/p/{key}/{first}/{kinds.role_of(parts[first].role).screens[0].name}")
+    project = _revision(key).project()
+    screen = kinds.role_of(project.parts[project.first].role).screens[0]
+    return redirect(f"/p/{key}/{project.first}/{screen.name}")
 
 
 @pages.get(_SCREEN)
@@ -148,16 +147,15 @@ def show(key: str, part: str, screen: str) -> ResponseReturnValue:
 def change(key: str, part: str, screen: str) -> ResponseReturnValue:
     """A change is made to the revision that the user saw, and then joined with any made since."""
     store, form = _workspace().store, request.form
-    seen = _revision(key, form.get("revision", type=int))
+    seen = _revision(key, form.get("seen", type=int))
     visit, do = _visit(seen, part, screen), form["do"]
-    address = visit.address
     try:
         if do == "undo":
             store.go_back(seen, seen.undo_to, "Undid a change", is_undo=True)
         elif do == "go_back":
             store.go_back(seen, int(form["number"]), f"Went back to revision {form['number']}", is_undo=False)
         elif do == "issue":
-            _issue(visit, form["person"].strip())
+            issue(visit, form["person"].strip())
         else:
             words = (actions.ACTIONS.get(do) or abort(404))(visit)
             store.change(seen, visit.project, words, seen.undo_to if "continues" in form else None)
@@ -169,47 +167,7 @@ def change(key: str, part: str, screen: str) -> ResponseReturnValue:
             else _visit(latest, WHOLE, "history")
         )
         return _page(shown, error), 409 if isinstance(error, ConflictError) else 422
-    return redirect(
-        (
-            visit.address + visit.query if visit.query or visit.address != address else request.full_path
-        ).rstrip("?"),
-        303,
-    )
-
-
-def _issue(visit: Visit, person: str) -> None:
-    """Keep the document as it is now, with who issued it and when."""
-    store, project, key = visit.workspace.store, visit.project, visit.revision.key
-    if not person:
-        raise InputError("Nobody is named as issuing it", "Type your name")
-    if project.kind == "site" and project.tray:
-        raise InputError(
-            "Some files are not placed yet, and one may be a failed break", "Place or discard them first"
-        )
-    result = visit.result(
-        author=visit.typed.get("author") or person, issue_date=visit.typed.get("issue_date") or now()
-    )
-    document = store.keep("", result.report_bytes(".pdf"))
-    # Only a pour's note releases anything.
-    is_release = visit.part.role == "pour" and cast("Estimate", result).released
-    released = cast("Estimate", result).settings.any_target if is_release else None
-    title = cast("Estimate", result).settings.element if visit.part.role == "pour" else visit.part.name
-    issued = Issued(
-        key,
-        len(store.issued(key)) + 1,
-        now(),
-        person,
-        title,
-        visit.revision.number,
-        document.sha256,
-        visit.key,
-        released,
-    )
-    if _revision(key).number != visit.revision.number or not store.add([], [issued]):
-        raise InputError(
-            "The project has changed since you looked, so nothing was issued", "Check it and issue it again"
-        )
-    store.remember("person", person)
+    return redirect(visit.next_address or request.full_path.rstrip("?"), 303)
 
 
 @pages.get(f"{_SCREEN}/download.<any(pdf, docx, xlsx, html, csv, json, zip):kind>")
@@ -288,7 +246,7 @@ def template(command: str) -> Response:
     job, show = _job(command), fields.display(request.args)
     table = job.inputs[0]
     columns = [tables.example_in_units(header, cell, show) for header, cell in table.template or abort(404)]
-    return _attachment(template_bytes(columns, table.quantities), f"{job.command} template.xlsx")
+    return _attachment(template_bytes(columns, table.schema.quantities if table.schema else ()), f"{job.command} template.xlsx")
 
 
 @pages.get("/<path:command>")
@@ -304,17 +262,17 @@ def run_command(command: str) -> ResponseReturnValue:
     """A command's plain form starts a project."""
     job, workspace = _job(command), _workspace()
     project, key, screen = starting.project_for(workspace.store, job, job.question)
-    part, places = project.parts[key], kinds.places_of(project.parts[key].role)
-    for name in places if part.role != "site" else (*places, kinds.RECORDS.name):
-        for file in actions.uploads(workspace.store, name):
+    part = project.parts[key]
+    for name in (taken.name for taken in (*job.inputs, kinds.RECORDS, kinds.PHOTO)):
+        for file in uploads(workspace.store, name):
             if name == job.inputs[0].name:
-                project.name = file.name.rpartition(".")[0] or file.name
-            if name in places:
+                project.name = Path(file.name).stem
+            if name in kinds.places_of(part.role):
                 placing.place(workspace, project, part, name, file)
             else:
                 project.tray.append(file)
-    for name, text in fields.changed(fields.typed_options(job).values(), request.form, {}).items():
-        (project.options if name in fields.OF_THE_PROJECT else part.typed(screen.settings))[name] = text
+    typed = fields.changed(fields.typed_options(job).values(), request.form, {})
+    fields.fill_in(project, part, screen, typed)
     site.unpack_register(workspace, project)
     return _begun(project, key, screen, "Started the project")
 

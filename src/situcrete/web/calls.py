@@ -5,8 +5,9 @@ import json
 import shutil
 import tempfile
 import weakref
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -35,12 +36,12 @@ _OF_THE_TABLE = ("target", "group", "inputs")  # a comparison's other settings n
 
 @dataclass(frozen=True)
 class Call:
-    """All that a result depends on. `written` has the tables that the page writes itself, by input."""
+    """All that a result depends on. `register` is the text of a site's, which the page writes itself."""
 
     command: str
     files: dict[str, list[File]]
     options: dict[str, Any]
-    written: dict[str, str] = field(default_factory=dict)
+    register: str = ""
 
     @property
     def job(self) -> Job:
@@ -55,8 +56,7 @@ class Call:
 
     @property
     def lacks_files(self) -> bool:
-        given = self.files.keys() | self.written.keys()
-        return any(place.required and place.name not in given for place in self.job.inputs)
+        return any(place.required and place.name not in self.files for place in self.job.inputs)
 
 
 def typed_for(project: Project, part: Part, screen: Screen) -> dict[str, str]:
@@ -119,8 +119,7 @@ class Workspace:
         except BaseException:
             shutil.rmtree(folder, ignore_errors=True)
             raise
-        edited = (_edits_told(file) for files in call.files.values() for file in files if file.edits)
-        result = replace(result, notices=(*result.notices, *edited))
+        result = with_edits_told(result, call.files)
         if PHOTO.name not in call.files:  # a workbook's own have been removed on the page
             result = replace(result, letterhead=replace(result.letterhead, photographs=()))
         # A figure may read its record again, so the files stay for as long as the result does.
@@ -132,8 +131,8 @@ class Workspace:
         given: dict[str, Any] = {}
         for place in (*call.job.inputs, *FOR_THE_REPORT):
             own = [(file.name, self.store.read(file.sha256)) for file in call.files.get(place.name, ())]
-            if place.name in call.written:
-                own = [(f"{place.name}.csv", call.written[place.name].encode("utf-8-sig"))]
+            if call.register and place.name == "register":
+                own = [("register.csv", call.register.encode())]
             for record in call.files.get(RECORDS.name, ()) if place.links and own else ():
                 _write(folder / f"{place.name}-0" / record.name, self.store.read(record.sha256))
             paths = [
@@ -154,7 +153,11 @@ def _write(path: Path, data: bytes) -> Upload:
     return Upload(path)
 
 
-def _edits_told(file: File) -> Notice:
-    edits = (f"{cell} (was {before})" if before else cell for cell, before in file.edits.items())
-    text = f"Entered by hand in {file.name}: {listed(edits, _EDITS_LISTED)}."
-    return Notice("typed-on-the-page", "note", text, Place(file.name))
+def with_edits_told(result: Result, files: dict[str, list[File]]) -> Result:
+    """A report says which cells are not as their file came."""
+    notices = list(result.notices)
+    for file in chain(*files.values()):
+        if edits := [f"{cell} (was {before})" if before else cell for cell, before in file.edits.items()]:
+            text = f"Entered by hand in {file.name}: {listed(edits, _EDITS_LISTED)}."
+            notices.append(Notice("typed-on-the-page", "note", text, Place(file.name)))
+    return replace(result, notices=tuple(notices))

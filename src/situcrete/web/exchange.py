@@ -8,6 +8,7 @@ from typing import Any
 from situcrete.core.errors import InputError
 from situcrete.files.disk import LARGEST_FILE
 from situcrete.files.saved import build_document, document, document_bytes
+from situcrete.web.kinds import places_of
 from situcrete.web.project import new_key, read_project
 from situcrete.web.store import Issued, Revision, Store, safe_name
 
@@ -70,6 +71,8 @@ def _revision(
     """A project from someone else follows no folder, and names no file outside its own."""
     project = read_project(archive.read(f"revisions/{number}.json"))
     project.folder = ""
+    for part in (project.whole, *project.parts.values()):
+        places_of(part.role)  # a part of no known role is damage
     for file in project.all_files():
         file.name, file.sha256 = safe_name(file.name), bytes.fromhex(file.sha256).hex()
     return Revision(key, int(number), str(time), str(words), int(undo_to), zlib.compress(project.to_bytes()))

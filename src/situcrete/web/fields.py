@@ -11,10 +11,13 @@ from situcrete.core.display import Display
 from situcrete.core.errors import InputError
 from situcrete.core.settings import Option, Settings, options_of
 from situcrete.jobs.job import Job
-from situcrete.web.kinds import role_of
-from situcrete.web.project import Project
+from situcrete.web.kinds import Screen, role_of
+from situcrete.web.project import Part, Project
 
-OF_THE_PROJECT = ("units", "project", "client", "job_number", "author", "checker")
+PROJECT_FIELDS = {
+    name: options_of(Settings)[name]
+    for name in ("units", "project", "client", "job_number", "author", "checker")
+}
 
 _ASKED_FIRST = ("cast", "target", "sensors", "group", "standard", "core_size")
 _SET_BY_THE_PAGE = ("caption", "for_pour", "now", "since")
@@ -31,13 +34,10 @@ def typed_options(job: Job) -> dict[str, Option]:
     return {name: options[name] for name in names if not options[name].local}
 
 
-def panel(job: Job) -> list[Option]:
-    """The fields beside a result. The engineer's own text is typed in its place in the report."""
-    return [option for option in typed_options(job).values() if not option.prose]
-
-
-def common(names: Iterable[str]) -> list[Option]:
-    return [options_of(Settings)[name] for name in names]
+def fill_in(project: Project, part: Part, screen: Screen, texts: Mapping[str, str]) -> None:
+    """Each field belongs to the screen, unless the whole project shares it."""
+    for name, text in texts.items():
+        (project.options if name in PROJECT_FIELDS else part.typed(screen.settings))[name] = text
 
 
 def shown_value(option: Option, typed: Mapping[str, str]) -> str:

@@ -3,7 +3,6 @@
 import logging
 import threading
 import time
-from collections.abc import Iterator
 from copy import deepcopy
 from pathlib import Path
 
@@ -12,8 +11,9 @@ from situcrete.core.wording import listed
 from situcrete.files.disk import read_bytes, write_whole
 from situcrete.web import site
 from situcrete.web.calls import Workspace
-from situcrete.web.project import File, Project
+from situcrete.web.project import File, Part, Project
 from situcrete.web.store import Revision, Store
+from situcrete.web.tables import forget_answers
 
 TABLE_NAME = "situcrete morning table.html"
 SECONDS_BETWEEN_LOOKS = 30
@@ -22,23 +22,16 @@ _TABLES = (".csv", ".txt", ".tsv", ".dat", ".xlsx", ".xls", ".ods")
 _LOOKING = threading.Lock()
 
 
-def tables_in(folder: str) -> Iterator[Path]:
+def tables_in(folder: str) -> list[Path]:
     """The tables that lie directly in the folder. A link, which could lead out of it, is passed over."""
     try:
         if not Path(folder).is_absolute():
             raise FileNotFoundError(folder)
-        paths = sorted(Path(folder).iterdir())
+        files = [path for path in sorted(Path(folder).iterdir()) if path.is_file() and not path.is_symlink()]
     except (OSError, ValueError) as error:
         mend = "Give its whole path, and check that its drive is connected"
         raise InputError(f"The folder {folder} cannot be opened", mend) from error
-    for path in paths:
-        if (
-            path.suffix.lower() in _TABLES
-            and path.name[0] not in "~."
-            and path.is_file()
-            and not path.is_symlink()
-        ):
-            yield path
+    return [path for path in files if path.suffix.lower() in _TABLES and path.name[0] not in "~."]
 
 
 def take_in(store: Store, revision: Revision) -> None:
@@ -65,16 +58,18 @@ def take_in(store: Store, revision: Revision) -> None:
 def _add(store: Store, project: Project, key: str, file: File) -> None:
     waiting = [other for other in project.tray if other.name != file.name]
     if key:
-        add_log(store, project.parts[key].held("log"), file)
+        add_log(store, project.parts[key], file)
     elif all(other.sha256 != file.sha256 for part in project.parts.values() for other in part.held("log")):
         waiting.append(file)
     project.tray[:] = waiting
 
 
-def add_log(store: Store, logs: list[File], file: File) -> None:
+def add_log(store: Store, pour: Part, file: File) -> None:
     """A download stands beside the earlier ones. It takes the place only of one that it repeats whole."""
-    data = store.read(file.sha256)
+    data, logs = store.read(file.sha256), pour.held("log")
     logs[:] = [log for log in logs if log.name != file.name or not data.startswith(store.read(log.sha256))]
+    if logs:  # joined downloads number their rows afresh
+        forget_answers(pour, "log", only="row")
     logs.append(deepcopy(file))
 
 

@@ -27,14 +27,14 @@ class ConflictError(InputError):
 class File:
     """One of the user's files.
 
-    layout: how the user says that a table is read; empty until they have checked it.
+    is_new: it is a table that has just come in, and the user is yet to see how it is read.
     edits: the cells that were typed into on the page, each with what it first held.
     """
 
     name: str
     sha256: str
     caption: str = ""
-    layout: str = ""
+    is_new: bool = False
     edits: dict[str, str] = field(default_factory=dict)
 
 
@@ -87,6 +87,11 @@ class Project:
     def tray(self) -> list[File]:
         """The files that the user has yet to place."""
         return self.whole.held("tray")
+
+    @property
+    def first(self) -> str:
+        """The key of the part that the project opens at."""
+        return next((key for key in self.parts if key != WHOLE), WHOLE)
 
     def add(self, role: str, name: str) -> str:
         """Add a part, and give its key."""

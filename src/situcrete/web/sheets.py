@@ -43,7 +43,7 @@ class Sheet:
         self, workspace: Workspace, file: File, place: Input, settings: Settings, name: str = ""
     ) -> None:
         self.store, self.file = workspace.store, file
-        self.schema = place.schema or Schema(place.name, place.quantities, open=not place.quantities)
+        self.schema = place.schema or Schema(place.name, open=True)
         self.grid = workspace.grid(workspace.on_disk(file), settings.encoding)
         self.layout = layout.Layout(self.schema.name, ())
         with suppress(InputError):  # the job asks about it, and the cells can still be shown and mended

@@ -3,21 +3,21 @@
 The page writes the register itself, so that no pour can meet another's logs, breaks or answers.
 """
 
-import csv
-import io
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
 from fnmatch import fnmatch
+from functools import cache
 from pathlib import PureWindowsPath
 from typing import TYPE_CHECKING, Any, cast
+
+import numpy as np
 
 from situcrete.core.errors import InputError
 from situcrete.core.notices import Answer, Notice, Place
 from situcrete.core.progress import track
-from situcrete.core.settings import STATEMENTS
 from situcrete.core.wording import listed
 from situcrete.files.disk import linked_names
 from situcrete.files.saved import document_bytes
@@ -26,7 +26,9 @@ from situcrete.web.calls import Call, Workspace, call_of, may_answer
 from situcrete.web.fields import typed_options
 from situcrete.web.kinds import RECORDS, role_of
 from situcrete.web.project import File, Part, Project
+from situcrete.web.sheets import text_table
 from situcrete.web.store import safe_name
+from situcrete.web.tables import forget_answers
 
 if TYPE_CHECKING:
     from situcrete.maturity.estimation import Estimate
@@ -43,11 +45,9 @@ def site_of(project: Project) -> Part:
     return next(iter(project.having("site").values()))
 
 
-def curve_of(workspace: Workspace, project: Project, key: str) -> File | None:
-    """A mix's curve, as its breaks now give it. None if no mix is chosen."""
-    mix = project.parts.get(key)
-    if mix is None:
-        return None
+def curve_of(workspace: Workspace, project: Project, key: str) -> File:
+    """A mix's curve, as its breaks now give it."""
+    mix = project.parts[key]
     call = call_of(project, mix, CURVE)
     try:
         if call.lacks_files:
@@ -56,9 +56,8 @@ def curve_of(workspace: Workspace, project: Project, key: str) -> File | None:
             sha256 = workspace.store.keep("", document_bytes(workspace.execute(call).document())).sha256
             workspace.store.remember(call.key, sha256)
     except (InputError, IndexError) as error:
-        raise InputError(
-            f'The mix "{mix.name}" has no curve yet', "Open the mix to see what it needs"
-        ) from error
+        cause = f'The mix "{mix.name}" has no curve yet'
+        raise InputError(cause, "Open the mix to see what it needs") from error
     return File(safe_name(f"{mix.name.replace('/', '-')}.json"), sha256)
 
 
@@ -76,28 +75,37 @@ def groups(project: Project) -> list[list[str]]:
 
 def site_call(workspace: Workspace, project: Project, keys: Iterable[str]) -> Call:
     """The call for these pours. One whose mix has no curve is named with a file that is not there."""
-    call, register = call_of(project, site_of(project), MORNING), io.StringIO()
-    rows, statements, records = csv.writer(register), list[str](), dict[str, File]()
-    curves: dict[str, list[File]] = {}
-    rows.writerow(_COLUMNS)
-    for pour in map(project.parts.__getitem__, keys):
-        curve = "no curve yet.json"
-        with suppress(InputError):
-            if pour.mix not in curves:
-                curves[pour.mix] = list(filter(None, [curve_of(workspace, project, pour.mix)]))
-            curve = _cell(curves[pour.mix], records)
+    site, records, statements = site_of(project), dict[str, File](), list[str]()
+    rows = [list(_COLUMNS)]
+
+    @cache
+    def curve_cell(mix: str) -> str:
+        try:
+            return _cell([curve_of(workspace, project, mix)], records) if mix else ""
+        except InputError:
+            return "no curve yet.json"
+
+    for key in keys:
+        pour = project.parts[key]
         typed = pour.typed(NOTE.settings)
         # Breaks that a register named are waited for: the pour is not judged without them.
         breaks = _cell(pour.held("verification"), records) or typed.get("verification", "")
-        rows.writerow((pour.name, curve, _cell(pour.held("log"), records), breaks, typed.get("target")))
+        rows.append(
+            [
+                pour.name,
+                curve_cell(pour.mix),
+                _cell(pour.held("log"), records),
+                breaks,
+                typed.get("target", ""),
+            ]
+        )
         statements += [f"{pour.name}: {statement}" for statement in _statements(pour)]
-    files = {name: held for name, held in call.files.items() if name != "register"}
-    options = {name: text for name, text in call.options.items() if name not in STATEMENTS}
-    return Call(
-        call.command,
-        files | {RECORDS.name: list(records.values())},
-        options | {"for_pour": statements},
-        written={"register": register.getvalue()},
+    # A register of the user's own, and what is said of it, wait until they are taken in.
+    site = replace(site, files=site.files | {"register": [], RECORDS.name: list(records.values())})
+    forget_answers(site, "register")
+    call = call_of(project, site, MORNING)
+    return replace(
+        call, options=call.options | {"for_pour": statements}, register=text_table(rows, ",").decode()
     )
 
 
@@ -139,7 +147,8 @@ def _notices(
     """With answers that are the pour's own."""
     pour, place = project.parts[key], keys.index(key)
     try:
-        curve_of(workspace, project, pour.mix)
+        if pour.mix:
+            curve_of(workspace, project, pour.mix)
     except InputError as error:
         return list(error.notices)
     own = [notice for notice in morning.notices if notice.where.row == _FIRST_ROW + place]
@@ -191,19 +200,15 @@ def _line(morning: "Morning", pour: Part, place: int, notices: list[Notice]) -> 
 
 def _chart(estimates: "list[Estimate]") -> dict[str, Any]:
     """The lower bound, or else the maturity, against age, with the height of each target."""
-    import numpy as np
-
     trace, by_strength = estimates[-1].trace, estimates[-1].criterion.by_strength
     ages = np.linspace(0, trace["age"][-1], _CHART_POINTS)
     values = np.nan_to_num(np.interp(ages, trace["age"], trace["lower" if by_strength else "maturity"]))
     needed = [estimate.criterion.needed for estimate in estimates if estimate.settings.any_target]
     scale = _CHART_HEIGHT / max(*values, *needed, 1)
-    across = np.linspace(0, _CHART_WIDTH, _CHART_POINTS)
+    points = np.column_stack([np.linspace(0, _CHART_WIDTH, _CHART_POINTS), _CHART_HEIGHT - scale * values])
     return {
-        "points": " ".join(
-            f"{x:.0f},{_CHART_HEIGHT - scale * y:.1f}" for x, y in zip(across, values, strict=True)
-        ),
-        "targets": [round(_CHART_HEIGHT - scale * target, 1) for target in needed],
+        "points": points.round(1).ravel().tolist(),
+        "targets": [_CHART_HEIGHT - scale * target for target in needed],
     }
 
 
@@ -267,7 +272,8 @@ def take_register(workspace: Workspace, project: Project) -> None:
             _give(project, project.parts[pour.mix].held("curve"), at_hand, curve or f"{mix}.json")
         for place in ("log", "verification"):
             _give(project, pour.held(place), at_hand, typed.get(place, ""))
-    site.files["register"], site.answers = [], []
+    site.files["register"] = []
+    forget_answers(site, "register")
 
 
 def _give(project: Project, place: list[File], at_hand: dict[str, File], patterns: str) -> None:

@@ -16,7 +16,7 @@ from situcrete.files.saved import load_document
 from situcrete.jobs.job import EXAMPLES, Job
 from situcrete.web import site
 from situcrete.web.calls import Workspace
-from situcrete.web.fields import OF_THE_PROJECT
+from situcrete.web.fields import fill_in
 from situcrete.web.kinds import KINDS, PHOTO, RECORDS, Screen, home_of, role_of
 from situcrete.web.letterhead import FIRM_FILE, USUAL_FIRM
 from situcrete.web.project import File, Project
@@ -92,8 +92,7 @@ def _from_job(workspace: Workspace, folder: Path, kept: dict[str, Any]) -> Proje
     part.files[RECORDS.name] = [read(first.name, name) for name in kept["records"]]
     for photo in part.held(PHOTO.name):
         photo.caption = kept["captions"].get(photo.name, "")
-    for name, text in options.items():
-        (project.options if name in OF_THE_PROJECT else part.typed(screen.settings))[name] = str(text)
+    fill_in(project, part, screen, {name: str(text) for name, text in options.items()})
     # An answer that has a field was kept in that field too.
     part.answers = [Answer(**answer) for answer in kept["answers"] if answer["setting"] not in options]
     if kept["sheet"]:

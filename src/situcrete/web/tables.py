@@ -1,7 +1,8 @@
-"""A part's tables: opening one as its job will, starting one to type in, and remembering its layout."""
+"""A part's tables: opening one as its job will, and keeping what the user has said of it."""
 
 from contextlib import suppress
 from dataclasses import astuple
+from itertools import starmap
 from pathlib import PureWindowsPath
 
 from situcrete.core.display import Display
@@ -14,8 +15,7 @@ from situcrete.web.calls import ABOUT_A_TABLE, Workspace
 from situcrete.web.fields import display
 from situcrete.web.kinds import is_second, places_of
 from situcrete.web.project import File, Part, Project
-from situcrete.web.sheets import Sheet, text_table
-from situcrete.web.words import place_label
+from situcrete.web.sheets import Sheet
 
 _HEADERS = {
     "core_results": ("location", "core strength (MPa)", "core diameter (mm)", "core length (mm)"),
@@ -32,33 +32,43 @@ def sheet_of(workspace: Workspace, part: Part, place: str, at: int = 0, name: st
     return Sheet(workspace, part.held(place)[at], places_of(part.role)[place], settings, name)
 
 
-def form_of(workspace: Workspace, part: Part, place: str, file: File) -> str:
-    """What tables with the same headers have in common, as a topic of the store's memory."""
-    sheet = Sheet(workspace, file, places_of(part.role)[place], Settings())
-    return f"layout of {sheet.schema.name}: {[column.header for column in sheet.layout.columns]}"
+def forget_answers(part: Part, place: str, only: str = "") -> None:
+    """Drop what was said of a table that has gone or changed: all of it, or `only` one setting's answers."""
+    kept = (
+        answer
+        for answer in part.answers
+        if not _is_about(answer, part, place) or only not in ("", answer.setting)
+    )
+    part.answers = list(kept)
 
 
-def is_confirmed(workspace: Workspace, part: Part, place: str, file: File) -> bool:
-    """Whether the user has confirmed how tables with these headers are read. If so, the part follows that."""
+def _is_about(answer: Answer, part: Part, place: str) -> bool:
+    of_second = answer.setting == "second_sheet" or answer.value.startswith(SECOND_TABLE)
+    return of_second == is_second(part.role, place)
+
+
+def remember_layout(workspace: Workspace, part: Part, place: str, at: int) -> None:
+    """Keep what was said of the table's columns and header, for every table with those headers."""
+    said = (
+        answer for answer in part.answers if answer.setting == "column" or answer.value.endswith("=header")
+    )
+    own = [astuple(answer) for answer in said if _is_about(answer, part, place)]
+    workspace.store.remember(_layout_topic(workspace, part, place, part.held(place)[at]), own)
+
+
+def follow_known_layout(workspace: Workspace, part: Part, place: str, file: File) -> bool:
+    """Read the table as the last with its headers was. False if the user has confirmed none such."""
     with suppress(InputError):  # a file that cannot be opened has no layout to confirm
-        said = workspace.store.recall(form_of(workspace, part, place, file))
-        part.answers += [
-            answer for answer in (Answer(*given) for given in said or ()) if answer not in part.answers
-        ]
-        return said is not None
+        if (said := workspace.store.recall(_layout_topic(workspace, part, place, file))) is None:
+            return False
+        part.answers += [answer for answer in starmap(Answer, said) if answer not in part.answers]
+    file.is_new = False
     return True
 
 
-def confirm(workspace: Workspace, part: Part, place: str, at: int) -> None:
-    """Remember what was said of the table's columns and header. Its other rows are its own."""
-    second = is_second(part.role, place)
-    said = [
-        astuple(answer)
-        for answer in part.answers
-        if answer.setting == "column" or answer.value.endswith("=header")
-        if answer.value.startswith(SECOND_TABLE) == second
-    ]
-    workspace.store.remember(form_of(workspace, part, place, part.held(place)[at]), said)
+def _layout_topic(workspace: Workspace, part: Part, place: str, file: File) -> str:
+    sheet = Sheet(workspace, file, places_of(part.role)[place], Settings())
+    return f"layout of {sheet.schema.name}: {[column.header for column in sheet.columns.values()]}"
 
 
 def example_in_units(header: str, cell: str | float | None, show: Display) -> tuple[str, str | float | None]:
@@ -73,18 +83,6 @@ def usual_headers(project: Project, part: Part, place: str) -> list[str]:
     template = places_of(part.role)[place].template
     headers = _HEADERS.get(place) or [header for header, example in template if example is not None]
     return [example_in_units(header, None, display(project.options))[0] for header in headers]
-
-
-def started_sheet(
-    workspace: Workspace, project: Project, part: Part, place: str, at: int = 0, name: str = ""
-) -> Sheet:
-    """The place's table. If it has none, it gets one with the usual headers."""
-    if not part.held(place):
-        file_name = f"{part.name} {place_label(part.role, places_of(part.role)[place]).lower()}.csv"
-        # With tabs, a decimal comma can be typed.
-        data = text_table([usual_headers(project, part, place)], "\t")
-        part.held(place).append(workspace.store.keep(file_name.replace("/", "-"), data))
-    return sheet_of(workspace, part, place, at, name)
 
 
 def refuse_shared_names(sheet: Sheet) -> None:

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from copy import deepcopy
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from typing import Any
 
 from flask import get_template_attribute, request
@@ -15,16 +14,18 @@ from situcrete.core.errors import InputError
 from situcrete.core.notices import Notice, settings_named
 from situcrete.jobs.job import Input
 from situcrete.report.blocks import Figure, Report
-from situcrete.web import morning, site, tables
+from situcrete.web import site, tables
+from situcrete.web.issuing import undone_releases
 from situcrete.web.kinds import takes
+from situcrete.web.morning import morning_of
 from situcrete.web.project import File
 from situcrete.web.sheets import Sheet
-from situcrete.web.store import Issued
 from situcrete.web.tasks import Task
 from situcrete.web.visit import PROSE_MARK, Outcome, Visit
 
 PATIENCE = 1.0  # seconds that a page waits for its result before it shows progress
 _PIXELS_PER_INCH = 120
+_PROSE = re.compile(rf'<p class="plain">{PROSE_MARK}(\w+)</p>')
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,16 +44,19 @@ class View:
         self.questions: list[Notice] = []
         self.issued = self.store.issued(visit.revision.key)
         self.sheet = cache(self._sheet)
-        self.lines = self._lines()
-        self.outcome = self._outcome()
-        try:
-            self.registered = (
-                site.registered(self.workspace, visit.project)
-                if visit.screen.name == "register" and visit.part.held("register")
-                else []
-            )
-        except InputError as error:
-            self.questions += error.notices
+        self.morning, self.undone = None, []
+        # Once a pour is released, every screen of its site checks that the release still holds.
+        if visit.screen.name == "morning" or any(note.released for note in self.issued):
+            lines = self._awaited(visit.morning_task())
+            if lines is not None:
+                self.morning = morning_of(self.store, visit.revision.key, visit.project, lines)
+                self.undone = undone_releases(self.issued, visit.project, lines)
+        self.outcome: Outcome | None = self._awaited(visit.task()) if self._is_to_calculate() else None
+        if visit.screen.name == "register" and visit.part.held("register"):
+            try:
+                self.registered = site.registered(self.workspace, visit.project)
+            except InputError as error:
+                self.questions += error.notices
 
     def _awaited(self, task: Task) -> Any:
         if not task.ended.wait(0 if self.waiting else PATIENCE):
@@ -61,35 +65,14 @@ class View:
             self.questions += task.error.notices
         return None if self.waiting == task.key else task.value
 
-    def _lines(self) -> morning.Lines | None:
-        """Once a pour is released, every screen of its site checks that the release still holds."""
-        needed = self.visit.screen.name == "morning" or any(note.released for note in self.issued)
-        return self._awaited(self.visit.morning_task()) if needed else None
-
-    def _outcome(self) -> Outcome | None:
+    def _is_to_calculate(self) -> bool:
         visit, part = self.visit, self.visit.part
         if not visit.screen.command or part.role == "site" or "stopped" in request.args:
-            return None
+            return False
         if visit.call.lacks_files and not part.mix and part.role != "pour":
-            return None
-        if visit.takes_long and "run" not in request.args and not self.workspace.tasks.find(visit.task_key):
-            return None
-        outcome: Outcome | None = self._awaited(visit.task())
-        return outcome
-
-    @cached_property
-    def morning(self) -> morning.Morning | None:
-        visit = self.visit
+            return False
         return (
-            None
-            if self.lines is None
-            else morning.morning_of(self.store, visit.revision.key, visit.project, self.lines)
-        )
-
-    @property
-    def undone(self) -> list[Issued]:
-        return (
-            [] if self.lines is None else morning.undone_releases(self.issued, self.visit.project, self.lines)
+            not visit.takes_long or "run" in request.args or bool(self.workspace.tasks.find(visit.task_key))
         )
 
     def report(self) -> Markup:
@@ -100,27 +83,22 @@ class View:
         assert self.outcome
         numbers = {id(figure): number for number, figure in enumerate(self.outcome.figures)}
 
-        def picture(figure: Figure) -> Markup:
+        link, box = (get_template_attribute("in_report.html", macro) for macro in ("picture", "prose"))
+
+        def picture(figure: Figure) -> Any:
             inches = (PAGE_WIDTH if figure.wide else PAGE_WIDTH / 2, figure.height)
-            size = [round(length * _PIXELS_PER_INCH) for length in inches]
-            return Markup(
-                get_template_attribute("in_report.html", "picture")(self, numbers[id(figure)], figure, size)
+            return link(
+                self, numbers[id(figure)], figure, [round(length * _PIXELS_PER_INCH) for length in inches]
             )
 
-        box = get_template_attribute("in_report.html", "prose")
         html = html_body(_PageReport(**vars(self.outcome.report), picture=picture))
-        return Markup(
-            re.sub(rf'<p class="plain">{PROSE_MARK}(\w+)</p>', lambda found: box(self, found[1]), html)
-        )
+        return Markup(_PROSE.sub(lambda found: box(self, found[1]), html))
 
     def _sheet(self, place: str, at: int = 0, name: str = "") -> Sheet | None:
         """None if the place has no such file, or it cannot be opened."""
         with suppress(InputError, IndexError):
             return tables.sheet_of(self.workspace, self.visit.part, place, at, name)
         return None
-
-    def is_confirmed(self, place: str, file: File) -> bool:
-        return tables.is_confirmed(self.workspace, deepcopy(self.visit.part), place, file)
 
     def headers_to_type(self, place: str) -> list[str]:
         """The usual ones, or the table's own for the same things."""

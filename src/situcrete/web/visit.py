@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, cast
 import numpy as np
 
 from situcrete.core.errors import InputError
-from situcrete.core.notices import Notice
+from situcrete.core.notices import Notice, name_settings
 from situcrete.core.settings import options_of
-from situcrete.report.blocks import Figure
+from situcrete.report.blocks import Figure, Note
 from situcrete.result import Result
 from situcrete.web import site
-from situcrete.web.calls import Call, Workspace, call_of, typed_for
-from situcrete.web.kinds import Screen
+from situcrete.web.calls import Call, Workspace, call_of, typed_for, with_edits_told
+from situcrete.web.kinds import Screen, role_of
 from situcrete.web.project import Part, Project
 from situcrete.web.store import Revision
 from situcrete.web.tables import refuse_shared_names, sheet_of
@@ -36,11 +36,16 @@ class Outcome:
         self, result: Result, screen: Screen, notices: Sequence[Notice], stages: Sequence[str] = ()
     ) -> None:
         self.result, self.notices, self.stages = result, notices, stages
-        prose = [name for name, option in options_of(screen.job.settings).items() if option.prose]
-        report = screen.job.describe(
-            _with_settings(result, {name: PROSE_MARK + name for name in prose}), screen.view
-        )
+        marks = {name: PROSE_MARK + name for name in _prose_of(screen)}
+        report = screen.job.describe(_with_settings(result, marks), screen.view)
         blocks = [part for block in report.blocks for part in getattr(block, "parts", ()) or [block]]
+        # A warning that can be answered stands above the report, with its buttons.
+        above = name_settings(" ".join(notice.text for notice in notices if notice.answers))
+        blocks = [
+            block
+            for block in blocks
+            if not (isinstance(block, Note) and block.answers and block.text in above)
+        ]
         self.report = replace(report, blocks=blocks)
         self.figures = [block for block in blocks if isinstance(block, Figure)]
         self.drawing = lru_cache(maxsize=16)(self._draw)
@@ -54,13 +59,10 @@ class Outcome:
             x, y = site_map.to_survey(x, y)
         # With three decimals, 6.125 could be taken for thousands in a table with decimal commas.
         found = {} if np.isnan(x) else {"x": f"{x:.2f}" if abs(x) >= 10 else f"{x:.4f}", "y": f"{y:.2f}"}
-        if found and site_map and len(site_map.locations):
-            shown = (
-                cast("Assessment", self.result)
-                .survey.locations.set_index("location")
-                .loc[list(site_map.locations)]
-            )
-            found["nearest"] = str(((shown["x"] - x) ** 2 + (shown["y"] - y) ** 2).idxmin())
+        if found and site_map and site_map.locations:
+            locations = cast("Assessment", self.result).survey.locations.set_index("location")
+            shown = locations.loc[list(site_map.locations)]
+            found["nearest"] = shown.index[np.hypot(shown["x"] - x, shown["y"] - y).argmin()]
         return found
 
     def _draw(self, number: int) -> "Drawing":
@@ -71,7 +73,7 @@ class Outcome:
 
 @dataclass
 class Visit:
-    """key: of the part. stage: the target whose note a pour shows. query: for the address after an action."""
+    """key: of the part. stage: the target whose note a pour shows. next_address: where an action leads."""
 
     workspace: Workspace
     revision: Revision
@@ -79,7 +81,7 @@ class Visit:
     key: str
     screen: Screen
     stage: str = ""
-    query: str = ""
+    next_address: str = ""
 
     @property
     def part(self) -> Part:
@@ -88,6 +90,15 @@ class Visit:
     @property
     def address(self) -> str:
         return f"/p/{self.revision.key}/{self.key}/{self.screen.name}"
+
+    def turn_to(self, key: str, screen: str = "", query: str = "") -> None:
+        """After this action, show the part's screen of that name, or else its first."""
+        part = self.project.parts[key]
+        screens = {known.name: known for known in role_of(part.role).screens}
+        # A register that waits to be taken in comes before the morning's table.
+        wanted = "register" if part.files.get("register") else screen
+        self.key, self.screen = key, screens.get(wanted) or next(iter(screens.values()))
+        self.next_address = self.address + query
 
     @property
     def typed(self) -> dict[str, str]:
@@ -125,8 +136,7 @@ class Visit:
         task.ended.wait()
         if not task.value:
             raise task.error or InputError("The calculation was cancelled")
-        options = options_of(self.screen.job.settings).items()
-        prose = {name: self.typed.get(name, "") for name, option in options if option.prose}
+        prose = {name: self.typed.get(name, "") for name in _prose_of(self.screen)}
         return _with_settings(task.value.result, prose | stated)
 
     def _outcome(self) -> Outcome:
@@ -137,17 +147,20 @@ class Visit:
                 raise InputError.asking(notices)
             stages = list(morning.estimates[part.name])
             note = morning.note(part.name, self.stage if self.stage in stages else "")
-            return Outcome(note, self.screen, notices, stages)
+            return Outcome(with_edits_told(note, part.files), self.screen, notices, stages)
         if part.role == "site":
             return Outcome(site.whole_morning(workspace, project), self.screen, ())
-        if curve := site.curve_of(workspace, project, part.mix):
-            result = workspace.execute(replace(call, files=call.files | {"curve": [curve]}))
-        else:
-            result = workspace.execute(call)
+        if part.mix:
+            call = replace(call, files=call.files | {"curve": [site.curve_of(workspace, project, part.mix)]})
+        result = workspace.execute(call)
         for place in call.job.inputs:
             if place.links and place.name in call.files:
                 refuse_shared_names(sheet_of(workspace, part, place.name))
         return Outcome(result, self.screen, result.all_notices())
+
+
+def _prose_of(screen: Screen) -> list[str]:
+    return [name for name, option in options_of(screen.job.settings).items() if option.prose]
 
 
 def _with_settings(result: Result, changes: dict[str, str]) -> Result:

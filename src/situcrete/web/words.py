@@ -6,7 +6,6 @@ from datetime import datetime
 from situcrete.core.display import Display
 from situcrete.core.notices import name_settings
 from situcrete.core.settings import Option
-from situcrete.jobs.job import Input
 from situcrete.models.settings import MODEL_NAMES
 
 _FIELDS = {
@@ -103,8 +102,8 @@ def label(name: str) -> str:
     return words[:1].upper() + words[1:]
 
 
-def place_label(role: str, place: Input) -> str:
-    return _PLACES.get(f"{role} {place.name}") or _PLACES.get(place.name) or label(place.name)
+def place_label(role: str, place: str) -> str:
+    return _PLACES.get(f"{role} {place}") or _PLACES.get(place) or label(place)
 
 
 def choices(option: Option, typed: str) -> dict[str, str]:

@@ -34,6 +34,8 @@ class _Panel:
     name: str
     locations: pd.DataFrame
     sheet: PlacedDrawing | None
+    whole: bool = False
+    """The drawing is not cut down to its locations, since others are still to be placed on it."""
 
 
 def map_figures(
@@ -72,7 +74,8 @@ def _panels(locations: pd.DataFrame, drawings: Sequence[PlacedDrawing]) -> Itera
         shown = locations[sheet.shown].assign(across=0.0, up=0.0)
         if sheet.placement:
             shown["across"], shown["up"] = sheet.placement.to_drawing(shown["x"], shown["y"])
-        yield from (_Panel(name, part, sheet) for name, part in _floors(shown, named=len(drawings) > 1))
+        floors = _floors(shown, named=len(drawings) > 1)
+        yield from (_Panel(name, part, sheet, locations["x"].hasnans) for name, part in floors)
     if rest.any():
         plain = locations[rest].assign(across=locations["x"][rest], up=locations["y"][rest])
         yield from (_Panel(name, part, None) for name, part in _floors(plain, named=bool(drawings)))
@@ -103,7 +106,7 @@ def _window(panel: _Panel) -> tuple[float, float, float, float]:
         (left, bottom), (right, top) = places.min(axis=0) - margin, places.max(axis=0) + margin
         return left, right, bottom, top
     size = np.array([sheet.drawing.width, sheet.drawing.height])
-    if not len(places):
+    if panel.whole or not len(places):
         return 0, size[0], size[1], 0
     places = places.clip(0, size)
     margin = _MARGIN * max(np.ptp(places, axis=0).max(), size.max() / 2)

@@ -32,13 +32,15 @@ export function useClick(form, found, send, complain) {
   }
 }
 
-// From the report's longest table that has a row for it.
+// From the report's tables that have a row for it.
 function describe(location) {
-  const rows = [...document.querySelectorAll(".report tbody tr")].filter((row) => [...row.cells].slice(0, 2).some((cell) => cell.textContent === location));
-  const row = rows.sort((one, other) => other.parentElement.rows.length - one.parentElement.rows.length)[0];
-  const headers = row?.closest("table").tHead.rows[0].cells;
-  const filled = [...(row?.cells ?? [])].filter(({ textContent }) => !["", "–", location].includes(textContent));
-  return [location, ...filled.map((cell) => `${headers[cell.cellIndex].textContent}: ${cell.textContent}`)].join(" · ");
+  const said = new Map();
+  for (const row of document.querySelectorAll(".report tbody tr")) {
+    const [headers, cells] = [row.closest("table").tHead.rows[0].cells, [...row.cells].map((cell) => cell.textContent)];
+    if (!cells.slice(0, 2).includes(location)) continue;
+    cells.forEach((text, at) => ["", "–", location].includes(text) || said.set(headers[at].textContent.toLowerCase(), text));
+  }
+  return [location, ...[...said].map(([header, text]) => `${header}: ${text}`)].join(" · ");
 }
 
 document.addEventListener("formdata", ({ target, formData }) => {

@@ -79,7 +79,7 @@ function send(form, submitter = null) {
       return complain("A file cannot be read. It may be a folder, or have changed since you chose it.");
     }
     while (successors.has(seen)) seen = successors.get(seen);
-    body.set("revision", seen);
+    body.set("seen", seen);
     const { response, page } = await patiently(address, { method: "POST", body });
     if (response.ok && Number(page.getElementById("project")?.dataset.revision) === seen + 1) successors.set(seen, seen + 1);
     // What was refused stays in its field, to be mended. What lost to another tab gives way to that.
@@ -118,6 +118,10 @@ function show(page) {
 }
 
 function arrive() {
+  // These tell the server to start or to stop a long job once, and not at every later change.
+  const address = new URL(location.href);
+  for (const name of ["run", "stopped"]) address.searchParams.delete(name);
+  history.replaceState(null, "", address);
   find("main").tabIndex = -1;
   const cell = document.querySelector("#cells td.faulty") ?? document.querySelector("#cells tbody td");
   if (cell && !document.querySelector("#cells [tabindex='0']")) cell.tabIndex = 0;
@@ -151,8 +155,8 @@ function saveSoon(form, pause) {
   showState();
 }
 
-function saveAll() {
-  for (const form of [...timers.keys()]) send(form);
+function saveAll(except = null) {
+  for (const form of [...timers.keys()]) if (form !== except) send(form);
 }
 
 // A form with a button of its own, such as a new break, is not sent half typed. The tab remembers it instead.
@@ -189,7 +193,7 @@ document.addEventListener("submit", (event) => {
   if (form.getAttribute("action") === "/") return;
   event.preventDefault();
   anchor = form.closest("figure")?.querySelector("img");
-  saveAll();
+  saveAll(form);
   send(form, submitter);
 });
 document.addEventListener("click", (event) => {
