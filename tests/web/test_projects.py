@@ -268,3 +268,12 @@ class TestJobsOfFormatVersion1:
         job = shutil.copytree(KEPT_JOBS / "mix-24937c12", app.store.folder / "mix") / "job.json"
         job.write_text(job.read_text().replace('"mix.csv"', '"../../projects.sqlite"'))
         assert "is not the name of a file in the job's folder" in form_user.get("/").error
+
+
+def test_a_pour_may_have_any_name_and_nothing_else_yet(form_user):
+    form_user.get("/maturity/site?example")
+    for name in ("Total", "7", "Wall: north, 2nd lift"):
+        form_user.do("add_part", {"role": 0, "name": name})
+        assert "no log" in form_user.error
+    assert "There is a pour called" in form_user.do("add_part", {"role": 0, "name": " total "}).error
+    assert form_user.get(form_user.root).html.count("<article") == 7 and not form_user.error

@@ -246,7 +246,10 @@ def template(command: str) -> Response:
     job, show = _job(command), fields.display(request.args)
     table = job.inputs[0]
     columns = [tables.example_in_units(header, cell, show) for header, cell in table.template or abort(404)]
-    return _attachment(template_bytes(columns, table.schema.quantities if table.schema else ()), f"{job.command} template.xlsx")
+    return _attachment(
+        template_bytes(columns, table.schema.quantities if table.schema else ()),
+        f"{job.command} template.xlsx",
+    )
 
 
 @pages.get("/<path:command>")

@@ -104,9 +104,12 @@ def site_call(workspace: Workspace, project: Project, keys: Iterable[str]) -> Ca
     site = replace(site, files=site.files | {"register": [], RECORDS.name: list(records.values())})
     forget_answers(site, "register")
     call = call_of(project, site, MORNING)
-    return replace(
-        call, options=call.options | {"for_pour": statements}, register=text_table(rows, ",").decode()
-    )
+    # No row of it is left to be guessed as a header, a heading or a total.
+    options = call.options | {
+        "for_pour": statements,
+        "row": f"1=header\n2-{len(rows)}=data\n{call.options.get('row', '')}",
+    }
+    return replace(call, options=options, register=text_table(rows, ",").decode())
 
 
 def _cell(files: list[File], records: dict[str, File]) -> str:

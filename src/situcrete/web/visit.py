@@ -62,7 +62,7 @@ class Outcome:
         if found and site_map and site_map.locations:
             locations = cast("Assessment", self.result).survey.locations.set_index("location")
             shown = locations.loc[list(site_map.locations)]
-            found["nearest"] = shown.index[np.hypot(shown["x"] - x, shown["y"] - y).argmin()]
+            found["nearest"] = str(((shown["x"] - x) ** 2 + (shown["y"] - y) ** 2).idxmin())
         return found
 
     def _draw(self, number: int) -> "Drawing":
