@@ -26,6 +26,7 @@ def app(port: int, no_browser: bool, folder: Path | None) -> None:
             signal.signal(stop, signal.default_int_handler)
     with suppress(KeyboardInterrupt), serving(port, folder) as (address, run):
         click.echo(f"situcrete is at {address} (press Ctrl+C to stop)")  # echo flushes
+        click.echo("Keep this window open while you use the page.")
         if not no_browser:
             # Some browsers return only once they are closed.
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
