@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 import timeit
 import tracemalloc
 from functools import partial
@@ -36,11 +37,12 @@ def simulated_survey(size, cores=8, regions=4, mixes=1):
 
 
 def best(action, repeats):
-    return min(timeit.repeat(action, number=1, repeat=repeats))
+    return min(timeit.repeat(action, timer=time.process_time, number=1, repeat=repeats))
 
 
-def command_time(words):
-    return best(partial(subprocess.run, words, check=True, stdout=subprocess.DEVNULL), 5)
+def in_imports(words):
+    """The median ratio of a command's CPU time to that of the imports, run in turn."""
+    return np.median([cpu_time(words) / cpu_time(IMPORTS) for _ in range(7)])
 
 
 def cpu_time(words):
@@ -60,7 +62,7 @@ def peak_megabytes(action):
 
 
 def main():
-    imports = command_time(IMPORTS)
+    imports = min(cpu_time(IMPORTS) for _ in range(5))
     print(f"import pandas, scipy.special: {imports:.2f} s")
     cases = {
         "200 locations": simulated_survey(200),
@@ -72,10 +74,10 @@ def main():
         path = Path(folder) / "survey.csv"
         for name, table in cases.items():
             table.to_csv(path, index=False)
-            action, command = partial(situcrete.assess, path), command_time([*COMMAND, "assess", path])
+            action, command = partial(situcrete.assess, path), in_imports([*COMMAND, "assess", path])
             print(
                 f"assess, {name}: {1000 * best(action, 5):.0f} ms in process,"
-                f" {peak_megabytes(action):.0f} MB; command {command:.2f} s, {command / imports:.1f} imports"
+                f" {peak_megabytes(action):.0f} MB; command {command:.2f} imports"
             )
         floor_survey(200).drop(columns="Grid").to_csv(path, index=False)
         for drawing in (Path(folder) / "plan.png", Path(folder) / "plan.pdf"):

@@ -62,4 +62,4 @@ def test_an_unknown_reference_is_asked_for(walls):
 @pytest.mark.parametrize("options", [{}, {"specified_strength": 30}, {"standard": "is456"}])
 def test_a_plan_cores_the_doubted_concrete_where_it_reads_lowest(walls, options):
     plan = plan_cores(walls, reference="W2", **options)
-    assert set(plan.locations["location"]) == {"P4", "P1", "P5"}
+    assert plan.locations["location"].tolist() == ["P4", "P1", "P5"]

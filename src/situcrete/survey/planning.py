@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain, starmap
 from typing import Any
 
 import numpy as np
@@ -87,7 +88,9 @@ def run_plan(
     chooser = Chooser(calibration, free, ranks)
 
     rows, rules, widths = [], [], [chooser.width]
-    for row, rule in track(chooser.choose(cores, placing.rows), "Choosing cores", cores):
+    # Doubted concrete is cored from its lowest reading up. Otherwise the core that tells most comes first.
+    steps = [(1, [row]) for row in placing.rows] if placing.in_doubt else [(cores, list(placing.rows))]
+    for row, rule in track(chain.from_iterable(starmap(chooser.choose, steps)), "Choosing cores", cores):
         rows.append(row)
         rules.append(rule)
         widths.append(chooser.width)

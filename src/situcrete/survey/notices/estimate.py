@@ -37,7 +37,8 @@ def estimate_notices(
     if len(stray := names[stray_readings(survey.locations, calibration.readings).any(axis=1)]):
         text = f"The reading at the core {listed(stray)} is far above every other: check it."
         yield Notice("stray-reading", "warning", f"{text} Meanwhile it raises no lower bound.")
-    yield from (Notice("conversion", "warning", text) for text in _on_regressions(calibration))
+    if routes.regions.cores.present.any() or not routes.reference:  # a comparison alone converts nothing
+        yield from (Notice("conversion", "warning", text) for text in _on_regressions(calibration))
     yield from _uncored(calibration, names, routes.assessed)
     yield from _on_regions(calibration)
     marks = locations.assign(no_reading=locations["reason"] == "no usable reading")

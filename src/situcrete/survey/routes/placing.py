@@ -155,7 +155,7 @@ class _Candidates:
             return f"eight cores with readings in each mix, from its lowest reading to its highest{also}"
         if self.route is names.SCREENED:
             return "cores at the three lowest readings of each region"
-        most = "up to " * bool(np.ptp(self.least)) + counted(int(self.least.max()), "core")
+        most = "up to " * (len(set(self.least) - {0}) > 1) + counted(int(self.least.max()), "core")
         return (
             f"{most} in each doubted region, {_LOWEST}"
             if self.in_doubt
