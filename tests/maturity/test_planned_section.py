@@ -61,6 +61,15 @@ def test_frost_under_a_weather_table(curve):
         plan_pour(curve, **SLAB, weather=weather, cast="2026-11-14 10:00")
 
 
+def test_warm_weather_with_no_unit_is_asked_about(tmp_path):
+    (tmp_path / "week.csv").write_text("Date,Low,High\n2026-11-06,50,68\n2026-11-07,50,68\n")
+    options = WALL | {"air": None, "weather": tmp_path / "week.csv"}
+    with pytest.raises(InputError) as asked:
+        plan_pour(**options)
+    in_fahrenheit = [question.answers[-1].value for question in asked.value.notices]
+    assert plan_pour(**options, column=in_fahrenheit).peak == pytest.approx(plan_pour(**WALL).peak, abs=0.5)
+
+
 @pytest.mark.parametrize(("stated", "error"), [(600, 2), (None, 4)])
 def test_an_earlier_wall_gives_the_heat_of_a_thicker_one_in_other_weather(stated, error):
     earlier = simulated_log(thickness=600, days=4, air=20, rise=42)

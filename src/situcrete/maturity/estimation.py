@@ -159,7 +159,8 @@ def run_estimate(
     mix = settings.mix or (curve.mix if curve else "")
     log = read_log([table, *(downloads or ())], settings, mix)
     breaks = None if verification is None else read_verification(verification, settings, mix, log.cast)
-    coming = None if weather is None else read_weather(weather, settings, log.time_at(log.ages[-1]))
+    ended = log.time_at(log.ages[-1])
+    coming = None if weather is None else read_weather(weather, settings.for_other_table(), ended)
     return estimate_pour(judge_pour(log, curve, breaks, settings), settings, breaks, coming)
 
 

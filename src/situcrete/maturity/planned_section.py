@@ -144,7 +144,8 @@ def _heat_of_binder(calorimetry: TableInput | None, settings: PourPlanSettings) 
     mix = f"{settings.show(binder, CONTENT)} of binder ({additions})"
     if calorimetry is None:
         return _MixHeat.around(usual, _RANGE_BY_BINDER, f"usual for {mix}")
-    run = read_calorimetry(calorimetry, settings.for_other_table())
+    is_only_table = settings.air is not None
+    run = read_calorimetry(calorimetry, settings if is_only_table else settings.for_other_table())
     ages = run.history["time"].to_numpy() * HOUR * hydration_rate(np.array(run.bath))
     rise = rise_from_calorimeter(ages, adiabatic_rise(run.history["heat"].to_numpy(), binder), usual)
     heat = _MixHeat.around(rise, _RANGE_MEASURED, f"by calorimetry, per gram of binder, for {mix}")

@@ -129,7 +129,8 @@ def run_plan(
     sources: list[Any] = [log.source for log in logs]
     of_section: dict[str, Any] = {}
     if settings.thickness:
-        coming = None if weather is None else read_weather(weather, settings, cast)
+        for_weather = settings.for_other_table() if logs else settings
+        coming = None if weather is None else read_weather(weather, for_weather, cast)
         section = plan_section(criterion, logs, coming, calorimetry, cast, settings)
         days, basis = section.days, {"Mix's heat": section.heat_origin}
         sources += section.sources

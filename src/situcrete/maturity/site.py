@@ -112,7 +112,7 @@ class Morning(Result):
 def run_site(table: TableInput, weather: TableInput | None, settings: SiteSettings) -> Morning:
     register, entries = read_register(table, settings)
     now = typed_datetime("now", settings.now, settings.date_order) if settings.now else None
-    coming = None if weather is None else read_weather(weather, settings, now)
+    coming = None if weather is None else read_weather(weather, settings.for_other_table(), now)
     files = SiteFiles(settled(register, settings), entries, coming, settings)
     since = typed_datetime("since", settings.since, settings.date_order) if settings.since else None
     pours = [files.follow(entry) for entry in track(entries, "Following pours", len(entries))]

@@ -30,7 +30,6 @@ class Weather:
 
 def read_weather(given: TableInput, settings: Settings, near: datetime | None) -> Weather:
     """A date such as 06/11/2026 is read in the order that puts it `near` this moment, or else near today."""
-    settings = settings.for_other_table()
     table = settled(read_table(given, WEATHER_FORECAST, settings, _seconds(near or datetime.now())), settings)
     table.require("time")
     times = table.numbers("time")

@@ -34,7 +34,7 @@ def with_notation(column: Column, quantity: Quantity, body: Body, decimal: str) 
         return replace(column, unit=units[0] or stated)
     likely = (
         _likely_units(cells.numbers(decimal), quantity, units, body)
-        if len(units) > 1 and cells.filled.any()
+        if (len(units) > 1 or quantity.rival) and cells.filled.any()
         else units[:1]
     )
     return replace(column, unit=likely[0] if len(likely) == 1 else "", unit_guessed=bool(cells.filled.any()))
