@@ -1,6 +1,6 @@
 """What goes wrong with logs and breaks. Most strike the coldest probe, where they do most harm."""
 
-from datetime import timedelta
+from datetime import UTC, timedelta
 
 from benchmarks.simulated.jobs import slip_first_digit
 from benchmarks.simulated.pours import POURS
@@ -360,3 +360,119 @@ def _(job, rng):
     size, area = rng.choice([("150x300", 17671), ("4x8", 8107), ("150x150x150", 22500), ("10x20", 7854)])
     breaks.add("Size", [size] * len(breaks.rows))
     breaks.add("Load (kN)", [round(strength * area / 1000, 1) for strength in breaks.drop(STRENGTH)])
+
+
+# Contradictions: the file holds the truth in one place, and the job is given something else in another.
+
+
+def one_bath(job):
+    return len(set(job.sheets["breaks"].column("temperature (C)"))) == 1
+
+
+def _strengthen(job, factor):
+    job.sheets["breaks"].change(STRENGTH, lambda strength: round(strength * factor, 1))
+
+
+@mishap("contradiction: ages earlier than the dates give")
+def _(job, rng):
+    breaks, cast = job.sheets["breaks"], job.facts.cast
+    ages = breaks.column("age (days)")
+    breaks.add("Date cast", [f"{cast:%Y-%m-%d}"] * len(ages))
+    breaks.add("Date tested", [f"{cast + timedelta(days=age):%Y-%m-%d}" for age in ages])
+    early = rng.choice([1, 2])
+    breaks.change("age (days)", lambda age: age - early if early < age <= 7 else age)
+
+
+@mishap("contradiction: strengths higher than the loads give")
+def _(job, rng):
+    breaks = job.sheets["breaks"]
+    breaks.add("Diameter (mm)", [150] * len(breaks.rows))
+    breaks.add("Load (kN)", [round(strength * 17.671, 1) for strength in breaks.column(STRENGTH)])
+    _strengthen(job, rng.uniform(1.08, 1.3))
+
+
+@mishap("contradiction: cubes given as cylinders")
+def _(job, rng):
+    breaks, where = job.sheets["breaks"], rng.choice(["header", "title", "column"])
+    _strengthen(job, 1.25)
+    breaks.title = rng.choice(["150 mm cubes", "Würfel 150 mm"]) if where == "title" else ""
+    if where == "header":
+        breaks.rename(STRENGTH, "Cube strength (MPa)")
+    if where == "column":
+        breaks.add(rng.choice(["Type", "Specimen"]), ["cube"] * len(breaks.rows))
+
+
+@mishap("contradiction: a warmer bath than the option gives", suits=one_bath)
+def _(job, rng):
+    breaks, where = job.sheets["breaks"], rng.choice(["title", "remark", "column"])
+    baths = breaks.drop("temperature (C)")
+    job.options["curing_temperature"] = baths[0] - rng.choice([5, 10])
+    if where == "title":
+        breaks.title = f"Water bath at {baths[0]} °C"
+    else:
+        breaks.add(
+            *{"remark": ("Notes", [f"tank {bath}°C" for bath in baths]), "column": ("Bak (°C)", baths)}[where]
+        )
+
+
+@mishap("contradiction: the option fills a warm bath's gaps", suits=lambda job: not one_bath(job))
+def _(job, rng):
+    breaks = job.sheets["breaks"]
+    for row in range(len(breaks.rows) - rng.randint(2, 4), len(breaks.rows)):
+        breaks.put(row, "temperature (C)", None)
+    job.options["curing_temperature"] = 20
+
+
+@mishap("contradiction: strengths in kgf/cm² by the title")
+def _(job, rng):
+    _strengthen(job, 10.197)
+    job.sheets["breaks"].rename(STRENGTH, "strength")
+    job.sheets["breaks"].title = rng.choice(["Strengths in kg/cm2", "Resistencias (kgf/cm²)"])
+
+
+@mishap("contradiction: the title gives a later casting time", suits=stamped)
+def _(job, rng):
+    early = timedelta(hours=_start_early(job, rng)[-1] - job.facts.ages[-1])
+    job.sheet.title = (
+        f"{rng.choice(['Poured:', 'Cast', 'Data getto:'])} {job.facts.cast.strftime(job.facts.stamp)}"
+    )
+    job.options["cast"] = f"{job.facts.cast - early:%Y-%m-%d %H:%M}"
+
+
+@mishap("contradiction: ages run ahead of the stamps", suits=stamped)
+def _(job, rng):
+    factor = rng.choice([1.5, 2])
+    job.sheet.add("Age (h)", [round(age * factor, 2) for age in job.facts.ages])
+    del job.options["cast"]
+
+
+@mishap("contradiction: °F by the title", suits=lambda job: job.facts.degree > 1)
+def _(job, rng):
+    for probe in job.facts.probes:
+        job.sheet.rename(probe, probe.split(" (")[0])
+    job.sheet.title = "Temperatures in °F"
+
+
+@mishap("Unix stamps, and a local casting time", suits=stamped)
+def _(job, rng):
+    began = _start_early(job, rng)
+    start = job.facts.cast.replace(tzinfo=UTC).timestamp() + 3600 * (
+        rng.choice([5, 7]) + job.facts.ages[-1] - began[-1]
+    )
+    job.sheet.drop(job.facts.clock)
+    job.sheet.add("time", [round(start + 3600 * hours) for hours in began], at=0)
+    _state_cast(job)
+
+
+@mishap("probe stuck, after an earlier flat stretch was confirmed", suits=stamped)
+def _(job, rng):
+    start, cast = _peak(job), job.facts.cast
+    for row in range(start, len(job.sheet.rows)):
+        job.sheet.put(row, job.facts.coldest, job.sheet.get(start, job.facts.coldest))
+    stretch = f"from {cast:%Y-%m-%d %H:%M} to {cast + timedelta(hours=12):%Y-%m-%d %H:%M}"
+    job.options["confirm"] = f"flat log: {job.facts.coldest.split(' (')[0]} {stretch}"
+
+
+@mishap("breaks pasted twice")
+def _(job, rng):
+    job.sheets["breaks"].rows += job.sheets["breaks"].copy().rows

@@ -147,15 +147,17 @@ def make(rng):
 
 
 @functools.lru_cache(maxsize=1)
-def _curve(path, _contents):
-    situcrete.calibrate_maturity(path, basis="cylinder").save(path.with_name("curve.json"))
+def _curve(path, _contents, curing_temperature):
+    situcrete.calibrate_maturity(path, basis="cylinder", curing_temperature=curing_temperature).save(
+        path.with_name("curve.json")
+    )
     return path.with_name("curve.json")
 
 
 def judge(paths, options):
-    curve = _curve(paths["breaks"], paths["breaks"].read_bytes())
-    by_strength_alone = {"thickness": 300, "difference_limit": 100}  # a hot raft is rightly withheld
-    result = situcrete.estimate_maturity(paths["log"], curve, **by_strength_alone | options)
+    options = {"thickness": 300, "difference_limit": 100} | options  # a hot raft is rightly withheld
+    curve = _curve(paths["breaks"], paths["breaks"].read_bytes(), options.pop("curing_temperature", None))
+    result = situcrete.estimate_maturity(paths["log"], curve, **options)
     if result.decision.status == "withheld":
         raise NoVerdictError(" ".join(map(str, result.decision.reasons)))
     return {"released": result.released, "share": float(result.sensors["lower"].min()) / options["target"]}
