@@ -160,7 +160,7 @@ def split_header(header: str) -> tuple[str, str]:
     if bracketed:
         unit = find_unit(bracketed)
         return (name, unit) if unit else (header, "")
-    for gap in re.finditer(r"[_, ]+", header):
+    for gap in re.finditer(r"[_, ]+|(?=[°℃℉]|%RH)", header):
         name, tail = header[: gap.start()], header[gap.end() :]
         # "Sensor F", "strength min" and subscripts such as "ed_s" and "w_c" name no unit.
         subscript = gap[0] == "_" and tail.islower() and len(name) <= 2 and name.lower() != "t"

@@ -11,7 +11,7 @@ from typing import Any
 
 from situcrete.core.cells import UNWORKED
 from situcrete.core.glossary import Quantity, as_strength, listing
-from situcrete.core.specimen_names import CAST_DATE, LOAD, SPECIMEN, TEST_DATE
+from situcrete.core.specimen_names import CAST_DATE, LOAD, TEST_DATE
 from situcrete.core.units import find_unit
 from situcrete.tables.schema import Across, Derived, Schema
 
@@ -44,6 +44,7 @@ AGE = replace(
     LOG_AGE,
     spellings=(*_AGES, "elapsed", *_ELAPSED, *listing("t (days), t (d), t (h), age at test, age at testing")),
     fills_down=True,
+    loose=("time",),
     cues=("age",),
 )
 TEMPERATURE = Quantity(
@@ -273,22 +274,26 @@ AIR = Quantity(
     repeats="apart",
     help="The air's temperature. It is no sensor.",
 )
-_OTHER_READINGS = listing(
-    """humidity, relative humidity, RH, RH Avg, dew point, dew pt, battery, batt, battery voltage,
-    batt volt, battery level, RSSI, high alarm, low alarm, alarm, panel temperature, PTemp, PTemp C Avg,
-    cold junction, CJC, serial number, serial, serial no, signal, signal strength, SNR, latitude,
-    longitude, lat, lon, depth, record, difference, differential, max difference, temperature difference,
-    temp difference, temp diff, diff, temperature differential, delta T, ΔT, dT, sd, std, std dev, stdev,
-    deviation, standard deviation, uncertainty, maturity, TTF, equivalent age, strength, status, state,
-    operator, read by, initials, signature, weather, weekday, shift, phase, stage, event, logger id,
-    device id, host connected, coupler attached, coupler detached, button down, button up, started,
-    stopped, end of file, good battery, bad battery, umidità, umidità relativa, punto di rugiada,
-    batteria, differenza, deviazione, scarto, humedad, humedad relativa, punto de rocío, batería,
-    diferencia, desviación, umidade, umidade relativa, humidade, humidade relativa, ponto de orvalho,
-    diferença, desvio, humidité, humidité relative, point de rosée, batterie, écart, écart type, Feuchte,
-    Luftfeuchte, Luftfeuchtigkeit, relative Feuchte, Taupunkt, Differenz, Abweichung, Streuung, Reife,
-    Unterschrift, nem, bağıl nem, çiy noktası, pil, batarya, fark, sapma, 湿度, 相对湿度, 露点, 电池,
-    电量, 温差, 标准差, 偏差"""
+_OTHER_TEMPERATURES = listing(
+    """dew point, dew pt, high alarm, low alarm, alarm, panel temperature, PTemp, PTemp C Avg,
+    cold junction, CJC, difference, differential, max difference, temperature difference, temp difference,
+    temp diff, diff, temperature differential, delta T, ΔT, dT, sd, std, std dev, temp std dev, temp sd,
+    stdev, deviation, standard deviation, uncertainty, punto di rugiada, differenza, deviazione, scarto,
+    punto de rocío, diferencia, desviación, ponto de orvalho, diferença, desvio, point de rosée, écart,
+    écart type, Taupunkt, Differenz, Abweichung, Streuung, çiy noktası, fark, sapma, 露点, 温差, 标准差,
+    偏差"""
+)
+_OTHER_COLUMNS = listing(
+    """humidity, relative humidity, RH, RH Avg, battery, batt, battery voltage, batt volt, battery level,
+    Vbat, voltage, RSSI, signal, signal strength, SNR, serial number, serial, serial no, latitude,
+    longitude, lat, lon, long, lng, id, node, node id, device, device id, logger, logger id, depth,
+    record, maturity, TTF, equivalent age, strength, status, state, operator, read by, initials,
+    signature, weather, weekday, shift, phase, stage, event, host connected, coupler attached,
+    coupler detached, button down, button up, started, stopped, end of file, good battery, bad battery,
+    umidità, umidità relativa, batteria, humedad, humedad relativa, batería, umidade, umidade relativa,
+    humidade, humidade relativa, humidité, humidité relative, batterie, Feuchte, Luftfeuchte,
+    Luftfeuchtigkeit, relative Feuchte, Reife, Unterschrift, nem, bağıl nem, pil, batarya, 湿度, 相对湿度,
+    电池, 电量"""
 )
 REMARKS = Quantity(
     "remarks",
@@ -326,7 +331,7 @@ LOGS = {
             REMARKS,
         ),
         rest=PROBE.name,
-        others=_OTHER_READINGS,
+        others=(*_OTHER_COLUMNS, *_OTHER_TEMPERATURES, *(f"{name} (°C)" for name in _OTHER_TEMPERATURES)),
     )
     for unit in "CF"
 }
@@ -374,13 +379,6 @@ def _area_of_cube(side: Any, length: Any) -> Any:
 
 
 _OF_BREAKS = (
-    Quantity(
-        "specimen",
-        (*SPECIMEN, *listing("id, ref, cube ref, cube no, specimen id, sample id")),
-        "text",
-        optional=True,
-        repeats="apart",
-    ),
     AGE,
     STRENGTH,
     MIX,

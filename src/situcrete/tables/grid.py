@@ -227,9 +227,11 @@ def _workbook_sheet(book: Workbook, name: str) -> Sheet:
 
 
 def _frame_sheet(frame: pd.DataFrame) -> Sheet:
-    """Its named index is read as columns, and each level of its column names as a header row."""
+    """An index of names or times is read as columns, and each level of column names as a header row."""
     check_size(len(frame), frame.shape[1], "table")
     taken = {key(str(name)) for name in frame.columns}
+    if frame.index.dtype.kind in "mM" and frame.index.name is None:
+        frame = frame.rename_axis("time")
     levels = [at for at, name in enumerate(frame.index.names) if name and key(str(name)) not in taken]
     if levels:
         frame = frame.reset_index(levels)

@@ -96,7 +96,11 @@ def said_in(table: Table, *, cells: bool = True) -> Iterator[tuple[str, str]]:
     yield from (("A header", header) for header in table.headers if table.column(header).meaning != IGNORE)
     for column in table.layout.columns if cells else ():
         own = table.cells[column.header]
-        if column.meaning in ("", REMARKS) and own.share(WORD) > 0:
+        # Specimens may well be called C20 or T28C, and say nothing by that.
+        are_names = len(own.distinct) == len(own) > _LEAST_RUN and not any(
+            " " in text for text in own.distinct
+        )
+        if column.meaning in ("", REMARKS) and own.share(WORD) > 0 and not are_names:
             yield from ((f'Column "{column.header}"', text) for text in own.distinct[:_MOST_TEXTS])
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from situcrete.core.glossary import Match, Quantity, header_matcher, key, split_brackets, split_header
+from situcrete.core.units import find_unit
 
 IGNORE = "ignore"
 REMARKS = "remarks"
@@ -92,7 +93,8 @@ class Schema:
     rest
         The quantity that every other column is if its cells fit, as a log's sensors are.
     others
-        The exact names, with any unit, of columns that are never `rest`, such as "dew point".
+        The exact names of columns that are never `rest`, such as "battery". A header in a unit like that
+        of `rest` must be listed with the house unit, as "dew point (°C)".
     worded
         Its rows may hold nothing but words, as those of a register of files do.
     open
@@ -135,7 +137,9 @@ class Schema:
 
     def sets_aside(self, header: str) -> bool:
         """Whether a header is among `others`."""
-        return key(split_header(header)[0]) in self._others
+        name, unit = split_header(header)
+        like_rest = self.rest and find_unit(unit, self[self.rest].unit)
+        return key(f"{name} {self[self.rest].unit}" if like_rest else name) in self._others
 
     @cached_property
     def _others(self) -> set[str]:

@@ -290,3 +290,20 @@ def test_a_set_of_cubes_under_each_age():
 def test_how_field_breaks_were_cured_is_quoted():
     notices = verify({"age": [3], "strength": [24], "Curing": ["Lab cured"]}).notices
     assert ['"Lab cured"' in notice.text for notice in notices if notice.severity == "warning"] == [True]
+
+
+def test_a_first_row_of_amounts_is_no_header(tmp_path):
+    (path := tmp_path / "breaks.csv").write_text(
+        "Age,Strength\n24 h,9 MPa\n3 d,21 MPa\n7 d,30 MPa\n28 d,38 MPa"
+    )
+    assert list(calibrate_maturity(path, curing_temperature=20).breaks["age"]) == [1, 3, 7, 28]
+
+
+def test_each_specimen_is_read_where_a_column_beside_it_gives_its_set_s_mean():
+    means = np.c_[STRENGTHS + 0.5, [np.nan] * 6].ravel()
+    table = {
+        "age": np.repeat(AGES, 2),
+        "Cube strength": np.c_[STRENGTHS, STRENGTHS + 1].ravel(),
+        "Mean strength": means,
+    }
+    assert len(calibrate_maturity(pd.DataFrame(table), curing_temperature=20).breaks) == 12

@@ -39,7 +39,7 @@ def warnings(log):
         *("External", "Delta", "Room 2", "Top (air side)", "Air shaft wall", "Air (shaft)", "Outside"),
         *("Ch2 Air shaft wall", "TC3 Outside"),
         *("Wall (N)", "Wall (S)", "Probe 50 mm", "probe_D", "Sensor F", "Column V", "TC (K)", "Wind wall"),
-        *("Außen", "Luftschacht", "Data", "Tag", "Temps", "Element", "No", "Min", "表面"),
+        *("Außen", "Luftschacht", "Data", "Tag", "Temps", "Element", "No", "Min", "表面", "Kanal 1"),
     ],
 )
 def test_whatever_could_be_a_probe_is_counted(name, unit):
@@ -70,6 +70,8 @@ def test_the_air_is_no_sensor(name):
         ("Seriale", 20750528),
         ("Streuung (°C)", (0.05 + HOURS % 5 / 50)),
         ("Écart (C)", (CORE - TOP).round(1)),
+        ("Verschil (C)", (CORE - TOP).round(1)),
+        ("Humidity%RH", TOP + 50),
         ("Reife", np.cumsum(CORE) - CORE[0]),
         ("TTF", np.cumsum(CORE)),
         ("Desviación (°C)", 0.05),
@@ -100,6 +102,10 @@ def test_a_column_unlike_the_probes_is_asked_about(header, values):
     assert [(len(log.sensors), questions(log)) for log in logs] == [(2, []), (1, [])]
 
 
+def test_a_label_s_name_hides_no_column_of_temperatures():
+    assert read(LOG | {"Stage (°F)": TOP + 45, "Dew point (°F)": TOP + 30}).sensors == ("core", "Stage")
+
+
 def test_a_probe_that_never_read_is_not_lost():
     assert read({"time": TIMES, "TC1": CORE, "TC2": "offen"}).sensors == ("TC1", "TC2")
     assert read(LOG | {"top (C)": "offen"}).sensors == ("core", "top")
@@ -121,6 +127,11 @@ def test_a_sensor_that_the_user_leaves_out_is_named(options):
 def test_a_column_that_tells_rows_of_one_time_apart_names_sensors(labels):
     log = read({"Ora": TIMES.repeat(2), "Punto": labels * 49, "Gradi": np.c_[CORE, TOP].ravel()})
     assert (log.sensors, list(log.readings[1])) == (tuple(map(str, labels)), list(TOP))
+
+
+def test_rows_of_another_kind_of_reading_are_no_sensor():
+    rows = {"sensor": ["a", "RH", "b"] * 49, "value": [20, 80, 3] * 49, "unit": ["°C", "%", "V"] * 49}
+    assert read({"time": TIMES.repeat(3), **rows}).sensors == ("a",)
 
 
 def test_probes_read_in_turn_are_tried_as_two():

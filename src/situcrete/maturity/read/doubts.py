@@ -60,7 +60,7 @@ def probe_doubts(
             text = (
                 f'Is "{probe.name}" in the concrete? It starts at {start:.1f}, and a probe at {fresh:.1f} °C.'
             )
-            answers.append(Answer("Ignore this column", "column", f"{header}=ignore"))
+            answers += [Answer("Ignore this column", "column", f"{header}=ignore"), *table.other_encoding()]
             yield table.notice("unlike-a-probe", "question", text, column=header, answers=answers)
         elif too_warm and probe.column.unit == "°C" and "°F" not in table.texts("unit"):
             text = f'"{probe.name}" starts at {start:.0f}, which could be °F. It is read as °C.'

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
-from typing import NamedTuple
+from itertools import combinations, product
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -25,6 +26,7 @@ from situcrete.tables.table import Table
 # A logger's own name for a socket, as in "Ch3 Ambient", says nothing of where the probe is.
 _SOCKET = re.compile(r"(?<![a-z])(?:ch|channel|tc|t|probe|sensor)[ -]?\d+", re.IGNORECASE)
 _SOCKETS = 4  # a logger has a multiple of this
+_MOST_PAIRED = 40  # columns
 _LONGEST_SHIFT = 1.1  # days; a label that lasts no longer names a day or a shift
 
 
@@ -55,29 +57,25 @@ def find_sensors(table: Table) -> list[Sensor]:
     probes = [column for column in columns if column.meaning == PROBE.name]
     if not probes:
         table.require(PROBE.name)
-    owners: dict[str, Ints] = {"": np.arange(len(table))}
-    if labels := _sensor_labels(table):
-        owners = {
-            str(owner): np.asarray(rows)
-            for owner, rows in table.frame.groupby(
-                np.add.reduce([label + " " for label in labels])
-            ).indices.items()
-        }
+    labels = [label + " " for label in _sensor_labels(table)]
+    owners: Any = (
+        table.frame.groupby(np.add.reduce(labels)).indices if labels else {"": np.arange(len(table))}
+    )
     sensors = []
-    for column in columns:
-        for owner, rows in owners.items():
-            name = name_of(column)
-            is_air = column.meaning == AIR.name or _names_air(name) or _names_air(owner)
-            if labels and len(probes) == 1 and column.meaning != AIR.name:
-                name = owner.strip() or "unnamed"
-            elif len(owners) > 1:
-                name = f"{owner}{name}" if table.cells[column.header].filled[rows].any() else ""
+    for column, (owner, rows) in product(columns, owners.items()):
+        name = name_of(column)
+        is_air = column.meaning == AIR.name or _names_air(name) or _names_air(owner)
+        if labels and [column] == probes:
+            name = owner.strip() or "unnamed"
+        elif len(owners) > 1:
+            name = f"{owner}{name}" if table.cells[column.header].filled[rows].any() else ""
+        of_another_kind = table.schema.sets_aside(owner) or set(table.texts("unit")[rows]) == {"other"}
+        if name and not of_another_kind:
             sensors.append(Sensor(name, column, rows, is_air))
     repeats = Counter(sensor.name for sensor in sensors)
     return [
         sensor._replace(name=f"{sensor.name} {number}") if repeats[sensor.name] > 1 else sensor
         for number, sensor in enumerate(sensors, start=1)
-        if sensor.name
     ]
 
 
@@ -85,13 +83,28 @@ def _sensor_labels(table: Table) -> list[Texts]:
     return [table.texts(name) for name in map(str, table.frame) if name.startswith("sensor")]
 
 
-def spare_sockets(table: Table, probes: Sequence[Sensor]) -> list[Sensor]:
-    """The blank channels after the last one in use, of a logger that has 4, 8, 12 or more."""
+def no_probes(table: Table, probes: Sequence[Sensor]) -> Iterator[Sensor]:
+    """A logger's unused channels, settings such as a depth, and differences of two other columns."""
+    cells = [table.cells[probe.column.header] for probe in probes]
     numbers = [re.sub(r"\D", "", probe.name).lstrip("0") for probe in probes]
-    if len(probes) % _SOCKETS or numbers != [str(at + 1) for at in range(len(probes))]:
-        return []
-    used = [at for at, probe in enumerate(probes) if table.cells[probe.column.header].filled.any()]
-    return list(probes[max(used, default=len(probes)) + 1 :])
+    if len(probes) % _SOCKETS == 0 and numbers == [str(at + 1) for at in range(len(probes))]:
+        last_used = max((at for at, own in enumerate(cells) if own.filled.any()), default=len(probes))
+        yield from probes[last_used + 1 :]
+    some_have_units = not all(probe.column.unit_guessed for probe in probes)
+    written = [own.numbers() for own in cells] if len(probes) <= _MOST_PAIRED else []
+    for at, probe in enumerate(probes):
+        if probe.column.basis == "stated":
+            continue
+        is_bare = some_have_units and probe.column.unit_guessed and not mentions(probe.name, PROBE.stems)
+        if (is_bare and len(cells[at].distinct) == 1) or (written and _is_difference(written[at], written)):
+            yield probe
+
+
+def _is_difference(values: Floats, columns: Sequence[Floats]) -> bool:
+    """Of two columns that start well above it. Each of the three is rounded to a tenth of a degree."""
+    warmer = [column for column in columns if column[0] > abs(values[0]) + 5]
+    misses = (abs(abs(one - other) - abs(values)) for one, other in combinations(warmer, 2))
+    return bool(values.any()) and any(np.mean(miss < 0.151) >= 0.95 for miss in misses)
 
 
 def possible_dead_probes(table: Table, wanted: Sequence[str]) -> Iterator[Notice]:

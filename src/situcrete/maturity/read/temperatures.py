@@ -6,10 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from itertools import product
-from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from situcrete.core.arrays import Bools, Floats, Ints
 from situcrete.core.errors import InputError
@@ -29,8 +27,8 @@ from situcrete.maturity.read.sensors import (
     choose,
     find_sensors,
     name_of,
+    no_probes,
     possible_dead_probes,
-    spare_sockets,
     with_row_groups,
 )
 from situcrete.maturity.settings import LogSettings
@@ -112,9 +110,7 @@ def read_log(given: TableInput | Table | Sequence[TableInput], settings: LogSett
 
 def open_log(given: TableInput | Table | Sequence[TableInput], settings: LogSettings) -> Table:
     """The table, which may serve several pours. A column with no unit takes `log_unit`, or the others'."""
-    if isinstance(given, list | tuple):
-        given = list(map(_with_times_named, given))
-    near, given = None, _with_times_named(given)
+    near = None
     with suppress(InputError):  # a casting time that reads only one way settles the order of the log's dates
         near = typed_moment("cast", settings.cast_time, None).wall[0]
     several = given.grid.files if isinstance(given, Table) else isinstance(given, list | tuple) and given[1:]
@@ -139,12 +135,6 @@ def open_log(given: TableInput | Table | Sequence[TableInput], settings: LogSett
             values = np.where(table.texts("unit") == "other", np.nan, in_celsius)
             table = table.assign(**{f"{column.meaning}_{column.repeat}": values})
     return table
-
-
-def _with_times_named(given: Any) -> Any:
-    """A DataFrame may keep its times in an index that has no name."""
-    in_index = isinstance(given, pd.DataFrame) and given.index.dtype.kind in "mM" and given.index.name is None
-    return given.rename_axis("time") if in_index else given
 
 
 def pour_log(table: Table, settings: LogSettings, mix: str) -> Log:
@@ -207,18 +197,8 @@ def _chosen(
     table: Table, probes: list[Sensor], settings: LogSettings
 ) -> tuple[list[Sensor], list[str], list[Notice]]:
     """The probes to use, the names of those that the user left out, and the notices about both."""
-    names, spare = [probe.name for probe in probes], {probe.name for probe in spare_sockets(table, probes)}
-    if any(not probe.column.unit_guessed for probe in probes):
-        # One bare number throughout, beside probes that have a unit, is a depth or a setting.
-        spare |= {
-            probe.name
-            for probe in probes
-            if probe.column.unit_guessed
-            and probe.column.basis != "stated"
-            and not mentions(probe.name, PROBE.stems)
-            and len(table.cells[probe.column.header].distinct) == 1
-        }
-    spare -= set(settings.sensors)
+    names = [probe.name for probe in probes]
+    spare = {probe.name for probe in no_probes(table, probes)} - set(settings.sensors)
     chosen = {names[at] for at in choose(names, settings.sensors, table.name)} - spare
     left_out = [name for name in names if name not in chosen | spare]
     ignored = [
@@ -232,7 +212,7 @@ def _chosen(
         table.notice(code, "warning", f"{wording}: {listed(own)}.")
         for code, wording, own in (
             ("sensor-left-out", "Sensors left out, as asked", left_out + ignored),
-            ("no-sensor", "Not counted as sensors, because they are blank or hold one number", sorted(spare)),
+            ("no-sensor", "Not counted, as unused channels, settings or differences", sorted(spare)),
         )
         if own
     ]

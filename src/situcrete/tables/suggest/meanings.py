@@ -10,9 +10,10 @@ import numpy as np
 import pandas as pd
 
 from situcrete.core.arrays import Bools
-from situcrete.core.glossary import Match, Quantity, key, match_header, mentions, split_header
+from situcrete.core.glossary import Match, Quantity, key, match_header, mentions, split_header, words
 from situcrete.core.notices import Answer, Notice
 from situcrete.core.parsers import units_in
+from situcrete.core.statistics import AVERAGES
 from situcrete.core.units import find_unit
 from situcrete.core.wording import folded
 from situcrete.tables.body import ABOVE_ANY_HEADING, GAPS, IMPLIED, Body
@@ -122,7 +123,7 @@ class _Meanings:
             if not match or match.quantity.name == taken:
                 continue
             cells = self.body.cells[name]
-            if self.schema.rest and only_shares_a_name(name, cells, match, self.schema):
+            if self.schema.rest and self._only_shares_a_name(name, match):
                 continue
             match = (match.unit_text and self._named_in(name, match.unit_text)) or match
             contested = any(self.named_loosely((name,), other) for other in self.schema.quantities)
@@ -148,6 +149,8 @@ class _Meanings:
                     if quantity.repeats == "rows" and quantity.name in step.inputs
                 ]
                 single = quantity.repeats != "apart" and self.headers_of(quantity.name, *given)
+                if match and self.schema.rest and self._only_shares_a_name(family[0], match):
+                    continue
                 if (
                     match
                     and not single
@@ -155,6 +158,9 @@ class _Meanings:
                     and self._readable(family, quantity)
                 ):
                     self.take(family, quantity, "header", match.unit_text)
+
+    def _only_shares_a_name(self, header: str, match: Match) -> bool:
+        return only_shares_a_name(header, self.body.cells[header], match, self.schema)
 
     def _named_in(self, header: str, unit: str) -> Match | None:
         """The quantity that has this name and such a unit: "Dia (mm)" is a diameter, and no "día"."""
@@ -314,6 +320,9 @@ class _Meanings:
             ]
             plain = [column for column in columns if not (column.repeat or column.across or column.piece)]
             plain = self._without_shares(plain, quantity)
+            means = [column for column in plain if not AVERAGES.isdisjoint(words(column.header))]
+            if quantity.repeats == "rows" and len(means) == 1 < len(plain) and means[0].basis != "stated":
+                plain.remove(self.found.pop(means[0].header))  # each specimen's own result stands beside it
             numbers = [column.repeat for column in columns if column.repeat]
             if quantity.repeats == "rows" and numbers and len(plain) == 1:
                 self.found[plain[0].header] = replace(plain[0], repeat=max(numbers) + 1)

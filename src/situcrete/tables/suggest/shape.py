@@ -140,6 +140,9 @@ class _Top:
         """A title or a heading fills the first cell alone. So may a header, over an empty corner."""
         filled = np.flatnonzero(self.kinds[row] != EMPTY)
         first = np.flatnonzero(self.kinds[main] != EMPTY)[0]
+        amounts = (self.kinds[row : row + 2] == NUMBER) & self.worded[row : row + 2]
+        if row > main and amounts.all(axis=0).any():
+            return False  # "24 h" over "48 h" is data
         if row < main and len(filled) and self.sheet.text(row)[filled[0]].endswith(":"):
             return False
         if len(filled) == 1 and filled[0] <= first:
