@@ -5,7 +5,7 @@ from dataclasses import replace
 from situcrete.jobs.job import Input, Job
 from situcrete.maturity.columns import LOGS, verification_schema
 from situcrete.maturity.heat_columns import WEATHER_FORECAST
-from situcrete.maturity.settings import EstimateSettings
+from situcrete.maturity.settings import OF_THE_FORECAST, OF_THE_LOG, EstimateSettings
 
 LOG = Input(
     "log",
@@ -19,6 +19,7 @@ CURVE = Input("curve", "The mix's curve, from maturity calibrate.", "saved", exa
 WEATHER = Input(
     "weather",
     "The coming weather: a time and the air's temperature, or a date with its low and high.",
+    group=OF_THE_FORECAST,
     required=False,
     schema=WEATHER_FORECAST,
 )
@@ -41,6 +42,7 @@ ESTIMATE = Job(
         Input(
             "download",
             "Another download of the log. There may be several.",
+            group=OF_THE_LOG,
             required=False,
             many=True,
             schema=LOG.schema,

@@ -9,6 +9,8 @@ from situcrete.maturity.estimate_job import CURVE, ESTIMATE, LOG, WEATHER
 from situcrete.maturity.heat_columns import CALORIMETER_RUN
 from situcrete.maturity.register_columns import REGISTER
 from situcrete.maturity.settings import (
+    OF_AN_EARLIER_POUR,
+    OF_THE_SECTION,
     CalibrateSettings,
     FollowSettings,
     PourPlanSettings,
@@ -92,6 +94,7 @@ PLAN = Job(
         Input(
             "log",
             "An earlier pour of this mix. With a thickness, there may be several.",
+            group=OF_AN_EARLIER_POUR,
             required=False,
             schema=LOG.schema,
             many=True,
@@ -100,6 +103,7 @@ PLAN = Job(
         Input(
             "calorimetry",
             "A calorimeter's export for the binder, to give its heat.",
+            group=OF_THE_SECTION,
             schema=CALORIMETER_RUN,
             required=False,
         ),

@@ -22,11 +22,12 @@ Basis = Literal["cylinder", "cube", "core", "mortar", "flexural"]
 Member = Literal["wall", "slab", "on-ground"]
 Formwork = Literal["plywood", "steel", "none"]
 Cover = Literal["none", "blankets", "heavy-blankets"]
-_SECTION, _EARLIER = "The section and the mix", "An earlier pour"
+OF_THE_SECTION, OF_AN_EARLIER_POUR = "The section and the mix", "An earlier pour"
 FIRST_ROW = "first-row"
 # In °C. Meters count from 0 or -10 °C. A datum of -10 that is read as °F would count far too much maturity.
 LOWEST_METER_DATUM = -20.0
-_OF_THE_LOG, _OF_THE_NOTE = "Reading the log", "The note"
+OF_THE_LOG, _OF_THE_NOTE = "Reading the log", "The note"
+_OF_THE_TARGET, OF_THE_FORECAST = "More about the target", "The coming days"
 _OF_C1074, _OF_HEAT = "The curve of ASTM C1074", "Limits of temperature"
 _FUNCTION_OF: dict[str, FunctionName] = {
     "datum": "nurse-saul",
@@ -44,14 +45,14 @@ STRENGTH_CLASS = re.compile(r"L?C ?(?P<cylinder>\d+)/(?P<cube>\d+)", re.IGNORECA
 @dataclass(frozen=True, kw_only=True)
 class LogSettings(Settings):
     cast: str = option("", 'When the concrete was cast, by the logger\'s clock, or "first-row".')
-    log_start: str = option("", "When the log began, if it has only elapsed time.", group=_OF_THE_LOG)
-    pour: str = option("", "The pour to read, if the log holds several.", group=_OF_THE_LOG)
+    log_start: str = option("", "When the log began, if it has only elapsed time.", group=OF_THE_LOG)
+    pour: str = option("", "The pour to read, if the log holds several.", group=OF_THE_LOG)
     sensors: tuple[str, ...] = option((), 'The sensors to use, such as "core,top" or "TC-A-*".')
     log_unit: Literal["C", "F"] | None = option(
-        None, "Unit of the log's columns that name none.", group=_OF_THE_LOG
+        None, "Unit of the log's columns that name none.", group=OF_THE_LOG
     )
     longest_gap: float = option(
-        4.0, "The longest gap that is bridged.", unit="h", within=(0, 336), group=_OF_THE_LOG
+        4.0, "The longest gap that is bridged.", unit="h", within=(0, 336), group=OF_THE_LOG
     )
 
     @property
@@ -79,7 +80,9 @@ class CalibrateSettings(LogSettings):
         None, "The curing temperature of breaks that give none.", unit="°C", within=(0, 100)
     )
     method: Method | None = option(
-        None, "The curve for estimates: situcrete's own (surface), or that of ASTM C1074, as for a meter."
+        None,
+        "The curve for estimates: situcrete's own (surface), or that of ASTM C1074, as for a meter.",
+        group=_OF_C1074,
     )
     function: FunctionName | None = option(
         None,
@@ -95,7 +98,11 @@ class CalibrateSettings(LogSettings):
         None, "A strength whose maturity you want to know.", unit="MPa", within=(0.1, 300)
     )
     datum: float | None = option(
-        None, "Nurse-Saul's datum temperature. Otherwise fitted, or 0 °C.", unit="°C", within=(-30, 15)
+        None,
+        "Nurse-Saul's datum temperature. Otherwise fitted, or 0 °C.",
+        unit="°C",
+        within=(-30, 15),
+        group=_OF_C1074,
     )
     activation_energy: float | None = option(
         None,
@@ -137,6 +144,7 @@ class _Outlook(Settings):
         unit="°C",
         within=(-40, 90),
         separator=";",
+        group=OF_THE_FORECAST,
     )
     air: float | None = option(
         None, "The air's mean temperature over a day, where no log has it.", unit="°C", within=(-40, 50)
@@ -170,13 +178,14 @@ class _Target(Settings):
         "The temperature-time factor needed, in place of a strength.",
         unit="°C·h",
         within=(50, 100_000),
-        advanced=True,
+        group=_OF_THE_TARGET,
     )
     datum: float | None = option(
         None,
         "The datum of the temperature-time factor. Otherwise the curve's, or 0 °C.",
         unit="°C",
         within=(LOWEST_METER_DATUM, 15),
+        group=_OF_THE_TARGET,
     )
     thickness: float | None = option(
         None,
@@ -184,9 +193,11 @@ class _Target(Settings):
         unit="mm",
         within=(50, 10_000),
     )
-    basis: Basis | None = option(None, "The specimens that the target refers to. It must be the curve's.")
-    mix: str = option("", "The concrete's mix. It must be the curve's.")
-    element: str = option("", "The element, for the report.")
+    basis: Basis | None = option(
+        None, "The specimens that the target refers to. It must be the curve's.", group=_OF_THE_TARGET
+    )
+    mix: str = option("", "The concrete's mix. It must be the curve's.", group=_OF_THE_TARGET)
+    element: str = option("", "The element, for the report.", group=_OF_THE_NOTE)
     reference: str = option("", "The pour's reference, for the report.", group=_OF_THE_NOTE)
 
 
@@ -256,7 +267,7 @@ class EstimateSettings(Limits, TargetSettings):
     position: tuple[str, ...] = option(
         (), 'Where a sensor is: "TC1=mid-depth, grid C4".', separator="\n", group=_OF_THE_NOTE
     )
-    log_end: str = option("", "When the logger left this pour. Later rows are not used.", group=_OF_THE_LOG)
+    log_end: str = option("", "When the logger left this pour. Later rows are not used.", group=OF_THE_LOG)
     working: bool = option(False, "Add the working of the lower bound, for a checker.", group=_OF_THE_NOTE)
 
 
@@ -276,6 +287,7 @@ class SiteSettings(Limits, _Outlook):
         "The datum of the temperature-time factor. Otherwise each curve's, or 0 °C.",
         unit="°C",
         within=(LOWEST_METER_DATUM, 15),
+        group=_OF_THE_TARGET,
     )
     for_pour: tuple[str, ...] = option(
         (), 'An option of one pour\'s estimate: "Slab 2: confirm=flat log".', separator="\n", advanced=True
@@ -296,35 +308,39 @@ class PourPlanSettings(Limits, TargetSettings):
     binder: float | None = option(
         None, "The mix's cement, fly ash and slag together.", unit=CONTENT, within=(100, 800)
     )
-    fly_ash: float = option(0.0, "Fly ash's share of the binder.", unit="%", within=(0, 60), group=_SECTION)
-    slag: float = option(0.0, "Slag's share of the binder.", unit="%", within=(0, 85), group=_SECTION)
+    fly_ash: float = option(
+        0.0, "Fly ash's share of the binder.", unit="%", within=(0, 60), group=OF_THE_SECTION
+    )
+    slag: float = option(0.0, "Slag's share of the binder.", unit="%", within=(0, 85), group=OF_THE_SECTION)
     width: float | None = option(
         None,
         "The section's other side, for a column or a beam.",
         unit="mm",
         within=(50, 100_000),
-        group=_SECTION,
+        group=OF_THE_SECTION,
     )
     member: Member | None = option(
         None,
         "A wall or column is formed on both faces, and a slab only below. Otherwise a wall.",
-        group=_SECTION,
+        group=OF_THE_SECTION,
     )
-    formwork: Formwork = option("plywood", "What the formed faces are cast against.", group=_SECTION)
+    formwork: Formwork = option("plywood", "What the formed faces are cast against.", group=OF_THE_SECTION)
     cover: Cover = option(
-        "none", "What covers the top and the forms. All three are compared.", group=_SECTION
+        "none", "What covers the top and the forms. All three are compared.", group=OF_THE_SECTION
     )
     log_cast: str = option(
-        "", 'When the earlier pour was cast, by its logger, or "first-row".', group=_EARLIER
+        "", 'When the earlier pour was cast, by its logger, or "first-row".', group=OF_AN_EARLIER_POUR
     )
     log_thickness: float | None = option(
         None,
         "The earlier pour's thickness. Otherwise fitted.",
         unit="mm",
         within=(50, 10_000),
-        group=_EARLIER,
+        group=OF_AN_EARLIER_POUR,
     )
-    log_cover: Cover | None = option(None, "The earlier pour's cover, if it differs.", group=_EARLIER)
+    log_cover: Cover | None = option(
+        None, "The earlier pour's cover, if it differs.", group=OF_AN_EARLIER_POUR
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
