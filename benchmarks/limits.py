@@ -15,7 +15,7 @@ from pathlib import Path
 
 import openpyxl
 
-from situcrete.files import disk, grid
+from situcrete.files import disk, workbook
 from situcrete.modulus.record import MOST_SAMPLES
 
 MEMORY_CAP = 1_500_000_000  # bytes of address space
@@ -28,16 +28,16 @@ def large_file(path):
 
 
 def many_rows(path):
-    path.write_text("location,rebound\n" + "A,30\n" * grid.MOST_ROWS)
+    path.write_text("location,rebound\n" + "A,30\n" * workbook.MOST_ROWS)
 
 
 def many_columns(path):
-    path.write_text("rebound," * (grid.MOST_COLUMNS + 1) + "\n" + "30," * (grid.MOST_COLUMNS + 1))
+    path.write_text("rebound," * (workbook.MOST_COLUMNS + 1) + "\n" + "30," * (workbook.MOST_COLUMNS + 1))
 
 
 def many_cells(path):
     path.write_text(
-        "location" + ",rebound" * 999 + "\n" + ("A" + ",3" * 999 + "\n") * (grid.MOST_CELLS // 990)
+        "location" + ",rebound" * 999 + "\n" + ("A" + ",3" * 999 + "\n") * (workbook.MOST_CELLS // 990)
     )
 
 
@@ -46,7 +46,7 @@ def packed_workbook(path):
         zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive,
         archive.open("xl/big.xml", "w") as member,
     ):
-        for _ in range(grid.LARGEST_UNPACKED_WORKBOOK // 10**6 + 1):
+        for _ in range(workbook.LARGEST_UNPACKED_WORKBOOK // 10**6 + 1):
             member.write(b" " * 10**6)
 
 

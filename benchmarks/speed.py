@@ -22,8 +22,9 @@ from benchmarks.survey_speed import simulated_survey
 from situcrete import calibrate_maturity
 from situcrete.commands import all_jobs
 from situcrete.core.settings import Settings
-from situcrete.files.sheet import open_table
 from situcrete.jobs.job import EXAMPLES, Job
+from situcrete.tables.reading import read_table
+from situcrete.tables.schema import Schema
 from situcrete.web import view
 from situcrete.web.app import create_app
 from situcrete.web.calls import Workspace
@@ -57,7 +58,7 @@ def write_table(job: Job, path: Path, scale: int) -> None:
         return write_simulated_log(path, sensors=4 * scale, days=14)
     if job.command == "maturity site":
         return write_simulated_site(path.parent, 12 * scale, LAYOUTS[0]).replace(path)
-    example = pd.DataFrame(open_table(EXAMPLES / job.inputs[0].example, Settings()).cells)
+    example = as_typed(EXAMPLES / job.inputs[0].example)
     if job.command == "maturity heat":
         curve = example.astype(float)
         times = np.linspace(curve["Time"].min(), curve["Time"].max(), 5000 * scale)
@@ -73,9 +74,14 @@ def write_table(job: Job, path: Path, scale: int) -> None:
     return pd.concat(copies).to_csv(path, index=False)
 
 
+def as_typed(path: Path) -> pd.DataFrame:
+    table = read_table(path, Schema("any", open=True), Settings())
+    return pd.DataFrame({header: table.cells[header].raw for header in table.headers})
+
+
 def write_own_curve(path: Path) -> None:
     """The example's curve releases no log but its own."""
-    breaks = pd.DataFrame(open_table(EXAMPLES / "breaks-simulated.csv", Settings()).cells)
+    breaks = as_typed(EXAMPLES / "breaks-simulated.csv")
     calibrate_maturity(
         breaks.assign(**{"strength (MPa)": 1.1 * breaks["strength (MPa)"].astype(float)})
     ).save(path)

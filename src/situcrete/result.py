@@ -11,7 +11,6 @@ from situcrete.files.saved import document_bytes
 from situcrete.report.blocks import Report, View
 from situcrete.report.findings import Findings
 from situcrete.report.formats import report_bytes
-from situcrete.tables.table import Table
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -41,16 +40,7 @@ class Result(Findings):
 
     def with_given_names(self) -> Self:
         """Names that a DataFrame gave as integers, as integers again, so that the tables join back to it."""
-        numbered = [
-            reading.meaning
-            for source in self.sources
-            if not isinstance(source, Table)
-            for reading in source.readings
-            if reading.values is None and source.cells[reading.header].dtype.kind == "i"
-        ]
-        numbered += [
-            name for source in self.sources if isinstance(source, Table) for name in source.numbered_names()
-        ]
+        numbered = [name for source in self.sources for name in source.numbered_names()]
         tables: dict[str, Any] = {
             name: table.astype(
                 {column: "int64" for column in numbered if column in table and _are_integers(table[column])}

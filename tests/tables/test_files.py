@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from situcrete import InputError
 from situcrete.core.settings import Settings
-from situcrete.files import disk, grid
+from situcrete.files import disk, workbook
 from situcrete.survey.columns import SURVEY
 from situcrete.tables.reading import read_table, settled
 from situcrete.tables.schema import Schema
@@ -214,7 +214,7 @@ def test_a_comma_that_nothing_settles_is_refused(tmp_path):
 
 @pytest.mark.parametrize(
     ("text", "limit"),
-    [("a,b\n" + "1,2\n" * (grid.MOST_ROWS + 1), "rows"), ("a," * 3000 + "\n" + "1," * 3000, "columns")],
+    [("a,b\n" + "1,2\n" * (workbook.MOST_ROWS + 1), "rows"), ("a," * 3000 + "\n" + "1," * 3000, "columns")],
     ids=["rows", "columns"],
 )
 def test_size_limits(read, text, limit):
@@ -230,7 +230,7 @@ def test_file_size_limit(tmp_path):
 
 
 def test_unpacked_size_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr(grid, "LARGEST_UNPACKED_WORKBOOK", 1000)
+    monkeypatch.setattr(workbook, "LARGEST_UNPACKED_WORKBOOK", 1000)
     with zipfile.ZipFile(tmp_path / "packed.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", " " * 2000)
     with pytest.raises(InputError, match="unpacks to more"):

@@ -32,7 +32,10 @@ def template(job: tuple[str, ...], output: Path | None) -> None:
         raise InputError(
             "The file exists, and may hold readings", "Choose another name with --output", file=target.name
         )
-    write_whole(target, template_bytes(tables[command].template, tables[command].quantities))
+    table = tables[command]
+    write_whole(
+        target, template_bytes(table.template, table.schema.quantities if table.schema else table.quantities)
+    )
     click.echo(f"Wrote {target}")
 
 

@@ -189,12 +189,6 @@ def header_matcher(quantities: tuple[Quantity, ...]) -> Callable[[str], Match | 
     )
 
 
-def match_counter(quantities: Sequence[Quantity]) -> Callable[[Sequence[str]], int]:
-    """A function that counts how many of these quantities a row of headers names."""
-    match = header_matcher(tuple(quantities))
-    return lambda headers: len({found.quantity.name for found in map(match, headers) if found})
-
-
 def split_brackets(header: str) -> tuple[str, str]:
     """The name, and whatever stands in brackets after it."""
     found = _BRACKETED.fullmatch(unicodedata.normalize("NFKC", header[:_LONGEST_HEADER]))

@@ -291,9 +291,9 @@ class Settings:
         """The `column`, `row` or `empty` statements about the table that these settings are for."""
         statements: tuple[str, ...] = getattr(self, name)
         return [
-            each.removeprefix(SECOND_TABLE)
-            for each in statements
-            if each.startswith(SECOND_TABLE) == self.second
+            statement.removeprefix(SECOND_TABLE)
+            for statement in statements
+            if statement.startswith(SECOND_TABLE) == self.second
         ]
 
     @property
@@ -302,7 +302,15 @@ class Settings:
 
     def as_text(self) -> dict[str, str]:
         options = options_of(type(self))
-        return {name: each.text(getattr(self, name), self.show) for name, each in options.items()}
+        return {name: known.text(getattr(self, name), self.show) for name, known in options.items()}
+
+
+def refuse_given(settings: Settings, names: Iterable[str], reason: str) -> None:
+    """Refuse any of these settings that was given, because for `reason` it would change nothing."""
+    known = options_of(type(settings))
+    for name in names:
+        if getattr(settings, name) != known[name].default:
+            raise InputError(f"`{name}` does not apply: {reason}", "Leave it out", code="idle-option")
 
 
 def options_of(settings: type[Settings]) -> dict[str, Option]:
@@ -313,12 +321,12 @@ def options_of(settings: type[Settings]) -> dict[str, Option]:
 @cache
 def _options_of(settings: type[Settings]) -> dict[str, Option]:
     hints = typing.get_type_hints(settings)
-    common = {each.name for each in fields(Settings)}
-    ordered = sorted(fields(settings), key=lambda each: each.name in common)
+    common = {member.name for member in fields(Settings)}
+    ordered = sorted(fields(settings), key=lambda member: member.name in common)
     return {
-        each.name: Option(each.name, each.default, *_describe(hints[each.name]), **each.metadata)
-        for each in ordered
-        if each.metadata
+        member.name: Option(member.name, member.default, *_describe(hints[member.name]), **member.metadata)
+        for member in ordered
+        if member.metadata
     }
 
 

@@ -53,20 +53,20 @@ def _of_xlsx(archive: zipfile.ZipFile, sheet: str) -> Formatting:
     custom = find("xl/styles.xml", "{*}numFmts/{*}numFmt")
     formats = {
         *_BUILT_IN_PERCENT,
-        *(each.get("numFmtId") for each in custom if _is_percent(each.get("formatCode", ""))),
+        *(code.get("numFmtId") for code in custom if _is_percent(code.get("formatCode", ""))),
     }
     styles = enumerate(find("xl/styles.xml", "{*}cellXfs/{*}xf"))
     percent = {str(number) for number, style in styles if style.get("numFmtId") in formats}
-    entry = next(each for each in find("xl/workbook.xml", "{*}sheets/{*}sheet") if each.get("name") == sheet)
+    entry = next(item for item in find("xl/workbook.xml", "{*}sheets/{*}sheet") if item.get("name") == sheet)
     link = next(value for name, value in entry.items() if name.endswith("}id"))
     target = next(
-        each.get("Target", "") for each in find("xl/_rels/workbook.xml.rels", "*") if each.get("Id") == link
+        item.get("Target", "") for item in find("xl/_rels/workbook.xml.rels", "*") if item.get("Id") == link
     )
     content, found = archive.read("xl/" + target.lstrip("/").removeprefix("xl/")), Formatting()
     if not percent and not _WORTH_PARSING.search(content):
         return found
     # A program that cannot calculate stores 0 for every formula, and asks for this.
-    stale = any(each.get("fullCalcOnLoad") in ("1", "true") for each in find("xl/workbook.xml", "{*}calcPr"))
+    stale = any(item.get("fullCalcOnLoad") in ("1", "true") for item in find("xl/workbook.xml", "{*}calcPr"))
     at = -1
     for _, row in ElementTree.iterparse(io.BytesIO(content)):
         if row.tag.endswith("}col") and row.get("hidden") in ("1", "true"):
@@ -90,7 +90,7 @@ def _of_xlsx(archive: zipfile.ZipFile, sheet: str) -> Formatting:
 
 def _of_ods(content: bytes, sheet: str, rows: int) -> Formatting:
     tables = ElementTree.fromstring(content).iter(f"{_TABLE}table")
-    table = next(each for each in tables if each.get(f"{_TABLE}name") == sheet)
+    table = next(item for item in tables if item.get(f"{_TABLE}name") == sheet)
     found, at, column = Formatting(), 0, 0
     for style in table.iter(f"{_TABLE}table-column"):
         columns = range(column, min(_WIDEST, column + int(style.get(f"{_TABLE}number-columns-repeated", 1))))
@@ -120,9 +120,9 @@ def _of_xls(data: bytes, sheet: str) -> Formatting:
     book = xlrd.open_workbook(file_contents=data, formatting_info=True, on_demand=True, logfile=io.StringIO())
     cells = book.sheet_by_name(sheet)
     percent = {
-        each.xf_index
-        for each in book.xf_list
-        if _is_percent(book.format_map[each.format_key].format_str or "")
+        item.xf_index
+        for item in book.xf_list
+        if _is_percent(book.format_map[item.format_key].format_str or "")
     }
     places = ((row, column) for row in range(cells.nrows if percent else 0) for column in range(cells.ncols))
     return Formatting(

@@ -8,7 +8,7 @@ from situcrete.core.errors import InputError
 from situcrete.core.glossary import key, split_header
 from situcrete.core.notices import Notice, Place
 from situcrete.core.settings import Settings, options_of
-from situcrete.files.grid import OpenFile, Workbook
+from situcrete.files.workbook import OpenFile, Workbook
 
 INPUT_SHEET = "Input"
 SETTINGS_SHEET = "Settings"
@@ -31,11 +31,11 @@ class StoredJob:
             if {INPUT_SHEET, "Report"} & set(book.sheets) and is_own_workbook(book):
                 self.typed = INPUT_SHEET not in book.sheets
                 self.rows = {
-                    cell_text(row[0]): cell_text(row[1]) for row in book.grid(SETTINGS_SHEET).rows[1:]
+                    cell_text(row[0]): cell_text(row[1]) for row in book.cells(SETTINGS_SHEET)[0][1:]
                 }
-                self._further = [each for each in book.sheets if each.startswith(f"{INPUT_SHEET} ")]
+                self._further = [name for name in book.sheets if name.startswith(f"{INPUT_SHEET} ")]
                 if LETTERHEAD_SHEET in book.sheets:
-                    self.letterhead = "".join(str(row[0]) for row in book.grid(LETTERHEAD_SHEET).rows[1:])
+                    self.letterhead = "".join(str(row[0]) for row in book.cells(LETTERHEAD_SHEET)[0][1:])
 
     def options(self, kind: type[Settings]) -> dict[str, str]:
         known = options_of(kind)
@@ -74,7 +74,7 @@ def other_file_label(name: str) -> str:
 def is_own_workbook(book: Workbook) -> bool:
     if SETTINGS_SHEET not in book.sheets:
         return False
-    return [tuple(row[:2]) for row in book.grid(SETTINGS_SHEET).rows[:1]] == [SETTINGS_HEADER]
+    return [tuple(row[:2]) for row in book.cells(SETTINGS_SHEET)[0][:1]] == [SETTINGS_HEADER]
 
 
 def is_own_output(headers: Iterable[str], marks: Iterable[str] = ("strength", "lower", "upper")) -> bool:

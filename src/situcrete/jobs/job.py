@@ -25,7 +25,7 @@ class Input:
 
     kind: a "table", a "saved" JSON file, a "picture", or a Word "document".
     many: several files may be given, and the job receives a tuple.
-    quantities: the columns that the table may have, for the page's preview and the template's notes.
+    quantities: the columns for the template's notes, where no one schema reads the table.
     schema: the table's schema, by which the page shows how it is read.
     example: its file under examples/.
     group: the heading under which `--help` lists it, if it is not a usual option.
@@ -105,10 +105,10 @@ class Job:
     def execute(self, files: Mapping[str, Any], options: Mapping[str, Any]) -> "Result":
         """Run on these files. `options` override the settings that a resumed workbook holds."""
         from situcrete.files.disk import identify, paths_among
-        from situcrete.files.grid import OpenFile
         from situcrete.files.letterhead import open_letterhead
         from situcrete.files.resume import SECOND_INPUT_SHEET, StoredJob
         from situcrete.files.word_template import open_word_template
+        from situcrete.files.workbook import OpenFile
 
         table = files.get(self.inputs[0].name)
         table = OpenFile(table) if isinstance(table, str | os.PathLike) else table
@@ -166,9 +166,8 @@ def _use_layouts(result: "Result", inputs: tuple[Path, ...]) -> None:
     from situcrete.files.disk import check_targets
     from situcrete.files.saved import save_document
     from situcrete.tables.layout import layouts_document, load_layouts
-    from situcrete.tables.table import Table
 
-    layouts = [source.found.layout for source in result.sources if isinstance(source, Table)]
+    layouts = [source.found.layout for source in result.sources]
     for path in result.settings.layout:
         kinds = {layout.schema for layout in load_layouts(path)}
         if kinds.isdisjoint(layout.schema for layout in layouts):

@@ -10,7 +10,6 @@ from situcrete.maturity.settings import OF_THE_FORECAST, OF_THE_LOG, EstimateSet
 LOG = Input(
     "log",
     "Time or age, then a column of temperatures for each sensor.",
-    quantities=LOGS["C"].quantities,
     schema=LOGS["C"],
     example="slab-log-simulated.csv",
     template=(("time", "2026-10-13 08:00"), ("core (C)", 16.5), ("surface (C)", 15.8)),
@@ -36,7 +35,6 @@ ESTIMATE = Job(
             "verification",
             "Breaks cured with this pour: age and strength.",
             required=False,
-            quantities=verification_schema(False).quantities,
             schema=verification_schema(False),
         ),
         Input(

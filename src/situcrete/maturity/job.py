@@ -28,7 +28,6 @@ CALIBRATE = Job(
         Input(
             "breaks",
             "Age, curing temperature and strength of each break.",
-            quantities=_BREAKS.quantities,
             schema=_BREAKS,
             example="breaks-simulated.csv",
             template=(("age (days)", 1), ("temperature (C)", 20), ("strength (MPa)", 11.5)),
@@ -43,7 +42,6 @@ CALIBRATE = Job(
             "pours",
             "Breaks from finished pours, to check the curve and add to it. Each names its log.",
             required=False,
-            quantities=FINISHED_POURS.quantities,
             schema=FINISHED_POURS,
             links=True,
         ),
@@ -62,7 +60,6 @@ SITE = Job(
         Input(
             "register",
             "A row for each pour: its name, casting time, curve, logs, sensors and targets.",
-            quantities=REGISTER.quantities,
             schema=REGISTER,
             example="register-simulated.csv",
             template=(
@@ -121,7 +118,6 @@ NETWORK = Job(
         Input(
             "cements",
             "Strengths of three or more cements at several temperatures and ages.",
-            quantities=CEMENTS.quantities,
             schema=CEMENTS,
             example="cements-simulated.csv",
             template=(

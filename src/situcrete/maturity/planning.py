@@ -11,9 +11,9 @@ import pandas as pd
 
 from situcrete.core.errors import InputError
 from situcrete.core.notices import Answer, Notice
+from situcrete.core.settings import refuse_given
 from situcrete.core.verdicts import try_other_readings
 from situcrete.files.disk import FilePath
-from situcrete.files.questions import refuse_given
 from situcrete.maturity.earlier_pours import follow_earlier_pour, read_earlier_log
 from situcrete.maturity.estimation import open_curve
 from situcrete.maturity.model.criterion import Criterion

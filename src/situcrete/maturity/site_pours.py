@@ -17,7 +17,6 @@ from situcrete.core.parsers import names_in
 from situcrete.core.settings import OF_READING, Settings, confirmation, options_of
 from situcrete.core.wording import folded, listed
 from situcrete.files.disk import identify, linked_path
-from situcrete.files.stamps import EXAMPLE
 from situcrete.maturity.beams import shape_contradiction
 from situcrete.maturity.columns import verification_schema
 from situcrete.maturity.estimation import Estimate, estimate_pour, open_curve
@@ -33,6 +32,7 @@ from situcrete.maturity.saved_curve import load_curve
 from situcrete.maturity.settings import EstimateSettings, SiteSettings
 from situcrete.tables.guards import contradiction
 from situcrete.tables.reading import read_table
+from situcrete.tables.stamps import EXAMPLE
 from situcrete.tables.table import Table
 
 SHARED = "shared sensors"

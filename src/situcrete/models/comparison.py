@@ -10,8 +10,8 @@ import pandas as pd
 
 from situcrete.core.errors import InputError
 from situcrete.core.notices import Notice
+from situcrete.core.settings import refuse_given
 from situcrete.estimators.scores import metric_units
-from situcrete.files.questions import refuse_given
 from situcrete.models import input_studies, roster
 from situcrete.models.comparison_tables import Scorer, statistics, timing
 from situcrete.models.lineup import line_up

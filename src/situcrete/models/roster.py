@@ -10,7 +10,7 @@ from situcrete.core.errors import InputError
 from situcrete.core.extras import require
 from situcrete.core.glossary import key
 from situcrete.core.notices import Notice
-from situcrete.files.questions import refuse_given
+from situcrete.core.settings import refuse_given
 from situcrete.models.model.learners import BLENDS, LEARNERS, Grid
 from situcrete.models.sample import Sample
 from situcrete.models.settings import LearningSettings

@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 from situcrete.core.errors import InputError
 from situcrete.core.extras import require
 from situcrete.core.progress import track
-from situcrete.files.questions import refuse_given
+from situcrete.core.settings import refuse_given
 from situcrete.models.model.splits import Split
 from situcrete.models.model.validation import Outcomes, Trial, run_split
 from situcrete.models.settings import LearningSettings

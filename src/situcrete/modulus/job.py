@@ -1,7 +1,7 @@
 """The `modulus` command."""
 
 from situcrete.jobs.job import Input, Job
-from situcrete.modulus.columns import SPECIMEN_COLUMNS, SPECIMENS
+from situcrete.modulus.columns import SPECIMENS
 from situcrete.modulus.settings import ModulusSettings
 
 _TEMPLATE = (
@@ -32,7 +32,6 @@ MODULUS = Job(
         Input(
             "table",
             "A row for each specimen, with its size, its mass, and its record files or readings.",
-            quantities=SPECIMEN_COLUMNS,
             schema=SPECIMENS,
             example="modulus-simulated.csv",
             template=_TEMPLATE,

@@ -9,7 +9,6 @@ import pandas as pd
 from situcrete.core.notices import Notice, name_settings
 from situcrete.core.settings import Settings
 from situcrete.files.letterhead import Letterhead
-from situcrete.files.source import Source
 from situcrete.tables.table import Table
 
 
@@ -18,7 +17,7 @@ class Findings:
     """Values are in house units. A subclass's DataFrame fields are its tables, the main one first."""
 
     settings: Settings
-    sources: tuple[Source | Table, ...] = ()
+    sources: tuple[Table, ...] = ()
     notices: tuple[Notice, ...] = ()
     other_files: Mapping[str, str] = field(default_factory=dict)
     """The name and hash of each input after the first, such as a curve, by its option's name."""

@@ -13,7 +13,6 @@ from situcrete.core.notices import Answer, Notice, name_settings
 from situcrete.core.settings import OF_THE_REPORT, Settings, as_flag, options_of
 from situcrete.core.version import __version__
 from situcrete.core.wording import listed
-from situcrete.files.source import Source
 from situcrete.report.blocks import (
     LIMITATIONS,
     Block,
@@ -207,22 +206,9 @@ def _saved_files(result: Findings) -> list[tuple[str, str]]:
     return [(name, file) for name, file in result.other_files.items() if not file.endswith(hashes)]
 
 
-def _source_blocks(source: Source | InputTable) -> list[Block]:
-    if isinstance(source, InputTable):
-        unread = listed(f'"{header}"' for header in source.unread if not source.schema.open)
-        return [
-            *(Note(line, "small") for line in account(source)),
-            Note(unread and f"Columns not used: {unread}.", "small", brief=True),
-        ]
-    sheet = f', sheet "{source.sheet}"' if source.sheet else ""
-    text = f"Input: {source.name}{sheet}, {len(source.rows)} rows, SHA-256 {source.sha256}."
-    read = [
-        f'"{source.renamed.get(column.header, column.header)}" as {column.meaning.replace("_", " ")}'
-        for column in source.readings
+def _source_blocks(source: InputTable) -> list[Block]:
+    unread = listed(f'"{header}"' for header in source.unread if not source.schema.open)
+    return [
+        *(Note(line, "small") for line in account(source)),
+        Note(unread and f"Columns not used: {unread}.", "small", brief=True),
     ]
-    if read:
-        text += f" Columns read: {listed(read, 14)}."
-    blocks: list[Block] = [Note(text, "small")]
-    if read and (unused := [f'"{header}"' for header in source.unread_headers()]):
-        blocks.append(Note(f"Columns not used: {listed(unused)}.", "small", brief=True))
-    return blocks

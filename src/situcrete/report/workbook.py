@@ -13,7 +13,6 @@ from situcrete.files.resume import (
     SETTINGS_SHEET,
     other_file_label,
 )
-from situcrete.files.source import Source
 from situcrete.report.blocks import (
     Block,
     Facts,
@@ -45,7 +44,7 @@ def workbook_bytes(result: Findings, report: Report | None = None) -> bytes:
     if report:
         _write_report(book, report)
         for position, source in enumerate(result.sources):
-            cells = source.typed_cells() if isinstance(source, Source) else workbook_cells(source)
+            cells = workbook_cells(source)
             name = f"{INPUT_SHEET} {position + 1}" if position else INPUT_SHEET
             book.add_table(name, list(cells), zip(*cells.values(), strict=True))
     settings = result.settings.as_text() | {

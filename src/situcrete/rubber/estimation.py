@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from situcrete.core.errors import InputError
-from situcrete.files.questions import refuse_given
+from situcrete.core.settings import refuse_given
 from situcrete.result import Result
 from situcrete.rubber.columns import MEASURED
 from situcrete.rubber.model.relations import DOSES, UNITS

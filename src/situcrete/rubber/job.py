@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from situcrete.jobs.job import Input, Job
-from situcrete.rubber.columns import MIX_COLUMNS, MIXES, REQUIREMENTS
+from situcrete.rubber.columns import MIXES, REQUIREMENTS
 from situcrete.rubber.settings import DesignSettings, RubberEstimateSettings, RubberSettings
 
 _EQUATIONS = Input("equations", "Your own equations, saved by rubber fit.", "saved", required=False)
@@ -11,7 +11,6 @@ _MIXES = Input(
     "table",
     "A row for each mix, with its rubber content and its control's strength. Or give the options alone.",
     required=False,
-    quantities=MIX_COLUMNS,
     schema=MIXES,
     example="rubber-mixes-simulated.csv",
     template=(
@@ -43,7 +42,6 @@ DESIGN = Job(
         replace(
             _MIXES,
             help="A row for each mix, with its control and required strengths. Or give the options.",
-            quantities=REQUIREMENTS.quantities,
             schema=REQUIREMENTS,
             example="rubber-design-simulated.csv",
             template=(
@@ -68,7 +66,6 @@ FIT = Job(
         Input(
             "table",
             "A row for each result, controls included, with its rubber content and what was measured.",
-            quantities=MIX_COLUMNS,
             schema=MIXES,
             example="rubber-specimens-simulated.csv",
             template=(

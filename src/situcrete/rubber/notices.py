@@ -6,8 +6,8 @@ import pandas as pd
 
 from situcrete.core.errors import InputError
 from situcrete.core.notices import Notice
+from situcrete.core.settings import refuse_given
 from situcrete.core.wording import listed
-from situcrete.files.questions import refuse_given
 from situcrete.models.read.grouping import spelling_key
 from situcrete.rubber.saved import FittedRelation
 from situcrete.rubber.settings import RubberSettings

@@ -8,7 +8,6 @@ from situcrete.survey.settings import DRAWINGS, AssessSettings, PlanSettings, Pr
 _SURVEY = Input(
     "table",
     "The survey: a row for each location, with its readings and any core's strength.",
-    quantities=SURVEY.quantities,
     schema=SURVEY,
     example="survey.csv",
     template=(
@@ -31,7 +30,6 @@ _STUDIES = Input(
     "tables",
     "Past jobs or studies: a row for each core, with the readings at its location.",
     many=True,
-    quantities=STUDIES.quantities,
     schema=STUDIES,
     example="past-jobs-simulated.csv",
     template=(
@@ -46,7 +44,6 @@ LABORATORY_SHEET = Input(
     "core_results",
     "The laboratory's sheet: a row for each core, which is joined to the survey by its location.",
     required=False,
-    quantities=CORE_RESULTS.quantities,
     schema=CORE_RESULTS,
 )
 _PRIOR = Input(

@@ -23,8 +23,8 @@ from situcrete.core.cells import UNWORKED, cell_text
 from situcrete.core.errors import InputError
 from situcrete.core.glossary import key
 from situcrete.files.disk import FilePath, decode
-from situcrete.files.grid import OpenFile, Rows, Workbook, check_size
 from situcrete.files.resume import is_own_workbook
+from situcrete.files.workbook import OpenFile, Rows, Workbook, check_size
 from situcrete.tables.cells import DATE, NUMBER, Cells
 
 _TRIAL_ROWS, _TRIAL_CHARACTERS = 100, 200_000

@@ -10,7 +10,8 @@ import pandas as pd
 
 from situcrete.core.arrays import Floats
 from situcrete.core.errors import InputError
-from situcrete.files.stamps import (
+from situcrete.tables.cells import NUMBER, Cells
+from situcrete.tables.stamps import (
     SECONDS_PER_DAY,
     SECONDS_PER_HOUR,
     StampError,
@@ -19,7 +20,6 @@ from situcrete.files.stamps import (
     read_stamps,
     zone_offset,
 )
-from situcrete.tables.cells import NUMBER, Cells
 
 SERIAL, UNIX = "serial", "unix"
 _SERIAL_1970 = 25_569  # a spreadsheet's number for 1 January 1970
@@ -69,7 +69,7 @@ def read_moments(pieces: Mapping[str, Cells], order: str | None, zone: str | Non
         wall = utc + np.nan_to_num(offsets)
     if (written := dates.filled & ~counted).any():
         try:
-            stamps = read_stamps(dates.texts[written].tolist(), order)  # type: ignore[arg-type]
+            stamps = read_stamps(dates.texts[written].tolist(), order)
         except StampError as error:
             error.index = int(np.flatnonzero(written)[error.index])
             raise
@@ -79,7 +79,7 @@ def read_moments(pieces: Mapping[str, Cells], order: str | None, zone: str | Non
         wall = np.where(np.isnan(clock), wall, wall // SECONDS_PER_DAY * SECONDS_PER_DAY + clock)
     for piece in _SECONDS_IN.keys() & pieces.keys():
         wall += pieces[piece].numbers() * _SECONDS_IN[piece]
-    return Stamps(wall, offsets if np.isfinite(offsets[dates.filled]).all() else None, None)
+    return Stamps(wall, offsets if np.isfinite(offsets[dates.filled]).all() else None)
 
 
 def _time_of_day(cells: Cells) -> Floats:

@@ -13,13 +13,13 @@ from situcrete.core.errors import InputError
 from situcrete.core.glossary import Quantity, key
 from situcrete.core.notices import Answer, Notice
 from situcrete.core.units import convert, find_unit, units_like
-from situcrete.files.stamps import StampError
 from situcrete.tables.body import Body
 from situcrete.tables.cells import NUMBER, WORD, Cells
 from situcrete.tables.fit import read_flag, sides, units_within, without_limits
 from situcrete.tables.layout import Column
 from situcrete.tables.moments import read_moments
 from situcrete.tables.schema import IGNORE
+from situcrete.tables.stamps import StampError
 
 LARGEST = 1e30  # beyond any reading, and small enough to square
 _DITTO = ("", "ditto", "dito", "do", "idem", "同上")  # as `key` leaves them, so any mark such as " is ""

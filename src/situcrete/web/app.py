@@ -247,7 +247,7 @@ def template(command: str) -> Response:
     table = job.inputs[0]
     columns = [tables.example_in_units(header, cell, show) for header, cell in table.template or abort(404)]
     return _attachment(
-        template_bytes(columns, table.schema.quantities if table.schema else ()),
+        template_bytes(columns, table.schema.quantities if table.schema else table.quantities),
         f"{job.command} template.xlsx",
     )
 

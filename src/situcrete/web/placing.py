@@ -12,10 +12,10 @@ from situcrete.core.errors import InputError
 from situcrete.core.glossary import words
 from situcrete.core.notices import Answer
 from situcrete.core.settings import Settings
-from situcrete.files.grid import OpenFile
 from situcrete.files.letterhead import open_letterhead
 from situcrete.files.resume import SECOND_INPUT_SHEET, StoredJob
 from situcrete.files.saved import saved_kind
+from situcrete.files.workbook import OpenFile
 from situcrete.jobs.job import Input
 from situcrete.web import site
 from situcrete.web.calls import Workspace

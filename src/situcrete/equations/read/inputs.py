@@ -10,11 +10,10 @@ from situcrete.core.arrays import Floats, Ints
 from situcrete.core.errors import InputError
 from situcrete.core.glossary import match_header
 from situcrete.core.notices import Notice
-from situcrete.core.settings import Settings
+from situcrete.core.settings import Settings, refuse_given
 from situcrete.core.verdicts import try_other_readings
 from situcrete.equations.columns import METHODS, SPECIMENS
 from situcrete.equations.settings import EquationSettings
-from situcrete.files.questions import refuse_given
 from situcrete.models.read.columns import estimates_among, unused_columns
 from situcrete.standards.published.catalogue import CONVERSIONS
 from situcrete.standards.published.columns import QUANTITIES

@@ -9,9 +9,8 @@ import pandas as pd
 from situcrete.core.glossary import key
 from situcrete.core.notices import Answer, Notice
 from situcrete.core.parsers import amounts_like
-from situcrete.core.settings import Settings, confirmation, options_of
+from situcrete.core.settings import Settings, confirmation, options_of, refuse_given
 from situcrete.core.wording import listed
-from situcrete.files.questions import refuse_given
 from situcrete.maturity.columns import TEMPERATURE, breaks_schema
 from situcrete.maturity.metered import Meter, with_ages_and_temperatures
 from situcrete.maturity.read.doubts import FREEZING_FAHRENHEIT

@@ -6,9 +6,9 @@ from functools import lru_cache
 
 from situcrete.core.errors import InputError
 from situcrete.core.notices import Answer
-from situcrete.files.stamps import EXAMPLE, StampError, Stamps, as_datetime
 from situcrete.tables.cells import Cells
 from situcrete.tables.moments import read_moments
+from situcrete.tables.stamps import EXAMPLE, StampError, Stamps, as_datetime
 
 AFTER_THE_LOG = "cast-after-log"
 HAS_TIME_OF_DAY = re.compile(r"\d[:h]\d\d|\dT\d{4}|\s\d\d?\.\d\d$|\d\s*[ap]\.?m|^\d{5}[.,]\d", re.IGNORECASE)

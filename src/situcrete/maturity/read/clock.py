@@ -10,10 +10,10 @@ from situcrete.core.arrays import Floats
 from situcrete.core.errors import InputError
 from situcrete.core.glossary import match_header
 from situcrete.core.notices import Answer, Notice
-from situcrete.files.stamps import EXAMPLE, SECONDS_PER_DAY, as_datetime, clock_changes, zone_offset
 from situcrete.maturity.columns import ELAPSED
 from situcrete.maturity.read.casting import AFTER_THE_LOG, typed_moment
 from situcrete.maturity.settings import FIRST_ROW, LogSettings
+from situcrete.tables.stamps import EXAMPLE, SECONDS_PER_DAY, as_datetime, clock_changes, zone_offset
 from situcrete.tables.table import Table
 
 _FIXED_ZONE = re.compile(r"GMT|UTC", re.IGNORECASE)

@@ -14,7 +14,6 @@ from situcrete.core.settings import confirmation
 from situcrete.core.specimen_names import LEAST_SLENDERNESS
 from situcrete.core.wording import listed
 from situcrete.files.resume import is_own_output
-from situcrete.files.stamps import EXAMPLE, SECONDS_PER_DAY
 from situcrete.maturity.columns import POUR, days_between, verification_schema
 from situcrete.maturity.read.casting import typed_datetime
 from situcrete.maturity.read.mixes import mix_contradiction, only_one
@@ -22,6 +21,7 @@ from situcrete.maturity.settings import LogSettings, TargetSettings
 from situcrete.tables.guards import quoted_remarks, repeated_rows, unread_columns
 from situcrete.tables.reading import read_table
 from situcrete.tables.schema import REMARKS, Schema
+from situcrete.tables.stamps import EXAMPLE, SECONDS_PER_DAY
 from situcrete.tables.table import Table, TableInput
 
 _SHORTEST_NAME = 3  # "A" or "2" may as well name a specimen as a pour

@@ -16,7 +16,6 @@ from situcrete.core.notices import Answer, Notice
 from situcrete.core.settings import confirmation
 from situcrete.core.units import convert
 from situcrete.core.wording import listed
-from situcrete.files.stamps import Moments, StampError, as_datetime, as_moments, read_stamps
 from situcrete.maturity.columns import AIR, CAST_WORDS, LOGS, PROBE
 from situcrete.maturity.read.casting import typed_moment
 from situcrete.maturity.read.clock import Clock, counted_cast, read_clock
@@ -36,6 +35,7 @@ from situcrete.tables.body import SHEETS
 from situcrete.tables.fit import fitting_units
 from situcrete.tables.guards import quoted_remarks
 from situcrete.tables.reading import read_table
+from situcrete.tables.stamps import Moments, StampError, as_datetime, as_moments, read_stamps
 from situcrete.tables.table import Table, TableInput
 
 COLDER, APART = OVERLAP_SUBJECTS = ("colder download", "separate loggers")

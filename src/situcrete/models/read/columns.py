@@ -9,11 +9,10 @@ import pandas as pd
 
 from situcrete.core.glossary import split_header
 from situcrete.core.notices import Notice, Severity
-from situcrete.core.settings import Settings
+from situcrete.core.settings import Settings, refuse_given
 from situcrete.core.specimen_names import ESTIMATE_MARK, ESTIMATES, REMARKS
 from situcrete.core.units import UNITS, convert, find_unit, units_like
 from situcrete.core.wording import listed
-from situcrete.files.questions import refuse_given
 from situcrete.files.resume import estimated_headers
 from situcrete.models import columns as names
 from situcrete.models.read.recipes import holds_ages

@@ -8,9 +8,9 @@ import pandas as pd
 
 from situcrete.core.glossary import Quantity, key, split_header
 from situcrete.core.notices import Answer, Notice
+from situcrete.core.settings import refuse_given
 from situcrete.core.specimen_names import ESTIMATE_MARK, LEAST_SLENDERNESS
 from situcrete.files.disk import linked_names
-from situcrete.files.questions import refuse_given
 from situcrete.files.resume import is_own_output
 from situcrete.modulus.columns import (
     DYNAMIC,

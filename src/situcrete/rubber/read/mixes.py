@@ -8,7 +8,7 @@ import pandas as pd
 
 from situcrete.core.errors import InputError
 from situcrete.core.notices import Answer, Notice
-from situcrete.files.questions import refuse_given
+from situcrete.core.settings import refuse_given
 from situcrete.files.resume import is_own_output
 from situcrete.models.read.columns import unused_columns
 from situcrete.models.read.grouping import one_spelling, spelling_key

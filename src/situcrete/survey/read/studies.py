@@ -12,8 +12,8 @@ from situcrete.core.glossary import key
 from situcrete.core.notices import Notice
 from situcrete.core.settings import Settings
 from situcrete.core.wording import listed, rows_named
-from situcrete.files.grid import OpenFile
 from situcrete.files.resume import SECOND_INPUT_SHEET, StoredJob
+from situcrete.files.workbook import OpenFile
 from situcrete.standards import en13791_2019
 from situcrete.survey.cell_words import is_reason
 from situcrete.survey.columns import STUDIES, TESTS

@@ -11,12 +11,12 @@ import numpy as np
 from situcrete.core.arrays import Floats
 from situcrete.core.glossary import Quantity, listing, match_header
 from situcrete.core.settings import DateOrder
-from situcrete.files.stamps import SECONDS_PER_DAY, StampError
 from situcrete.tables.body import Body
 from situcrete.tables.cells import CLOCK, DATED, NUMBER, Cells
 from situcrete.tables.layout import Column
 from situcrete.tables.moments import counts_time, read_moments
 from situcrete.tables.schema import Schema
+from situcrete.tables.stamps import SECONDS_PER_DAY, StampError
 
 _PIECES = (
     Quantity("year", listing("yr, yyyy, anno, año, ano, année, Jahr, yıl, 年")),

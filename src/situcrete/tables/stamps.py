@@ -1,11 +1,11 @@
-"""Time stamps as loggers and people write them. pandas reads them; here the order of a date is settled."""
+"""Time stamps as loggers and people write them. pandas reads their parts."""
 
 import calendar
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import datetime
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,15 +13,12 @@ from numpy.typing import NDArray
 
 from situcrete.core.arrays import Floats
 from situcrete.core.notices import Answer
-from situcrete.core.settings import DateOrder
 from situcrete.core.units import words
 
 Moments = NDArray[np.datetime64]
 
 SECONDS_PER_HOUR, SECONDS_PER_DAY = 3600.0, 86400.0
 EXAMPLE = "2026-05-14 14:40"
-DATE_TEXT = re.compile(r"\d+[-/.年]\w+[-/.月]\d+|\d{8}T\d{4}|\w{3} \w{3} +\d+ \d+:")
-TIME_OF_DAY = re.compile(r"\d\d?[:h]\d\d|\d\d?(\.\d\d)? ?[ap]\.?m", re.IGNORECASE)
 _ISO = re.compile(r"\d{4}-?\d\d-?\d\d[ T]\d\d:?\d\d[\d:.]*(?P<zone>Z|[-+][\d:]{2,5})?")
 _CLOCK = r"(?:[上下]午 ?)?\d\d?(?:[:.h]\d\d(?:[:.]\d\d(?:[.,]\d+)?)?|(?=\s*[ap]))(?:\s*[ap]\.?\s?m\.?)?"
 # A zone's name, such as EST or one in brackets, fixes no offset. C's spelling puts the year last.
@@ -40,8 +37,6 @@ _PLAIN_DATES = ("%Y %m %d", "%d %b %Y", "%d %b %y", "%b %d %Y", "%b %d %y", "%Y 
 _ORDERED_DATES = {"dmy": ("%d %m %Y", "%d %m %y"), "mdy": ("%m %d %Y", "%m %d %y"), "ymd": ("%y %m %d",)}
 _CLOCKS = ("%H %M", "%H %M %S", "%I %M %p", "%I %M %S %p", "%I %p", "%H %M %S %f", "%I %M %S %f %p")
 _YEAR_1900, _YEAR_2200 = -25_567 * SECONDS_PER_DAY, 84_006 * SECONDS_PER_DAY
-# A wrong order turns days into months or years, so its span is at least this many times the right one.
-_CLEARLY_LONGER = 10
 
 
 class StampError(ValueError):
@@ -57,8 +52,6 @@ class Stamps(NamedTuple):
     """Since 1970, as the clock showed it."""
     offsets: Floats | None
     """Ahead of UTC, where the stamps say."""
-    order: DateOrder | None
-    """None if every order reads them alike."""
 
 
 def as_moments(seconds: Floats) -> Moments:
@@ -70,10 +63,13 @@ def as_datetime(seconds: float) -> datetime:
     return moment
 
 
-def read_stamps(texts: Sequence[str], order: DateOrder | None, near: float | None = None) -> Stamps:
-    """Read stamps in `order`, or in the one order that makes a log of them.
+def read_stamps(texts: Sequence[str], order: str | None) -> Stamps:
+    """Read stamps in `order`, or else in the only order that fits them all.
 
-    `near` is a moment at which the log is known to have run, which can settle the order.
+    Raises
+    ------
+    StampError
+        If a stamp cannot be read, or if the order is in doubt.
     """
     with suppress(ValueError):
         return _read_iso(texts)
@@ -82,18 +78,20 @@ def read_stamps(texts: Sequence[str], order: DateOrder | None, near: float | Non
     clock = clock_seconds(clocks)[times]
     offsets = None if "" in zones else np.array([zone_offset(zone) for zone in zones])[zoned]
     fields = [_date_fields(date) for date in dates]
-    readings: dict[DateOrder, Floats] = {
-        each: _seconds(fields, (*_ORDERED_DATES[each], *_PLAIN_DATES))[days] + clock
-        for each in ((order,) if order else get_args(DateOrder))
+    readings = {
+        name: _seconds(fields, (*_ORDERED_DATES[name], *_PLAIN_DATES))[days] + clock
+        for name in ((order,) if order else _ORDERED_DATES)
     }
-    valid = {each: wall for each, wall in readings.items() if np.isfinite(wall).all()}
+    valid = {name: wall for name, wall in readings.items() if np.isfinite(wall).all()}
     if not valid:
         raise _unreadable(texts, max(int(np.isnan(wall).argmax()) for wall in readings.values()))
-    (best, wall), *others = sorted(valid.items(), key=lambda pair: np.ptp(pair[1]))
-    rivals = {each: other for each, other in others if not np.array_equal(other, wall)}
-    if doubtful := [each for each, other in rivals.items() if not _rules_out(wall, other)]:
-        best = _settle({each: valid[each] for each in (best, *doubtful)}, near, dates[0])
-    return Stamps(valid[best], offsets, None if len(valid) == 3 and not rivals else best)
+    wall, *others = valid.values()
+    if not all(np.array_equal(wall, other) for other in others):
+        at = int(np.ptp(list(valid.values()), axis=0).argmax())
+        meant = {name: f"{as_datetime(reading[at]):%d %B %Y}" for name, reading in valid.items()}
+        answers = [Answer(f"It is {date}", "date_order", name) for name, date in meant.items()]
+        raise StampError(f'"{dates[days[at]]}" could be {" or ".join(meant.values())}', "", at, answers)
+    return Stamps(wall, offsets)
 
 
 def _read_iso(texts: Sequence[str]) -> Stamps:
@@ -111,7 +109,7 @@ def _read_iso(texts: Sequence[str]) -> Stamps:
     wall = _since_1970(pd.to_datetime(list(texts), format="ISO8601"))
     if np.isnan(wall).any():
         raise ValueError
-    return Stamps(wall, offsets, None)
+    return Stamps(wall, offsets)
 
 
 def _split(text: str) -> tuple[str, str, str]:
@@ -150,36 +148,17 @@ def clock_seconds(clocks: list[str]) -> Floats:
 def _seconds(texts: list[str], formats: Sequence[str]) -> Floats:
     """Each text by the first format that fits it; NaN if none does."""
     seconds, unread = np.full(len(texts), np.nan), np.array(texts, object)
-    for each in formats:
+    for form in formats:
         # pandas takes "now" and "today" in any format.
         left = np.isnan(seconds) & (unread != "now") & (unread != "today")
         if left.any():
-            seconds[left] = _since_1970(pd.to_datetime(unread[left], format=each, errors="coerce"))
+            seconds[left] = _since_1970(pd.to_datetime(unread[left], format=form, errors="coerce"))
     return seconds
 
 
 def _since_1970(moments: pd.DatetimeIndex) -> Floats:
     seconds = moments.to_numpy("datetime64[ms]").astype(np.float64) / 1000
     return np.where((seconds >= _YEAR_1900) & (seconds < _YEAR_2200), seconds, np.nan)
-
-
-def _rules_out(wall: Floats, other: Floats) -> bool:
-    """Whether `wall` reads as a log and `other` does not. Daily rows could as well be monthly."""
-    if np.ptp(other) <= _CLEARLY_LONGER * np.ptp(wall):
-        return False
-    return bool(
-        np.median(np.diff(np.unique(wall))) < SECONDS_PER_DAY or np.ptp(other) > 360 * SECONDS_PER_DAY
-    )
-
-
-def _settle(readings: dict[DateOrder, Floats], near: float | None, written: str) -> DateOrder:
-    """The one order that starts the log within a week of `near`. Failing that, the user is asked."""
-    close = [each for each, wall in readings.items() if near and abs(wall.min() - near) < 7 * SECONDS_PER_DAY]
-    if len(close) == 1:
-        return close[0]
-    firsts = {each: f"{as_datetime(wall[0]):%d %B %Y}" for each, wall in readings.items()}
-    answers = [Answer(f"It is {first}", "date_order", each) for each, first in firsts.items()]
-    raise StampError(f'"{written}" could be {" or ".join(firsts.values())}', "", answers=answers)
 
 
 def _unreadable(texts: Sequence[str], index: int) -> StampError:

@@ -1,22 +1,15 @@
-"""A file's cells as rows, before anything is known of their meaning."""
+"""Opening an xlsx, xls or ods workbook, within the limits on any table's size."""
 
-import csv
 import io
 import os
 import re
-import sys
 import zipfile
 import zlib
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from situcrete.core.cells import UNWORKED
 from situcrete.core.errors import InputError
-from situcrete.core.notices import Notice
 from situcrete.files.disk import FilePath, read_bytes
 from situcrete.files.formatting import Cell, Formatting, column_number, read_formatting
 
@@ -32,46 +25,6 @@ _FILLED_COLUMN = re.compile(rb'<c r="([A-Z]{1,3})\d+"[^>/]*>(?!</c>)')
 Rows = list[list[Any]]
 Merge = tuple[Cell, Cell]
 """The first and the last cell."""
-
-
-@dataclass(frozen=True)
-class Grid:
-    """Rows of cells; the first is the file's row 1. A text file has a separator, a workbook a sheet."""
-
-    rows: Rows
-    separator: str = ""
-    sheet: str = ""
-    hidden_rows: tuple[int, ...] = ()
-    notices: tuple[Notice, ...] = ()
-    checked: bool = False
-    """It is a table that we wrote, so every row is a reading."""
-
-
-def text_grid(text: str, separator: str, name: str, first: int | None = None) -> Grid:
-    """The rows of delimited text, or its `first` few for a trial of the separator."""
-    if first is None:
-        lines = max(text.count("\n"), text.count("\r"))
-        check_size(lines, 1, name, cells=text.count(separator))
-    rows = list(islice(_split(text, separator, name, strict=first is None), first))
-    if first is None:
-        check_size(len(rows), max(map(len, rows), default=0), name)
-    return Grid(rows, separator)
-
-
-def _split(text: str, separator: str, name: str, strict: bool) -> Iterator[list[str]]:
-    stream = io.StringIO(text, newline="")
-    # Strict, because an unclosed quotation mark would otherwise swallow the rows after it.
-    lines = (line.rstrip(" \r\n") + "\n" for line in stream)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
-    count = 0
-    try:
-        for row in reader:
-            count += 1
-            yield list(map(sys.intern, row))  # a long log repeats few readings
-    except csv.Error as error:
-        if strict:
-            mend = "Look for a stray quotation mark in that row"
-            raise InputError(f"The row cannot be split ({error})", mend, file=name, row=count + 1) from error
 
 
 class Workbook:
@@ -90,7 +43,7 @@ class Workbook:
             raise self._damaged(error) from error
         self.sheets = list(self._book.sheet_names)
         self.hidden = [
-            each.name for each in self._book.sheets_metadata if each.visible != SheetVisibleEnum.Visible
+            sheet.name for sheet in self._book.sheets_metadata if sheet.visible != SheetVisibleEnum.Visible
         ]
 
     def cells(self, sheet: str) -> tuple[Rows, list[Merge]]:
@@ -115,29 +68,6 @@ class Workbook:
             return read_formatting(self._data, sheet, rows)
         except Exception as error:  # three parsers, each with errors of its own
             raise self._damaged(error) from error
-
-    def grid(self, sheet: str) -> Grid:
-        rows, merges = self.cells(sheet)
-        for (top, left), (bottom, right) in merges:
-            # A name merged down a column belongs to each row. A number might be counted twice, so it stays.
-            if top < len(rows) and left == right < len(rows[top]) and isinstance(rows[top][left], str):
-                for row in rows[top + 1 : bottom + 1]:
-                    row[left] = rows[top][left]
-        return Grid(rows, sheet=sheet)
-
-    def as_shown(self, grid: Grid) -> Grid:
-        """With its hidden rows, each percentage as text such as "30%", and unworked formulas marked."""
-        rows = grid.rows
-        shown = self.formatting(grid.sheet, len(rows))
-        for row, column in shown.percentages:
-            if row < len(rows) and column < len(rows[row]) and type(rows[row][column]) in (int, float):
-                rows[row][column] = f"{rows[row][column] * 100:.12g}%"
-        for row, column in shown.unworked:
-            check_size(row + 1, column + 1, self.name)
-            rows += [[] for _ in range(row + 1 - len(rows))]
-            rows[row] += [""] * (column + 1 - len(rows[row]))
-            rows[row][column] = UNWORKED
-        return replace(grid, hidden_rows=tuple(row + 1 for row in shown.hidden_rows))
 
     def _damaged(self, error: Exception) -> InputError:
         mend = "Remove any password, and save it again as xlsx or CSV"
