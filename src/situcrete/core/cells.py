@@ -3,7 +3,6 @@
 import math
 import re
 import unicodedata
-from datetime import date, time, timedelta
 from typing import Any, Literal
 
 Mark = Literal[".", ","]
@@ -28,7 +27,6 @@ _WITH_UNIT = re.compile(r"([-+]?[.,]?\d[\d.,' ]{0,40}(?:[eE][-+]?\d{1,3})?)\s*(\
 _PLAIN = re.compile(NUMBER)
 _GROUPED = re.compile(r"([-+]?[1-9]\d{0,2}([.,' ])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
 _EITHER = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
-_NO_WORD = re.compile(r"[-+−\d.,:/' ]+([eET][-+\d:.Z]+| ?[AP]M)?")
 _SIGNS = str.maketrans("−’", "-'")
 
 
@@ -71,18 +69,6 @@ def sure_decimal_mark(digits: str) -> Mark | None:
     return None if parse_number(digits, ".") is None else "," if digits[last] == "," else "."
 
 
-def is_blank(cell: Any) -> bool:
-    return not cell_text(cell)
-
-
 def says_nothing(cell: Any) -> bool:
     """Whether a cell is blank, or holds a mark for no value, such as a dash."""
     return cell_text(cell).lower() in EMPTY
-
-
-def is_word(cell: Any) -> bool:
-    """Whether a cell could be a header: it is filled, and neither a number nor a date."""
-    if isinstance(cell, float | int | date | time | timedelta):
-        return False
-    text = cell_text(cell)
-    return text.lower() not in EMPTY and not _NO_WORD.fullmatch(text)

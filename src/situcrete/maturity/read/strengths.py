@@ -81,7 +81,7 @@ def _could_be_breaks(table: Table, header: str) -> bool:
     alike = ratios.loc[:, (ratios.min() > _FOLLOWS[0]) & (ratios.max() < _FOLLOWS[1]) & varies]
     if header not in alike:
         return False
-    return min((ratio - 1).abs().max() for ratio in (alike[header], alike.mean(axis="columns"))) > _ROUNDING
+    return all((ratio - 1).abs().max() > _ROUNDING for ratio in (alike[header], alike.mean(axis="columns")))
 
 
 def _rival_columns(table: Table, settings: LogSettings) -> Iterator[Notice]:

@@ -68,16 +68,12 @@ def _other_specification(table: Table, at: pd.DataFrame, settings: SurveySetting
     wording = " or ".join(
         [*(found.name for found in classes), *(settings.show(value, "MPa") for value in strengths)]
     )
-    given = "specified_class" if settings.specified_class else "specified_strength"
 
     def answers(text: str) -> list[Answer]:
         meant = said(text)[0][1]
-        usable = getattr(settings, given) and (given == "specified_class") == bool(parse_class(meant))
-        return (
-            [Answer(f"It is {meant}", given, meant)]
-            if usable and (parse_class(meant) or meant[0].isdigit())
-            else []
-        )
+        typed = settings.specified_class or settings.specified_strength
+        usable = typed and (parse_class(meant) or meant[0].isdigit())
+        return [Answer(f"It is {meant}", "specified_strength", meant)] if usable else []
 
     return guards.contradiction(
         table, settings, "specified strength", wording, disagrees, answers, cells=False

@@ -61,7 +61,8 @@ class Survey:
 
     @cached_property
     def _names(self) -> "pd.Index[str]":
-        return pd.Index(self.locations["location"])
+        names: pd.Index[str] = pd.Index(self.locations["location"])
+        return names
 
     def entries_of(self, names: "pd.Series[str]") -> Ints:
         """The `entry` of each of these locations."""

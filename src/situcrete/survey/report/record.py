@@ -77,7 +77,7 @@ def _columns_joined(table: pd.DataFrame) -> pd.DataFrame:
             columns |= {header: table[header] for header in headers}
         else:
             columns[f"{headers[0]} to {_NUMBER.findall(headers[-1])[0]}"] = pd.Series(
-                map(_in_order, table[headers].to_numpy())
+                [_in_order(cells) for cells in table[headers].to_numpy()]
             )
     return pd.DataFrame(columns)
 
