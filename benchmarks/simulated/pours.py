@@ -147,16 +147,25 @@ def make(rng):
 
 
 @functools.lru_cache(maxsize=1)
-def _curve(path, _contents, curing_temperature):
-    situcrete.calibrate_maturity(path, basis="cylinder", curing_temperature=curing_temperature).save(
-        path.with_name("curve.json")
-    )
+def _curve(path, _contents, **options):
+    situcrete.calibrate_maturity(path, **{"basis": "cylinder"} | options).save(path.with_name("curve.json"))
     return path.with_name("curve.json")
+
+
+def _taken(options, names):
+    return {name: options.pop(name) for name in names if name in options}
 
 
 def judge(paths, options):
     options = {"thickness": 300, "difference_limit": 100} | options  # a hot raft is rightly withheld
-    curve = _curve(paths["breaks"], paths["breaks"].read_bytes(), options.pop("curing_temperature", None))
+    breaks, of_breaks = paths["breaks"], _taken(options, ("curing_temperature", "basis", "mix"))
+    try:
+        curve = _curve(breaks, breaks.read_bytes(), **of_breaks)
+    except situcrete.InputError:
+        # The calibration asks first, so any answers are to its questions.
+        if not (answers := _taken(options, ("column", "row", "cell", "empty", "confirm", "date_order"))):
+            raise
+        curve = _curve(breaks, breaks.read_bytes(), **of_breaks | answers)
     result = situcrete.estimate_maturity(paths["log"], curve, **options)
     if result.decision.status == "withheld":
         raise NoVerdictError(" ".join(map(str, result.decision.reasons)))

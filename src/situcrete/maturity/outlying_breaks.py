@@ -19,7 +19,7 @@ from situcrete.maturity.settings import CalibrateSettings
 # Breaks that scatter more than this about the surface are not one mix's hardening.
 MOST_SCATTER = 0.25
 _MOST_LEFT_OUT = 3
-_MOST_GROUPS = 50
+_MOST_GROUPS, _MOST_OFFERED = 50, 6
 COLD_BATH = "cold bath"  # what a user may `confirm`
 _CURING_ROOM = (15.0, 25.0)  # °C
 # In days at 20 °C. The cold baths of 51 of the 53 published mixes take longer to half their final strength.
@@ -128,8 +128,11 @@ def _pooled_mixes(read: MixBreaks, frame: pd.DataFrame, posterior: SurfacePoster
                 f'Column "{header}" may part the breaks into mixes: one curve for all would overstate '
                 f'"{names[weakest]}".'
             )
+            by_name = [
+                Answer(f'The mix is "{name}"', "mix", name) for name in names if name.strip("0123456789")
+            ]
             answers = (
-                Answer("It names the mixes", "column", f"{header}=mix"),
+                *(by_name[:_MOST_OFFERED] or [Answer("It names the mixes", "column", f"{header}=mix")]),
                 Answer("All the breaks are of one mix", "column", f"{header}=ignore"),
             )
             return read.source.notice("pooled-mixes", "question", text, column=header, answers=answers)

@@ -152,6 +152,8 @@ def _header_to_reopen(table: Table, column: Column) -> str:
     ):
         meaning = column.renamed or f"{column.meaning.replace('_', ' ')} {column.repeat or ''}".strip()
         return f"{header}={meaning}{unit and f' ({unit})'}"
-    return column.renamed or (
-        f"{header} ({unit})" if column.unit_guessed and not split_header(header)[1] else header
+    # A column that is `rest` only for want of another meaning would become certain with a unit.
+    as_found = split_header(header)[1] or (
+        column.meaning == table.schema.rest != "" and unit == table.schema[column.meaning].unit
     )
+    return column.renamed or (f"{header} ({unit})" if column.unit_guessed and not as_found else header)

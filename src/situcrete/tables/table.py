@@ -161,10 +161,15 @@ class Table(Body):
             ]
         )
         return [
-            Answer(f'You read "{header}" as {meaning}', "column", f"{header}={meaning}", cautious=cautious)
+            Answer(
+                f'You read "{header}" as {quantity.label}{in_unit}',
+                "column",
+                f"{header}={name}{in_unit}",
+                cautious=cautious,
+            )
             for quantity, unit in units
             for name in [self._as_one_more(quantity, header)]
-            for meaning in [f"{name} ({unit})" if unit and not split_header(header)[1] else name]
+            for in_unit in [f" ({unit})" if unit and not split_header(header)[1] else ""]
         ]
 
     def _as_one_more(self, quantity: Quantity, header: str) -> str:

@@ -163,7 +163,9 @@ def _from_ages(table: Table, settings: LogSettings, stamped: bool) -> Clock:
     began = (wall - ages * SECONDS_PER_DAY)[np.argmin(np.where(ages > 0, ages, np.inf))]
     if not np.isclose(np.nanmax(wall) - began, np.nanmax(ages) * SECONDS_PER_DAY, rtol=_SAME_PACE):
         answers = [
-            Answer(f"They are {unit}", "column", f"{header}=age ({unit})") for unit in ("hours", "minutes")
+            Answer(f"They are {unit}", "column", f"{header}=age ({unit})")
+            for unit in ("hours", "minutes")
+            if table.column(str(header)).unit_guessed
         ]
         answers.append(Answer("Ignore this column", "column", f"{header}=ignore"))
         raise table.error("The ages do not keep pace with the time stamps", column="age", answers=answers)

@@ -16,7 +16,7 @@ from situcrete.maturity.columns import MIX
 from situcrete.tables.guards import contradiction
 from situcrete.tables.table import Table
 
-_MOST_OFFERED = 8
+_MOST_OFFERED, _MOST_NAMES = 8, 200
 _OTHER_CLASSES = (12, 16, 28, 32, 37)  # MPa; the rest are multiples of 5
 
 
@@ -26,9 +26,12 @@ def names_of(table: Table, name: str) -> list[str]:
 
 
 def only_one(table: Table, name: str, wanted: str) -> Table:
-    """The rows of the `wanted` "mix" or "pour". With none wanted, the table must hold only one."""
+    """The rows of the `wanted` "mix" or "pour". With none wanted, the table must hold only one.
+
+    A column that holds the name is that of the mixes or pours, unless the name is a bare number.
+    """
     for header, cells in table.unread.items() if wanted and name not in table else ():
-        if key(wanted) in map(key, cells.distinct[:200]) and not wanted.isdecimal():
+        if key(wanted) in map(key, cells.distinct[:_MOST_NAMES]) and not wanted.isdecimal():
             table = table.assign(**{name: cells.filled_down(~cells.filled).texts}).with_meaning(header, name)
             break
     names = names_of(table, name)
