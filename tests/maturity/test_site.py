@@ -501,3 +501,12 @@ def test_a_stored_answer_covers_only_the_stretch_that_it_was_asked_about(site, e
     (listing,) = (notice.text for notice in once.notices if notice.code == "flat-confirmed")
     assert (statuses(once), listing.count("A top from")) == (["reached"], 2)
     assert once.note("A").settings.confirm[0].count("A top from") == 2
+
+
+def test_a_remark_is_quoted_with_its_pour_and_other_targets_are_no_strengths(site):
+    header = f"{HEADER},Remarks,Target date,Target slump (mm)"
+    result = site(
+        f"{A},water added,2026-05-09,120", f"{B},,2026-05-15,120", header=header, now="2026-05-12 09:00"
+    )
+    assert statuses(result) == ["reached", "not yet"]
+    assert [notice.text for notice in result.notices] == ['A: "Remarks" says: "water added" (row 2).']

@@ -35,6 +35,7 @@ from situcrete.maturity.outlying_breaks import COLD_BATH, MOST_SCATTER, BreakFit
 from situcrete.maturity.pour_tables import UNITS
 from situcrete.maturity.read.breaks import CURING_TEMPERATURE, LEAST_AGES, MixBreaks, read_breaks
 from situcrete.maturity.read.finished_pours import read_finished_pours
+from situcrete.maturity.read.strengths import ONE_MIX
 from situcrete.maturity.saved_curve import curve_document
 from situcrete.maturity.settings import CalibrateSettings
 from situcrete.result import Result
@@ -104,7 +105,9 @@ def run_calibration(
         raise read.source.error(cause, "Check the unit, and that the specimens are beams")
     flats = [flat_subject(name) for logged in logs for name in ("log", *logged.sensors)]
     subjects = [*map(break_subject, read.source.rows), *map(pour_subject, dict(finished))]
-    settings.refuse_other_confirmations([*flats, *subjects, CURING_TEMPERATURE, COLD_BATH, "mix", "basis"])
+    settings.refuse_other_confirmations(
+        [*flats, *subjects, CURING_TEMPERATURE, COLD_BATH, ONE_MIX, "mix", "basis"]
+    )
 
     frame, posterior, notices, doubted = fit = fit_breaks(read, frame, settings, prior)
     added = add_pours(finished, posterior, settings)

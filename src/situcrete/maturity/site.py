@@ -9,6 +9,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from situcrete.core.errors import InputError
@@ -28,6 +29,7 @@ from situcrete.maturity.shared_sensors import part_sensors
 from situcrete.maturity.site_pours import Followed, SiteFiles
 from situcrete.maturity.site_tables import STOPPED, last_readings, silent_sensors, target_table
 from situcrete.result import Result
+from situcrete.tables.guards import quoted_remarks
 from situcrete.tables.reading import settled
 from situcrete.tables.table import Table, TableInput
 
@@ -123,7 +125,8 @@ def run_site(table: TableInput, weather: TableInput | None, settings: SiteSettin
     stale = list(_stale(real, latest, now))
     now = now or latest
     for pour in judged:
-        pour.warnings = _warnings(pour, latest if stale else now)
+        own_rows = np.isin(np.arange(len(register)), pour.entry.rows)
+        pour.warnings = [*_warnings(pour, latest if stale else now), *quoted_remarks(register, own_rows)]
     estimates = {pour.entry.name: pour.estimates for pour in judged}
     reasons = {
         pour.entry.name: " ".join(_told(asked, register) for asked in pour.questions) for pour in pours

@@ -240,19 +240,16 @@ class SiteFiles:
 
     def _against_curve(self, entry: Registered, path: Path, settings: EstimateSettings) -> list[Notice]:
         """The questions about a row that may name another mix, or other specimens, than its curve's."""
-        curve, register = self.curve(path), self.register
-        rivals: set[str] = set()
-        for cells in [
-            *register.unread.values(),
-            *filter(None, [register.cells.get(register.header("specified_strength") or "")]),
-        ]:
-            grades = [text for text in cells[np.array(self.rows_of_curve[path])].distinct if grades_of(text)]
-            if not curve.mix and len(set(map(frozenset, map(grades_of, grades)))) > 1:
-                rivals |= set(grades)
-            elif key(curve.mix) in map(key, cells.distinct):  # the column is that of the mixes
-                rivals |= {
-                    text for text in cells.distinct if key(text) != key(curve.mix) and not grades_of(text)
-                }
+        curve = self.curve(path)
+        # A class under "specified strength" names the mix as much as one under an unknown header does.
+        register = self.register.with_meaning(self.register.header("specified_strength") or "", "")
+        rivals = {
+            text
+            for cells in register.unread.values()
+            for text in _other_mixes(
+                cells.distinct, cells[np.array(self.rows_of_curve[path])].distinct, curve.mix
+            )
+        }
 
         def names_another(text: str) -> bool:
             return text in rivals or (bool(curve.mix) and is_another_mix(text, curve.mix))
@@ -260,11 +257,16 @@ class SiteFiles:
         own = register.with_rows(np.array(entry.rows))
         questions = shape_contradiction(own, settings, curve.basis)
         if "mix" not in entry.cells:
-            own = own.with_meaning(register.header("specified_strength") or "", "")
-            used = (
-                f'{path.name}, of mix "{curve.mix}"'
-                if curve.mix
-                else f"{path.name}, which serves other classes too"
-            )
-            questions += contradiction(own, settings, OWN_CURVE, used, names_another)
+            which = f'of mix "{curve.mix}"' if curve.mix else "which serves other classes too"
+            questions += contradiction(own, settings, OWN_CURVE, f"{path.name}, {which}", names_another)
         return questions
+
+
+def _other_mixes(column: list[str], with_curve: list[str], mix: str) -> list[str]:
+    """The texts of a register's column that name other mixes. `with_curve`: those of this curve's pours."""
+    if not mix:
+        classes = [text for text in with_curve if grades_of(text)]
+        return classes if len({frozenset(grades_of(text)) for text in classes}) > 1 else []
+    # A column that holds this mix's name is that of the mixes. Classes are compared by their strengths.
+    others = [text for text in column if key(text) != key(mix)]
+    return [text for text in others if not grades_of(text)] if len(others) < len(column) else []

@@ -230,8 +230,9 @@ def answers(table, **options):
     return [{answer.setting: answer.value} for answer in asked.value.notices[0].answers]
 
 
-def test_a_second_specimen_under_an_unknown_header_joins_the_first():
-    table = BATH | {"strength (MPa)": STRENGTHS, "Probeta B (MPa)": STRENGTHS * 0.9}
+@pytest.mark.parametrize(("unit", "factor"), [("MPa", 1), ("psi", 145)])
+def test_a_second_specimen_under_an_unknown_header_joins_the_first(unit, factor):
+    table = BATH | {f"strength ({unit})": STRENGTHS * factor, "Companion": STRENGTHS * 0.9 * factor}
     assert [len(read(table, **answer)) for answer in answers(table)] == [12, 6]
 
 

@@ -136,7 +136,7 @@ def test_other_ways_to_keep_time(table):
 
 def test_ages_that_do_not_keep_pace_with_the_stamps_are_asked_about():
     table = {"time": TIMES, "age": AGES * 24, "slab": 20}
-    with pytest.raises(InputError, match="keep pace") as asked:
+    with pytest.raises(InputError, match="faster or slower") as asked:
         read(table)
     assert read(table, column=asked.value.notices[0].answers[0].value).ages[-1] == 2
 

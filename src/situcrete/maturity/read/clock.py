@@ -10,6 +10,7 @@ from situcrete.core.arrays import Floats
 from situcrete.core.errors import InputError
 from situcrete.core.glossary import match_header
 from situcrete.core.notices import Answer, Notice
+from situcrete.core.wording import listed
 from situcrete.maturity.columns import ELAPSED
 from situcrete.maturity.read.casting import AFTER_THE_LOG, typed_moment
 from situcrete.maturity.settings import FIRST_ROW, LogSettings
@@ -42,27 +43,20 @@ class Clock(NamedTuple):
 
 def read_clock(table: Table, settings: LogSettings) -> Clock:
     """`settings.cast` sets age 0, or else a column of ages does. Failing both, the first row stands in."""
-    counts = {
-        name: len(pd.unique(table.numbers(name))) for name in ("time", "age", "elapsed") if name in table
-    }
-    if not counts:
+    times, ages, elapsed = (pd.Series(table.numbers(name)).nunique() for name in ("time", "age", "elapsed"))
+    if not times + ages + elapsed:
         answers = (
             Answer("A column holds dates and times", "column", "YOUR HEADER=time", example=True),
             Answer("A column holds hours since casting", "column", "YOUR HEADER=age (h)", example=True),
         )
-        raise table.error(
-            f"There is no time or age column among: {', '.join(table.headers)}", answers=answers
-        )
-    for name in counts:
-        if np.isnan(table.numbers(name)).all() and len(counts) == 1:
-            raise table.error("The column is empty", "Give each row's time", column=name)
+        raise table.error(f"No column holds times or ages: {listed(table.headers, 12)}", answers=answers)
     # Dates alone do not tell the rows apart, beside a count of hours.
-    stamped = 2 * counts.get("time", 0) > max(counts.values())
-    if settings.log_start and (stamped or "age" in table):
+    stamped = 2 * times > max(ages, elapsed)
+    if settings.log_start and (stamped or ages):
         raise table.error("`log_start` applies only to a log that has nothing but elapsed time")
-    if counts.get("age", 0) > stamped and not (stamped and settings.cast_time):
-        return _from_ages(table, settings, stamped)
-    return _from_stamps(table, settings) if stamped else _from_elapsed(table, settings)
+    if stamped and (settings.cast_time or ages < 2):
+        return _from_stamps(table, settings)
+    return _from_ages(table, settings, stamped) if ages else _from_elapsed(table, settings)
 
 
 def counted_cast(table: Table) -> float:
@@ -100,9 +94,8 @@ def _summer_time(table: Table) -> Floats:
     """What to add to each stamp. A later download goes on from the nearest row of the earlier ones."""
     wall, shifts = table.numbers("time"), np.full(len(table), np.nan)
     timed = np.flatnonzero(np.isfinite(wall))
-    for rows in sorted(
-        np.split(timed, np.flatnonzero(np.diff(table.parts[timed])) + 1), key=lambda own: wall[own].min()
-    ):
+    downloads = np.split(timed, np.flatnonzero(np.diff(table.parts[timed])) + 1)
+    for rows in sorted(downloads, key=lambda download: wall[download].min()):
         nearest = np.where(np.isnan(shifts), np.inf, abs(wall - wall[rows].min())).argmin()
         shifts[rows] = clock_changes(wall[rows]) + np.nan_to_num(shifts[nearest])
     return shifts
@@ -131,7 +124,11 @@ def _from_elapsed(table: Table, settings: LogSettings) -> Clock:
             for meaning, start in (("age", "casting"), ("elapsed", "the log began"))
             for words in ("days", "hours", "minutes")
         ]
-        raise table.error("The column holds numbers with no unit", column="elapsed", answers=answers)
+        raise table.error(
+            "These times have no unit, and could count from casting or from the log's start",
+            column="elapsed",
+            answers=answers,
+        )
     ages, cast = elapsed - np.nanmin(elapsed), _typed("cast", settings.cast_time, settings)
     if start := _typed("log_start", settings.log_start, settings):
         wall = start + elapsed * SECONDS_PER_DAY
@@ -152,7 +149,7 @@ def _from_elapsed(table: Table, settings: LogSettings) -> Clock:
 
 
 def _from_ages(table: Table, settings: LogSettings, stamped: bool) -> Clock:
-    ages, header = table.numbers("age"), table.header("age")
+    ages, column = table.numbers("age"), table.layout.columns_of("age")[0]
     if settings.cast_at_first_row and np.nanmin(ages):
         cause = "`cast` is the first row, but the log's own ages do not start at 0"
         raise table.error(cause, "Leave `cast` out, or correct the ages", column="age")
@@ -163,12 +160,13 @@ def _from_ages(table: Table, settings: LogSettings, stamped: bool) -> Clock:
     began = (wall - ages * SECONDS_PER_DAY)[np.argmin(np.where(ages > 0, ages, np.inf))]
     if not np.isclose(np.nanmax(wall) - began, np.nanmax(ages) * SECONDS_PER_DAY, rtol=_SAME_PACE):
         answers = [
-            Answer(f"They are {unit}", "column", f"{header}=age ({unit})")
+            Answer(f"They are {unit}", "column", f"{column.header}=age ({unit})")
             for unit in ("hours", "minutes")
-            if table.column(str(header)).unit_guessed
+            if column.unit_guessed
         ]
-        answers.append(Answer("Ignore this column", "column", f"{header}=ignore"))
-        raise table.error("The ages do not keep pace with the time stamps", column="age", answers=answers)
+        answers.append(Answer("Ignore this column", "column", f"{column.header}=ignore"))
+        cause = "The ages run faster or slower than the time stamps, so one of the two is wrong"
+        raise table.error(cause, column="age", answers=answers)
     # A logger's age may wait at zero until the pour.
     return Clock(np.where(wall < cast - 60, (wall - cast) / SECONDS_PER_DAY, ages), wall, cast)
 

@@ -7,7 +7,7 @@ import numpy as np
 from situcrete.core.arrays import Floats
 from situcrete.core.notices import Answer, Notice
 from situcrete.maturity.plausible import POSSIBLE, WARMEST_FRESH, is_varied
-from situcrete.maturity.read.sensors import Sensor
+from situcrete.maturity.read.sensors import CLEARLY_COLDER, Sensor
 from situcrete.maturity.settings import LogSettings
 from situcrete.tables.table import Table
 
@@ -16,7 +16,7 @@ _DORMANT_DAYS = 3 / 24  # before the cement gives heat
 _LOGGER_MINUTES = np.array([1, 2, 5, 10, 15, 20, 30, 60, 120, 180, 240, 360, 720])
 # In °C, by judgement. Fresh concrete is warmer than this; a deviation or a difference starts under it.
 _NEAR_ZERO = 2.5
-_CLEARLY_COLDER, _SAME_START = 5.0, 10.0  # K
+_SAME_START = 10.0  # K
 
 
 def probe_doubts(
@@ -41,7 +41,7 @@ def probe_doubts(
             continue
         answers = [
             Answer(
-                f"It is a probe, in °{unit}",
+                f"It reads the concrete in °{unit}",
                 "column",
                 f"{header}=temperature (°{unit})",
                 cautious=unit == "F",
@@ -49,13 +49,9 @@ def probe_doubts(
             for unit in ("CF" if start > FREEZING_FAHRENHEIT else "C")
         ]
         unlike_those_with_units = has_no_unit and not bare.all() and abs(fresh - start) > _SAME_START
-        like_a_difference = start < min(_NEAR_ZERO, fresh - _CLEARLY_COLDER) and is_varied(row[None])
-        from_casting = ages[np.isfinite(row).argmax()] <= _DORMANT_DAYS
-        too_warm = (
-            start > warmest_bare
-            if has_no_unit
-            else start > WARMEST_FRESH and from_casting and is_varied(row[None])
-        )
+        like_a_difference = start < min(_NEAR_ZERO, fresh - CLEARLY_COLDER) and is_varied(row[None])
+        measured_from_casting = ages[np.isfinite(row).argmax()] <= _DORMANT_DAYS and is_varied(row[None])
+        too_warm = start > warmest_bare if has_no_unit else measured_from_casting and start > WARMEST_FRESH
         if (unlike_those_with_units or like_a_difference) and probe.name not in settings.sensors:
             text = (
                 f'Is "{probe.name}" in the concrete? It starts at {start:.1f}, and a probe at {fresh:.1f} °C.'
@@ -63,17 +59,16 @@ def probe_doubts(
             answers += [Answer("Ignore this column", "column", f"{header}=ignore"), *table.other_encoding()]
             yield table.notice("unlike-a-probe", "question", text, column=header, answers=answers)
         elif too_warm and probe.column.unit == "°C" and "°F" not in table.texts("unit"):
-            text = f'"{probe.name}" starts at {start:.0f}, which could be °F. It is read as °C.'
+            text = f'"{probe.name}" is read as °C, but its start at {start:.0f} is more usual in °F.'
             yield table.notice("unit-guessed", "warning", text, column=header, answers=answers)
 
 
 def _start(ages: Floats, readings: Floats) -> float:
+    """A probe's usual reading in its first hours; NaN if it has none."""
     filled = np.isfinite(readings)
-    return (
-        float(np.median(readings[filled & (ages <= ages[filled][0] + _DORMANT_DAYS)]))
-        if filled.any()
-        else np.nan
-    )
+    if not filled.any():
+        return np.nan
+    return float(np.median(readings[filled & (ages <= ages[filled][0] + _DORMANT_DAYS)]))
 
 
 def could_be_hours(table: Table, ages: Floats, readings: Floats) -> Iterator[Notice]:

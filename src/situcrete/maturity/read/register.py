@@ -75,9 +75,8 @@ def read_register(given: TableInput | Table, settings: SiteSettings) -> tuple[Ta
     for statement in settings.for_pour:
         _apply(statement, pours)
     _settle_dates(list(pours.values()), settings.date_order)
-    return table.with_notices(*(doubt for doubt in doubts if doubt.severity != "question")), list(
-        pours.values()
-    )
+    warnings = (doubt for doubt in doubts if doubt.severity != "question")
+    return table.with_notices(*warnings), list(pours.values())
 
 
 def _target_columns(table: Table) -> Iterator[tuple[str, tuple[str, str]]]:
@@ -85,25 +84,21 @@ def _target_columns(table: Table) -> Iterator[tuple[str, tuple[str, str]]]:
     for column in table.layout.columns:
         name, unit = split_header(column.renamed or column.header)
         stage = " ".join(_TARGET_WORDS.sub(" ", name).split()).strip(" :-,()")
-        is_stage = key(stage) in map(key, STAGES) or (
-            mentions(stage, STAGES) and _holds_strengths(table, column.header)
-        )
+        is_strength = _holds_strengths(table, column.header)
+        is_stage = key(stage) in map(key, STAGES) or (mentions(stage, STAGES) and is_strength)
+        # As "Target date" and "Target slump (mm)" do.
+        holds_another_thing = table.cells[column.header].share(DATE) > 0.5 or find_unit(unit, "mm")
         if column.meaning == "target":
             yield column.header, ("", unit)
-        elif (
-            not column.meaning
-            and (is_stage or mentions(name, ("target",)))
-            and not table.cells[column.header].share(DATE) > 0
-        ):
+        elif not column.meaning and (is_stage or mentions(name, ("target",))) and not holds_another_thing:
             yield column.header, (stage, unit)
 
 
 def _holds_strengths(table: Table, header: str) -> bool:
     """By the unit in its header or its cells. A percentage is a share of the specified strength."""
     unit = stated_unit(header, table.cells[header])
-    return "%" in unit + "".join(table.cells[header].distinct) or bool(
-        find_unit(unit, "MPa") or find_unit(unit, "°C·h")
-    )
+    is_share = "%" in unit + "".join(table.cells[header].distinct)
+    return is_share or bool(find_unit(unit, "MPa") or find_unit(unit, "°C·h"))
 
 
 def _unread_columns(table: Table) -> Iterator[Notice]:
@@ -183,14 +178,17 @@ def _settle_dates(pours: list[Registered], order: str | None) -> None:
     """The register's dates share one order, which need not be that of its logs. 13/05/2026 shows it."""
     readable = {"dmy": 0, "mdy": 0}
     for pour in pours:
-        for trial in readable if not pour.cells.get("cast", "0000")[:4].isdecimal() else ():
+        for trial in readable:
             with suppress(InputError):
-                readable[trial] += len(typed_moment("cast", pour.cells["cast"], trial).wall)
+                typed_moment("cast", pour.cells.get("cast", ""), trial)
+                readable[trial] += 1
     if readable["dmy"] != readable["mdy"]:
         order = max(readable, key=readable.__getitem__)
     for pour in pours:
         for name in pour.cells.keys() & _MOMENTS:
             with suppress(InputError):  # it is asked about when the pour is read
                 own = pour.cells.get("date_order", order)
-                if pour.cells[name][4:5] != "-" and typed_moment(name, pour.cells[name], own).offsets is None:
-                    pour.cells[name] = f"{typed_datetime(name, pour.cells[name], own):%Y-%m-%d %H:%M}"
+                if typed_moment(name, pour.cells[name], own).offsets is None:
+                    pour.cells[name] = (
+                        f"{typed_datetime(name, pour.cells[name], own):%Y-%m-%d %H:%M:%S}".removesuffix(":00")
+                    )

@@ -26,6 +26,8 @@ from situcrete.tables.table import Table
 # A logger's own name for a socket, as in "Ch3 Ambient", says nothing of where the probe is.
 _SOCKET = re.compile(r"(?<![a-z])(?:ch|channel|tc|t|probe|sensor)[ -]?\d+", re.IGNORECASE)
 _SOCKETS = 4  # a logger has a multiple of this
+CLEARLY_COLDER = 5.0  # K, by judgement
+_ROUNDING = 0.151  # of three figures, each to a tenth of a degree
 _MOST_PAIRED = 40  # columns
 _LONGEST_SHIFT = 1.1  # days; a label that lasts no longer names a day or a shift
 
@@ -101,10 +103,10 @@ def no_probes(table: Table, probes: Sequence[Sensor]) -> Iterator[Sensor]:
 
 
 def _is_difference(values: Floats, columns: Sequence[Floats]) -> bool:
-    """Of two columns that start well above it. Each of the three is rounded to a tenth of a degree."""
-    warmer = [column for column in columns if column[0] > abs(values[0]) + 5]
+    """Of two columns that start well above it."""
+    warmer = [column for column in columns if column[0] > abs(values[0]) + CLEARLY_COLDER]
     misses = (abs(abs(one - other) - abs(values)) for one, other in combinations(warmer, 2))
-    return bool(values.any()) and any(np.mean(miss < 0.151) >= 0.95 for miss in misses)
+    return bool(values.any()) and any(np.mean(miss < _ROUNDING) >= 0.95 for miss in misses)
 
 
 def possible_dead_probes(table: Table, wanted: Sequence[str]) -> Iterator[Notice]:
@@ -112,17 +114,15 @@ def possible_dead_probes(table: Table, wanted: Sequence[str]) -> Iterator[Notice
     headers = list(table.headers)
     among_probes = headers[1 : headers.index(table.layout.columns_of(PROBE.name)[-1].header)]
     for header in headers:
-        column = table.column(header)
-        if (
-            column.meaning
-            or table.schema.sets_aside(header)
-            or (wanted and not any(called([header], want) for want in wanted))
-        ):
+        is_wanted = not wanted or any(called([header], want) for want in wanted)
+        if table.column(header).meaning or table.schema.sets_aside(header) or not is_wanted:
             continue
         cells = table.cells[header]
-        usual = str(cells.raw[np.bincount(cells.codes)[cells.codes].argmax()]).strip()
-        silent = not cells.filled.any() and (usual or header in among_probes or mentions(header, PROBE.stems))
-        if silent or mentions(usual, FAULT_WORDS) or usual.startswith("#"):
+        commonest = str(cells.raw[np.bincount(cells.codes)[cells.codes].argmax()]).strip()
+        silent = not cells.filled.any() and (
+            commonest or header in among_probes or mentions(header, PROBE.stems)
+        )
+        if silent or mentions(commonest, FAULT_WORDS) or commonest.startswith("#"):
             answers = (
                 Answer("It is a probe that failed", "column", f"{header}=temperature", cautious=True),
                 Answer("Ignore this column", "column", f"{header}=ignore"),
@@ -140,13 +140,11 @@ def with_row_groups(table: Table, ages: Floats) -> Table:
         codes, names = pd.factorize(groups)
         changes = np.count_nonzero(np.diff(codes[np.argsort(ages, kind="stable")]))
         one_by_one = changes < len(names) < (np.nanmax(ages) - np.nanmin(ages)) / _LONGEST_SHIFT
+        in_turn = 2 * changes >= len(ages)
+        is_label = table.cells[header].share(NUMBER) < 1 and not table.schema.sets_aside(header)
         if keys.duplicated().sum() - keys.assign(label=codes).duplicated().sum() > len(ages) / 4:
             table = table.assign(**{f"sensor {header}": groups}).with_meaning(header, "sensor")
-        elif (
-            (one_by_one or 2 * changes >= len(ages))
-            and table.cells[header].share(NUMBER) < 1
-            and not table.schema.sets_aside(header)
-        ):
+        elif is_label and (one_by_one or in_turn):
             answers = (
                 Answer("Each has a probe of its own", "column", f"{header}=sensor", cautious=True),
                 Answer("Each is a pour of its own", "column", f"{header}=pour"),

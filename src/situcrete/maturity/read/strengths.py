@@ -12,12 +12,14 @@ from situcrete.core.notices import Answer, Notice
 from situcrete.core.parsers import names_in
 from situcrete.core.settings import confirmation
 from situcrete.core.specimen_names import LEAST_SLENDERNESS
+from situcrete.core.units import convert, find_unit
 from situcrete.core.wording import listed
 from situcrete.files.resume import is_own_output
 from situcrete.maturity.columns import POUR, days_between, verification_schema
 from situcrete.maturity.read.casting import typed_datetime
 from situcrete.maturity.read.mixes import mix_contradiction, only_one
 from situcrete.maturity.settings import LogSettings, TargetSettings
+from situcrete.tables.fit import stated_unit
 from situcrete.tables.guards import quoted_remarks, repeated_rows, unread_columns
 from situcrete.tables.reading import read_table
 from situcrete.tables.schema import REMARKS, Schema
@@ -60,22 +62,26 @@ def read_strengths(
 
 def _refuse_short_cylinders(table: Table, all_cylinders: bool) -> None:
     size = table.numbers("size_2") / table.numbers("size_1")
-    marked = [
-        text[:1] in "Øø⌀Φφ" for text in table.cells[table.header("size") or table.header("load") or ""].texts
-    ]
+    header = table.header("size")
+    marked = [text[:1] in "Øø⌀Φφ" for text in table.cells[header].texts] if header else False
     is_round = np.isnan(table.numbers("size_3")) & ((size > 1.1) | all_cylinders | marked)
     slenderness = np.fmax(table.numbers("length"), table.numbers("height")) / table.numbers("diameter")
     cause = f"The cylinder is under {LEAST_SLENDERNESS} diameters long, so its load overstates its strength"
-    table.refuse(
-        np.where(is_round, np.fmin(size, slenderness), slenderness) < LEAST_SLENDERNESS,
-        cause,
-        "Give its corrected strength",
-    )
+    short = (slenderness < LEAST_SLENDERNESS) | (is_round & (size < LEAST_SLENDERNESS))
+    table.refuse(short, cause, "Give its corrected strength")
 
 
 def _could_be_breaks(table: Table, header: str) -> bool:
     """Whether a column follows the strengths, and is not the same again or one of those that they average."""
-    numbers = pd.DataFrame({other: cells.numbers() for other, cells in table.unread.items()})
+    usual = next((column.unit for column in table.layout.columns_of("strength")), "MPa")
+    numbers = pd.DataFrame(
+        {
+            other: convert(cells.numbers(), unit, "MPa")
+            for other, cells in table.unread.items()
+            if (unit := find_unit(stated_unit(other, cells) or usual, "MPa"))
+        },
+        index=range(len(table)),
+    )
     ratios = numbers.div(table.numbers("strength"), axis="index")
     varies = numbers.nunique() >= min(2, len(table))
     alike = ratios.loc[:, (ratios.min() > _FOLLOWS[0]) & (ratios.max() < _FOLLOWS[1]) & varies]
@@ -106,7 +112,7 @@ def _rival_columns(table: Table, settings: LogSettings) -> Iterator[Notice]:
 def with_strength(table: Table) -> Table:
     """The rows that have a strength, with a warning that names any others."""
     empty = np.isnan(table.numbers("strength"))
-    text = f"Not used, for want of a strength: {table.rows_named(empty)}."
+    text = f"Not used, because the strength is empty: {table.rows_named(empty)}."
     table = table.with_notices(*quoted_remarks(table, np.ones(len(table), bool)))
     return (
         table.with_rows(~empty).with_notices(table.notice("no-strength", "warning", text))
@@ -161,16 +167,14 @@ def read_verification(
         )
         table = table.assign(age=days_between(np.array(poured), table.numbers("test_date")))
     # A site's note gives its element as "Slab 2, soffit".
-    named = rows_of_pours(
-        table, (settings.pour, settings.reference, settings.element, settings.element.rpartition(", ")[0])
-    )
-    own = (named | ~named.any()) & ~(
-        abs(table.numbers("cast_date") // SECONDS_PER_DAY - poured // SECONDS_PER_DAY) > 0
-    )
+    names = (settings.pour, settings.reference, settings.element, settings.element.rpartition(", ")[0])
+    named = rows_of_pours(table, names)
+    of_another_day = abs(table.numbers("cast_date") // SECONDS_PER_DAY - poured // SECONDS_PER_DAY) > 0
+    own = (named | ~named.any()) & ~of_another_day
     if not own.any():
         raise table.error("No break was cast on the day of this pour", "Give its own", column="cast_date")
     if not own.all():
-        text = f"Not used, as of another pour or cast on another day: {table.rows_named(~own)}."
+        text = f"Not used, because they are of another pour or another day: {table.rows_named(~own)}."
         table = table.with_rows(own).with_notices(table.notice("rows-left-out", "warning", text))
     table = only_one(table, "mix", mix)
     broken = with_strength(table)
