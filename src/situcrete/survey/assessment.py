@@ -47,7 +47,13 @@ class Assessment(Result):
     """Strengths are in MPa, of a 2:1 core, a cube or the cores `as_tested`; NaN where there is none.
 
     locations: strength, and `lower` and `upper`, the 5 % and 95 % points of one new test.
+        `measured` is the corrected core, `chance_short` is in %, and `reason` says why there is no estimate.
+        When a standard leads, `corrected`, `region_value`, `limit`, `verdict`, `converted` and `lower_bound`
+        are its own. The flags: `beyond_cores` and `beyond_prior`, a reading outside the range of the cored
+        ones or of the prior; `instruments_disagree`; `unconfirmed_core`, far above the rest; and `weak_core`,
+        under the location's lower bound.
     regions: mean and characteristic (5 %) strength. They are estimates, and no standard's values.
+        Each has a 90 % interval, as from `mean_lower` to `mean_upper`, and `remark` says what is missing.
     standards: each standard's route, or why it does not apply.
     design: fck, class, fcd, fcm, fctm and Ecm (GPa), always of cylinders, with the source of each region's.
     adopted: the same for each group that `adopt` names, and each region in none; `regions` lists a group's.
