@@ -202,7 +202,8 @@ class Report:
 
     for_client: as issued, it has its warnings under `LIMITATIONS`, and no advice about the software. The
         job places the engineer's conclusions itself.
-    unshown: the codes of the notices that concern nothing in the issued document, or that it words itself.
+    unshown: the codes of the notices about figures that only the full view shows.
+    reworded: the codes of the notices that the issued document gives in its own text.
     firms_instruments: whether the firm's list stands in where the job names no instrument.
     """
 
@@ -212,6 +213,7 @@ class Report:
     letterhead: Letterhead = field(default_factory=Letterhead)
     for_client: bool = False
     unshown: Collection[str] = ()
+    reworded: Collection[str] = ()
     firms_instruments: bool = True
     footer: str = ""
 

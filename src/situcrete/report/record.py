@@ -31,7 +31,6 @@ from situcrete.report.blocks import (
 )
 from situcrete.report.findings import Findings
 from situcrete.tables.record import account
-from situcrete.tables.table import Table as InputTable
 
 _HEADING = {
     "project": "Project",
@@ -55,47 +54,69 @@ def with_record(report: Report, result: Findings, command: str, view: View) -> R
     command: the job's command with its files, as typed.
     """
     settings, for_client = result.settings, report.for_client and view == "issued"
-    notices = result.all_notices()
+    notices = [
+        notice for notice in result.all_notices() if view == "full" or notice.code not in report.unshown
+    ]
     if for_client:
-        shown = (notice for notice in notices if notice.code not in report.unshown)
-        notices = [replace(notice, text=_without_advice(notice.text)) for notice in shown]
-    instruments = settings.instrument or (result.letterhead.instruments if report.firms_instruments else ())
-    facts = [(label, value) for name, label in _HEADING.items() if (value := getattr(settings, name))]
+        kept = (notice for notice in notices if notice.code not in report.reworded)
+        notices = [replace(notice, text=_without_advice(notice.text)) for notice in kept]
     warnings = [notice for notice in notices if notice.severity != "note"]
     body = list(_unfolded(report.blocks, view))
     body = _with_limitations(body, warnings) if for_client else _with_warnings(body, warnings)
     ends = (at for at, block in enumerate(body) if isinstance(block, Signature) or _opens_appendix(block))
     end = next(ends, len(body))
     made = f"Made with situcrete {__version__} on {date.today()}."
-    if not (for_client and any(isinstance(block, Details) and block.on_request for block in report.blocks)):
+    working_left_out = any(isinstance(block, Details) and block.on_request for block in report.blocks)
+    if not (for_client and working_left_out):
         made += f" To redo it: {' '.join([command, *_typed_options(settings)])}"
     blocks = [
-        Facts([*facts, *(("Instrument", instrument) for instrument in instruments)]),
+        _particulars(report, result),
         *body[:end],
         *_photographs(result),
         *(() if report.for_client else (Heading("Engineer's conclusions"), *own_text(settings.conclusions))),
         *body[end:],
         *([Heading("Record of the calculation", appendix=True)] if any(map(_opens_appendix, body)) else []),
-        *(block for source in result.sources for block in _source_blocks(source)),
-        *_notes([notice for notice in notices if notice.severity == "note"], several=len(result.sources) > 1),
-        *(
-            Note(f"{name.replace('_', ' ').capitalize()}: {file}.", "small")
-            for name, file in _saved_files(result)
-        ),
+        *_inputs(result, notices),
         Note(made, "small"),
     ]
-    footer = [
-        f"{label} {value}"
-        for label, value in (("Job", settings.job_number), ("Revision", settings.revision))
-        if value
-    ]
+    job = settings.job_number and f"Job {settings.job_number}"
+    revision = settings.revision and f"Revision {settings.revision}"
     return replace(
         report,
         blocks=_lettered(blocks),
         show=settings.show,
         letterhead=result.letterhead,
-        footer=" · ".join([*footer, report.title]),
+        footer=" · ".join(filter(None, (job, revision, report.title))),
     )
+
+
+def _particulars(report: Report, result: Findings) -> Facts:
+    """The project, the people and the instruments."""
+    settings = result.settings
+    facts = [(label, value) for name, label in _HEADING.items() if (value := getattr(settings, name))]
+    instruments = settings.instrument or (result.letterhead.instruments if report.firms_instruments else ())
+    return Facts(facts + [("Instrument", instrument) for instrument in instruments])
+
+
+def _inputs(result: Findings, notices: Sequence[Notice]) -> Iterator[Note]:
+    """How each table was read, the notes, and then the other files."""
+    for source in result.sources:
+        yield from (Note(line, "small") for line in account(source))
+        if source.unread and not source.schema.open:
+            unread = listed(f'"{header}"' for header in source.unread)
+            yield Note(f"Columns not used: {unread}.", "small", brief=True)
+    # Where there are several tables, each one's notes go under its name.
+    notes: dict[str, list[str]] = {}
+    for notice in notices:
+        if notice.severity == "note":
+            file = f"In {notice.where.file}:" if len(result.sources) > 1 and notice.where.file else ""
+            notes.setdefault(file, [file]).append(name_settings(notice.text))
+    for sentences in notes.values():
+        yield Note(" ".join(sentences).strip(), "small", brief=True)
+    tables = tuple(source.sha256 for source in result.sources)
+    for name, file in result.other_files.items():
+        if not file.endswith(tables):
+            yield Note(f"{name.replace('_', ' ').capitalize()}: {file}.", "small")
 
 
 def own_text(text: str) -> list[Block]:
@@ -152,15 +173,6 @@ def _without_advice(text: str) -> str:
     return name_settings(" ".join([finding, *filterfalse(_ADVICE.search, others)]))
 
 
-def _notes(notes: Sequence[Notice], several: bool) -> Iterator[Note]:
-    """Where there are several tables, each one's notes go under its name."""
-    texts: dict[str, list[str]] = {}
-    for notice in notes:
-        file = f"In {notice.where.file}:" if several and notice.where.file else ""
-        texts.setdefault(file, [file]).append(name_settings(notice.text))
-    return (Note(" ".join(sentences).strip(), "small", brief=True) for sentences in texts.values())
-
-
 def _photographs(result: Findings) -> Iterator[Block]:
     captions = result.settings.caption
     yield Heading("Photographs")
@@ -198,17 +210,3 @@ def _is_empty(block: Block) -> bool:
         case Table(frame=content) | Facts(items=content) | Steps(steps=content) | Note(text=content):
             return not len(content)
     return False
-
-
-def _saved_files(result: Findings) -> list[tuple[str, str]]:
-    """The other inputs that are not tables, and so have no entry of their own."""
-    hashes = tuple(source.sha256 for source in result.sources)
-    return [(name, file) for name, file in result.other_files.items() if not file.endswith(hashes)]
-
-
-def _source_blocks(source: InputTable) -> list[Block]:
-    unread = listed(f'"{header}"' for header in source.unread if not source.schema.open)
-    return [
-        *(Note(line, "small") for line in account(source)),
-        Note(unread and f"Columns not used: {unread}.", "small", brief=True),
-    ]

@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks.simulated.drawings import floor_survey
 from situcrete import assess, plan_cores
-from situcrete.report.blocks import Heading, Table
+from situcrete.report.blocks import Heading, Note, Table
 from situcrete.report.text import print_table
 
 SURVEY = floor_survey(24, floors=2, cores=12).drop(columns=["x (m)", "y (m)"])
@@ -109,3 +109,18 @@ def test_a_comparison_with_no_cores_gives_no_strength():
     text = words(assess(SURVEY.filter(regex="^(?!Core)"), reference="L2"))
     assert "the reference, L2" in text
     assert "MPa" not in text
+
+
+def test_the_terminal_warns_only_of_what_it_shows_and_still_offers_one_mix():
+    survey = SURVEY.copy()
+    uncored = survey.filter(regex="(?i)core").isna().all(axis=1)
+    survey.loc[survey.index[uncored][:3], "Floor"] = "Roof"
+    result = assess(survey, standard="en13791")
+
+    def notes(view):
+        return [block for block in result.job.describe(result, view).blocks if isinstance(block, Note)]
+
+    assert any("ranges are therefore wider" in note.text for note in notes("full"))
+    assert not any("ranges are therefore wider" in note.text for note in notes("summary"))
+    (reason,) = [note for note in notes("summary") if note.text.startswith("Roof: Needs a core")]
+    assert [answer.value for answer in reason.answers] == ["one mix"]

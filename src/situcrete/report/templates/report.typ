@@ -4,7 +4,7 @@
 #let rule = 0.3pt + colour("RULE")
 #let small(words) = text(size: 6.8pt, fill: colour("GREY"), words)
 #let picture(file, inches) = layout(room => image(file, width: calc.min(inches * 1in, room.width)))
-#let unbroken(words) = words.split(" ").map(box).join(" ") // or a line could end in "m/"
+#let unbroken(words) = words.replace(" %", "\u{a0}%").split(" ").map(box).join(" ") // or a line could end in "m/"
 #let label(words) = block(above: 11pt, below: 5pt, sticky: true, strong(words))
 
 #set document(title: report.title, author: report.firm)
@@ -89,7 +89,8 @@
     label(title)
     set text(size: report.cell.size * 1pt, top-edge: 0.76em)
     // A short table stays on one page.
-    block(above: 0pt, breakable: rows.len() > 8, sticky: caption != "" and rows.len() <= 8, grid(
+    let short = rows.len() <= 16
+    block(above: 0pt, breakable: not short, sticky: short and caption != "", grid(
       columns: widths.map(width => width * 1fr),
       align: numeric.map(is-number => if is-number { right } else { left }),
       inset: (x: report.cell.padding * 0.5pt - 0.1pt, y: 3.2pt),

@@ -70,8 +70,8 @@ def assessment_report(result: Assessment) -> Report:
         _title(result),
         [_in_order(block, places) for block in blocks],
         for_client=True,
+        reworded=methods.METHOD_NOTES,
         unshown=(
-            *methods.METHOD_NOTES,
             *(() if estimated else _OF_THE_REGIONS_ESTIMATES),
             *(() if mapped else _OF_THE_LOCATIONS_ESTIMATES),
         ),

@@ -27,8 +27,8 @@ if TYPE_CHECKING:
 
 _MOST_FIGURES = 4
 _BOUND_TERMS = (
-    "The lower bound at one location. t is Student's 95 % point on n - 2."
-    " x_c is the mean of the cored readings, and S the sum of their"
+    "The lower bound at one location. t is Student's 95 % point on n − 2 degrees of freedom."
+    " xc is the mean of the cored readings, and S the sum of their"
     " squared distances from it."
 )
 
@@ -98,7 +98,7 @@ def route_working(routes: Routes, outcome: RouteOutcome, regions: Bools) -> Iter
             pd.DataFrame({"region": routes.regions.names[applying], **figures}),
             {line.symbol: line.unit for line in lines},
             {line.symbol: 2 for line in lines if line.unit},
-            {symbol: symbol for symbol in figures},
+            {symbol: symbol.replace("_", "", 1).replace("_", ",") for symbol in figures},  # "fck,is"
             "The steps are those above.",
         )
     if route is names.CALIBRATED:

@@ -7,11 +7,13 @@ import numpy as np
 import pandas as pd
 
 from situcrete.core.arrays import Floats
-from situcrete.core.wording import listed
+from situcrete.core.wording import counted, listed
 from situcrete.report.blocks import Block, Headline, Note, Table
 from situcrete.standards import en13791_2019
 from situcrete.survey.columns import ONE_GROUP
+from situcrete.survey.notices.estimate import ONE_MIX_ANSWER
 from situcrete.survey.routes import names
+from situcrete.survey.routes.european import NEEDS_CORE_OR_ONE_MIX
 from situcrete.survey.routes.regions import RouteOutcome
 from situcrete.survey.routes.rounding import short_of, within_class
 from situcrete.survey.routes.standards import Routes
@@ -76,9 +78,12 @@ def _reasons(routes: Routes, outcomes: Mapping[int, RouteOutcome], *, applying: 
     for region, outcome in outcomes.items():
         if outcome.reasons.applies[region] == applying and (text := texts[outcome.route][region]):
             regions[text].append(region)
+    # A remark on how the values come about needs no names where it holds for every region with a value.
+    everywhere = sum(outcome.reasons.applies[region] or not applying for region, outcome in outcomes.items())
     for text, members in regions.items():
-        where = "" if len(members) == len(outcomes) else f"{listed(routes.regions.names[members])}: "
-        yield Note(f"{where}{text}", brief=True)
+        where = "" if len(members) == everywhere else f"{listed(routes.regions.names[members])}: "
+        answers = [ONE_MIX_ANSWER] if NEEDS_CORE_OR_ONE_MIX in text else []
+        yield Note(f"{where}{text}", brief=True, answers=answers)
 
 
 def other_verdicts(routes: Routes) -> Iterator[Block]:
@@ -180,8 +185,10 @@ def _lowest_headline(routes: Routes) -> Headline:
     if known.empty:
         return Headline(route.title, "no value", tone="bad")
     lowest, lacking = known.iloc[0], len(frame) - len(known)
-    rest = f"; none in {lacking} of {len(frame)}" if lacking else ""
-    detail = f"{_result_symbol(route)}, the lowest, in {lowest['region']}{rest}"
+    tested = counted(int((routes.regions.locations["region"] == lowest["region"]).sum()), "location")
+    detail = f"{_result_symbol(route)} of the weakest region, {lowest['region']}, which has {tested}"
+    if lacking:
+        detail += f"; no value for {lacking} of the {len(frame)} regions"
     return Headline(lowest["by"], routes.regions.show(lowest["value"], "MPa"), detail)
 
 

@@ -15,6 +15,8 @@ from situcrete.survey.columns import ONE_GROUP
 from situcrete.survey.routes import names
 from situcrete.survey.routes.regions import Reasons, Regions, RouteOutcome, close_route, open_route
 
+NEEDS_CORE_OR_ONE_MIX = "Needs a core in the region, or a statement that it is of the same mix as the others."
+
 _READING = {"rebound": "rebound number", "velocity": "pulse velocity in m/s"}
 _SLACK = 1e-9
 _LIKE_COVER = 0.9
@@ -152,7 +154,7 @@ def _calibrated_on(test: str, regions: Regions) -> tuple[Lines, RouteOutcome]:
     unnamed = (regions.mix_names[regions.mix] == ONE_GROUP) & (regions.size > 1)
     reasons.refuse(
         unnamed & (own.count == 0) & (missing <= 0),
-        "Needs a core in the region, or a statement that it is of the same mix as the others.",
+        NEEDS_CORE_OR_ONE_MIX,
     )
     fitted = reasons.applies.copy()
     for end, side in ((readings.lowest, "lowest"), (readings.highest, "highest")):
