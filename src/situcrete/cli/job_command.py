@@ -1,6 +1,5 @@
 """A job's command, made from its description."""
 
-from collections.abc import Callable
 from glob import glob
 from itertools import chain
 from pathlib import Path
@@ -16,66 +15,56 @@ from situcrete.report import REPORTS
 
 _OUTPUTS = (".csv", ".xlsx")
 _USUAL = "Usual options"
+_OTHER_OUTPUTS = [
+    click.Option(
+        ["--save-figures"], type=Path, metavar="FOLDER", help="Write each figure as SVG and 300 dpi PNG."
+    ),
+    click.Option(["--json"], is_flag=True, help="Print the results as one JSON object."),
+]
 
 
 class JobCommand(click.Command):
     """Its help lists the options in `groups`, by heading."""
 
-    def __init__(self, job: Job, run: Callable[..., None]) -> None:
-        first, self.groups = job.inputs[0], _grouped_options(job)
+    def __init__(self, job: Job) -> None:
+        self.job, self.groups = job, _grouped_options(job)
+        first = job.inputs[0]
         file = click.Argument(
             [f"file_{first.name}"], type=Path, required=False, nargs=-1 if first.many else 1, metavar="FILE"
         )
         super().__init__(
             job.command,
-            callback=run,
             params=[file, *chain(*self.groups.values())],
             help=f"{job.summary}\n\nFILE: {first.help}",
             short_help=job.summary,
         )
 
-    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for heading, options in self.groups.items():
-            with formatter.section(heading):
-                formatter.write_dl(list(filter(None, (option.get_help_record(ctx) for option in options))))
-
-
-def job_command(job: Job) -> click.Command:
-    options = options_of(job.settings)
-
-    def run(
-        report: tuple[Path, ...],
-        output: tuple[Path, ...],
-        save_figures: Path | None,
-        as_json: bool,
-        example: bool,
-        save_notes: Path | None = None,
-        **given: Any,
-    ) -> None:
-        _check_suffixes("--report", report, REPORTS)
-        _check_suffixes("--output", output, (".json", *_OUTPUTS) if job.saves else _OUTPUTS)
+    def invoke(self, ctx: click.Context) -> None:
+        """Check what was typed before any heavy library loads, and then run the job."""
+        job, given = self.job, ctx.params
+        _check_suffixes("--report", given["report"], REPORTS)
+        _check_suffixes("--output", given["output"], (".json", *_OUTPUTS) if job.saves else _OUTPUTS)
         files = {
             taken.name: _matching(paths) if taken.many else paths
             for taken in (*job.inputs, *FOR_THE_REPORT)
             if (paths := given[f"file_{taken.name}"])
         }
-        chosen = {
-            name: _typed(given[name], option)
-            for name, option in options.items()
+        options = {
+            name: option.separator.join(given[name]) if option.many else given[name]
+            for name, option in options_of(job.settings).items()
             if given[name] not in (None, ())
         }
-        if example:
-            files, chosen = {**job.example_files(), **files}, {**job.example_options, **chosen}
+        if given["example"]:
+            files, options = job.example_files() | files, {**job.example_options, **options}
         _check_given(job, files)
         from situcrete.cli.running import run_job
 
-        click.get_current_context().exit(
-            run_job(
-                job, files, chosen, report, output, {"figures": save_figures, "notes": save_notes}, as_json
-            )
-        )
+        ctx.exit(run_job(job, files, options, given))
 
-    return JobCommand(job, run)
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for heading, options in self.groups.items():
+            with formatter.section(heading):
+                formatter.write_dl(list(filter(None, (option.get_help_record(ctx) for option in options))))
 
 
 def _grouped_options(job: Job) -> dict[str, list[click.Option]]:
@@ -91,7 +80,7 @@ def _grouped_options(job: Job) -> dict[str, list[click.Option]]:
         groups.setdefault(taken.group or _USUAL, []).insert(0, _file_option(taken))
     groups[OF_THE_REPORT] = [*map(_file_option, FOR_THE_REPORT), *groups.pop(OF_THE_REPORT)]
     groups[_USUAL] += _usual_outputs(job)
-    return groups | {"Other output": _other_outputs()}
+    return groups | {"Other output": _OTHER_OUTPUTS}
 
 
 def _matching(paths: tuple[Path, ...]) -> tuple[Path, ...]:
@@ -137,19 +126,6 @@ def _usual_outputs(job: Job) -> list[click.Option]:
         *([notes] if job.notes else []),
         click.Option(["--example"], is_flag=True, help="Run on the example that comes with situcrete."),
     ]
-
-
-def _other_outputs() -> list[click.Option]:
-    return [
-        click.Option(
-            ["--save-figures"], type=Path, metavar="FOLDER", help="Write each figure as SVG and 300 dpi PNG."
-        ),
-        click.Option(["--json", "as_json"], is_flag=True, help="Print the results as one JSON object."),
-    ]
-
-
-def _typed(value: Any, option: Option) -> Any:
-    return option.separator.join(value) if option.many else value
 
 
 def _check_suffixes(flag: str, paths: tuple[Path, ...], suffixes: tuple[str, ...]) -> None:

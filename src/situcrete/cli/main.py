@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 import click
 
 from situcrete.cli.app import app
-from situcrete.cli.job_command import job_command
+from situcrete.cli.job_command import JobCommand
 from situcrete.cli.starters import examples, firm, template
 from situcrete.commands import FAMILIES, jobs_for
 from situcrete.core.errors import InputError
@@ -48,21 +48,16 @@ def build(first_word: str = "") -> click.Group:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     )
     click.version_option(__version__, prog_name="situcrete")(root)
+    groups = {"": root}
     for job in jobs_for(first_word):
         family, _, name = job.command.rpartition(" ")
-        parent = _family(root, family) if family else root
-        parent.add_command(job_command(job), name)
+        if family not in groups:
+            groups[family] = Commands(family, help=FAMILIES[family], short_help=FAMILIES[family])
+            root.add_command(groups[family])
+        groups[family].add_command(JobCommand(job), name)
     for command in (template, examples, firm, app):
         root.add_command(command)
     return root
-
-
-def _family(root: click.Group, name: str) -> click.Group:
-    family = root.commands.get(name)
-    if not isinstance(family, click.Group):
-        family = Commands(name, help=FAMILIES[name], short_help=FAMILIES[name])
-        root.add_command(family)
-    return family
 
 
 def main() -> None:

@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from itertools import chain, count
 from pathlib import Path
@@ -19,16 +19,9 @@ from situcrete.report.output import json_text
 _PATIENCE = 1.0  # seconds before a progress bar appears
 
 
-def run_job(
-    job: Job,
-    files: Mapping[str, Any],
-    options: Mapping[str, Any],
-    reports: Sequence[Path],
-    outputs: Sequence[Path],
-    folders: Mapping[str, Path | None],
-    as_json: bool,
-) -> int:
-    """Run, write and print. Returns the exit code."""
+def run_job(job: Job, files: Mapping[str, Any], options: Mapping[str, Any], wanted: Mapping[str, Any]) -> int:
+    """Run, write and print. `wanted` holds the options about output. Returns the exit code."""
+    reports, outputs = wanted["report"], wanted["output"]
     check_targets([*reports, *outputs], paths_among(files.values()))
     with _progress_bar():
         result = job.execute(files, options)
@@ -39,16 +32,18 @@ def run_job(
     contents |= {path: result.report_bytes(path.suffix.lower()) for path in reports}
     for path, data in contents.items():
         write_whole(path, data)
-    if as_json:
+    if wanted["json"]:
         click.echo(json_text(result))
     else:
         from situcrete.report.terminal import print_summary
 
         print_summary(job.describe(result, "summary"))
     with _progress_bar():
-        saved = [getattr(result, f"save_{kind}")(folder) for kind, folder in folders.items() if folder]
+        saved = [
+            getattr(result, save)(wanted[save]) for save in ("save_figures", "save_notes") if wanted.get(save)
+        ]
     for path in chain(contents, *saved):
-        click.echo(f"Wrote {path}", err=as_json)
+        click.echo(f"Wrote {path}", err=wanted["json"])
     return result.exit_code
 
 

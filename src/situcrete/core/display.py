@@ -71,6 +71,10 @@ class Display:
     def number(self, value: float, unit: str = "", decimals: int | None = None) -> str:
         return format_number(self.values(value, unit), self.decimals(unit, decimals))
 
+    def span(self, low: float, high: float, unit: str = "", decimals: int | None = None) -> str:
+        """For example, "21.5 to 30.2 MPa"."""
+        return f"{self.number(low, unit, decimals)} to {self(high, unit, decimals)}"
+
     def __call__(self, value: float, unit: str = "", decimals: int | None = None) -> str:
         text = self.number(value, unit, decimals)
         return f"{text} {self.unit(unit)}".strip() if math.isfinite(value) else text

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -25,8 +25,8 @@ from situcrete.report.fonts import east_asian_fonts
 PAGE_WIDTH = 7.0  # inches
 _MOST_VECTOR_POINTS = 3000
 _LONGEST_NAME = 60
-_FILES: tuple[Literal["svg", "png"], ...] = ("svg", "png")
-_METADATA = {"svg": ("Creator", "Date", "Format", "Type"), "png": ("Software",)}
+
+_METADATA = {"svg": ("Creator", "Date", "Format", "Type"), "png": ("Software",)}  # left out of each kind
 _STYLE: Any = {
     "font.size": 8,
     "text.color": style.INK,
@@ -70,7 +70,8 @@ class Drawing:
     vertical_limits: tuple[float, float]
 
 
-def draw(figure: Figure, kind: Literal["svg", "png"], dpi: int = 180) -> Drawing:
+def draw(figure: Figure, kind: str, dpi: int = 180) -> Drawing:
+    """The figure as a file of this `kind`: "svg" or "png"."""
     with _house_style():
         canvas, stream = _canvas(figure), io.BytesIO()
         # Laid out here, the figure is drawn once. Left to `savefig`, it would be drawn twice.
@@ -114,7 +115,7 @@ def figure_files(report: Report) -> dict[str, bytes]:
     return {
         f"{name}.{kind}": draw(figure, kind, style.PRINT_DPI).data
         for name, figure in figures
-        for kind in _FILES
+        for kind in _METADATA
     }
 
 

@@ -31,6 +31,7 @@ _GREEK = dict(
 )
 # "f_ck" and "S2" have a subscript; a column called "water_cement" has none.
 _SUBSCRIPTED = re.compile(rf"([^\W\d_]{{1,2}}|{'|'.join(_GREEK)})(?:_(\w+)|(\d+))")
+_SIGNS = {ast.Add: "+", ast.Sub: "−", ast.Mult: "×", ast.Div: "/"}
 _LONGEST = 24  # characters
 _SUM, _PRODUCT, _ATOM = range(3)
 
@@ -41,7 +42,9 @@ def equation(
     """The symbol, equal to the formula with each set of `values` put in. None puts in nothing."""
     texts = dict.fromkeys(formula.text(numbers, figures=figures) for numbers in values) if formula else {}
     sides = [_symbol(symbol)] if symbol else []
-    sides += [_Setter(text.replace("^", "**").replace("×", "*")).row() for text in texts]
+    for text in texts:
+        source = text.replace("^", "**").replace("×", "*")
+        sides.append(_elements(ast.parse(source, mode="eval").body, source)[0])
     return _element("math", *[part for side in sides for part in (_leaf("mo", "="), *side)][1:])
 
 
@@ -86,67 +89,44 @@ def _fenced(inside: list[Element], fences: str = "()") -> Element:
     return _element("mrow", _leaf("mo", fences[0]), *inside, _leaf("mo", fences[1]))
 
 
-class _Setter:
-    """Numbers keep the digits that `Formula.text` gave them."""
+def _elements(node: Any, source: str, inline: bool = False) -> tuple[list[Element], int]:
+    """A part of the formula, and how tightly it binds. An exponent is `inline`: it has no fraction bar."""
 
-    def __init__(self, source: str) -> None:
-        self.source = source
+    def part(child: ast.expr, least: int = _SUM, inline: bool = inline) -> list[Element]:
+        elements, tightness = _elements(child, source, inline)
+        return elements if tightness >= least else [_fenced(elements)]
 
-    def row(self) -> list[Element]:
-        return self._set(ast.parse(self.source, mode="eval").body)[0]
+    def structure(tag: str, *parts: list[Element]) -> tuple[list[Element], int]:
+        return [_element(tag, *(_element("mrow", *elements) for elements in parts))], _PRODUCT
 
-    def _set(self, node: Any, inline: bool = False) -> tuple[list[Element], int]:
-        """The elements, and how tightly they bind. An exponent is `inline`: it has no fraction bar."""
-
-        def part(child: ast.expr, least: int = _SUM, inline: bool = inline) -> list[Element]:
-            elements, tightness = self._set(child, inline)
-            return elements if tightness >= least else [_fenced(elements)]
-
-        match node:
-            case ast.Name(name):
-                return _symbol(name), _ATOM
-            case ast.UnaryOp(_, operand):
-                sign = _leaf("mo", "−")
-                sign.set("form", "prefix")
-                return [sign, *part(operand, _PRODUCT)], _SUM
-            case ast.BinOp(left, ast.Add() | ast.Sub() as sign, right):
-                return [
-                    *part(left),
-                    _leaf("mo", "+−"[isinstance(sign, ast.Sub)]),
-                    *part(right, _PRODUCT),
-                ], _SUM
-            case ast.BinOp(left, ast.Pow(), right):
-                base, power = (
-                    _element("mrow", *part(left, _ATOM)),
-                    _element("mrow", *part(right, inline=True)),
-                )
-                return [_element("msup", base, power)], _PRODUCT
-            case ast.BinOp(left, ast.Div(), right) if not inline:
-                return [
-                    _element("mfrac", _element("mrow", *part(left)), _element("mrow", *part(right)))
-                ], _PRODUCT
-            case ast.BinOp(left, sign, right):
-                signed, divides = isinstance(left, ast.UnaryOp), isinstance(sign, ast.Div)
-                first = part(left, _SUM if signed else _PRODUCT)
-                return [
-                    *first,
-                    _leaf("mo", "×/"[divides]),
-                    *part(right, _ATOM if divides else _PRODUCT),
-                ], _PRODUCT
-            case ast.Call(ast.Name("sqrt"), [inner]):
-                return [_element("msqrt", _element("mrow", *part(inner)))], _PRODUCT
-            case ast.Call(ast.Name("abs"), [inner]):
-                return [_fenced(part(inner), "||")], _ATOM
-            case ast.Call(ast.Name(name), arguments):
-                inside = [item for argument in arguments for item in (_leaf("mo", ","), *part(argument))][1:]
-                function = (
-                    _element("msub", _leaf("mi", "log"), _leaf("mn", "10"))
-                    if name == "log10"
-                    else _leaf("mi", name)
-                )
-                return [function, _fenced(inside)], _PRODUCT
-        digits, _, exponent = str(ast.get_source_segment(self.source, node)).partition("e")
-        if not exponent:
-            return [_leaf("mn", digits)], _ATOM
-        ten = _element("msup", _leaf("mn", "10"), _leaf("mn", str(int(exponent)).replace("-", "−")))
-        return [_leaf("mn", digits), _leaf("mo", "×"), ten], _PRODUCT
+    match node:
+        case ast.Name(name):
+            return _symbol(name), _ATOM
+        case ast.UnaryOp(_, operand):
+            minus = _leaf("mo", "−")
+            minus.set("form", "prefix")
+            return [minus, *part(operand, _PRODUCT)], _SUM
+        case ast.BinOp(left, ast.Add() | ast.Sub() as sign, right):
+            return [*part(left), _leaf("mo", _SIGNS[type(sign)]), *part(right, _PRODUCT)], _SUM
+        case ast.BinOp(left, ast.Pow(), right):
+            return structure("msup", part(left, _ATOM), part(right, inline=True))
+        case ast.BinOp(left, ast.Div(), right) if not inline:
+            return structure("mfrac", part(left), part(right))
+        case ast.BinOp(left, sign, right):
+            first = part(left, _SUM if isinstance(left, ast.UnaryOp) else _PRODUCT)
+            second = part(right, _ATOM if isinstance(sign, ast.Div) else _PRODUCT)
+            return [*first, _leaf("mo", _SIGNS[type(sign)]), *second], _PRODUCT
+        case ast.Call(ast.Name("sqrt"), [inner]):
+            return structure("msqrt", part(inner))
+        case ast.Call(ast.Name("abs"), [inner]):
+            return [_fenced(part(inner), "||")], _ATOM
+        case ast.Call(ast.Name(name), arguments):
+            inside = [item for argument in arguments for item in (_leaf("mo", ","), *part(argument))][1:]
+            common_logarithm = _element("msub", _leaf("mi", "log"), _leaf("mn", "10"))
+            return [common_logarithm if name == "log10" else _leaf("mi", name), _fenced(inside)], _PRODUCT
+    # A number keeps the digits that `Formula.text` gave it.
+    digits, _, exponent = str(ast.get_source_segment(source, node)).partition("e")
+    if not exponent:
+        return [_leaf("mn", digits)], _ATOM
+    ten = _element("msup", _leaf("mn", "10"), _leaf("mn", str(int(exponent)).replace("-", "−")))
+    return [_leaf("mn", digits), _leaf("mo", "×"), ten], _PRODUCT

@@ -1,6 +1,8 @@
 """A report as a PDF to sign. The blocks go to Typst as data, so no user's text is ever read as markup."""
 
 import json
+from collections.abc import Iterator
+from dataclasses import astuple
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -8,6 +10,7 @@ from xml.etree.ElementTree import Element
 
 import typst
 
+from situcrete.core.display import Display
 from situcrete.files.letterhead import Photograph
 from situcrete.report import fonts, style
 from situcrete.report.blocks import (
@@ -42,7 +45,7 @@ def pdf_bytes(report: Report) -> bytes:
         "cell": {"size": _CELL_SIZE, "padding": _CELL_PADDING},
         "colours": {name: value for name, value in vars(style).items() if isinstance(value, str)}
         | style.TONES,
-        "blocks": [item for block in in_rows(report.blocks) for item in _items(block, report, files)],
+        "blocks": [call for block in in_rows(report.blocks) for call in _calls(block, report.show, files)],
     }
     text = json.dumps(content, ensure_ascii=False, default=_math_tree)
     in_figures = "".join(data.decode() for name, data in files.items() if name.endswith(".svg"))
@@ -63,50 +66,32 @@ def pdf_bytes(report: Report) -> bytes:
         )
 
 
-def _items(block: Any, report: Report, files: dict[str, bytes]) -> list[tuple[Any, ...]]:
-    """Calls of the template's functions: each is a function's name, and then its arguments."""
+def _calls(block: Any, show: Display, files: dict[str, bytes]) -> Iterator[tuple[Any, ...]]:
+    """Calls of the template's functions: a function's name, and then its arguments."""
     match block:
         case Heading(text, _, level):
-            return [("heading", clean(text), level)]
+            yield "heading", clean(text), level
         case [Headline(), *_]:
-            return [
-                (
-                    "headlines",
-                    [[*map(clean, (line.label, line.value, line.detail)), line.tone] for line in row],
-                )
-                for row in across(block)
-            ]
+            for row in across(block):
+                yield "headlines", [list(map(clean, astuple(headline))) for headline in row]
         case [Figure() | Picture(), *_]:
-            return [("figures", [_figure(figure, files) for figure in row]) for row in in_pairs(block)]
+            for pair in in_pairs(block):
+                yield "figures", [_figure(figure, files) for figure in pair]
         case Note(text, kind):
-            return [(kind, clean(text))]
+            yield kind, clean(text)
         case Typeset():
-            return [("equation", typeset(block), clean(block.caption))]
+            yield "equation", typeset(block), clean(block.caption)
         case Facts(items):
-            return [("facts", [list(map(clean, pair)) for pair in items])]
+            yield "facts", [list(map(clean, fact)) for fact in items]
         case Table() | Steps():
-            table = print_table(block, report.show)
-            parts = fitted_parts(
-                table,
-                fonts.text_width,
-                width=72 * PAGE_WIDTH / _CELL_SIZE,
-                padding=_CELL_PADDING / _CELL_SIZE,
-            )
-            return [
-                (
-                    "table",
-                    part.title,
-                    part.headers,
-                    part.numeric,
-                    widths,
-                    part.typeset_rows(),
-                    clean(part.caption),
-                )
-                for part, widths in parts
-            ]
+            table, width = print_table(block, show), 72 * PAGE_WIDTH / _CELL_SIZE
+            for part, widths in fitted_parts(
+                table, fonts.text_width, width=width, padding=_CELL_PADDING / _CELL_SIZE
+            ):
+                rows = part.typeset_rows()
+                yield "table", part.title, part.headers, part.numeric, widths, rows, clean(part.caption)
         case Signature(roles) if roles:
-            return [("signatures", list(roles))]
-    return []
+            yield "signatures", roles
 
 
 def _figure(block: Figure | Picture, files: dict[str, bytes]) -> tuple[str, tuple[str, float], str]:

@@ -1,6 +1,9 @@
-"""The one palette. Its hues are Okabe and Ito's, which stay distinct to colour-blind readers."""
+"""The one palette, and the marks that several figures share.
 
-from typing import TYPE_CHECKING
+The hues are Okabe and Ito's, which stay distinct to colour-blind readers.
+"""
+
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -24,6 +27,14 @@ COLOUR_MAP = "cividis"
 PRINT_DPI = 300
 LOGO = (1.8, 0.55)  # the most inches across and down
 PHOTOGRAPH = (3.4, 2.8)
+
+
+CORE: dict[str, Any] = {"marker": "D", "linestyle": "", "color": ORANGE, "markeredgecolor": INK}
+"""How `Axes.plot` marks a core."""
+BAND: dict[str, Any] = {"color": BLUE, "alpha": 0.15, "linewidth": 0}
+"""How `Axes.fill_between` shades an interval."""
+ABOVE: dict[str, Any] = {"loc": "lower left", "bbox_to_anchor": (0, 1), "ncols": 4, "borderaxespad": 0}
+"""How `Axes.legend` sets a legend in one row over the plot, where it hides no point."""
 
 
 def equal_axes(axes: "Axes") -> None:

@@ -1,8 +1,8 @@
 """Tables and steps as the text that the terminal and every document print."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
 from heapq import nlargest
 from itertools import groupby
@@ -17,47 +17,52 @@ from situcrete.core.display import Display
 from situcrete.files.letterhead import Photograph
 from situcrete.report.blocks import Block, Figure, Headline, Picture, Steps, Table, Typeset
 from situcrete.report.mathml import equation
-from situcrete.report.working import worked
+from situcrete.report.working import Worked, worked
 
 MOST_PRINTED_ROWS = 2500
 
 _MEASURED = 30  # of a column's longest texts
 _LONGEST_SET_RIGHT = 14  # characters
 _NARROWEST_PROSE = 0.12  # of a table's width
+_ABBREVIATIONS = {"rmse": "RMSE", "mae": "MAE", "mape": "MAPE", "mse": "MSE", "r2": "R²", "iqr": "IQR"}
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]+")
+
+
+class _Equation(str):
+    """A cell's equation as plain text. A document sets its `mathml` in its place."""
+
+    mathml: Callable[[], Element]
+
+
+def _equation_cell(text: str, mathml: Callable[[], Element]) -> _Equation:
+    cell = _Equation(text)
+    cell.mathml = mathml
+    return cell
 
 
 @dataclass(frozen=True)
 class Printed:
+    """A table as text. The columns that are `numeric` are set to the right."""
+
     title: str
     headers: list[str]
     numeric: list[bool]
-    rows: list[tuple[str, ...]]
+    rows: Sequence[Sequence[str]]
     caption: str
-    maths: Mapping[tuple[int, int], Callable[[], Element]] = field(default_factory=dict)
-    """By row and column, the cells that a document typesets."""
 
-    def typeset_rows(self) -> Sequence[Sequence[str | Element]]:
-        rows: list[list[str | Element]] = [list(row) for row in self.rows]
-        for (row, column), math in self.maths.items():
-            rows[row][column] = math()
-        return rows
+    def typeset_rows(self) -> list[list[str | Element]]:
+        """The rows, with their equations as MathML."""
+        return [[cell.mathml() if isinstance(cell, _Equation) else cell for cell in row] for row in self.rows]
 
     def only(self, columns: list[int], *, first: bool, last: bool) -> "Printed":
         """These columns, as one part of the table. A later part leaves out the rows that are empty in it."""
         rows = [tuple(row[column] for column in columns) for row in self.rows]
-        return replace(
-            self,
+        return Printed(
             title=self.title if first else f"{self.title}, continued",
             headers=[self.headers[column] for column in columns],
             numeric=[self.numeric[column] for column in columns],
-            rows=rows if first or self.maths else [row for row in rows if any(row[1:])],
+            rows=[row for row in rows if first or any(row[1:])],
             caption=self.caption if last else "",
-            maths={
-                (row, columns.index(column)): math
-                for (row, column), math in self.maths.items()
-                if column in columns
-            },
         )
 
 
@@ -103,7 +108,8 @@ def clean(text: object) -> str:
 
 
 def column_label(table: Table, name: str, show: Display) -> str:
-    words = str(name).replace("_", " ")
+    """The table's own label, or else the column's name in words; with its unit."""
+    words = " ".join(_ABBREVIATIONS.get(word, word) for word in str(name).split("_"))
     return show.label(table.labels.get(name, words[:1].upper() + words[1:]), table.units.get(name, ""))
 
 
@@ -116,26 +122,23 @@ def shortened_caption(table: Table, most: int) -> str:
 
 
 def print_table(block: Table | Steps, show: Display, most: int = MOST_PRINTED_ROWS) -> Printed:
+    """Up to `most` rows, converted to the reader's units and rounded."""
     if isinstance(block, Steps):
-        return _print_steps(block, show)
+        steps = list(map(_step_cells, worked(block, show)))
+        return Printed(
+            clean(block.title), ["Step", "Working", "Result"], [False, False, True], steps, block.caption
+        )
     frame = block.frame.head(most)
-    columns, numeric, maths = [], list[bool](), dict[tuple[int, int], Callable[[], Element]]()
-    for place, (name, column) in enumerate(frame.items()):
-        unit = block.units.get(str(name), "")
-        wanted = block.decimals.get(str(name))
-        cells = column.tolist()
-        columns.append([_cell(cell, unit, wanted, show) for cell in cells])
-        maths |= {
-            (row, place): partial(typeset, cell)
-            for row, cell in enumerate(cells)
-            if isinstance(cell, Typeset)
-        }
+    columns, numeric = [], list[bool]()
+    for name, column in frame.items():
+        unit, decimals = block.units.get(str(name), ""), block.decimals.get(str(name))
+        columns.append([_cell(cell, unit, decimals, show) for cell in column.tolist()])
         # Short words after a column of numbers are set right too, or they would run into it.
         follows_numbers = any(numeric[-1:]) and max(map(len, columns[-1]), default=0) <= _LONGEST_SET_RIGHT
         numeric.append(column.dtype.kind in "fiu" or follows_numbers)
     headers = [clean(column_label(block, name, show)) for name in frame.columns]
     rows = list(zip(*columns, strict=True))
-    return Printed(clean(block.title), headers, numeric, rows, shortened_caption(block, most), maths)
+    return Printed(clean(block.title), headers, numeric, rows, shortened_caption(block, most))
 
 
 def _cell(cell: Any, unit: str, decimals: int | None, show: Display) -> str:
@@ -145,24 +148,16 @@ def _cell(cell: Any, unit: str, decimals: int | None, show: Display) -> str:
         return show.number(cell, unit, decimals)
     if cell is None or cell is pd.NA or cell is pd.NaT:
         return "–"
+    if isinstance(cell, Typeset):
+        return _equation_cell(clean(cell), partial(typeset, cell))
     return cell.strftime("%Y-%m-%d %H:%M") if isinstance(cell, pd.Timestamp) else clean(cell)
 
 
-def _print_steps(block: Steps, show: Display) -> Printed:
-    lines = worked(block, show)
-    rows: list[tuple[str, ...]] = [
-        (clean(line.step.label), " = ".join(filter(None, (line.step.symbol, line.step.working))), line.result)
-        for line in lines
-    ]
-    steps = (line.step for line in lines)
-    maths = {
-        (row, 1): partial(equation, step.symbol, step.formula, None, step.values)
-        for row, step in enumerate(steps)
-        if rows[row][1]
-    }
-    return Printed(
-        clean(block.title), ["Step", "Working", "Result"], [False, False, True], rows, block.caption, maths
-    )
+def _step_cells(line: Worked) -> tuple[str, str, str]:
+    step = line.step
+    working = " = ".join(filter(None, (step.symbol, step.working)))
+    mathml = partial(equation, step.symbol, step.formula, None, step.values)
+    return clean(step.label), working and _equation_cell(working, mathml), line.result
 
 
 def typeset(block: Typeset) -> Element:

@@ -2,7 +2,6 @@
 
 import io
 import json
-from collections.abc import Sequence
 
 from situcrete.core.display import Display
 from situcrete.files.letterhead import Letterhead
@@ -42,7 +41,11 @@ def workbook_bytes(result: Findings, report: Report | None = None) -> bytes:
     """The result's tables and settings; with `report`, also its blocks and the input."""
     book = Book()
     if report:
-        _write_report(book, report)
+        sheet = book.add_sheet("Report", (34, *(18,) * 20))
+        sheet.cells.hide_gridlines(2)
+        sheet.append([report.title], "title")
+        for block in report.blocks:
+            _write_block(sheet, block, report.show)
         for position, source in enumerate(result.sources):
             cells = workbook_cells(source)
             name = f"{INPUT_SHEET} {position + 1}" if position else INPUT_SHEET
@@ -61,14 +64,6 @@ def workbook_bytes(result: Findings, report: Report | None = None) -> bytes:
     return book.to_bytes()
 
 
-def _write_report(book: Book, report: Report) -> None:
-    sheet = book.add_sheet("Report", (34, *(18,) * 20))
-    sheet.cells.hide_gridlines(2)
-    sheet.append([report.title], "title")
-    for block in report.blocks:
-        _write_block(sheet, block, report.show)
-
-
 def _write_block(sheet: Sheet, block: Block, show: Display) -> None:
     match block:
         case Heading(text):
@@ -82,7 +77,7 @@ def _write_block(sheet: Sheet, block: Block, show: Display) -> None:
         case Facts(items):
             for item in items:
                 sheet.append(item)
-        case Table() if len(block.frame):
+        case Table():
             _write_table(sheet, block, show)
         case Steps(title, _, caption):
             _start(sheet, title)
@@ -110,9 +105,7 @@ def _write_table(sheet: Sheet, table: Table, show: Display) -> None:
     frame = table.frame.head(MOST_PRINTED_ROWS)
     _start(sheet, table.title)
     sheet.append([column_label(table, name, show) for name in frame.columns], "header")
-    decimals: Sequence[int | None] = [
-        show.decimals(table.units.get(name, ""), table.decimals.get(name)) for name in frame.columns
-    ]
+    decimals = [show.decimals(table.units.get(name, ""), table.decimals.get(name)) for name in frame.columns]
     for row in converted(frame, table.units, show).itertuples(index=False, name=None):
         sheet.append(row, decimals=decimals)
     sheet.append([shortened_caption(table, MOST_PRINTED_ROWS)], "small")

@@ -25,7 +25,7 @@ from situcrete.report.blocks import (
     Table,
     Worksheet,
 )
-from situcrete.report.style import BLUE, INK
+from situcrete.report.style import BAND, BLUE, INK
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -38,11 +38,9 @@ _AS_IS = Display()
 def equation_report(result: EquationFit) -> Report:
     equation, target = result.equation, result.equation.target
     cells = ", ".join(f"{name} in {cell}" for name, cell in result.cells(2).items())
-    in_unit = {
-        name: _AS_IS.label(label, target.unit)
-        for name, label in (("rmse", "RMSE"), ("mae", "MAE"), ("bias", "Bias"))
-    }
-    labels = {**in_unit, "r2": "R²", "mape": "MAPE (%)"}
+    # The unit goes in the label, since a column with a unit would be converted for the reader.
+    errors = {"rmse": "RMSE", "mae": "MAE", "bias": "Bias"}
+    labels = {name: _AS_IS.label(label, target.unit) for name, label in errors.items()} | {"mape": "MAPE (%)"}
     minimised = "logarithms of ratios" if equation.relative else "differences"
     if result.left_side:
         minimised = f"differences in {result.left_side.text()}, as written"
@@ -132,9 +130,7 @@ def _draw_curve(result: EquationFit, axes: "Axes") -> None:
     along = np.linspace(variable.low, variable.high, 200)
     curve = result.equation.predict({variable.name: along})
     if result.equation.margins:
-        axes.fill_between(
-            along, curve.lower, curve.upper, color=BLUE, alpha=0.15, linewidth=0, label="90 % interval"
-        )
+        axes.fill_between(along, curve.lower, curve.upper, label="90 % interval", **BAND)
     measured = result.problem.inputs[variable.symbol][::step], result.problem.measured[::step]
     axes.plot(*measured, "o", markersize=3, color=INK, alpha=0.6, label="Measured")
     axes.plot(along, curve.value, color=BLUE, label="Equation")

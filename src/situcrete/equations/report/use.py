@@ -66,7 +66,6 @@ def _ranking(result: EquationUse, ranking: pd.DataFrame) -> Iterator[Block]:
         units,
         decimals={name: 2 for name, unit in units.items() if unit},
         labels={
-            "rmse": "RMSE",
             "rmse_as_published": "RMSE, no change of basis",
             "shifted_rmse": "RMSE, shifted",
         },
@@ -92,7 +91,6 @@ def _modulus_ranking(result: EquationUse, ranking: pd.DataFrame) -> Iterator[Blo
         ranking.assign(equation=named).drop(columns="mse"),
         result.units_of("modulus_ranking"),
         decimals={"mape": 1, "rmse": 2, "bias": 2, "r": 3},
-        labels={"mape": "MAPE", "rmse": "RMSE", "r": "R"},
         caption="MAPE is the mean absolute percentage error. Bias is equation minus measurement. The fitted "
         "line is scored on each specimen left out in turn. Outside: specimens beyond the equation's range; "
         "such an equation ranks last.",
@@ -142,7 +140,9 @@ def _on_values(result: EquationUse, values: pd.DataFrame) -> Iterator[Block]:
         what = f"strength, specimen: {equation.basis}" if "strength" in equation.output else "static modulus"
         detail = f"{what}; in part unconfirmed" if equation.unconfirmed else what
         answers.append(Headline(equation.title, show(row[equation.name], units[equation.name]), detail))
-        given = equation.arguments(**{v.name: row[v.name] for v in equation.variables if v.name in row})
+        given = equation.arguments(
+            **{variable.name: row[variable.name] for variable in equation.variables if variable.name in row}
+        )
         numbers = {symbol: float(value) for symbol, value in given.items()}
         steps.append(
             equation.formula.step(equation.title, equation.result.symbol, equation.result.unit, **numbers)
@@ -152,5 +152,4 @@ def _on_values(result: EquationUse, values: pd.DataFrame) -> Iterator[Block]:
     else:
         rows = [(answer.label, answer.value, answer.detail) for answer in answers]
         yield Table("Results", pd.DataFrame(rows, columns=["equation", "value", "meaning"]), brief=True)
-    if steps:
-        yield Steps("With the numbers put in", steps)
+    yield Steps("With the numbers put in", steps)

@@ -10,7 +10,7 @@ import pandas as pd
 from situcrete.core.display import CONTENT, Display, format_number
 from situcrete.models.columns import ingredient
 from situcrete.models.titles import in_words
-from situcrete.report.blocks import Block, Facts, Figure, Table
+from situcrete.report.blocks import Facts, Figure, Table
 from situcrete.report.style import BLUE, GREY, equal_axes
 from situcrete.result import Result
 
@@ -26,29 +26,14 @@ HELD_OUT = (
 )
 MEASURES = f"{HELD_OUT} MAE is the mean absolute error, and MAPE the mean absolute percentage error."
 _LABELS = {
-    "rmse": "RMSE",
-    "mae": "MAE",
-    "mape": "MAPE",
-    "mse": "MSE",
-    "r2": "R²",
-    "r": "R",
-    "training_rmse": "Training RMSE",
     "rmse_lower": "RMSE from",
     "rmse_upper": "RMSE to",
-    "rmse_without": "RMSE without",
-    "mae_without": "MAE without",
-    "r2_without": "R² without",
     "rmse_rise": "Rise in RMSE",
-    "wilcoxon_p": "Wilcoxon p",
-    "corrected_p": "Corrected p",
     "difference_lower": "Difference from",
     "difference_upper": "Difference to",
-    "other_inputs": "Always with",
     "mean_shapley": "Mean size of Shapley value",
-    "h": "H",
     "strength": "Joint effect",
     "std": "SD",
-    "iqr": "IQR",
 }
 _DECIMALS = dict.fromkeys(("r2", "r", "r2_without", "wilcoxon_p", "corrected_p"), 3) | {"seconds": 2, "h": 2}
 
@@ -56,6 +41,7 @@ _DECIMALS = dict.fromkeys(("r2", "r", "r2_without", "wilcoxon_p", "corrected_p")
 def table(
     result: Result, title: str, frame: pd.DataFrame, caption: str = "", *, brief: bool = False
 ) -> Table:
+    """A table of scores, with the result's units and the models' titles."""
     units = {name: unit for name, unit in result.units().items() if name in frame}
     places = {name: 2 for name, unit in units.items() if unit in ("MPa", "GPa")}
     show = result.settings.show
@@ -89,14 +75,16 @@ def unit_of(name: str, unit: str) -> str:
 
 
 def amount(value: float, unit: str, show: Display) -> str:
+    """A value of the target. Only strengths and moduli are converted."""
     return show(value, unit, 2) if unit in ("MPa", "GPa") else f"{format_number(value)} {unit}".strip()
 
 
-def preamble(specimens: "Specimens") -> list[Block]:
+def preamble(specimens: "Specimens") -> Facts:
     """What was learned from."""
-    inputs = ", ".join(column.name for column in specimens.columns.values())
-    facts = [("Target", f"{specimens.target.name}, {len(specimens.sample)} rows"), ("Inputs", inputs)]
-    return [Facts(facts, brief=True)]
+    inputs = ", ".join(specimens.sample.inputs.columns)
+    return Facts(
+        [("Target", f"{specimens.target.name}, {len(specimens.sample)} rows"), ("Inputs", inputs)], brief=True
+    )
 
 
 def agreement_figures(measured: pd.Series, predicted: pd.Series, unit: str, show: Display) -> list[Figure]:
@@ -130,6 +118,7 @@ def draw_bars(names: Sequence[str], values: Any, errors: Any, label: str, axes: 
 
 
 def bars_height(count: float) -> float:
+    """In inches."""
     return max(2.7, 0.7 + 0.16 * count)
 
 

@@ -33,11 +33,10 @@ _MOST_IN_MAP = 16
 
 def comparison_report(result: Comparison) -> Report:
     show, target, best = result.settings.show, result.specimens.target, result.best
-    verdicts = result.tests.set_index("model").verdict
     ranking = result.ranking[["model", "rmse", "mae", "mape", "r2", "training_rmse"]]
-    ranking = ranking.assign(verdict=[verdicts.get(model, "best") for model in ranking.model])
+    ranking = ranking.assign(verdict=["best", *result.tests.verdict])
     caption = f"Over {result.scheme}."
-    if len(verdicts):
+    if len(result.tests):
         caption += (
             f" Tie: its RMSE is within {100 * TIE_MARGIN:g} % of the best, with 95 % "
             "confidence. Undecided: these rows are too few to tell whether it is worse or tied."
@@ -48,7 +47,7 @@ def comparison_report(result: Comparison) -> Report:
     draw = partial(_draw_ranking, result)
     blocks = [
         *_answers(result),
-        *preamble(result.specimens),
+        preamble(result.specimens),
         table(result, "Ranking", ranking, caption, brief=True),
         Figure("Held-out RMSE", draw, "With 95 % intervals.", True, bars_height(len(ranking))),
         *_studies(result),
@@ -64,7 +63,7 @@ def comparison_report(result: Comparison) -> Report:
         table(result, "Descriptive statistics", statistics),
         Figure("Spearman's correlation", partial(_draw_spearman, result.spearman), wide=True, height=3.8),
     ]
-    return Report(f"Which model best predicts {target.name}", blocks, show)
+    return Report(f"Which model best predicts {target.name}", blocks)
 
 
 def _answers(result: Comparison) -> list[Block]:
@@ -154,7 +153,7 @@ def _draw_both(
 ) -> None:
     axes.plot(x, training, ".-", color=ORANGE, label="Training")
     axes.plot(x, held_out, ".-", color=BLUE, label="Held out")
-    axes.set(xlabel=labels[0], ylabel=labels[1], ylim=(0, None))
+    axes.set(xlabel=labels[0], ylabel=labels[1], ylim=0)
     axes.legend()
 
 

@@ -19,12 +19,20 @@ from situcrete.models.report.common import (
 from situcrete.models.report.shapley import shapley_blocks
 from situcrete.models.titles import in_words
 from situcrete.report.blocks import Block, Figure, Heading, Headline, Note, Report, Signature, Table
-from situcrete.report.style import COLOUR_MAP
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _MOST_CURVES, _MOST_BARS = 8, 20
+_SHUFFLED = "Each input is shuffled in held-out rows. Correlated inputs share their importance."
+_INTERACTIONS = (
+    "H is 0 where two effects add, and 1 where they act only jointly. "
+    "The joint effect is the size of what does not add."
+)
+_WEIGHTS = (
+    "From a network fitted to all rows, as the mean of five starts. The sign gives the direction. "
+    "A weight is left out where the partial dependence does not keep to that direction."
+)
 
 
 def explanation_report(result: Explanation) -> Report:
@@ -34,11 +42,6 @@ def explanation_report(result: Explanation) -> Report:
     top, bars = importance.iloc[0], importance.head(_MOST_BARS)
     rise, error = (show.values(bars[name], target.unit) for name in ("rmse_rise", "standard_error"))
     draw = partial(draw_bars, list(bars.input), rise, error, show.label("Rise in RMSE", target.unit))
-    shuffled = "Each input is shuffled in held-out rows. Correlated inputs share their importance."
-    weights = (
-        "From a network fitted to all rows, as the mean of five starts. The sign gives the direction. "
-        "A weight is left out where the partial dependence does not keep to that direction."
-    )
     bars_caption = f"With standard errors. {_not_drawn(importance, _MOST_BARS)}".strip()
     of_model = f": {in_words(scores.model)}" * (len(result.scores) > 1)
     title = f"Permutation importance{of_model}"
@@ -53,9 +56,9 @@ def explanation_report(result: Explanation) -> Report:
             amount(scores.rmse, target.unit, show),
             f"{in_words(scores.model)}; R² {scores.r2:.2f}",
         ),
-        *preamble(result.specimens),
+        preamble(result.specimens),
         *_side_by_side(result),
-        table(result, title, importance, shuffled, brief=True),
+        table(result, title, importance, _SHUFFLED, brief=True),
         Figure(title, draw, bars_caption, True, bars_height(len(bars))),
         *shapley_blocks(result),
         Heading("Partial dependence"),
@@ -64,13 +67,9 @@ def explanation_report(result: Explanation) -> Report:
         ),
         Note(_not_drawn(importance, _MOST_CURVES), brief=True),
         *(Figure(name, partial(_draw_curve, result, name)) for name in bars.input[:_MOST_CURVES]),
+        Heading(f"Interactions{of_model}"),
+        table(result, "Friedman's H", _of_first_model(result, result.interactions), _INTERACTIONS),
     ]
-    if len(pairs := _of_first_model(result, result.interactions)):
-        caption = (
-            "H is 0 where two effects add, and 1 where they act only jointly. "
-            "The joint effect is the size of what does not add."
-        )
-        blocks += [Heading(f"Interactions{of_model}"), table(result, "Friedman's H", pairs, caption)]
     if len(joint := _of_first_model(result, result.joint_dependence)):
         blocks.append(Figure("Two inputs together", partial(_draw_map, result, joint), wide=True, height=3.2))
     blocks += [
@@ -78,9 +77,9 @@ def explanation_report(result: Explanation) -> Report:
         Note(HELD_OUT),
         Signature(),
         Heading("Weights in a neural network", appendix=True),
-        table(result, "Connection weights", result.connection_weights, weights),
+        table(result, "Connection weights", result.connection_weights, _WEIGHTS),
     ]
-    return Report(f"What predicts {target.name}", blocks, show)
+    return Report(f"What predicts {target.name}", blocks)
 
 
 def _of_first_model(result: Explanation, rows: pd.DataFrame) -> pd.DataFrame:
@@ -145,9 +144,7 @@ def _draw_map(result: Explanation, rows: pd.DataFrame, axes: "Axes") -> None:
         for side in ("first", "second")
     )
     predicted, label = _predicted(result, rows)
-    mesh = axes.pcolormesh(
-        x, y, predicted.to_numpy().reshape(len(x), len(y)).T, cmap=COLOUR_MAP, shading="nearest"
-    )
+    mesh = axes.pcolormesh(x, y, predicted.to_numpy().reshape(len(x), len(y)).T)
     mesh.set(edgecolor="face", linewidth=0.2)  # or viewers show seams between the cells
     axes.figure.colorbar(mesh, ax=axes, label=label)
     axes.set(xlabel=across, ylabel=up)

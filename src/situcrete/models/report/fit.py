@@ -47,12 +47,12 @@ def fit_report(result: "Fit") -> Report:
             )
         )
     blocks += [
-        *preamble(result.specimens),
+        preamble(result.specimens),
         table(result, "Held-out scores", result.scores),
         *agreement_figures(rows.measured, rows.held_out, unit, show),
         Heading("Basis"),
         Note(f"{MEASURES} {_interval_meaning(model.same_mixes)}"),
-        _ranges(result.ranges, result.settings.show),
+        _ranges(result.ranges, show),
         Note("The saved model holds the training rows.", "small", brief=True),
         Signature(),
         Heading("The model's settings", appendix=True),
@@ -62,7 +62,7 @@ def fit_report(result: "Fit") -> Report:
             decimals={"weight": 2},
         ),
     ]
-    return Report(f"A model of {model.target.name}", blocks, show)
+    return Report(f"A model of {model.target.name}", blocks)
 
 
 def prediction_report(result: Prediction) -> Report:
@@ -84,7 +84,7 @@ def prediction_report(result: Prediction) -> Report:
         _ranges(result.ranges, result.settings.show),
         Signature(),
     ]
-    return Report(f"Predicted {result.target}", blocks, result.settings.show)
+    return Report(f"Predicted {result.target}", blocks)
 
 
 def _interval_meaning(same_mixes: bool) -> str:

@@ -12,7 +12,7 @@ from situcrete.models.model.shapley import MOST_INPUTS_EXACTLY
 from situcrete.models.report.common import amount, bars_height, draw_bars, shortened, table, unit_of
 from situcrete.models.titles import in_words
 from situcrete.report.blocks import Block, Figure, Heading, Note
-from situcrete.report.style import COLOUR_MAP, GREY
+from situcrete.report.style import GREY
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -74,7 +74,7 @@ def _draw_summary(rows: pd.DataFrame, label: str, axes: "Axes") -> None:
     )
     rank = rows.value.groupby(rows.input).rank(pct=True)
     axes.axvline(0, color=GREY, linewidth=0.8)
-    dots = axes.scatter(rows.contribution, level, s=9, c=rank, cmap=COLOUR_MAP, vmin=0, vmax=1, linewidths=0)
+    dots = axes.scatter(rows.contribution, level, s=9, c=rank, vmin=0, vmax=1, linewidths=0)
     axes.plot(rows.contribution[rank.isna()], level[rank.isna()], "o", color=GREY, ms=2.5, fillstyle="none")
     axes.set_yticks(range(len(names)), list(map(shortened, names)))
     axes.set(xlabel=label, ylim=(len(names) - 0.5, -0.5))

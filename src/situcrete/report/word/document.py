@@ -89,10 +89,9 @@ def _add_block(document: Any, block: Any, report: Report, width: Length) -> None
             pairs = [cell((label, "Label")) + cell((value, "Fact")) for label, value in (*items, ("", ""))]
             add_table(grid([pairs[at : at + 2] for at in range(0, len(items), 2)], [1, 2, 1, 2], width.pt))
         case Table() | Steps():
-            table = print_table(block, report.show)
-            for part_title, xml, caption in printed_grids(table, width.pt):
-                document.add_paragraph(part_title, "Report Table Title")
-                add_table(xml, caption)
+            for part, xml in printed_grids(print_table(block, report.show), width.pt):
+                document.add_paragraph(part.title, "Report Table Title")
+                add_table(xml, part.caption)
         case Signature(roles) if roles:
             lines = [
                 cell(*[("", "AnswerPlain")] * 2, (f"{role}: name, signature and date", "Label"))

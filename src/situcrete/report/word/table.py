@@ -46,8 +46,8 @@ def grid(rows: Sequence[Sequence[str]], shares: Sequence[float], width: float, h
     )
 
 
-def printed_grids(table: Printed, width: float) -> Iterator[tuple[str, str, str]]:
-    """Each part of the table that fits `width` points, between its title and its caption."""
+def printed_grids(table: Printed, width: float) -> Iterator[tuple[Printed, str]]:
+    """Each part of the table that fits `width` points, with its XML."""
     padding = (2 * _MARGIN + 1) / CELL_SIZE  # a point more, for the rule
     for part, widths in fitted_parts(
         table, text_width, width=width / (_WIDEST_FONT * CELL_SIZE), padding=padding
@@ -57,7 +57,7 @@ def printed_grids(table: Printed, width: float) -> Iterator[tuple[str, str, str]
             cell((text, f"{look}Header"), shaded=True) for text, look in zip(part.headers, looks, strict=True)
         ]
         rows = [[cell(pair) for pair in zip(row, looks, strict=True)] for row in part.typeset_rows()]
-        yield part.title, grid([header, *rows], widths, width, header=True), part.caption
+        yield part, grid([header, *rows], widths, width, header=True)
 
 
 def _content(content: str | Element) -> str:

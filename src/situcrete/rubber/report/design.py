@@ -8,7 +8,7 @@ import pandas as pd
 from situcrete.core.display import CONTENT
 from situcrete.core.formula import Step
 from situcrete.report.blocks import Block, Figure, Heading, Headline, Note, Report, Signature, Steps, Table
-from situcrete.report.style import BLUE, INK, RED
+from situcrete.report.style import BAND, BLUE, INK, RED
 from situcrete.rubber.design import RubberDesign
 from situcrete.rubber.model.strength import strength_inputs, strength_kept
 from situcrete.rubber.model.volumes import EQUAL_VOLUME, RUBBER_VOLUME, densities
@@ -43,13 +43,13 @@ def design_report(result: RubberDesign) -> Report:
     worked = [
         (relation, mix)
         for relation, rows in result.used
-        for _, mix in mixes.loc[rows[:_MOST_WORKED]].iterrows()
-    ]
-    worked = [(relation, mix) for relation, mix in worked if pd.notna(mix.rubber)][:_MOST_WORKED]
+        for _, mix in mixes.loc[rows[:_MOST_WORKED]].dropna(subset="rubber").iterrows()
+    ][:_MOST_WORKED]
+    steps = [step for relation, mix in worked for step in _steps(result, relation, mix)]
     blocks: list[Block] = [
         *([] if several else _answers(result)),
         Table("The most rubber for each mix", shown, result.units(), _DECIMALS, _LABELS, brief=several),
-        *([Table("Remarks", remarked[["mix", "remark"]])] if several and len(remarked) else []),
+        *([Table("Remarks", remarked[["mix", "remark"]])] if several else []),
         Note(_MEANING, brief=True),
         *(
             Figure(
@@ -60,13 +60,11 @@ def design_report(result: RubberDesign) -> Report:
             for relation, mix in worked
         ),
         *relation_blocks([relation for relation, _ in result.used], show),
-    ]
-    steps = [step for relation, mix in worked for step in _steps(result, relation, mix)]
-    workings: list[Block] = [
+        Signature(),
         Heading("Workings", appendix=True),
         Steps("Check at the most rubber", steps, units=SYMBOL_UNITS),
     ]
-    return Report("The most rubber that keeps a strength", [*blocks, Signature(), *workings])
+    return Report("The most rubber that keeps a strength", blocks)
 
 
 def _answers(result: RubberDesign) -> list[Block]:
@@ -76,7 +74,7 @@ def _answers(result: RubberDesign) -> list[Block]:
     else:
         share = f", {show(mix.replacement, '%')} of the sand" if pd.notna(mix.replacement) else ""
         removed = f"in place of {show(mix.aggregate_removed, CONTENT)} of aggregate{share}"
-        span = f"{show.number(mix.lower, 'MPa')} to {show(mix.upper, 'MPa')}"
+        span = show.span(mix.lower, mix.upper, "MPa")
         blocks = [
             Headline("Most rubber", show(mix.rubber, CONTENT, 1), removed, "good"),
             Headline("Strength with it", show(mix.strength, "MPa"), span),
@@ -108,10 +106,9 @@ def _draw(result: RubberDesign, relation: FittedRelation, mix: "pd.Series[Any]",
         show.values(mix.control_strength * kept[name], "MPa") for name in ("value", "lower", "upper")
     )
     if lower.notna().any():
-        axes.fill_between(rubber, lower, upper, color=BLUE, alpha=0.15, linewidth=0, label="90 % of tests")
+        axes.fill_between(rubber, lower, upper, label="90 % of tests", **BAND)
     axes.plot(rubber, value, color=BLUE, label="Estimate")
-    axes.set_xlim(left=0)
-    axes.set_ylim(bottom=0)
+    axes.set(xlim=0, ylim=0)
     axes.axhline(show.values(mix.required_strength, "MPa"), color=RED, linewidth=1, label="Required")
     axes.axvline(show.values(mix.rubber, CONTENT), color=INK, linewidth=1, linestyle=":", label="Most rubber")
     axes.set(xlabel=show.label("Rubber", CONTENT), ylabel=show.label("Compressive strength", "MPa"))

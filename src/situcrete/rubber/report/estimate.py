@@ -27,14 +27,12 @@ _BOUNDS = "Lower and upper are the 5 % and 95 % points for one new test. Confirm
 def estimate_report(result: RubberEstimate) -> Report:
     mixes, show = result.mixes, result.settings.show
     given = [name for name in PROPERTIES if mixes[name].notna().any()]
-    remarked = mixes[mixes.remark != ""]
     blocks: list[Block] = [
         *(_answers(result, given) if len(mixes) == 1 else []),
         *(_property_table(mixes, name) for name in given),
         Note(_BOUNDS, brief=True),
+        Table("Remarks", mixes.loc[mixes.remark != "", ["mix", "remark"]]),
     ]
-    if len(remarked):
-        blocks.append(Table("Remarks", remarked[["mix", "remark"]]))
     if "static_modulus" not in given:
         text = "No static modulus is given: no equation for it is shipped. Fit one to your own results."
         blocks.append(Note(text, "small", brief=True))
@@ -54,10 +52,8 @@ def _answers(result: RubberEstimate, given: list[str]) -> list[Headline]:
     for name in given:
         unit, places = UNITS[name], _DECIMALS.get(name)
         lower, upper = mix[column_of(name, "lower")], mix[column_of(name, "upper")]
-        span = f"{show.number(lower, unit, places)} to {show(upper, unit, places)}"
-        answers.append(
-            Headline(_TITLES[name], show(mix[name], unit, places), span if pd.notna(lower) else "")
-        )
+        span = show.span(lower, upper, unit, places) if pd.notna(lower) else ""
+        answers.append(Headline(_TITLES[name], show(mix[name], unit, places), span))
     return answers
 
 
@@ -102,6 +98,5 @@ def _draw(axes: "Axes", result: RubberEstimate) -> None:
     axes.plot(rubber, value, "o", color=BLUE, label="Estimate")
     if (measured := result.read.frame.strength).notna().any():
         axes.plot(rubber, show.values(measured.to_numpy(), "MPa"), "x", color=ORANGE, label="Measured")
-    axes.set(xlabel=show.label("Rubber", CONTENT), ylabel=show.label("Compressive strength", "MPa"))
-    axes.set_ylim(bottom=0)
+    axes.set(xlabel=show.label("Rubber", CONTENT), ylabel=show.label("Compressive strength", "MPa"), ylim=0)
     axes.legend()

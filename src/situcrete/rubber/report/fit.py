@@ -10,7 +10,7 @@ from situcrete.core.display import Display
 from situcrete.equations.report.fit import coefficient_table
 from situcrete.equations.report.typeset import typeset_equation
 from situcrete.report.blocks import Block, Figure, Heading, Note, Report, Signature, Table
-from situcrete.report.style import SERIES, equal_axes
+from situcrete.report.style import equal_axes
 from situcrete.rubber.fitting import RubberFit
 from situcrete.rubber.report.relations import FORMS_ARE_OURS, in_words, symbols_text
 
@@ -27,16 +27,12 @@ def fit_report(result: RubberFit) -> Report:
     )[["relation", "equation", "rows", "groups", "r2", "mape"]]
     caption = f"R² and MAPE are on rows that the fit had not seen, holding out each {result.held_out_by}."
     blocks: list[Block] = [
-        Table(
-            "Equations", frame, {"mape": "%"}, {"r2": 2}, {"r2": "R²", "mape": "MAPE"}, caption, brief=True
-        ),
+        Table("Equations", frame, {"mape": "%"}, {"r2": 2}, caption=caption, brief=True),
         Note(f"{symbols_text(result.relations)} {FORMS_ARE_OURS}", "small", brief=True),
+        Table("Not fitted", _worded(result.not_fitted), brief=True),
+        Heading("Held-out estimates"),
     ]
-    if len(result.not_fitted):
-        blocks.append(Table("Not fitted", _worded(result.not_fitted), brief=True))
     judged = result.predictions.dropna(subset="held_out")
-    if len(judged):
-        blocks.append(Heading("Held-out estimates"))
     for name, rows in judged.groupby("relation", sort=False):
         typed = rows[rows.specimen_type != ""]
         blocks.append(
@@ -56,9 +52,9 @@ def _worded(table: pd.DataFrame) -> pd.DataFrame:
 
 def _draw(rows: pd.DataFrame, show: Display, axes: "Axes") -> None:
     unit = rows.unit.iloc[0]
-    for index, (name, part) in enumerate(rows.groupby("specimen_type")):
+    for name, part in rows.groupby("specimen_type"):
         points = show.values(part.measured, unit), show.values(part.held_out, unit)
-        axes.plot(*points, "o", markersize=3, color=SERIES[index % len(SERIES)], label=str(name))
+        axes.plot(*points, "o", markersize=3, label=str(name))
     equal_axes(axes)
     axes.set(xlabel=show.label("Measured", unit), ylabel=show.label("Held out", unit))
     if rows.specimen_type.nunique() > 1:

@@ -61,7 +61,6 @@ def symbols_text(relations: Iterable[FittedRelation]) -> str:
 
 def _ranges(relation: FittedRelation, show: Display) -> str:
     return "; ".join(
-        f"{variable.symbol} {show.number(variable.low, unit)} to {show(variable.high, unit)}"
+        f"{variable.symbol} {show.span(variable.low, variable.high, UNITS[variable.name])}"
         for variable in relation.equation.variables
-        for unit in [UNITS[variable.name]]
     )

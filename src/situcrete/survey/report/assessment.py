@@ -4,8 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
 from situcrete.report.blocks import LIMITATIONS, Block, Details, Heading, Note, Report, Signature, Table
 from situcrete.report.record import own_text
 from situcrete.survey.assessment import Assessment
@@ -17,10 +15,9 @@ from situcrete.survey.report.characteristic import characteristic_blocks
 from situcrete.survey.report.comparison import comparison_blocks, comparison_summary
 from situcrete.survey.report.conversion import core_blocks, equation_blocks, main_curves, working_blocks
 from situcrete.survey.report.figures import ranking_figure
-from situcrete.survey.report.knowledge_level import testing_table
 from situcrete.survey.report.other_conversions import other_conversions
 from situcrete.survey.report.readings import core_table, grade_blocks, left_out_blocks, repeatability
-from situcrete.survey.report.record import factual_record
+from situcrete.survey.report.record import factual_record, own_names
 from situcrete.survey.report.routes import line_figures, other_standards, outlier_blocks, route_working
 from situcrete.survey.report.verdicts import answer_blocks, answer_details, other_verdicts
 
@@ -68,7 +65,7 @@ def assessment_report(result: Assessment) -> Report:
     places = {name: place for place, name in enumerate(result.locations["region"].unique())}
     return Report(
         _title(result),
-        [_in_order(block, places) for block in blocks],
+        [_by_region(block, places) for block in blocks],
         for_client=True,
         reworded=methods.METHOD_NOTES,
         unshown=(
@@ -113,7 +110,7 @@ def _results(result: Assessment, estimated: bool) -> Iterator[Block]:
     routes, settings, lead = result.routes, result.settings, result.routes.leading
     if estimated:
         yield from estimate.region_blocks(result)
-    yield from testing_table(result)
+    yield from methods.knowledge_level(result)
     yield Details(partial(locations.result_maps, result))
     if estimated and not lead and result.locations["strength"].notna().any():
         yield locations.weakest(result)
@@ -127,7 +124,7 @@ def _results(result: Assessment, estimated: bool) -> Iterator[Block]:
     yield from carbonation_blocks(result)
     yield from grade_blocks(result.survey, settings)
     yield from left_out_blocks(result.survey)
-    yield from locations.remarks(result)
+    yield locations.remarks(result)
     yield Heading("Against the specified strength", level=2)
     yield from other_verdicts(routes)
 
@@ -146,7 +143,7 @@ def _appendices(result: Assessment, estimated: bool) -> Iterator[Block]:
 
 def _for_the_checker(result: Assessment, estimated: bool) -> Iterator[Block]:
     yield Heading("For the checker", appendix=True)
-    yield from repeatability(result.survey)
+    yield repeatability(result.survey)
     if estimated:
         yield from equation_blocks(result)
         yield Heading("Checking the estimate", level=2)
@@ -156,11 +153,19 @@ def _for_the_checker(result: Assessment, estimated: bool) -> Iterator[Block]:
         yield from other_standards(result.routes)
 
 
-def _in_order(block: Block, places: dict[str, int]) -> Block:
-    """A table by region follows the file, where the ground floor comes before the first."""
+def _by_region(block: Block, places: dict[str, int]) -> Block:
+    """A table's column of regions is left out if there is only one. Otherwise it follows the file's order.
+
+    places: each region's place in the file, where the ground floor comes before the first.
+    """
     if isinstance(block, Details):
-        return replace(block, make=lambda: (_in_order(inner, places) for inner in block.make()))
-    if not isinstance(block, Table) or list(block.frame.columns[:1]) != ["region"]:
+        return replace(block, make=lambda: (_by_region(inner, places) for inner in block.make()))
+    # The factual record labels its columns itself, and stays as it was typed.
+    if not isinstance(block, Table) or "region" not in block.frame or "region" in block.labels:
         return block
-    order = np.argsort([places.get(name, 0) for name in block.frame["region"]], kind="stable")
-    return replace(block, frame=block.frame.iloc[order])
+    frame = own_names(block.frame)
+    if len(places) == 1:
+        frame = frame.drop(columns="region")
+    elif frame.columns[0] == "region":
+        frame = frame.sort_values("region", key=lambda names: names.map(places).fillna(0), kind="stable")
+    return replace(block, frame=frame)

@@ -10,7 +10,6 @@ from situcrete.report.blocks import Block, Note, Table, Typeset
 from situcrete.survey.assessment import Assessment
 from situcrete.survey.model.calibration import SurveyFit
 from situcrete.survey.model.forecast import NORMAL_95
-from situcrete.survey.report.readings import own_names
 
 _SCORE = Formula(f"{NORMAL_95} * (w - u) / (k * s)")
 _LEAST_CHANCE = 0.05  # per cent
@@ -36,7 +35,7 @@ def characteristic_blocks(result: Assessment) -> list[Block]:
         Typeset("z", _SCORE),
         Table(
             "Check of the characteristic strength",
-            regions.drop(columns=["region"] * (len(result.regions) == 1)),
+            regions,
             {"characteristic": "MPa", "sum": "%", "mean": "%"},
             {"characteristic": 2, "w": 4, "count": 0, "sum": 1, "mean": 1},
             {"w": "w", "count": "Locations", "sum": "Sum of p", "mean": "Mean of p"},
@@ -49,17 +48,17 @@ def characteristic_blocks(result: Assessment) -> list[Block]:
 def _chances(result: Assessment, roots: Floats) -> pd.DataFrame:
     """By location, from whichever fit gives its region the lower characteristic strength."""
     own = result.calibration
-    regions = own.readings.region_of
+    root = roots[own.readings.region_of]
 
-    def by(fit: SurveyFit) -> pd.DataFrame:
-        forecast, root = fit.forecast, roots[regions]
+    def chances_by(fit: SurveyFit) -> pd.DataFrame:
+        forecast = fit.forecast
         k = np.where(root < forecast.root, forecast.k_lower, forecast.k_upper)
         frame = result.locations[["location", "region"]].assign(u=forecast.root, s=forecast.spread, k=k)
         z = _SCORE(w=root, u=forecast.root, s=forecast.spread, k=k)
         return frame.assign(z=z, p=100 * forecast.probability_below(root), second=fit is not own)
 
-    frame = by(own)
-    for second in map(by, own.other_fits):
+    frame = chances_by(own)
+    for second in map(chances_by, own.other_fits):
         first_mean, second_mean = (fit.groupby("region")["p"].transform("mean") for fit in (frame, second))
         frame = frame.mask(second_mean > first_mean, second, axis="index")
     return frame.dropna(subset="p")
@@ -80,7 +79,7 @@ def _chance_table(result: Assessment, chances: pd.DataFrame, regions: pd.DataFra
     if len(second := shown["region"][shown["second"]].unique()):
         where = f" in {listed(second)}" * (len(result.regions) > 1)
         caption += f" The u and s{where} are those of another, more cautious fit: see the methods."
-    frame = own_names(shown).drop(columns=["second", *["region"] * (len(result.regions) == 1)])
+    frame = shown.drop(columns="second")
     decimals = {"u": 4, "s": 4, "k": 2, "z": 2, "p": 2}
     labels = {name: name for name in decimals}
     return Table(

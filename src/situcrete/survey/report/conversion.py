@@ -10,7 +10,7 @@ from situcrete.survey.assessment import Assessment
 from situcrete.survey.model.conversion import Conversion, Regression
 from situcrete.survey.model.equation import BOUNDS, coefficients, equations, terms, worked_steps
 from situcrete.survey.report.figures import calibration_figures
-from situcrete.survey.report.readings import own_names
+from situcrete.survey.report.record import varying
 
 _MOST_SHOWN = 12
 _MOST_COVARIANCES = 60
@@ -49,33 +49,36 @@ def working_blocks(result: Assessment) -> list[Block]:
         blocks += [_covariances(result, regression, numbered), _worked_location(result, regression)]
     printed = [number for _, numbered in shown for number in numbered]
     rest = result.conversions[~result.conversions["conversion"].isin(printed)]
-    if len(rest):
-        columns = ["conversion", *_varying(result), "readings", "locations", "cores", "a", "sigma", "k_lower"]
-        caption = "For cores alone, u = a. The workbook holds every conversion's coefficients in full."
-        title = "Other conversions" if shown else "Strength from cores alone"
-        blocks.append(Table(title, rest[columns], labels=_SYMBOLS | {"a": "a"}, caption=caption))
-    return blocks
+    columns = [
+        "conversion",
+        *varying(result.locations),
+        "readings",
+        "locations",
+        "cores",
+        "a",
+        "sigma",
+        "k_lower",
+    ]
+    caption = "For cores alone, u = a. The workbook holds every conversion's coefficients in full."
+    title = "Other conversions" if shown else "Strength from cores alone"
+    return [*blocks, Table(title, rest[columns], labels=_SYMBOLS | {"a": "a"}, caption=caption)]
 
 
 def core_blocks(result: Assessment) -> list[Block]:
+    """Each core against the estimate that is made without it."""
     cores = result.cores
     if cores.empty:
         return []
-    hidden = ["conversion"] if "region" in _varying(result) else ["conversion", "region"]
+    hidden = ["conversion"]
     if np.allclose(cores["as_tested"], cores["measured"]):
         hidden.append("as_tested")
     caption = (
         "Each core against the estimate made without it. A positive error is an overestimate."
         f" {int(cores['within'].sum())} of {len(cores)} lie within their 90 % interval."
     )
-    table = own_names(cores.drop(columns=hidden))
+    table = cores.drop(columns=hidden)
     units, labels = result.units_of("cores"), {"measured": core_label(result), "within": "In interval"}
     return [Table("Cores, left out one at a time", table, units, labels=labels, caption=caption)]
-
-
-def specimen(result: Assessment) -> str:
-    """What the tables' strengths are those of."""
-    return "cube" if result.settings.basis == "cube" else fitted_specimen(result)
 
 
 def fitted_specimen(result: Assessment) -> str:
@@ -96,13 +99,9 @@ def _shown(result: Assessment) -> list[tuple[Regression, dict[int, Conversion]]]
     return [(regression, found[regression]) for regression in largest]
 
 
-def _varying(result: Assessment) -> list[str]:
-    return [name for name in ("mix", "region") if result.locations[name].nunique() > 1]
-
-
 def _scope(result: Assessment, regression: Regression) -> str:
     parts = [regression.readings, *regression.conditions]
-    if regression.conditions and "mix" in _varying(result):
+    if regression.conditions and "mix" in varying(result.locations):
         parts.append(f"mix {result.locations['mix'].iloc[regression.members[0]]}")
     return ", ".join(parts)
 
@@ -125,17 +124,15 @@ def _basis(result: Assessment, regression: Regression, conversions: int) -> Note
 
 def _equations(result: Assessment, numbered: dict[int, Conversion]) -> list[Block]:
     first, *others = numbered.values()
-    numbers = coefficients(first)
-    if not others:
-        return [Typeset(symbol, formula, numbers) for symbol, formula in equations(first).items()]
-    own = [*terms(first), "sigma"]
-    common = {name: value for name, value in numbers.items() if name not in own}
-    frame = result.conversions.iloc[[number - 1 for number in numbered]]
+    # One conversion has its numbers in its equations. Several have theirs in a table.
+    own = [*terms(first), "sigma"] if others else []
+    common = {name: value for name, value in coefficients(first).items() if name not in own}
+    frame = result.conversions.iloc[[number - 1 for number in numbered if others]]
     return [
         *(Typeset(symbol, formula, common) for symbol, formula in equations(first).items()),
         Table(
             "Coefficients",
-            frame[["conversion", *_varying(result), "locations", *own]],
+            frame[["conversion", *varying(result.locations), "locations", *own]],
             decimals=dict.fromkeys(own, 4),
             labels={name: name for name in own} | _SYMBOLS,
         ),

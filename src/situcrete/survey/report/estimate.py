@@ -1,6 +1,7 @@
 """The statistical estimate's headlines, and its table of regions."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,6 @@ from situcrete.survey.model.conversion import FEWEST_CORES
 from situcrete.survey.routes.rounding import within_class
 
 _SPECIMENS = {"cylinder": "2:1 core", "cube": "cube"}
-_ENDS = ("lower", "upper")
 
 
 def headlines(result: Assessment) -> list[Block]:
@@ -39,7 +39,7 @@ def _answers(result: Assessment) -> list[Headline]:
     if result.as_tested:
         cores += ", as tested"
     if result.cores.empty:
-        span = f"{show.number(known['lower'].mean(), 'MPa')} to {show(known['upper'].mean(), 'MPa')}"
+        span = show.span(known["lower"].mean(), known["upper"].mean(), "MPa")
         answers = [Headline("Indicative range", span, f"of a typical location; {cores}")]
     else:
         answers = [Headline("Estimated mean", show(known["strength"].mean(), "MPa"), cores)]
@@ -66,7 +66,7 @@ def _characteristic(result: Assessment) -> Headline:
         return Headline(
             label, "None yet", regions["remark"].iloc[0] if len(regions) == 1 else "see the regions"
         )
-    lowest = known.loc[known["characteristic"] == known["characteristic"].min()].iloc[0]
+    lowest = known.nsmallest(1, "characteristic").iloc[0]
     value = result.settings.show(float(_as_printed(result, lowest["characteristic"])), "MPa")
     if len(regions) == 1:
         return Headline(label, value, "5 % of tests would be weaker")
@@ -90,19 +90,27 @@ def _as_printed(result: Assessment, characteristic: ArrayLike) -> Floats:
 
 
 def _regions(result: Assessment) -> Table:
-    regions, show = result.regions, result.settings.show
-    columns = {"region": regions["region"], "locations": regions["locations"], "cores": regions["cores"]}
-    labels = {"chance_short": "Tests under the required"}
-    for name in ("mean", "characteristic"):
-        lower, upper = (
-            regions[f"{name}_{end}"].map(lambda value: show.number(value, "MPa")) for end in _ENDS
-        )
-        columns[name] = regions[name]
-        columns[f"{name}_interval"] = (lower + " to " + upper).replace("– to –", "–")
-        labels[f"{name}_interval"] = "90 % interval"
-    frame = pd.DataFrame(columns).assign(characteristic=_as_printed(result, regions["characteristic"]))
+    regions, number = result.regions, partial(result.settings.show.number, unit="MPa")
+
+    def interval(name: str) -> "pd.Series[str]":
+        ends = regions[f"{name}_lower"].map(number) + " to " + regions[f"{name}_upper"].map(number)
+        return ends.replace("– to –", "–")
+
+    frame = regions[["region", "locations", "cores", "mean"]].assign(
+        mean_interval=interval("mean"),
+        characteristic=_as_printed(result, regions["characteristic"]),
+        interval=interval("characteristic"),
+    )
     more = [name for name in ("chance_short", "remark") if name in regions and (regions[name] != "").any()]
-    frame = frame.join(regions[more])
-    shown = frame if len(frame) > 1 else frame.drop(columns="region")
-    title, units = "Estimated strength of each region", result.units_of("regions")
-    return Table(title, shown, units, {"chance_short": 0}, labels, brief=len(frame) > 1)
+    return Table(
+        "Estimated strength of each region",
+        frame.join(regions[more]),
+        result.units_of("regions"),
+        {"chance_short": 0},
+        {
+            "mean_interval": "90 % interval",
+            "interval": "90 % interval",
+            "chance_short": "Tests under the required",
+        },
+        brief=len(frame) > 1,
+    )

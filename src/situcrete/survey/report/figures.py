@@ -4,6 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 
 from situcrete.core.arrays import Floats
 from situcrete.report import style
@@ -11,6 +12,7 @@ from situcrete.report.blocks import Figure
 from situcrete.survey.assessment import Assessment
 from situcrete.survey.model.conversion import Conversion
 from situcrete.survey.model.terms import REBOUND, VELOCITY, Scale, as_reading
+from situcrete.survey.report.record import varying
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -46,30 +48,25 @@ def _draw_calibration(result: Assessment, curves: list[Conversion], place: int, 
     located = result.locations.iloc[regression.members]
     estimates = show.values(located[instrument], unit), show.values(located["strength"], "MPa")
     axes.plot(*estimates, ".", color=style.GREY, markersize=2, alpha=0.6, label="Estimates")
-    cores, names = [], [name for name in ("region", "mix") if located[name].nunique() > 1]
+    colours = pd.Series("white", regression.paired)  # a core takes the colour of its curve, if that is drawn
     for conversion, colour in zip(curves, _CURVE_COLOURS, strict=False):
         path = _usual_path(regression.values(conversion.members), regression.scale, place)
         curve = conversion.forecast(regression.scale.terms(path))
         along = show.values(as_reading(instrument, path[:, place]), unit)
-        lower, middle, upper = (
-            show.values(result.settings.basis_factor * strengths, "MPa")
-            for strengths in (curve.lower, curve.strength, curve.upper)
-        )
+        strengths = result.settings.basis_factor * np.array([curve.lower, curve.strength, curve.upper])
+        lower, middle, upper = show.values(strengths, "MPa")
         if alone:
-            axes.fill_between(along, lower, upper, color=style.SKY, alpha=0.25, lw=0, label="90 % of tests")
-        label = ", ".join(getattr(conversion, name)[:_LONGEST_LABEL] for name in names)
+            axes.fill_between(along, lower, upper, label="90 % of tests", **style.BAND)
+        label = ", ".join(getattr(conversion, name)[:_LONGEST_LABEL] for name in varying(located))
         axes.plot(along, middle, color=colour, label=f" {label}" if label else "Conversion")
-        cores.append(
-            (np.intersect1d(conversion.members, regression.paired), style.ORANGE if alone else colour)
-        )
-    others = np.setdiff1d(regression.paired, np.concatenate([rows for rows, _ in cores]))
-    for rows, colour in (*cores, (others, "white")):
-        cored = result.locations.iloc[rows]
+        colours[colours.index.isin(conversion.members)] = style.ORANGE if alone else colour
+    cored = result.locations.iloc[regression.paired]
+    if len(cored):
         points = show.values(cored[instrument], unit), show.values(cored["measured"], "MPa")
-        axes.plot(*points, "D", color=colour, markeredgecolor=style.INK)
-    if len(regression.paired):
-        axes.plot([], [], "D", color=style.ORANGE if alone else "white", mec=style.INK, label="Cores")
-    axes.set(xlabel=show.label(name, unit), ylabel=show.label("Strength", "MPa"), ylim=(0, None))
+        axes.scatter(
+            *points, s=16, c=colours.tolist(), marker="D", edgecolors=style.INK, zorder=2, label="Cores"
+        )
+    axes.set(xlabel=show.label(name, unit), ylabel=show.label("Strength", "MPa"), ylim=0)
     axes.legend(loc="upper left" if alone else "lower right", ncols=1 if alone else 2, fontsize="small")
 
 
@@ -92,20 +89,20 @@ def _draw_ranking(result: Assessment, axes: "Axes") -> None:
     show = result.settings.show
     ranked = result.locations.dropna(subset="strength").sort_values(["strength", "location"])
     ranks = np.arange(1, len(ranked) + 1)
-    strength, lower, upper, core = (
-        show.values(ranked[name].to_numpy(), "MPa") for name in ("strength", "lower", "upper", "measured")
+    strength, lower, upper, core = show.values(
+        ranked[["strength", "lower", "upper", "measured"]].to_numpy().T, "MPa"
     )
     some = slice(None, None, 1 + len(ranked) // _MOST_BANDED)
     width = float(np.clip(300 / len(ranks[some]), 0.4, 8))
     axes.vlines(ranks[some], lower[some], upper[some], style.SKY, alpha=0.5, lw=width, label="90 % interval")
     axes.plot(ranks[some], strength[some], ".", color=style.BLUE, markersize=2 + width / 2, label="Estimate")
     if (cored := ~np.isnan(core)).any():
-        axes.plot(ranks[cored], core[cored], "D", color=style.ORANGE, markeredgecolor=style.INK, label="Core")
+        axes.plot(ranks[cored], core[cored], label="Core", **style.CORE)
     if (required := result.facts()["required"]) is not None:
         axes.axhline(show.values(required, "MPa"), color=style.RED, linestyle="--", label="Required")
     if len(ranked) <= _MOST_NAMED:
         axes.set_xticks(ranks, [name[:14] for name in ranked["location"]], rotation=45, ha="right")
     else:
         axes.set_xlabel("Rank")
-    axes.set(ylabel=show.label("Strength", "MPa"), ylim=(0, None))
-    axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=4, borderaxespad=0)
+    axes.set(ylabel=show.label("Strength", "MPa"), ylim=0)
+    axes.legend(**style.ABOVE)

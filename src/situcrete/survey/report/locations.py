@@ -15,8 +15,7 @@ from situcrete.survey.columns import TESTS
 from situcrete.survey.report.conversion import core_label
 from situcrete.survey.report.figures import READING_AXES
 from situcrete.survey.report.maps import FEWEST_FOR_CONTOURS, draw_contours, label_locations, map_figures
-from situcrete.survey.report.readings import own_names
-from situcrete.survey.report.record import own_header, with_carried
+from situcrete.survey.report.record import own_header, varying, with_carried
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -54,9 +53,12 @@ def weakest(result: Assessment) -> Table:
     return _estimates(result, "Weakest locations", locations.loc[rows].drop(columns=["x", "y"]), brief=True)
 
 
-def remarks(result: Assessment) -> Iterator[Table]:
+def remarks(result: Assessment) -> Table:
+    """What was noted on site, the weakest location first."""
     remarked = result.locations[result.locations["remarks"] != ""].sort_values("strength", kind="stable")
-    yield Table("Remarks on site", with_carried(remarked[["location", "remarks"]], result.survey), brief=True)
+    return Table(
+        "Remarks on site", with_carried(remarked[["location", "remarks"]], result.survey), brief=True
+    )
 
 
 def every_location(result: Assessment, *, estimated: bool) -> Iterator[Table]:
@@ -67,7 +69,7 @@ def every_location(result: Assessment, *, estimated: bool) -> Iterator[Table]:
         locations["rebound_reduced"] = read["rebound_reduced"]
     if estimated:
         yield _estimates(result, "Strength at each location", locations)
-    if "converted" in locations and locations["converted"].notna().any():
+    if _has_converted(locations):
         caption = "As a 2:1 core. The standard's value for one location is the lower 5 % bound."
         frame = _columns(result, locations, ["converted", "lower_bound"])
         yield _table(result, "Each location by EN 13791:2019, 8.2", frame, caption)
@@ -88,10 +90,9 @@ def _estimates(result: Assessment, title: str, part: pd.DataFrame, brief: bool =
 
 
 def _columns(result: Assessment, part: pd.DataFrame, strengths: list[str]) -> pd.DataFrame:
-    groups = [name for name in ("region", "mix") if result.locations[name].nunique() > 1]
     grade = ["velocity_grade"] if result.settings.velocity_grades else []
     numbers = part.filter(["x", "y", *_READINGS, *grade, *strengths]).dropna(axis="columns", how="all")
-    return own_names(with_carried(part[["location", *groups]].join(numbers), result.survey))
+    return with_carried(part[["location", *varying(result.locations)]].join(numbers), result.survey)
 
 
 def _table(
@@ -122,7 +123,7 @@ class _Colouring(NamedTuple):
 def _colouring(result: Assessment) -> _Colouring:
     """The standard's own strengths if it gives any, else the estimate, else the readings."""
     locations, lead = result.locations, result.routes.leading
-    if "converted" in locations and locations["converted"].notna().any():
+    if _has_converted(locations):
         return _Colouring("converted", "Converted strength", "MPa")
     if lead and not result.routes.regions.read.any():
         return _Colouring("corrected", "Corrected core strength", "MPa")
@@ -131,6 +132,11 @@ def _colouring(result: Assessment) -> _Colouring:
     if locations["strength"].notna().any() and not in_doubt:
         return _Colouring("strength", "Estimated strength", "MPa")
     return _Colouring(test := _fullest_test(locations), *READING_AXES[test])
+
+
+def _has_converted(locations: pd.DataFrame) -> bool:
+    """Whether a standard has converted any reading to a strength."""
+    return "converted" in locations and bool(locations["converted"].notna().any())
 
 
 def _fullest_test(locations: pd.DataFrame) -> str:
@@ -143,10 +149,9 @@ def maps_show_estimate(result: Assessment) -> bool:
 
 
 def result_maps(result: Assessment) -> list[Figure]:
-    colouring, caption = (
-        _colouring(result),
-        "Rings mark cores." * bool(result.routes.regions.cores.present.any()),
-    )
+    """The locations on their drawings, coloured by strength or by reading."""
+    colouring = _colouring(result)
+    caption = "Rings mark cores." if result.routes.regions.cores.present.any() else ""
     if result.locations[colouring.column].isna().any():
         caption += " Crosses mark locations with no value."
     if result.locations.groupby("region")[list(TESTS)].count().to_numpy().max() >= FEWEST_FOR_CONTOURS:

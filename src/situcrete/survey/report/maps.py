@@ -151,13 +151,10 @@ def label_locations(part: pd.DataFrame, first: "pd.Index[int]", axes: "Axes") ->
     above, taken = offset_copy(axes.transData, figure, 0, size, "points"), np.empty((0, 3))
     for (across, up), name in zip(labels.index, labels, strict=True):
         half = size * text_width(name, bold=False) / 2
-        start, end, level = (
-            points_per_unit * across - half,
-            points_per_unit * across + half,
-            points_per_unit * up,
-        )
-        if not ((taken[:, 0] < end) & (taken[:, 1] > start) & (abs(taken[:, 2] - level) < size)).any():
-            taken = np.vstack([taken, (start, end, level)])
+        x, y = points_per_unit * across, points_per_unit * up
+        taken_x, taken_y, taken_half = taken.T
+        if not ((abs(taken_x - x) < taken_half + half) & (abs(taken_y - y) < size)).any():
+            taken = np.vstack([taken, (x, y, half)])
             axes.text(
                 across, up, name, size=size, ha="center", transform=above, in_layout=False, clip_on=True
             )

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 import pandas as pd
 
 from situcrete.core.notices import name_settings
 from situcrete.core.wording import counted, listed
 from situcrete.report.blocks import Block, Note, Table
+from situcrete.standards import ntc2018
 from situcrete.survey.assessment import Assessment
 from situcrete.survey.model.conversion import FEWEST_CORES
 from situcrete.survey.read.rebound import RULES
@@ -54,12 +56,42 @@ def extent_of_testing(result: Assessment) -> Iterator[Block]:
         f"{text}. It includes {counted(totals['core_raw'], 'core')}." if totals["core_raw"] else f"{text}."
     )
     if len(counts) > 1:
-        labels = {"location": "Locations", "velocity": "Pulse velocity", "core_raw": "Cores"}
-        yield Table("Tests in each region", counts.loc[:, totals > 0].reset_index(), labels=labels)
+        labels = {"location": "locations", "velocity": "pulse velocity", "core_raw": "cores"}
+        yield Table("Tests in each region", counts.loc[:, totals > 0].rename(columns=labels).reset_index())
+
+
+def knowledge_level(result: Assessment) -> Iterator[Block]:
+    """The tests that were made, against those that the knowledge level needs."""
+    settings = result.settings
+    if not settings.knowledge_level:
+        return
+    rows = result.routes.counted
+    rules, shown = rows["rules"].iloc[0], rows[["region", "readings", "cores_needed", "cores", "verdict"]]
+    caption = "Each region is taken as one type of element on one floor."
+    if rules == "circolare":
+        area, level = result.routes.regions.stated("floor_area"), int(settings.knowledge_level or 0)
+        shown.insert(1, "floor_area", area)
+        shown.insert(2, "in_full", ntc2018.cores_needed(level, area, np.zeros(len(area), dtype=np.intp)))
+        unit_area = settings.show(ntc2018.FLOOR_AREA, "m²")
+        caption += (
+            f" The level asks {counted(level, 'core')} for each started {unit_area}."
+            " Three readings that cores calibrate replace a core, for up to half the cores."
+        )
+    elif checked := settings.checked(names.EN1998_3):
+        caption += f" {checked}."
+    yield Table(
+        f"Testing for knowledge level {settings.knowledge_level}, by {testing.TITLES[rules]}",
+        shown,
+        {"floor_area": "m²"},
+        dict.fromkeys(("floor_area", "in_full", "cores_needed"), 0),
+        {"in_full": "Cores by area", "cores": "Cores taken", "verdict": "Count"},
+        caption=f"{caption} A level also rests on geometry and details, which this survey does not cover.",
+        brief=True,
+    )
 
 
 def methods(result: Assessment, *, estimated: bool, mapped: bool) -> Iterator[Block]:
-    """Whether the report shows the statistical estimate in its tables, and on its maps."""
+    """estimated, mapped: whether the report shows the statistical estimate in its tables, and on its maps."""
     notes = [name_settings(notice.text) for notice in result.notices if notice.code in METHOD_NOTES]
     if result.survey.locations["direction"].any():
         notes.append(_DIRECTION)
@@ -67,12 +99,12 @@ def methods(result: Assessment, *, estimated: bool, mapped: bool) -> Iterator[Bl
         notes.append("CoV is the coefficient of variation of a location's readings.")
     yield Note(" ".join(notes))
     yield Note(result.routes.why_leading)
-    if estimated or mapped:
+    if mapped:
         yield Note(
             "Strength is estimated from the readings by a conversion that starts from published studies and"
             " is adjusted to these cores."
         )
-        yield Note(credit_note(result.prior).text, "small")
+        yield credit_note(result.prior)
     if estimated:
         yield Note(
             "Lower and upper are the 5 % and 95 % points of one new test at a location. A region's"
@@ -95,19 +127,16 @@ def _standards(result: Assessment) -> Iterator[tuple[str, str]]:
     if routes.regions.cores.present.any() and not result.as_tested:
         title = TITLES[correction_used(routes)]
         yield "Correction of the cores", _WITH_EDITION.get(title, title)
-    for route in _routes_used(result):
+    used = [outcome for outcome, _ in routes.followed] or routes.preferred[:1]
+    for outcome in used:
+        route = outcome.route
         method = route.title.partition(", ")[2]
         edition = ", ".join(dict.fromkeys([*route.document.example.split(", "), method]))
-        yield "Acceptance" if routes.outcome(route).accepts_concrete else "In-situ strength", edition
+        yield "Acceptance" if outcome.accepts_concrete else "In-situ strength", edition
     if settings.knowledge_level:
         yield "Number of tests", testing.TITLES[routes.counted["rules"].iloc[0]]
     if shows_eurocode(result) and result.adopted["fck"].notna().any():
         yield "Values for design", f"EN 1992-1-1:{settings.eurocode}"
-
-
-def _routes_used(result: Assessment) -> list[names.Route]:
-    followed = [outcome.route for outcome, _ in result.routes.followed]
-    return followed or [outcome.route for outcome in result.routes.preferred[:1]]
 
 
 def limitations(result: Assessment, *, estimated: bool) -> Iterator[Block]:

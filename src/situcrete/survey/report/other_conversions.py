@@ -5,7 +5,7 @@ import pandas as pd
 
 from situcrete.report.blocks import Block, Heading, Note, Table
 from situcrete.survey.assessment import Assessment
-from situcrete.survey.report.conversion import fitted_specimen, specimen
+from situcrete.survey.report.conversion import fitted_specimen
 from situcrete.survey.routes.conversions import error_row
 
 _METHODS_ACROSS = 7
@@ -31,7 +31,6 @@ def other_conversions(result: Assessment) -> list[Block]:
             ranking,
             conversions.units,
             decimals={"bias": 2, "rmse": 2},
-            labels={"rmse": "RMSE"},
             caption="Each core is predicted without itself, and bias is estimate minus core. With few cores "
             "the order is largely chance. None of these conversions gives a characteristic value.",
             brief=True,
@@ -40,13 +39,13 @@ def other_conversions(result: Assessment) -> list[Block]:
     ]
     if len(conversions.methods) > _METHODS_ACROSS:
         return [*blocks, Note("Each method's strength at each location is in the JSON output.", "small")]
-    labels = {method: method for method in conversions.methods}
+    labels = {method: method for method in (*conversions.methods, "situcrete")}
     at_cores = own_errors[conversions.locations["measured"].notna().to_numpy()]
     left_out = conversions.left_out.drop(columns="region").assign(situcrete=at_cores)
-    if len(left_out):
-        units = {**conversions.units, "situcrete": "MPa"}
-        blocks.append(
-            Table("Error at each core", left_out, units, labels={**labels, "situcrete": "situcrete"})
-        )
-    title = f"Strength by each conversion, as a {specimen(result)}"
-    return [*blocks, Table(title, conversions.locations, conversions.units, labels=labels)]
+    units = {**conversions.units, "situcrete": "MPa"}
+    title = f"Strength by each conversion, as a {'cube' if result.settings.basis == 'cube' else fitted}"
+    return [
+        *blocks,
+        Table("Error at each core", left_out, units, labels=labels),
+        Table(title, conversions.locations, units, labels=labels),
+    ]

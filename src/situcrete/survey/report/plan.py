@@ -15,8 +15,7 @@ from situcrete.survey.planning import Plan
 from situcrete.survey.report.figures import READING_AXES
 from situcrete.survey.report.maps import label_locations, map_figures
 from situcrete.survey.report.prior import credit_note
-from situcrete.survey.report.readings import own_names
-from situcrete.survey.report.record import own_header, with_carried
+from situcrete.survey.report.record import own_header, own_names, varying, with_carried
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -28,19 +27,13 @@ _LONGEST_HEADLINE = 60
 
 def plan_report(result: Plan) -> Report:
     caption = "The planned cores are numbered in the order of drilling."
+    maps = partial(
+        map_figures, result.survey, result.drawings, "Where to drill", partial(_mark_map, result), caption
+    )
     blocks: list[Block] = [
         *_answers(result),
         _order(result),
-        Details(
-            partial(
-                map_figures,
-                result.survey,
-                result.drawings,
-                "Where to drill",
-                partial(_mark_map, result),
-                caption,
-            )
-        ),
+        Details(maps),
         *(() if result.in_doubt else _precision(result)),
         Signature(),
     ]
@@ -59,7 +52,7 @@ def _precision(result: Plan) -> list[Block]:
         ),
         Figure("Precision gained with each core", partial(_draw_widths, result)),
         Figure("The cores among the readings", partial(_draw_readings, result)),
-        Note(credit_note(result.prior).text, "small"),
+        credit_note(result.prior),
     ]
 
 
@@ -81,7 +74,7 @@ def _order(result: Plan) -> Table:
     columns = [
         "order",
         "location",
-        *(name for name in ("region", "mix") if surveyed[name].nunique() > 1),
+        *varying(surveyed),
         *(name for name in ("x", "y", *INSTRUMENTS) if surveyed[name].notna().any()),
         *(() if result.in_doubt else ("interval_width", "narrowing")),
         *(["needed_for"] if planned["needed_for"].any() else ()),
@@ -149,15 +142,8 @@ def _mark(result: Plan, part: pd.DataFrame, across: Floats, up: Floats, axes: "A
     planned, taken = ~np.isnan(order), part["core"].notna().to_numpy()
     axes.plot(across, up, ".", color=style.GREY, markersize=4)
     if taken.any():
-        axes.plot(across[taken], up[taken], "D", color=style.ORANGE, markeredgecolor=style.INK, label="Taken")
+        axes.plot(across[taken], up[taken], label="Taken", **style.CORE)
     axes.plot(across[planned], up[planned], "o", color=style.BLUE, markersize=10, label="Planned")
-    for number, *place in zip(order[planned], across[planned], up[planned], strict=True):
-        axes.annotate(
-            f"{number:.0f}",
-            (place[0], place[1]),
-            color="white",
-            size=7,
-            ha="center",
-            va="center",
-        )
-    axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, borderaxespad=0, markerscale=0.7)
+    for number, x, y in zip(order[planned], across[planned], up[planned], strict=True):
+        axes.annotate(f"{number:.0f}", (x, y), color="white", size=7, ha="center", va="center")
+    axes.legend(markerscale=0.7, **style.ABOVE)

@@ -10,8 +10,9 @@ if TYPE_CHECKING:
 
 
 def credit_note(prior: Prior) -> Note:
+    """Names the data that the conversions start from, as its licence asks."""
     held = f"The conversions start from {len(prior.studies)} earlier studies (reference {prior.fingerprint})."
-    return Note(" ".join([held, *prior.credit]))
+    return Note(" ".join([held, *prior.credit]), "small")
 
 
 def prior_report(result: "PriorFit") -> Report:

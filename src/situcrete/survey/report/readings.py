@@ -55,23 +55,12 @@ _SIZES = ("core_length", "core_diameter")
 _UNITS = {"velocity": "m/s", "core_raw": "MPa", "core_load": "kN", "corrected": "MPa"}
 
 
-def left_out_blocks(survey: Survey) -> Iterator[Block]:
-    if len(survey.exclusions):
-        yield Table("Excluded by the engineer", survey.exclusions, brief=True)
-    if len(survey.rejected):
-        yield Table("Rejected by a rule", survey.rejected)
-
-
-def own_names(frame: pd.DataFrame) -> pd.DataFrame:
-    """Beside its region, the location "L1 / C4" is printed as "C4"."""
-    if "region" not in frame:
-        return frame
-    pairs = zip(frame["location"], frame["region"], strict=True)
-    return frame.assign(location=[name.removeprefix(f"{region} / ") for name, region in pairs])
-
-
-def _filled(frame: pd.DataFrame) -> pd.DataFrame:
-    return frame.dropna(axis="columns", how="all")
+def left_out_blocks(survey: Survey) -> list[Block]:
+    """The readings and cores that were not used, and why."""
+    return [
+        Table("Excluded by the engineer", survey.exclusions, brief=True),
+        Table("Rejected by a rule", survey.rejected),
+    ]
 
 
 def correction_used(routes: Routes) -> str:
@@ -82,7 +71,7 @@ def core_table(survey: Survey, routes: Routes) -> Table:
     """Each core as tested and as corrected, with its size given finely enough to redo its strength."""
     regions, correction, show = routes.regions, correction_used(routes), routes.regions.show
     locations, corrected, caption = regions.locations, regions.corrected(correction), ""
-    frame = locations[["location", *["region"] * (regions.size > 1), *TESTS, *_CORE_LABELS]]
+    frame = locations[["location", "region", *TESTS, *_CORE_LABELS]]
     frame = frame.assign(**{name: show.values(frame[name], "mm") for name in _SIZES})
     if locations["core_name"][regions.cores.present].any():
         frame.insert(1, "core_name", locations["core_name"])
@@ -97,7 +86,7 @@ def core_table(survey: Survey, routes: Routes) -> Table:
     decimals = {"rebound": 1, "factor": 3, **dict.fromkeys(("core_raw", "core_ratio", "corrected"), 2)}
     return Table(
         "Cores",
-        _filled(own_names(with_carried(frame[regions.cores.present], survey, most=1))),
+        with_carried(frame[regions.cores.present], survey, most=1).dropna(axis="columns", how="all"),
         _UNITS,
         decimals | dict.fromkeys(_SIZES, 3 if show.system == "us" else 1),
         labels | {"core_name": "Core"},
@@ -105,29 +94,27 @@ def core_table(survey: Survey, routes: Routes) -> Table:
     )
 
 
-def repeatability(survey: Survey) -> Iterator[Block]:
+def repeatability(survey: Survey) -> Table:
+    """The scatter of the readings within a location, and its class by RILEM TC 249-ISC."""
     locations, rows = survey.locations, []
     for test in TESTS:
         variation = locations.loc[locations[test].notna(), f"{test}_variation"].dropna().to_numpy()
         if len(variation):
             pooled = root_mean_square(variation)
             rows.append((test, len(variation), pooled, variation.max(), precision_class(test, pooled)))
-    if rows:
-        yield Table(
-            "Repeatability within a location",
-            pd.DataFrame(rows, columns=["test", "locations", "pooled", "worst", "precision_class"]),
-            {"pooled": "%", "worst": "%"},
-            labels={"pooled": "Pooled CoV", "worst": "Worst CoV"},
-            caption="The classes of RILEM TC 249-ISC run from 1 (best) to 3. Their limits are unconfirmed: "
-            "3 and 7 % for rebound, 1 and 3 % for velocity.",
-        )
+    return Table(
+        "Repeatability within a location",
+        pd.DataFrame(rows, columns=["test", "locations", "pooled", "worst", "precision_class"]),
+        {"pooled": "%", "worst": "%"},
+        labels={"pooled": "Pooled CoV", "worst": "Worst CoV"},
+        caption="The classes of RILEM TC 249-ISC run from 1 (best) to 3. Their limits are unconfirmed: "
+        "3 and 7 % for rebound, 1 and 3 % for velocity.",
+    )
 
 
 def grade_blocks(survey: Survey, settings: AssessSettings) -> Iterator[Block]:
-    locations = survey.locations
-    graded = locations.loc[
-        locations["velocity_grade"] != "", ["location", "region", "velocity", "velocity_grade"]
-    ]
+    """How many locations have each grade of pulse velocity, if a standard for the grades is chosen."""
+    graded = survey.locations[survey.locations["velocity_grade"] != ""]
     if graded.empty or not settings.velocity_grades:
         return
     title, steps, last = _GRADES[settings.velocity_grades]

@@ -54,6 +54,19 @@ def with_carried(frame: pd.DataFrame, survey: Survey, most: int | None = _MOST_C
     return pd.concat([frame.iloc[:, :after], carried, frame.iloc[:, after:]], axis="columns")
 
 
+def own_names(frame: pd.DataFrame) -> pd.DataFrame:
+    """Beside its region, the location "L1 / C4" is printed as "C4"."""
+    if "region" not in frame or "location" not in frame:
+        return frame
+    pairs = zip(frame["location"], frame["region"], strict=True)
+    return frame.assign(location=[name.removeprefix(f"{region} / ") for name, region in pairs])
+
+
+def varying(locations: pd.DataFrame) -> list[str]:
+    """Those of the columns "region" and "mix" that tell these locations apart."""
+    return [name for name in ("region", "mix") if locations[name].nunique() > 1]
+
+
 def own_header(survey: Survey, meaning: str) -> str:
     """The user's name for a column, with its unit."""
     return survey.source.header(meaning) or meaning

@@ -9,13 +9,11 @@ import numpy as np
 import pandas as pd
 
 from situcrete.core.arrays import Bools
-from situcrete.core.display import Display
 from situcrete.core.wording import listed
 from situcrete.report import style
 from situcrete.report.blocks import Block, Figure, Note, Steps, Table, Typeset
 from situcrete.standards import en13791_2019
 from situcrete.survey.report.figures import READING_AXES
-from situcrete.survey.report.readings import own_names
 from situcrete.survey.report.verdicts import MOST_HEADLINES, region_title
 from situcrete.survey.routes import names
 from situcrete.survey.routes.regions import RouteOutcome
@@ -39,13 +37,12 @@ def other_standards(routes: Routes) -> Iterator[Block]:
     judged = np.column_stack([outcome.judged for outcome in routes.outcomes]).ravel()
     unasked = routes.table["route"].isin(names.ACCEPTANCE_RULES) & ~judged
     valued = table[table["applies"] & ~unasked & (table["verdict"] == "")]
-    hidden = [] if routes.regions.size > 1 else ["region"]
     # With cores alone, these are all the answer that there is.
     brief = not routes.regions.read.any()
     notes = np.where(valued["unconfirmed"] != "", "in part unconfirmed", valued["checked"])
     yield Table(
         "Values by the standards",
-        valued[["region", "route", "value", "fractile", "basis"]].assign(note=notes).drop(columns=hidden),
+        valued[["region", "route", "value", "fractile", "basis"]].assign(note=notes),
         {"value": "MPa"},
         labels={"route": "Standard"},
         caption="A 5 % and a 10 % fractile are not interchangeable, and neither is a design strength. Each"
@@ -58,7 +55,7 @@ def other_standards(routes: Routes) -> Iterator[Block]:
     ).reset_index()
     order = [route.title for route in names.ROUTES.values()]
     frame = frame.sort_values("route", key=lambda titles: titles.map(order.index), kind="stable")
-    shown = frame[["route", "region", "reason"]].drop(columns=hidden)
+    shown = frame[["route", "region", "reason"]]
     yield Table(
         "Standards that give no value", shown, labels={"route": "Standard"}, brief=brief and valued.empty
     )
@@ -67,7 +64,7 @@ def other_standards(routes: Routes) -> Iterator[Block]:
 def outlier_blocks(routes: Routes) -> Iterator[Block]:
     yield Table(
         "Cores that stand out in their region",
-        own_names(routes.outliers),
+        routes.outliers,
         {"core": "MPa"},
         decimals={"statistic": 3, "limit": 3},
         caption="Modified Z: 0.6745 |core - median| / median absolute deviation. Grubbs: "
@@ -115,14 +112,14 @@ def line_figures(routes: Routes) -> Iterator[Block]:
         which = f", mix {regions.mix_names[mix]}" if len(regions.mix_names) > 1 else ""
         yield Figure(
             f"EN 13791:2019, 8.2: the line on {test}{which}",
-            partial(_draw_line, routes, mix, test, regions.show),
+            partial(_draw_line, routes, mix, test),
             "The ticks along the foot are the readings at all the mix's locations.",
             wide=len(used) == 1,
         )
 
 
-def _draw_line(routes: Routes, mix: int, test: str, show: Display, axes: "Axes") -> None:
-    regions, lines = routes.regions, routes.calibration.lines[test]
+def _draw_line(routes: Routes, mix: int, test: str, axes: "Axes") -> None:
+    regions, lines, show = routes.regions, routes.calibration.lines[test], routes.regions.show
     here, (name, unit) = regions.mix_of == mix, READING_AXES[test]
     readings, cores = regions.column(test)[here], regions.cores.corrected("en13791")[here]
     along = np.linspace(np.nanmin(readings), np.nanmax(readings), 50)

@@ -198,7 +198,7 @@ def _limits(routes: Routes, outcome: RouteOutcome) -> Table:
     frame = rows.drop(columns=["route", "specified"]).assign(value=value, limit=limit)
     return Table(
         "Against the limits",
-        frame if routes.regions.size > 1 else frame.drop(columns="region"),
+        frame,
         {"value": "MPa", "limit": "MPa"},
         {"value": 2, "limit": 2},
         {"value": "Found", "limit": "At least"},
