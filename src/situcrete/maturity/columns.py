@@ -34,7 +34,7 @@ ELAPSED = replace(
     LOG_AGE,
     name="elapsed",
     spellings=_ELAPSED,
-    loose=("time", "t", "hour", *_CLOCKS),
+    loose=(*listing("time, hour, t (days), t (d), t (h), t (min), t (s)"), *_CLOCKS),
     optional=True,
     possible=(-math.inf, math.inf),
     help="Time since the log began.",

@@ -102,6 +102,12 @@ def test_a_column_unlike_the_probes_is_asked_about(header, values):
     assert [(len(log.sensors), questions(log)) for log in logs] == [(2, []), (1, [])]
 
 
+def test_one_number_beside_probes_with_no_unit_is_asked_about():
+    assert [
+        notice.where.column for notice in questions(read({"time": TIMES, "a": CORE, "Oost": 7.1234}))
+    ] == ["Oost"]
+
+
 def test_a_label_s_name_hides_no_column_of_temperatures():
     assert read(LOG | {"Stage (°F)": TOP + 45, "Dew point (°F)": TOP + 30}).sensors == ("core", "Stage")
 

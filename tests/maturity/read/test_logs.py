@@ -289,3 +289,20 @@ def test_a_row_of_words_under_the_header_gives_its_units(tmp_path):
     rows = "".join(f"{at},{time},68\n" for at, time in enumerate(TIMES))
     (tmp_path / "log.csv").write_text(f"Number,Date&Time,CH1\nNO.,Time,degF\n{rows}")
     assert read(tmp_path / "log.csv").readings == pytest.approx(np.full((1, 49), 20))
+
+
+@pytest.mark.parametrize(
+    ("head", "row", "sensors"),
+    [
+        ("time,50,150", "{time},20,2{day}.5", ("50", "150")),
+        ("t (h),T", "{hour},20", ("T",)),
+        ("High alarm,70 °C\ntime,slab", "{time},20", ("slab",)),
+        ("time,Day,Hours,slab", "{time},{day},{hour},20", ("slab",)),
+    ],
+)
+def test_headers_as_sites_type_them(tmp_path, head, row, sensors):
+    rows = [row.format(time=time, hour=hour, day=hour // 24 + 1) for hour, time in enumerate(TIMES)]
+    (tmp_path / "log.csv").write_text("\n".join([head, *rows]), encoding="utf-8")
+    log = read(tmp_path / "log.csv")
+    assert (log.sensors, log.ages[-1], log.readings[0, 0]) == (sensors, 2, 20)
+    assert all(notice.severity == "note" for notice in log.source.notices)

@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from situcrete.core.arrays import Floats
+from situcrete.core.glossary import mentions
 from situcrete.core.notices import Answer, Notice
+from situcrete.maturity.columns import PROBE
 from situcrete.maturity.plausible import POSSIBLE, WARMEST_FRESH, is_varied
 from situcrete.maturity.read.sensors import CLEARLY_COLDER, Sensor
 from situcrete.maturity.settings import LogSettings
@@ -48,14 +50,15 @@ def probe_doubts(
             )
             for unit in ("CF" if start > FREEZING_FAHRENHEIT else "C")
         ]
-        unlike_those_with_units = has_no_unit and not bare.all() and abs(fresh - start) > _SAME_START
+        like_a_setting = (
+            np.nanmin(row) == np.nanmax(row) and is_varied(readings) and not mentions(header, PROBE.stems)
+        )
+        unlike_the_others = like_a_setting or (not bare.all() and abs(fresh - start) > _SAME_START)
         like_a_difference = start < min(_NEAR_ZERO, fresh - CLEARLY_COLDER) and is_varied(row[None])
         measured_from_casting = ages[np.isfinite(row).argmax()] <= _DORMANT_DAYS and is_varied(row[None])
         too_warm = start > warmest_bare if has_no_unit else measured_from_casting and start > WARMEST_FRESH
-        if (unlike_those_with_units or like_a_difference) and probe.name not in settings.sensors:
-            text = (
-                f'Is "{probe.name}" in the concrete? It starts at {start:.1f}, and a probe at {fresh:.1f} °C.'
-            )
+        if ((has_no_unit and unlike_the_others) or like_a_difference) and probe.name not in settings.sensors:
+            text = f'Is "{probe.name}" a probe in the concrete? It starts at {start:.1f}, unlike the others.'
             answers += [Answer("Ignore this column", "column", f"{header}=ignore"), *table.other_encoding()]
             yield table.notice("unlike-a-probe", "question", text, column=header, answers=answers)
         elif too_warm and probe.column.unit == "°C" and "°F" not in table.texts("unit"):

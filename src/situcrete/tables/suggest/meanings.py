@@ -251,7 +251,9 @@ class _Meanings:
         if quantity.kind != "text":
             named = self.named_loosely(family, quantity) and bool(stated_unit(text, cells))
             # Hours may count up as row numbers do, but no column of those is headed "Time".
-            counts = counts_rows(cells) and not (quantity.unit == "days" and self.schema.match(text))
+            counts = counts_rows(cells) and not (
+                quantity.unit == "days" and (named or self.schema.match(text))
+            )
             return bool(fitting_units(text, cells, quantity, usual=not named)) and not counts
         if quantity.read:
             return share_readable(cells, quantity) > 0 or (bool(quantity.beside) and cells.share(WORD) > 0)
@@ -331,6 +333,11 @@ class _Meanings:
             best, second, *_ = ranked = sorted(
                 plain, key=lambda column: (column.basis != "stated", self.ranks.get(column.header, 0))
             )
+            if quantity.optional and not quantity.repeats and best.basis != "stated":
+                finest = max(plain, key=lambda column: len(self.body.cells[column.header].distinct))
+                for column in set(plain) - {finest}:  # no result needs it, so it is worth no question
+                    del self.found[column.header]
+                continue
             alike = key(best.header) == key(second.header)
             if quantity.repeats and (alike or second.basis != "header" or quantity.kind == "text"):
                 first = 1 + max(column.repeat for column in columns)

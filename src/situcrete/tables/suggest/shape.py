@@ -77,10 +77,16 @@ class _Top:
         # "Location:" with a value beside it is a caption.
         if 0 < sum(text.endswith(":") for text in texts) < (self.kinds[row] != EMPTY).sum():
             return 0
-        stray = 0 if self.counts(row) else int((self.readings[row] & ~self.worded[row]).sum())
+        known = set(filter(None, (self.recognise(Header(0, text)) for text in texts)))
+        # Beside "time" over its readings, numbers such as 50 and 150 name probes by their depth.
+        heads_readings = (
+            len(known) == len(texts) == 1 and self.over_readings(row) and not self.worded[row + 1].any()
+        )
+        stray = (
+            0 if self.counts(row) or heads_readings else int((self.readings[row] & ~self.worded[row]).sum())
+        )
         if stray > len(texts):
             return 0
-        known = set(filter(None, (self.recognise(Header(0, text)) for text in texts)))
         # The count of words only decides between rows that nothing else does.
         return len(known) + self.over_readings(row) - stray + min(len(texts), 999) / 1000
 
@@ -143,7 +149,9 @@ class _Top:
         amounts = (self.kinds[row : row + 2] == NUMBER) & self.worded[row : row + 2]
         if row > main and amounts.all(axis=0).any():
             return False  # "24 h" over "48 h" is data
-        if row < main and len(filled) and self.sheet.text(row)[filled[0]].endswith(":"):
+        # A caption and its value, as "High alarm" and "70 °C" are.
+        captioned = filled.tolist() == [first, first + 1] and amounts[0, first + 1] and not amounts[0, first]
+        if row < main and len(filled) and (captioned or self.sheet.text(row)[filled[0]].endswith(":")):
             return False
         if len(filled) == 1 and filled[0] <= first:
             return row < main and bool(self.recognise(Header(0, self.sheet.text(row)[filled[0]])))
