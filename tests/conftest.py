@@ -3,9 +3,36 @@ from click.testing import CliRunner
 from hypothesis import settings
 
 from benchmarks.data import DATA
+from situcrete.commands import all_jobs
+from situcrete.core.notice_kinds import NOTICE_KINDS
+from situcrete.core.notices import Notice
+from situcrete.core.settings import options_of
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def every_notice_is_sound():
+    """Whatever notice any test brings about is of a listed kind, and each of its answers is accepted."""
+    codes = {code for kinds in NOTICE_KINDS.values() for code in kinds}
+    inputs = {given.name for job in all_jobs().values() for given in job.inputs}
+    options = {
+        name: option for job in all_jobs().values() for name, option in options_of(job.settings).items()
+    }
+    make = Notice.__init__
+
+    def make_and_check(notice, *arguments, **keywords):
+        make(notice, *arguments, **keywords)
+        assert notice.code in codes, f"add {notice.code} to core/notice_kinds.py"
+        for answer in notice.answers:
+            assert answer.setting in options.keys() | inputs, answer
+            if answer.setting in options and options[answer.setting].choices:
+                assert answer.value in options[answer.setting].choices, answer
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Notice, "__init__", make_and_check)
+        yield
 
 
 @pytest.fixture(scope="session")
