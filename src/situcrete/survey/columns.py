@@ -406,6 +406,7 @@ SURVEY = Schema(
             ("core_diameter", "core_length"),
             lambda across, along: along / across,
             "the length over the diameter",
+            fills=False,
             share=0.1,
         ),
     ),

@@ -69,7 +69,7 @@ def _groups(layout: Layout, schema: Schema) -> Iterator[tuple[Quantity, str, lis
 
 def _only_checks(name: str, layout: Layout, schema: Schema) -> bool:
     """Whether a quantity serves only to work out another, which the sheet gives itself."""
-    targets = [derived.name for derived in schema.derived if name in derived.inputs]
+    targets = [derived.name for derived in schema.derived if name in derived.inputs and derived.fills]
     given = (
         layout.columns_of(target) or _only_checks(target, layout, schema)
         for target in targets
@@ -115,14 +115,14 @@ def _lengthwise(
 
 
 def _with_derived(table: Table, derived: Derived) -> Table:
-    if not all(name in table for name in derived.inputs):
+    if not all(name in table for name in derived.inputs) or not (derived.fills or derived.name in table):
         return table
     with np.errstate(all="ignore"):
         worked = np.asarray(
             derived.work(*(table.frame[name].to_numpy() for name in derived.inputs)), dtype=float
         )
     typed, quantity = table.numbers(derived.name), table.schema[derived.name]
-    filled = np.isnan(typed) & ~np.isnan(worked)
+    filled = np.isnan(typed) & ~np.isnan(worked) & derived.fills
     if (impossible := filled & ((worked < quantity.possible[0]) | (worked > quantity.possible[1]))).any():
         value = f"{worked[impossible][0]:.4g} {quantity.unit}".strip()
         cause = f"The {quantity.label}, as {derived.wording}, is {value}, which is not possible"

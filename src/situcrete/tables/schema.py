@@ -54,6 +54,8 @@ class Derived:
         The quantities that `work` takes, as arrays. One may be the result of an earlier `Derived`.
     wording
         How it is found, for the record: "the load over the area".
+    fills
+        Without it, the column is only checked.
     share, margin
         Two values agree within this share, plus this much of the house unit.
     """
@@ -62,6 +64,7 @@ class Derived:
     inputs: tuple[str, ...]
     work: Callable[..., Any]
     wording: str
+    fills: bool = True
     share: float = 0.02
     margin: float = 0.0
 

@@ -103,12 +103,14 @@ class Table(Body):
 
     def numbered_names(self) -> list[str]:
         """The names, such as locations, that a DataFrame gave as integers."""
-        texts = [str(name) for name in self.frame if self.frame[name].dtype == object and not self.grid.file]
-        headers = {name: self.header(name) for name in texts}
+        columns = () if self.grid.file else self.layout.columns
+        names = [
+            column
+            for column in columns
+            if column.meaning in self.schema and self.schema[column.meaning].kind == "text"
+        ]
         return [
-            name
-            for name, header in headers.items()
-            if header and set(map(type, self.cells[header].raw)) == {int}
+            column.meaning for column in names if set(map(type, self.found.cells[column.header].raw)) == {int}
         ]
 
     def assign(self, **columns: Any) -> Self:
