@@ -7,7 +7,6 @@ from situcrete.core.version import __version__
 from situcrete.equations.fitting import EquationFit
 from situcrete.equations.use import EquationUse
 from situcrete.files.disk import FilePath
-from situcrete.files.sheet import TableInput
 from situcrete.maturity.calibration import Calibration
 from situcrete.maturity.estimation import Estimate
 from situcrete.maturity.following import Following
@@ -33,6 +32,7 @@ from situcrete.survey.assessment import Assessment
 from situcrete.survey.planning import Plan
 from situcrete.survey.prior import PriorInput
 from situcrete.survey.prior_fit import PriorFit
+from situcrete.tables.table import TableInput
 
 __all__ = [
     "InputError",
@@ -65,16 +65,23 @@ def assess(
     *,
     prior: PriorInput = None,
     core_results: TableInput | None = None,
+    drawing: Sequence[FilePath] | FilePath | None = None,
     region: Iterable[str] | str | None = (),
     core_size: str | None = None,
     rebound_rule: Literal[
-        "en12504-2", "en12504-2-2012", "en12504-2-2001", "astm-c805", "jgj-t23", "median"
+        "en12504-2", "en12504-2-2012", "en12504-2-2001", "astm-c805", "is516", "jgj-t23", "median"
     ] = "en12504-2",
     core_correction: Literal["en13791", "astm-c42", "aci214.4r", "dolce-masi"] = "en13791",
+    anvil: float | None = None,
+    anvil_nominal: float = 80.0,
     laboratory: bool = False,
     lightweight: bool = False,
     basis: Literal["cylinder", "cube"] = "cylinder",
     standard: Literal[
+        "en13791",
+        "aci",
+        "is",
+        "ntc",
         "en13791-8.1",
         "en13791-8.1-small",
         "en13791-8.2",
@@ -91,6 +98,8 @@ def assess(
         "is456",
     ]
     | None = None,
+    reference: str | None = None,
+    exclude_core: Iterable[str] | Mapping[str, str | float] | str | None = (),
     volume: float | str | None = None,
     elements: int | None = None,
     specified_strength: float | str | None = None,
@@ -99,10 +108,20 @@ def assess(
     knowledge_level: Literal["1", "2", "3", 1, 2, 3] | None = None,
     testing_rules: Literal["en1998-3", "circolare"] | None = None,
     floor_area: float | str | None = None,
+    drawing_points: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    drawing_region: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    drawing_page: Iterable[int] | str | None = (),
     required: float | str | None = None,
     required_basis: Literal["cylinder", "cube"] | None = None,
     eurocode: Literal["2004", "2023", 2004, 2023] = "2004",
     in_situ_factor: float = 1.0,
+    adopt: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    partial_factor: float = 1.5,
+    confidence_factor: float | None = None,
+    long_term_factor: float = 1.0,
+    aggregate: Literal["quartzite", "limestone", "sandstone", "basalt"] = "quartzite",
+    structure_age: float | None = None,
+    cover: float | str | None = None,
     method: Iterable[str] | str | None = (),
     aci_confidence: Literal["75", "90", "95", 75, 90, 95] | None = None,
     aci_construction: Literal[
@@ -116,12 +135,23 @@ def assess(
     velocity_grades: Literal["is516", "is13311"] | None = None,
     checked_edition: Iterable[str] | Mapping[str, str | float] | str | None = (),
     checked_by: str = "",
+    scope: str = "",
+    structure: str = "",
+    procedure: str = "",
+    recommendations: str = "",
+    checker_appendix: bool = False,
     column: Iterable[str] | Mapping[str, str | float] | str | None = (),
     row: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    cell: Iterable[str] | Mapping[str, str | float] | str | None = (),
     empty: Iterable[str] | Mapping[str, str | float] | str | None = (),
-    sheet: str | None = None,
+    sheet: Iterable[str] | Mapping[str, str | float] | str | None = (),
     second_sheet: str | None = None,
     encoding: str | None = None,
+    decimal: Literal["point", "comma"] | None = None,
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+    time_zone: str | None = None,
+    layout: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    save_layout: str | None = None,
     confirm: Iterable[str] | Mapping[str, str | float] | str | None = (),
     units: Literal["si", "us"] = "si",
     project: str = "",
@@ -137,21 +167,32 @@ def assess(
     checker: str = "",
     firm: FilePath | None = None,
     photo: Sequence[FilePath] | FilePath | None = None,
+    word_template: FilePath | None = None,
 ) -> Assessment:
     """Estimate strength from rebound numbers, pulse velocities and any cores.
 
-    The result's `locations` and `regions` hold the estimates with their bounds, `standards` each route's
+    The result's `locations` and `regions` hold the estimates with their bounds, `standards` each standard's
     value or why it has none, `design` the values for a recalculation, and `cores` each core against the
     estimate made without it. Strengths are in MPa.
 
-    Parameters
-    ----------
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> cores = [21.5, None, 27.0, None, 33.5]
+    >>> survey = pd.DataFrame({"rebound": [30, 32, 35, 37, 40], "core strength (MPa)": cores})
+    >>> assess(survey, core_size="100x200").locations["strength"].round().tolist()
+    [22.0, 24.0, 27.0, 29.0, 33.0]
+
+    Other Parameters
+    ----------------
     table
         The survey: a row for each location, with its readings and any core's strength.
     prior
         A prior of your own, in place of the shipped one.
     core_results
         The laboratory's sheet: a row for each core, which is joined to the survey by its location.
+    drawing
+        A plan or an elevation (PNG, JPEG or PDF) to mark the locations on. May be repeated.
     region
         The columns that together make a region, as in "floor,element".
     core_size
@@ -159,7 +200,11 @@ def assess(
     rebound_rule
         How a location's impacts become one rebound number.
     core_correction
-        How cores are corrected for the estimate. Each route uses its own.
+        How cores are corrected for the estimate. Each standard uses its own.
+    anvil
+        The hammer's mean reading on its steel anvil, if the file has none.
+    anvil_nominal
+        What the hammer should read on that anvil.
     laboratory
         The strengths are of cast specimens, not of a structure.
     lightweight
@@ -167,7 +212,12 @@ def assess(
     basis
         The specimen that strengths refer to.
     standard
-        The standard that a report follows, and a plan satisfies.
+        The family of standards to follow: en13791, aci, is or ntc. Or one clause or method, by its
+        code.
+    reference
+        A region of accepted concrete, to compare the others' readings with.
+    exclude_core
+        A core to leave out, and your reason: "C3=cracked in drilling".
     volume
         Volume of each region that has none in the file. In m³.
     elements
@@ -178,21 +228,44 @@ def assess(
     specified_class
         The class of each region that has none in the file: C30/37, M25 or Rck 30.
     indirect_test
-        The test for EN 13791 8.2 and 8.3. By default, whichever suits.
+        The test for EN 13791 8.2 and 8.3. By default, the one that covers or fits best.
     knowledge_level
-        Of an existing building: it sets the confidence factor, and the cores to count or plan.
+        Of an existing building. It sets the confidence factor, and how many cores are needed.
     testing_rules
-        Whose counts the knowledge level asks. By default Italy's Circolare if a floor area is given.
+        The rules for how many cores a knowledge level needs. With a floor area, Italy's Circolare.
     floor_area
         Area of each floor that has none in the file. In m².
+    drawing_points
+        Two points that tie x and y to a drawing, each as x,y=across,down from its top left corner, in
+        pixels or in mm on a PDF: "0,0=120,880; 24,15=1560,95".
+    drawing_region
+        The regions on each drawing, in order. By default all, or with several drawings each file's
+        name.
+    drawing_page
+        The page of each PDF drawing, in order, as in "2,3".
     required
-        A strength to set each location against. A class is taken as the specified strength. In MPa.
+        Gives each location's chance of being under this strength. A class is taken as specified. In
+        MPa.
     required_basis
         The specimen that the required strength refers to. By default, that of the output.
     eurocode
         The edition of Eurocode 2, for the design values.
     in_situ_factor
-        The design's fck is the in-situ value over this. Never use it with a reduced partial factor.
+        fck for design is fck,is divided by this. Never use it with a reduced partial factor.
+    adopt
+        Regions that share one adopted value: "Columns=C1,C2", "Beams=*beam*" or "all".
+    partial_factor
+        The partial factor for concrete, γc, for fcd.
+    confidence_factor
+        fcd is divided by this. By default the knowledge level's, or 1.
+    long_term_factor
+        αcc, or ktc in the 2023 edition, for fcd. See your national annex.
+    aggregate
+        The coarse aggregate, for Ecm.
+    structure_age
+        In years. Forecasts when carbonation will reach the reinforcement.
+    cover
+        The cover at each location that has none in the file. In mm.
     method
         Other conversions to compare: line, power, bi-objective, an equation's name, NAME-shifted, or
         all.
@@ -206,18 +279,40 @@ def assess(
         A standard whose figures you have checked against your own copy, such as "BS EN 13791:2019".
     checked_by
         Who checked those figures.
+    scope
+        What you were asked to do, for the report.
+    structure
+        Your description of the structure.
+    procedure
+        How you made the tests, for the methods.
+    recommendations
+        Your recommendations.
+    checker_appendix
+        Add the conversions' coefficients and working to the report.
     column
-        Say what a column is: "Speed=velocity (km/s)", or "Remarks=ignore".
+        Say what a column is: "Speed=velocity (km/s)", or "Old=ignore".
     row
-        Say what rows are, by number: "14=data", or "3,8-10=ignore".
+        Say what rows are: "14=data", "3,8-10=ignore" or "4-5=header".
+    cell
+        Say what some text in a column means: "Direction: sufit=up".
     empty
         Text that means no reading, such as "#N/A".
     sheet
-        The workbook sheet to read.
+        A workbook's sheet to read. Several are read as one table.
     second_sheet
         The sheet to read of the job's second table.
     encoding
         A text file's code page, such as cp1254 or gbk.
+    decimal
+        The decimal mark, where a number such as 4,200 could be read either way.
+    date_order
+        The order of day, month and year, where the dates cannot show it.
+    time_zone
+        The site's zone, such as "Europe/Rome" or "UTC-7", for Unix time stamps.
+    layout
+        A saved layout's file, which says how a sheet is read.
+    save_layout
+        Write how the sheets were read to this .json file.
     confirm
         State that something which was questioned is real, as the question words it.
     units
@@ -239,7 +334,7 @@ def assess(
     caption
         Each photograph's caption, in order. Otherwise its file's name.
     conclusions
-        The engineer's own conclusions, printed above the signatures.
+        Your own conclusions, for the report.
     author
         Author, for the report's heading.
     checker
@@ -248,6 +343,8 @@ def assess(
         Your firm's details and logo, as `situcrete firm` saves them.
     photo
         A photograph for the report, as JPEG or PNG. There may be several.
+    word_template
+        Your firm's Word document (.docx or .dotx). A Word report takes its styles, header and footer.
     """
 
 def fit_prior(
@@ -258,10 +355,16 @@ def fit_prior(
     credit: str = "",
     column: Iterable[str] | Mapping[str, str | float] | str | None = (),
     row: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    cell: Iterable[str] | Mapping[str, str | float] | str | None = (),
     empty: Iterable[str] | Mapping[str, str | float] | str | None = (),
-    sheet: str | None = None,
+    sheet: Iterable[str] | Mapping[str, str | float] | str | None = (),
     second_sheet: str | None = None,
     encoding: str | None = None,
+    decimal: Literal["point", "comma"] | None = None,
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+    time_zone: str | None = None,
+    layout: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    save_layout: str | None = None,
     confirm: Iterable[str] | Mapping[str, str | float] | str | None = (),
     units: Literal["si", "us"] = "si",
     project: str = "",
@@ -277,6 +380,7 @@ def fit_prior(
     checker: str = "",
     firm: FilePath | None = None,
     photo: Sequence[FilePath] | FilePath | None = None,
+    word_template: FilePath | None = None,
 ) -> PriorFit:
     """Add studies or past jobs to `prior`, by default the shipped one; with `fresh=True`, fit on them alone.
 
@@ -284,8 +388,16 @@ def fit_prior(
     Where a site is in several tables, the last one that has a set of readings counts for that set.
     Pass the result's `.prior` to `assess` and `plan_cores` as `prior=`.
 
-    Parameters
-    ----------
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> job = {"rebound": [28, 31, 33, 36, 40], "strength (MPa)": [18.0, 23.5, 24.0, 29.5, 35.0]}
+    >>> past = pd.DataFrame({"study": "Job 1042", "in situ": "yes", **job})
+    >>> "Job 1042" in fit_prior(past).prior.studies
+    True
+
+    Other Parameters
+    ----------------
     tables
         Past jobs or studies: a row for each core, with the readings at its location.
     prior
@@ -295,17 +407,29 @@ def fit_prior(
     credit
         Who made the measurements. Every report that uses the prior prints it.
     column
-        Say what a column is: "Speed=velocity (km/s)", or "Remarks=ignore".
+        Say what a column is: "Speed=velocity (km/s)", or "Old=ignore".
     row
-        Say what rows are, by number: "14=data", or "3,8-10=ignore".
+        Say what rows are: "14=data", "3,8-10=ignore" or "4-5=header".
+    cell
+        Say what some text in a column means: "Direction: sufit=up".
     empty
         Text that means no reading, such as "#N/A".
     sheet
-        The workbook sheet to read.
+        A workbook's sheet to read. Several are read as one table.
     second_sheet
         The sheet to read of the job's second table.
     encoding
         A text file's code page, such as cp1254 or gbk.
+    decimal
+        The decimal mark, where a number such as 4,200 could be read either way.
+    date_order
+        The order of day, month and year, where the dates cannot show it.
+    time_zone
+        The site's zone, such as "Europe/Rome" or "UTC-7", for Unix time stamps.
+    layout
+        A saved layout's file, which says how a sheet is read.
+    save_layout
+        Write how the sheets were read to this .json file.
     confirm
         State that something which was questioned is real, as the question words it.
     units
@@ -327,7 +451,7 @@ def fit_prior(
     caption
         Each photograph's caption, in order. Otherwise its file's name.
     conclusions
-        The engineer's own conclusions, printed above the signatures.
+        Your own conclusions, for the report.
     author
         Author, for the report's heading.
     checker
@@ -336,6 +460,8 @@ def fit_prior(
         Your firm's details and logo, as `situcrete firm` saves them.
     photo
         A photograph for the report, as JPEG or PNG. There may be several.
+    word_template
+        Your firm's Word document (.docx or .dotx). A Word report takes its styles, header and footer.
     """
 
 def plan_cores(
@@ -344,16 +470,23 @@ def plan_cores(
     *,
     prior: PriorInput = None,
     core_results: TableInput | None = None,
+    drawing: Sequence[FilePath] | FilePath | None = None,
     region: Iterable[str] | str | None = (),
     core_size: str | None = None,
     rebound_rule: Literal[
-        "en12504-2", "en12504-2-2012", "en12504-2-2001", "astm-c805", "jgj-t23", "median"
+        "en12504-2", "en12504-2-2012", "en12504-2-2001", "astm-c805", "is516", "jgj-t23", "median"
     ] = "en12504-2",
     core_correction: Literal["en13791", "astm-c42", "aci214.4r", "dolce-masi"] = "en13791",
+    anvil: float | None = None,
+    anvil_nominal: float = 80.0,
     laboratory: bool = False,
     lightweight: bool = False,
     basis: Literal["cylinder", "cube"] = "cylinder",
     standard: Literal[
+        "en13791",
+        "aci",
+        "is",
+        "ntc",
         "en13791-8.1",
         "en13791-8.1-small",
         "en13791-8.2",
@@ -370,6 +503,8 @@ def plan_cores(
         "is456",
     ]
     | None = None,
+    reference: str | None = None,
+    exclude_core: Iterable[str] | Mapping[str, str | float] | str | None = (),
     volume: float | str | None = None,
     elements: int | None = None,
     specified_strength: float | str | None = None,
@@ -378,12 +513,21 @@ def plan_cores(
     knowledge_level: Literal["1", "2", "3", 1, 2, 3] | None = None,
     testing_rules: Literal["en1998-3", "circolare"] | None = None,
     floor_area: float | str | None = None,
+    drawing_points: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    drawing_region: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    drawing_page: Iterable[int] | str | None = (),
     column: Iterable[str] | Mapping[str, str | float] | str | None = (),
     row: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    cell: Iterable[str] | Mapping[str, str | float] | str | None = (),
     empty: Iterable[str] | Mapping[str, str | float] | str | None = (),
-    sheet: str | None = None,
+    sheet: Iterable[str] | Mapping[str, str | float] | str | None = (),
     second_sheet: str | None = None,
     encoding: str | None = None,
+    decimal: Literal["point", "comma"] | None = None,
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+    time_zone: str | None = None,
+    layout: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    save_layout: str | None = None,
     confirm: Iterable[str] | Mapping[str, str | float] | str | None = (),
     units: Literal["si", "us"] = "si",
     project: str = "",
@@ -399,20 +543,31 @@ def plan_cores(
     checker: str = "",
     firm: FilePath | None = None,
     photo: Sequence[FilePath] | FilePath | None = None,
+    word_template: FilePath | None = None,
 ) -> Plan:
     """Choose the `cores` further locations whose cores would most narrow the survey's intervals.
 
     A `drillable` column limits the choice, and cores already in the table count. The result's `locations`
     are in drilling order, with the width in MPa of the 90 % interval to expect after each.
+    For concrete in doubt, the cores go to its lowest readings.
 
-    Parameters
-    ----------
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> wall = pd.DataFrame({"location": list("ABCDE"), "rebound": [35, 27, 33, 29, 30]})
+    >>> sorted(plan_cores(wall, specified_strength="4000 psi").locations["location"])
+    ['B', 'D', 'E']
+
+    Other Parameters
+    ----------------
     table
         The survey: a row for each location, with its readings and any core's strength.
     prior
         A prior of your own, in place of the shipped one.
     core_results
         The laboratory's sheet: a row for each core, which is joined to the survey by its location.
+    drawing
+        A plan or an elevation (PNG, JPEG or PDF) to mark the locations on. May be repeated.
     region
         The columns that together make a region, as in "floor,element".
     core_size
@@ -420,7 +575,11 @@ def plan_cores(
     rebound_rule
         How a location's impacts become one rebound number.
     core_correction
-        How cores are corrected for the estimate. Each route uses its own.
+        How cores are corrected for the estimate. Each standard uses its own.
+    anvil
+        The hammer's mean reading on its steel anvil, if the file has none.
+    anvil_nominal
+        What the hammer should read on that anvil.
     laboratory
         The strengths are of cast specimens, not of a structure.
     lightweight
@@ -428,7 +587,12 @@ def plan_cores(
     basis
         The specimen that strengths refer to.
     standard
-        The standard that a report follows, and a plan satisfies.
+        The family of standards to follow: en13791, aci, is or ntc. Or one clause or method, by its
+        code.
+    reference
+        A region of accepted concrete, to compare the others' readings with.
+    exclude_core
+        A core to leave out, and your reason: "C3=cracked in drilling".
     volume
         Volume of each region that has none in the file. In m³.
     elements
@@ -439,27 +603,47 @@ def plan_cores(
     specified_class
         The class of each region that has none in the file: C30/37, M25 or Rck 30.
     indirect_test
-        The test for EN 13791 8.2 and 8.3. By default, whichever suits.
+        The test for EN 13791 8.2 and 8.3. By default, the one that covers or fits best.
     knowledge_level
-        Of an existing building: it sets the confidence factor, and the cores to count or plan.
+        Of an existing building. It sets the confidence factor, and how many cores are needed.
     testing_rules
-        Whose counts the knowledge level asks. By default Italy's Circolare if a floor area is given.
+        The rules for how many cores a knowledge level needs. With a floor area, Italy's Circolare.
     floor_area
         Area of each floor that has none in the file. In m².
+    drawing_points
+        Two points that tie x and y to a drawing, each as x,y=across,down from its top left corner, in
+        pixels or in mm on a PDF: "0,0=120,880; 24,15=1560,95".
+    drawing_region
+        The regions on each drawing, in order. By default all, or with several drawings each file's
+        name.
+    drawing_page
+        The page of each PDF drawing, in order, as in "2,3".
     cores
         How many more cores to plan. By default 4, or as many as the chosen rules need.
     column
-        Say what a column is: "Speed=velocity (km/s)", or "Remarks=ignore".
+        Say what a column is: "Speed=velocity (km/s)", or "Old=ignore".
     row
-        Say what rows are, by number: "14=data", or "3,8-10=ignore".
+        Say what rows are: "14=data", "3,8-10=ignore" or "4-5=header".
+    cell
+        Say what some text in a column means: "Direction: sufit=up".
     empty
         Text that means no reading, such as "#N/A".
     sheet
-        The workbook sheet to read.
+        A workbook's sheet to read. Several are read as one table.
     second_sheet
         The sheet to read of the job's second table.
     encoding
         A text file's code page, such as cp1254 or gbk.
+    decimal
+        The decimal mark, where a number such as 4,200 could be read either way.
+    date_order
+        The order of day, month and year, where the dates cannot show it.
+    time_zone
+        The site's zone, such as "Europe/Rome" or "UTC-7", for Unix time stamps.
+    layout
+        A saved layout's file, which says how a sheet is read.
+    save_layout
+        Write how the sheets were read to this .json file.
     confirm
         State that something which was questioned is real, as the question words it.
     units
@@ -481,7 +665,7 @@ def plan_cores(
     caption
         Each photograph's caption, in order. Otherwise its file's name.
     conclusions
-        The engineer's own conclusions, printed above the signatures.
+        Your own conclusions, for the report.
     author
         Author, for the report's heading.
     checker
@@ -490,6 +674,8 @@ def plan_cores(
         Your firm's details and logo, as `situcrete firm` saves them.
     photo
         A photograph for the report, as JPEG or PNG. There may be several.
+    word_template
+        Your firm's Word document (.docx or .dotx). A Word report takes its styles, header and footer.
     """
 
 def measure_modulus(
@@ -511,14 +697,19 @@ def measure_modulus(
     planned_cycles: int = 300,
     least_relative_modulus: float | str = 60.0,
     fell_apart: Iterable[str] | Mapping[str, str | float] | str | None = (),
-    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
     figures: int = 200,
     column: Iterable[str] | Mapping[str, str | float] | str | None = (),
     row: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    cell: Iterable[str] | Mapping[str, str | float] | str | None = (),
     empty: Iterable[str] | Mapping[str, str | float] | str | None = (),
-    sheet: str | None = None,
+    sheet: Iterable[str] | Mapping[str, str | float] | str | None = (),
     second_sheet: str | None = None,
     encoding: str | None = None,
+    decimal: Literal["point", "comma"] | None = None,
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+    time_zone: str | None = None,
+    layout: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    save_layout: str | None = None,
     confirm: Iterable[str] | Mapping[str, str | float] | str | None = (),
     units: Literal["si", "us"] = "si",
     project: str = "",
@@ -534,20 +725,46 @@ def measure_modulus(
     checker: str = "",
     firm: FilePath | None = None,
     photo: Sequence[FilePath] | FilePath | None = None,
+    word_template: FilePath | None = None,
 ) -> Moduli:
-    """Dynamic and static moduli of the specimens in `table`.
-
-    `specimens` has a row for each row of the input, and `arrivals` and `resonances` one for each record or
-    typed value. `batches` holds statistics by mix, age and cycles, `growth` those means against age, and
-    `durability` each freeze-thaw specimen's factor, with `mix_durability` each mix's mean.
-
-    Measured static moduli and strengths calibrate the estimates of the other specimens. `calibration` holds
-    the errors and `left_out` each test's; `save(path)` keeps the calibration for later specimens.
-
-    A record that is missing, empty, clipped or ambiguous gives NaN, and the cause stands in `flags`.
+    """Dynamic and static moduli, and freeze-thaw durability, of the specimens in a table.
 
     Parameters
     ----------
+    table : path or DataFrame
+        A row for each specimen, with its size, its mass, and its record files or typed readings.
+    calibration : path or Moduli, optional
+        A calibration saved from earlier specimens, or the result that made it.
+    **options
+        Those of `situcrete modulus`, such as `poisson=0.2`.
+
+    Returns
+    -------
+    Moduli
+        `specimens` has a row for each reading of the input, with moduli in GPa, velocities in m/s and
+        frequencies in Hz. A record that is missing, clipped or ambiguous gives NaN, and `flags` says why.
+        `arrivals` and `resonances` hold each pick; `batches` and `growth` the statistics by mix and age;
+        `durability` and `mix_durability` the freeze-thaw factors. Measured static moduli and strengths
+        calibrate the other specimens' estimates: `calibration` and `left_out` hold the errors, and
+        `save(path)` keeps the calibration.
+
+    References
+    ----------
+    ASTM C215 (resonance), C597 (pulse velocity), C469 (chord modulus), C666 (freezing and thawing) and
+    C1383 (impact-echo).
+
+    Examples
+    --------
+    A cylinder of 2400 kg/m³ and 300 mm that rings at 6200 Hz has a modulus of about 2400 × (0.6 × 6200)² Pa.
+
+    >>> import pandas as pd
+    >>> sizes = {"length (mm)": [300], "diameter (mm)": 150, "density (kg/m3)": 2400}
+    >>> result = measure_modulus(pd.DataFrame({**sizes, "longitudinal frequency (Hz)": 6200}))
+    >>> result.specimens["ed_longitudinal"].round(1).tolist()
+    [33.2]
+
+    Other Parameters
+    ----------------
     table
         A row for each specimen, with its size, its mass, and its record files or readings.
     calibration
@@ -555,7 +772,7 @@ def measure_modulus(
     picker
         How arrivals are picked: a fitted pulse, a threshold with a fitted line, or AIC.
     channel
-        The receiver's channel, by name or number. By default the last to be active.
+        The receiver's channel, by name or number. By default, the one whose signal comes last.
     band
         Look for a tap's peak only between these frequencies: "2 kHz, 20 kHz". In Hz.
     poisson
@@ -573,31 +790,41 @@ def measure_modulus(
     typed_uncertainty
         Standard uncertainty of a typed time, velocity or frequency. In %.
     strength_equation
-        The catalogue's equation for the indicative strength.
+        The published equation that measured strengths calibrate.
     growth_equation
-        The catalogue's equation for growth with age.
+        The published equation for growth with age.
     planned_cycles
         Freeze-thaw cycles at which the test ends.
     least_relative_modulus
         Relative modulus at which a freeze-thaw test ends. In %.
     fell_apart
         Text that marks a freeze-thaw specimen as fallen apart, beside "broken".
-    date_order
-        Order of day, month and year, if the table cannot show it.
     figures
         The most records that a report draws; flagged ones come first.
     column
-        Say what a column is: "Speed=velocity (km/s)", or "Remarks=ignore".
+        Say what a column is: "Speed=velocity (km/s)", or "Old=ignore".
     row
-        Say what rows are, by number: "14=data", or "3,8-10=ignore".
+        Say what rows are: "14=data", "3,8-10=ignore" or "4-5=header".
+    cell
+        Say what some text in a column means: "Direction: sufit=up".
     empty
         Text that means no reading, such as "#N/A".
     sheet
-        The workbook sheet to read.
+        A workbook's sheet to read. Several are read as one table.
     second_sheet
         The sheet to read of the job's second table.
     encoding
         A text file's code page, such as cp1254 or gbk.
+    decimal
+        The decimal mark, where a number such as 4,200 could be read either way.
+    date_order
+        The order of day, month and year, where the dates cannot show it.
+    time_zone
+        The site's zone, such as "Europe/Rome" or "UTC-7", for Unix time stamps.
+    layout
+        A saved layout's file, which says how a sheet is read.
+    save_layout
+        Write how the sheets were read to this .json file.
     confirm
         State that something which was questioned is real, as the question words it.
     units
@@ -619,7 +846,7 @@ def measure_modulus(
     caption
         Each photograph's caption, in order. Otherwise its file's name.
     conclusions
-        The engineer's own conclusions, printed above the signatures.
+        Your own conclusions, for the report.
     author
         Author, for the report's heading.
     checker
@@ -628,6 +855,8 @@ def measure_modulus(
         Your firm's details and logo, as `situcrete firm` saves them.
     photo
         A photograph for the report, as JPEG or PNG. There may be several.
+    word_template
+        Your firm's Word document (.docx or .dotx). A Word report takes its styles, header and footer.
     """
 
 def calibrate_maturity(
@@ -639,24 +868,30 @@ def calibrate_maturity(
     log_start: str = "",
     pour: str = "",
     sensors: Iterable[str] | str | None = (),
-    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
     log_unit: Literal["C", "F"] | None = None,
     longest_gap: float | str = 4.0,
     mix: str = "",
-    basis: Literal["cylinder", "cube", "core", "mortar"] | None = None,
+    basis: Literal["cylinder", "cube", "core", "mortar", "flexural"] | None = None,
     curing_temperature: float | str | None = None,
-    method: Literal["surface", "c1074"] = "surface",
-    function: Literal["arrhenius", "nurse-saul", "hansen-pedersen", "nen5970", "en1992"] = "arrhenius",
-    shape: Literal["hyperbolic", "exponential", "logarithmic"] = "hyperbolic",
+    method: Literal["surface", "c1074"] | None = None,
+    function: Literal["arrhenius", "nurse-saul", "hansen-pedersen", "nen5970", "en1992"] | None = None,
+    shape: Literal["hyperbolic", "exponential", "logarithmic"] | None = None,
+    target: float | str | None = None,
     datum: float | str | None = None,
     activation_energy: float | str | None = None,
     c_value: float | None = None,
     column: Iterable[str] | Mapping[str, str | float] | str | None = (),
     row: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    cell: Iterable[str] | Mapping[str, str | float] | str | None = (),
     empty: Iterable[str] | Mapping[str, str | float] | str | None = (),
-    sheet: str | None = None,
+    sheet: Iterable[str] | Mapping[str, str | float] | str | None = (),
     second_sheet: str | None = None,
     encoding: str | None = None,
+    decimal: Literal["point", "comma"] | None = None,
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+    time_zone: str | None = None,
+    layout: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    save_layout: str | None = None,
     confirm: Iterable[str] | Mapping[str, str | float] | str | None = (),
     units: Literal["si", "us"] = "si",
     project: str = "",
@@ -672,15 +907,34 @@ def calibrate_maturity(
     checker: str = "",
     firm: FilePath | None = None,
     photo: Sequence[FilePath] | FilePath | None = None,
+    word_template: FilePath | None = None,
 ) -> Calibration:
-    """Fit a mix's strength surface, and the plain curve of ASTM C1074 beside it.
+    """Fit a mix's strength curve to its breaks, and the curve of ASTM C1074 beside it.
 
-    The result's `breaks` holds each break beside both fits, and `baths` the hyperbola at each constant
-    temperature. `gains` has the hours that more breaks would save, and `pours` the check of finished pours.
-    Give the result to `estimate_maturity`, or save it.
+    Returns
+    -------
+    Calibration
+        `breaks` holds each break beside both curves, in MPa, and `baths` the hyperbola at each constant
+        temperature. `gains` has the hours that more breaks would save, and `pours` the check of finished
+        pours. With `target=`, `target_maturity` is that strength's maturity. Give the result to
+        `estimate_maturity`, or keep it with `save(path)`.
 
-    Parameters
+    References
     ----------
+    ASTM C1074, Estimating Concrete Strength by the Maturity Method.
+
+    Examples
+    --------
+    Breaks with a meter's readings, which gain 1000 psi each time that maturity doubles:
+
+    >>> import pandas as pd
+    >>> readings = {"TTF (C-h)": [500, 1000, 2000, 4000]}
+    >>> breaks = pd.DataFrame({**readings, "strength (psi)": [1000, 2000, 3000, 4000]})
+    >>> round(calibrate_maturity(breaks, datum=-10, target="2500 psi").target_maturity)
+    1414
+
+    Other Parameters
+    ----------------
     table
         Age, curing temperature and strength of each break.
     log
@@ -695,8 +949,6 @@ def calibrate_maturity(
         The pour to read, if the log holds several.
     sensors
         The sensors to use, such as "core,top" or "TC-A-*".
-    date_order
-        Order of day, month and year, if the log cannot show it.
     log_unit
         Unit of the log's columns that name none.
     longest_gap
@@ -704,15 +956,17 @@ def calibrate_maturity(
     mix
         The mix's name. It chooses the rows if the table holds several mixes.
     basis
-        The specimens that were broken.
+        The specimens that were broken. Beams are flexural.
     curing_temperature
         The curing temperature of breaks that give none. In °C.
     method
-        What estimates use: the strength surface, or the plain C1074 curve.
+        The curve for estimates: situcrete's own (surface), or that of ASTM C1074, as for a meter.
     function
-        The plain curve's maturity function.
+        The maturity function. By default Arrhenius or, for a meter's readings, Nurse-Saul.
     shape
-        The plain curve's shape.
+        The curve's shape. By default hyperbolic or, for a meter's readings, logarithmic.
+    target
+        A strength whose maturity you want to know. In MPa.
     datum
         Nurse-Saul's datum temperature. Otherwise fitted, or 0 °C. In °C.
     activation_energy
@@ -720,17 +974,29 @@ def calibrate_maturity(
     c_value
         The binder's C value, for NEN 5970.
     column
-        Say what a column is: "Speed=velocity (km/s)", or "Remarks=ignore".
+        Say what a column is: "Speed=velocity (km/s)", or "Old=ignore".
     row
-        Say what rows are, by number: "14=data", or "3,8-10=ignore".
+        Say what rows are: "14=data", "3,8-10=ignore" or "4-5=header".
+    cell
+        Say what some text in a column means: "Direction: sufit=up".
     empty
         Text that means no reading, such as "#N/A".
     sheet
-        The workbook sheet to read.
+        A workbook's sheet to read. Several are read as one table.
     second_sheet
         The sheet to read of the job's second table.
     encoding
         A text file's code page, such as cp1254 or gbk.
+    decimal
+        The decimal mark, where a number such as 4,200 could be read either way.
+    date_order
+        The order of day, month and year, where the dates cannot show it.
+    time_zone
+        The site's zone, such as "Europe/Rome" or "UTC-7", for Unix time stamps.
+    layout
+        A saved layout's file, which says how a sheet is read.
+    save_layout
+        Write how the sheets were read to this .json file.
     confirm
         State that something which was questioned is real, as the question words it.
     units
@@ -752,7 +1018,7 @@ def calibrate_maturity(
     caption
         Each photograph's caption, in order. Otherwise its file's name.
     conclusions
-        The engineer's own conclusions, printed above the signatures.
+        Your own conclusions, for the report.
     author
         Author, for the report's heading.
     checker
@@ -761,37 +1027,51 @@ def calibrate_maturity(
         Your firm's details and logo, as `situcrete firm` saves them.
     photo
         A photograph for the report, as JPEG or PNG. There may be several.
+    word_template
+        Your firm's Word document (.docx or .dotx). A Word report takes its styles, header and footer.
     """
 
 def estimate_maturity(
     log: TableInput,
-    curve: Calibration | Curve | FilePath,
+    curve: Calibration | Curve | FilePath | None = None,
     *,
     verification: TableInput | None = None,
     download: Sequence[TableInput] | TableInput | None = None,
+    weather: TableInput | None = None,
     cast: str = "",
     log_start: str = "",
     pour: str = "",
     sensors: Iterable[str] | str | None = (),
-    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
     log_unit: Literal["C", "F"] | None = None,
     longest_gap: float | str = 4.0,
     target: float | str | None = None,
-    basis: Literal["cylinder", "cube", "core", "mortar"] | None = None,
+    target_maturity: float | str | None = None,
+    datum: float | str | None = None,
+    thickness: float | str | None = None,
+    basis: Literal["cylinder", "cube", "core", "mortar", "flexural"] | None = None,
     mix: str = "",
     element: str = "",
+    reference: str = "",
     specified_strength: float | str | None = None,
     forecast: Iterable[float | str] | float | str | None = (),
+    air: float | str | None = None,
     peak_limit: float | str = 70.0,
     difference_limit: float | str = 20.0,
     position: Iterable[str] | Mapping[str, str | float] | str | None = (),
     log_end: str = "",
+    working: bool = False,
     column: Iterable[str] | Mapping[str, str | float] | str | None = (),
     row: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    cell: Iterable[str] | Mapping[str, str | float] | str | None = (),
     empty: Iterable[str] | Mapping[str, str | float] | str | None = (),
-    sheet: str | None = None,
+    sheet: Iterable[str] | Mapping[str, str | float] | str | None = (),
     second_sheet: str | None = None,
     encoding: str | None = None,
+    decimal: Literal["point", "comma"] | None = None,
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+    time_zone: str | None = None,
+    layout: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    save_layout: str | None = None,
     confirm: Iterable[str] | Mapping[str, str | float] | str | None = (),
     units: Literal["si", "us"] = "si",
     project: str = "",
@@ -807,23 +1087,46 @@ def estimate_maturity(
     checker: str = "",
     firm: FilePath | None = None,
     photo: Sequence[FilePath] | FilePath | None = None,
+    word_template: FilePath | None = None,
 ) -> Estimate:
-    """Strength and its lower bound for each sensor of `log` and, with `target=`, the release decision.
+    """Estimate a pour's strength from its temperature log and, with `target=`, decide on its release.
 
-    `curve` is what `calibrate_maturity` returned, or the path of a saved curve. The result's `history` holds
-    each row and sensor, `sensors` each at the log's end, `findings` the log's faults, and `verification`
-    each of this pour's breaks beside its bound.
+    `curve` is what `calibrate_maturity` returned, or the path of a saved curve. With none, the result has the
+    temperature-time factor above `datum=` and no strength, and a target is a maturity, such as "1600 C-h".
 
-    Parameters
+    Returns
+    -------
+    Estimate
+        `released` says whether every sensor has reached the target, and `decision.reasons` why a release is
+        withheld. `history` holds each reading and sensor, `sensors` each at the log's end, `findings` the
+        log's faults, and `verification` this pour's own breaks. Strengths are in MPa and ages in days.
+
+    References
     ----------
+    ASTM C1074, Estimating Concrete Strength by the Maturity Method.
+
+    Examples
+    --------
+    Four hours at a mean of 12 °C, then 16 °C and then 17 °C, over a datum of -10 °C:
+
+    >>> import pandas as pd
+    >>> log = pd.DataFrame({"age (h)": [0, 4, 8, 12], "slab (C)": [10, 14, 18, 16]})
+    >>> result = estimate_maturity(log, datum=-10, target="250 C-h")
+    >>> result.history["maturity"].round().tolist(), result.released
+    ([0.0, 88.0, 192.0, 300.0], True)
+
+    Other Parameters
+    ----------------
     log
         Time or age, then a column of temperatures for each sensor.
     curve
-        The mix's curve, from maturity calibrate.
+        The mix's curve, from maturity calibrate. Without one, maturity is given and no strength.
     verification
         Breaks cured with this pour: age and strength.
     download
         Another download of the log. There may be several.
+    weather
+        The coming weather: a time and the air's temperature, or a date with its low and high.
     cast
         When the concrete was cast, by the logger's clock, or "first-row".
     log_start
@@ -832,24 +1135,34 @@ def estimate_maturity(
         The pour to read, if the log holds several.
     sensors
         The sensors to use, such as "core,top" or "TC-A-*".
-    date_order
-        Order of day, month and year, if the log cannot show it.
     log_unit
         Unit of the log's columns that name none.
     longest_gap
         The longest gap that is bridged. In h.
     target
-        The strength needed, such as 15, "2500 psi" or "70 %". In MPa.
+        What is needed: a strength such as 15, "2500 psi" or "70 %", or a maturity such as "1600 C-h".
+        In MPa.
+    target_maturity
+        The temperature-time factor needed, in place of a strength. In °C·h.
+    datum
+        The datum of the temperature-time factor. Otherwise the curve's, or 0 °C. In °C.
+    thickness
+        The element's least dimension. From 800 mm it is mass concrete, and must cool before it is
+        bared. In mm.
     basis
         The specimens that the target refers to. It must be the curve's.
     mix
         The concrete's mix. It must be the curve's.
     element
         The element, for the report.
+    reference
+        The pour's reference, for the report.
     specified_strength
         The strength of which a target such as "70 %" is a share. In MPa.
     forecast
         Concrete temperature on each coming day; the last holds: "8;6;5". In °C.
+    air
+        The air's mean temperature over a day, where no log has it. In °C.
     peak_limit
         The highest temperature allowed. In °C.
     difference_limit
@@ -858,18 +1171,32 @@ def estimate_maturity(
         Where a sensor is: "TC1=mid-depth, grid C4".
     log_end
         When the logger left this pour. Later rows are not used.
+    working
+        Add the working of the lower bound, for a checker.
     column
-        Say what a column is: "Speed=velocity (km/s)", or "Remarks=ignore".
+        Say what a column is: "Speed=velocity (km/s)", or "Old=ignore".
     row
-        Say what rows are, by number: "14=data", or "3,8-10=ignore".
+        Say what rows are: "14=data", "3,8-10=ignore" or "4-5=header".
+    cell
+        Say what some text in a column means: "Direction: sufit=up".
     empty
         Text that means no reading, such as "#N/A".
     sheet
-        The workbook sheet to read.
+        A workbook's sheet to read. Several are read as one table.
     second_sheet
         The sheet to read of the job's second table.
     encoding
         A text file's code page, such as cp1254 or gbk.
+    decimal
+        The decimal mark, where a number such as 4,200 could be read either way.
+    date_order
+        The order of day, month and year, where the dates cannot show it.
+    time_zone
+        The site's zone, such as "Europe/Rome" or "UTC-7", for Unix time stamps.
+    layout
+        A saved layout's file, which says how a sheet is read.
+    save_layout
+        Write how the sheets were read to this .json file.
     confirm
         State that something which was questioned is real, as the question words it.
     units
@@ -891,7 +1218,7 @@ def estimate_maturity(
     caption
         Each photograph's caption, in order. Otherwise its file's name.
     conclusions
-        The engineer's own conclusions, printed above the signatures.
+        Your own conclusions, for the report.
     author
         Author, for the report's heading.
     checker
@@ -900,6 +1227,8 @@ def estimate_maturity(
         Your firm's details and logo, as `situcrete firm` saves them.
     photo
         A photograph for the report, as JPEG or PNG. There may be several.
+    word_template
+        Your firm's Word document (.docx or .dotx). A Word report takes its styles, header and footer.
     """
 
 def follow_maturity_network(
@@ -910,17 +1239,22 @@ def follow_maturity_network(
     log_start: str = "",
     pour: str = "",
     sensors: Iterable[str] | str | None = (),
-    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
     log_unit: Literal["C", "F"] | None = None,
     longest_gap: float | str = 4.0,
     heat: float | str | None = None,
-    activation_temperature: float | None = None,
+    activation_temperature: float | str | None = None,
     column: Iterable[str] | Mapping[str, str | float] | str | None = (),
     row: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    cell: Iterable[str] | Mapping[str, str | float] | str | None = (),
     empty: Iterable[str] | Mapping[str, str | float] | str | None = (),
-    sheet: str | None = None,
+    sheet: Iterable[str] | Mapping[str, str | float] | str | None = (),
     second_sheet: str | None = None,
     encoding: str | None = None,
+    decimal: Literal["point", "comma"] | None = None,
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+    time_zone: str | None = None,
+    layout: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    save_layout: str | None = None,
     confirm: Iterable[str] | Mapping[str, str | float] | str | None = (),
     units: Literal["si", "us"] = "si",
     project: str = "",
@@ -936,14 +1270,28 @@ def follow_maturity_network(
     checker: str = "",
     firm: FilePath | None = None,
     photo: Sequence[FilePath] | FilePath | None = None,
+    word_template: FilePath | None = None,
 ) -> Following:
-    """Strength through `log` for a cement of the given `heat=` and `activation_temperature=`.
+    """Estimate strength through `log`, for a cement of the given `heat=` and `activation_temperature=`.
 
-    It has no lower bound and decides no release: `estimate_maturity` does that. The result's `history`
-    holds each row and sensor, and `findings` the log's faults.
+    It has no lower bound and decides no release: `estimate_maturity` does that.
 
-    Parameters
-    ----------
+    Returns
+    -------
+    Following
+        `history` holds each reading and sensor, and `findings` the log's faults. Strength is in % of that at
+        90 days and 20 °C or, if the network was trained with `absolute=True`, in MPa.
+
+    Examples
+    --------
+    >>> from situcrete.jobs.job import EXAMPLES
+    >>> log, network = EXAMPLES / "slab-log-simulated.csv", EXAMPLES / "network-simulated.json"
+    >>> result = follow_maturity_network(log, network, heat=250, activation_temperature="3800 K")
+    >>> list(result.history)
+    ['sensor', 'age', 'strength']
+
+    Other Parameters
+    ----------------
     log
         Time or age, then a column of temperatures for each sensor.
     network
@@ -956,8 +1304,6 @@ def follow_maturity_network(
         The pour to read, if the log holds several.
     sensors
         The sensors to use, such as "core,top" or "TC-A-*".
-    date_order
-        Order of day, month and year, if the log cannot show it.
     log_unit
         Unit of the log's columns that name none.
     longest_gap
@@ -965,19 +1311,31 @@ def follow_maturity_network(
     heat
         The cement's heat after 48 hours. In J/g.
     activation_temperature
-        The cement's activation energy over R, in kelvin.
+        The cement's activation energy over R. In K.
     column
-        Say what a column is: "Speed=velocity (km/s)", or "Remarks=ignore".
+        Say what a column is: "Speed=velocity (km/s)", or "Old=ignore".
     row
-        Say what rows are, by number: "14=data", or "3,8-10=ignore".
+        Say what rows are: "14=data", "3,8-10=ignore" or "4-5=header".
+    cell
+        Say what some text in a column means: "Direction: sufit=up".
     empty
         Text that means no reading, such as "#N/A".
     sheet
-        The workbook sheet to read.
+        A workbook's sheet to read. Several are read as one table.
     second_sheet
         The sheet to read of the job's second table.
     encoding
         A text file's code page, such as cp1254 or gbk.
+    decimal
+        The decimal mark, where a number such as 4,200 could be read either way.
+    date_order
+        The order of day, month and year, where the dates cannot show it.
+    time_zone
+        The site's zone, such as "Europe/Rome" or "UTC-7", for Unix time stamps.
+    layout
+        A saved layout's file, which says how a sheet is read.
+    save_layout
+        Write how the sheets were read to this .json file.
     confirm
         State that something which was questioned is real, as the question words it.
     units
@@ -999,7 +1357,7 @@ def follow_maturity_network(
     caption
         Each photograph's caption, in order. Otherwise its file's name.
     conclusions
-        The engineer's own conclusions, printed above the signatures.
+        Your own conclusions, for the report.
     author
         Author, for the report's heading.
     checker
@@ -1008,24 +1366,36 @@ def follow_maturity_network(
         Your firm's details and logo, as `situcrete firm` saves them.
     photo
         A photograph for the report, as JPEG or PNG. There may be several.
+    word_template
+        Your firm's Word document (.docx or .dotx). A Word report takes its styles, header and footer.
     """
 
 def follow_pours(
     register: TableInput,
     *,
+    weather: TableInput | None = None,
     specified_strength: float | str | None = None,
     forecast: Iterable[float | str] | float | str | None = (),
+    air: float | str | None = None,
     peak_limit: float | str = 70.0,
     difference_limit: float | str = 20.0,
     now: str = "",
-    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+    since: str = "",
+    curves: str = "",
+    datum: float | str | None = None,
     for_pour: Iterable[str] | Mapping[str, str | float] | str | None = (),
     column: Iterable[str] | Mapping[str, str | float] | str | None = (),
     row: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    cell: Iterable[str] | Mapping[str, str | float] | str | None = (),
     empty: Iterable[str] | Mapping[str, str | float] | str | None = (),
-    sheet: str | None = None,
+    sheet: Iterable[str] | Mapping[str, str | float] | str | None = (),
     second_sheet: str | None = None,
     encoding: str | None = None,
+    decimal: Literal["point", "comma"] | None = None,
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+    time_zone: str | None = None,
+    layout: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    save_layout: str | None = None,
     confirm: Iterable[str] | Mapping[str, str | float] | str | None = (),
     units: Literal["si", "us"] = "si",
     project: str = "",
@@ -1041,42 +1411,74 @@ def follow_pours(
     checker: str = "",
     firm: FilePath | None = None,
     photo: Sequence[FilePath] | FilePath | None = None,
+    word_template: FilePath | None = None,
 ) -> Morning:
-    """Every pour of a site's `register`, as `estimate_maturity` would judge it.
+    """Judge every pour of a site's `register` as `estimate_maturity` would.
 
-    The result's `pours` has a row for each pour, at its highest target, and `targets` a row for each target.
-    A pour that cannot be judged is "stopped", and the rest go on. `save_notes` writes the release notes.
+    Returns
+    -------
+    Morning
+        `pours` has a row for each pour, at its highest target, and `targets` a row for each target. A pour
+        with a bad file or an open question is "stopped", and holds up no other. `note(pour)` gives one pour's
+        estimate, and `save_notes(folder)` writes every note.
 
-    Parameters
-    ----------
+    Examples
+    --------
+    >>> from situcrete.jobs.job import EXAMPLES
+    >>> morning = follow_pours(EXAMPLES / "register-simulated.csv")
+    >>> morning.note("Slab 2", "side forms").released
+    True
+
+    Other Parameters
+    ----------------
     register
         A row for each pour: its name, casting time, curve, logs, sensors and targets.
+    weather
+        The coming weather: a time and the air's temperature, or a date with its low and high.
     specified_strength
         The strength of which a target such as "70 %" is a share. In MPa.
     forecast
         Concrete temperature on each coming day; the last holds: "8;6;5". In °C.
+    air
+        The air's mean temperature over a day, where no log has it. In °C.
     peak_limit
         The highest temperature allowed. In °C.
     difference_limit
         The largest difference allowed between core and surface. In Δ°C.
     now
         This morning's date and time, to tell a silent logger by. Otherwise the site's latest reading.
-    date_order
-        Order of day, month and year, where a file cannot show it.
+    since
+        When the last table was made. Targets reached after it are marked as new.
+    curves
+        The folder in which each mix finds its curve. Otherwise the register's, or curves/ beside it.
+    datum
+        The datum of the temperature-time factor. Otherwise each curve's, or 0 °C. In °C.
     for_pour
         An option of one pour's estimate: "Slab 2: confirm=flat log".
     column
-        Say what a column is: "Speed=velocity (km/s)", or "Remarks=ignore".
+        Say what a column is: "Speed=velocity (km/s)", or "Old=ignore".
     row
-        Say what rows are, by number: "14=data", or "3,8-10=ignore".
+        Say what rows are: "14=data", "3,8-10=ignore" or "4-5=header".
+    cell
+        Say what some text in a column means: "Direction: sufit=up".
     empty
         Text that means no reading, such as "#N/A".
     sheet
-        The workbook sheet to read.
+        A workbook's sheet to read. Several are read as one table.
     second_sheet
         The sheet to read of the job's second table.
     encoding
         A text file's code page, such as cp1254 or gbk.
+    decimal
+        The decimal mark, where a number such as 4,200 could be read either way.
+    date_order
+        The order of day, month and year, where the dates cannot show it.
+    time_zone
+        The site's zone, such as "Europe/Rome" or "UTC-7", for Unix time stamps.
+    layout
+        A saved layout's file, which says how a sheet is read.
+    save_layout
+        Write how the sheets were read to this .json file.
     confirm
         State that something which was questioned is real, as the question words it.
     units
@@ -1098,7 +1500,7 @@ def follow_pours(
     caption
         Each photograph's caption, in order. Otherwise its file's name.
     conclusions
-        The engineer's own conclusions, printed above the signatures.
+        Your own conclusions, for the report.
     author
         Author, for the report's heading.
     checker
@@ -1107,33 +1509,59 @@ def follow_pours(
         Your firm's details and logo, as `situcrete firm` saves them.
     photo
         A photograph for the report, as JPEG or PNG. There may be several.
+    word_template
+        Your firm's Word document (.docx or .dotx). A Word report takes its styles, header and footer.
     """
 
 def plan_pour(
-    curve: Calibration | Curve | FilePath,
+    curve: Calibration | Curve | FilePath | None = None,
     *,
-    log: TableInput | None = None,
+    log: Sequence[TableInput] | TableInput | None = None,
+    weather: TableInput | None = None,
+    calorimetry: TableInput | None = None,
     cast: str = "",
     log_start: str = "",
     pour: str = "",
     sensors: Iterable[str] | str | None = (),
-    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
     log_unit: Literal["C", "F"] | None = None,
     longest_gap: float | str = 4.0,
     target: float | str | None = None,
-    basis: Literal["cylinder", "cube", "core", "mortar"] | None = None,
+    target_maturity: float | str | None = None,
+    datum: float | str | None = None,
+    thickness: float | str | None = None,
+    basis: Literal["cylinder", "cube", "core", "mortar", "flexural"] | None = None,
     mix: str = "",
     element: str = "",
+    reference: str = "",
     specified_strength: float | str | None = None,
     forecast: Iterable[float | str] | float | str | None = (),
+    air: float | str | None = None,
+    peak_limit: float | str = 70.0,
+    difference_limit: float | str = 20.0,
     temperature: float | str | None = None,
+    placing_temperature: float | str | None = None,
+    binder: float | str | None = None,
+    fly_ash: float | str = 0.0,
+    slag: float | str = 0.0,
+    width: float | str | None = None,
+    member: Literal["wall", "slab", "on-ground"] | None = None,
+    formwork: Literal["plywood", "steel", "none"] = "plywood",
+    cover: Literal["none", "blankets", "heavy-blankets"] = "none",
     log_cast: str = "",
+    log_thickness: float | str | None = None,
+    log_cover: Literal["none", "blankets", "heavy-blankets"] | None = None,
     column: Iterable[str] | Mapping[str, str | float] | str | None = (),
     row: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    cell: Iterable[str] | Mapping[str, str | float] | str | None = (),
     empty: Iterable[str] | Mapping[str, str | float] | str | None = (),
-    sheet: str | None = None,
+    sheet: Iterable[str] | Mapping[str, str | float] | str | None = (),
     second_sheet: str | None = None,
     encoding: str | None = None,
+    decimal: Literal["point", "comma"] | None = None,
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+    time_zone: str | None = None,
+    layout: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    save_layout: str | None = None,
     confirm: Iterable[str] | Mapping[str, str | float] | str | None = (),
     units: Literal["si", "us"] = "si",
     project: str = "",
@@ -1149,18 +1577,41 @@ def plan_pour(
     checker: str = "",
     firm: FilePath | None = None,
     photo: Sequence[FilePath] | FilePath | None = None,
+    word_template: FilePath | None = None,
 ) -> PourPlan:
-    """The days to `target=`, at a `temperature=`, under a daily `forecast=`, or as an earlier pour's `log`.
+    """Plan a pour's temperatures and its days to a target. A plan releases nothing.
 
-    The result has `likely_days` and `safe_days`, and `temperatures` holds both at each constant temperature.
-    It is a plan, and releases nothing.
+    With `thickness=`, the concrete's temperatures are worked out from the section, `placing_temperature=`,
+    the air and the mix's heat. Without, give them as `temperature=`, `forecast=` or an earlier `log`.
 
     Parameters
     ----------
+    curve : the mix's strength curve. Only a target strength needs one.
+    log : the logs of earlier pours of the mix. They give its heat, in place of `binder=`.
+    weather : the air by the hour, or each day's low and high, in place of `air=`.
+    calorimetry : an isothermal calorimeter's export, per gram of `binder=`.
+
+    Returns
+    -------
+    `likely_days` and `safe_days`; `peak`, `peak_upper` and `difference`, in °C; and `covers`, a table of
+    these under each cover.
+
+    Examples
+    --------
+    >>> plan = plan_pour(thickness=1000, binder=340, placing_temperature=20, air=15)
+    >>> round(plan.peak), round(plan.peak_upper)
+    (60, 77)
+
+    Other Parameters
+    ----------------
     curve
-        The mix's curve, from maturity calibrate.
+        The mix's curve, from maturity calibrate. Only a target strength needs one.
     log
-        An earlier pour's log, in place of a temperature.
+        An earlier pour of this mix. With a thickness, there may be several.
+    weather
+        The coming weather: a time and the air's temperature, or a date with its low and high.
+    calorimetry
+        A calorimeter's export for the binder, to give its heat.
     cast
         When it is to be cast, such as "Friday" or a date and time, to give the days as dates.
     log_start
@@ -1169,40 +1620,86 @@ def plan_pour(
         The pour to read, if the log holds several.
     sensors
         The sensors to use, such as "core,top" or "TC-A-*".
-    date_order
-        Order of day, month and year, if the log cannot show it.
     log_unit
         Unit of the log's columns that name none.
     longest_gap
         The longest gap that is bridged. In h.
     target
-        The strength needed, such as 15, "2500 psi" or "70 %". In MPa.
+        What is needed: a strength such as 15, "2500 psi" or "70 %", or a maturity such as "1600 C-h".
+        In MPa.
+    target_maturity
+        The temperature-time factor needed, in place of a strength. In °C·h.
+    datum
+        The datum of the temperature-time factor. Otherwise the curve's, or 0 °C. In °C.
+    thickness
+        The element's least dimension. From 800 mm it is mass concrete, and must cool before it is
+        bared. In mm.
     basis
         The specimens that the target refers to. It must be the curve's.
     mix
         The concrete's mix. It must be the curve's.
     element
         The element, for the report.
+    reference
+        The pour's reference, for the report.
     specified_strength
         The strength of which a target such as "70 %" is a share. In MPa.
     forecast
         Concrete temperature on each coming day; the last holds: "8;6;5". In °C.
+    air
+        The air's mean temperature over a day, where no log has it. In °C.
+    peak_limit
+        The highest temperature allowed. In °C.
+    difference_limit
+        The largest difference allowed between core and surface. In Δ°C.
     temperature
         The concrete's temperature throughout. In °C.
+    placing_temperature
+        The temperature of the fresh concrete. In °C.
+    binder
+        The mix's cement, fly ash and slag together. In kg/m³.
+    fly_ash
+        Fly ash's share of the binder. In %.
+    slag
+        Slag's share of the binder. In %.
+    width
+        The section's other side, for a column or a beam. In mm.
+    member
+        A wall or column is formed on both faces, and a slab only below. Otherwise a wall.
+    formwork
+        What the formed faces are cast against.
+    cover
+        What covers the top and the forms. All three are compared.
     log_cast
-        When the earlier pour was cast, by its logger's clock, or "first-row".
+        When the earlier pour was cast, by its logger, or "first-row".
+    log_thickness
+        The earlier pour's thickness. Otherwise fitted. In mm.
+    log_cover
+        The earlier pour's cover, if it differs.
     column
-        Say what a column is: "Speed=velocity (km/s)", or "Remarks=ignore".
+        Say what a column is: "Speed=velocity (km/s)", or "Old=ignore".
     row
-        Say what rows are, by number: "14=data", or "3,8-10=ignore".
+        Say what rows are: "14=data", "3,8-10=ignore" or "4-5=header".
+    cell
+        Say what some text in a column means: "Direction: sufit=up".
     empty
         Text that means no reading, such as "#N/A".
     sheet
-        The workbook sheet to read.
+        A workbook's sheet to read. Several are read as one table.
     second_sheet
         The sheet to read of the job's second table.
     encoding
         A text file's code page, such as cp1254 or gbk.
+    decimal
+        The decimal mark, where a number such as 4,200 could be read either way.
+    date_order
+        The order of day, month and year, where the dates cannot show it.
+    time_zone
+        The site's zone, such as "Europe/Rome" or "UTC-7", for Unix time stamps.
+    layout
+        A saved layout's file, which says how a sheet is read.
+    save_layout
+        Write how the sheets were read to this .json file.
     confirm
         State that something which was questioned is real, as the question words it.
     units
@@ -1224,7 +1721,7 @@ def plan_pour(
     caption
         Each photograph's caption, in order. Otherwise its file's name.
     conclusions
-        The engineer's own conclusions, printed above the signatures.
+        Your own conclusions, for the report.
     author
         Author, for the report's heading.
     checker
@@ -1233,6 +1730,8 @@ def plan_pour(
         Your firm's details and logo, as `situcrete firm` saves them.
     photo
         A photograph for the report, as JPEG or PNG. There may be several.
+    word_template
+        Your firm's Word document (.docx or .dotx). A Word report takes its styles, header and footer.
     """
 
 def read_heat(
@@ -1240,10 +1739,16 @@ def read_heat(
     *,
     column: Iterable[str] | Mapping[str, str | float] | str | None = (),
     row: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    cell: Iterable[str] | Mapping[str, str | float] | str | None = (),
     empty: Iterable[str] | Mapping[str, str | float] | str | None = (),
-    sheet: str | None = None,
+    sheet: Iterable[str] | Mapping[str, str | float] | str | None = (),
     second_sheet: str | None = None,
     encoding: str | None = None,
+    decimal: Literal["point", "comma"] | None = None,
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+    time_zone: str | None = None,
+    layout: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    save_layout: str | None = None,
     confirm: Iterable[str] | Mapping[str, str | float] | str | None = (),
     units: Literal["si", "us"] = "si",
     project: str = "",
@@ -1259,25 +1764,49 @@ def read_heat(
     checker: str = "",
     firm: FilePath | None = None,
     photo: Sequence[FilePath] | FilePath | None = None,
+    word_template: FilePath | None = None,
 ) -> Heat:
-    """Read the normalized heat at 48 hours from a calorimeter's export. `history` holds the whole run.
+    """Read a cement's heat of hydration at 48 hours from a calorimeter's export.
 
-    Parameters
-    ----------
+    Returns
+    -------
+    Heat
+        `heat` is in J/g, and `history` holds the whole run.
+
+    Examples
+    --------
+    >>> from situcrete.jobs.job import EXAMPLES
+    >>> round(read_heat(EXAMPLES / "calorimetry-simulated.csv").heat)
+    249
+
+    Other Parameters
+    ----------------
     export
         The calorimeter's CSV export.
     column
-        Say what a column is: "Speed=velocity (km/s)", or "Remarks=ignore".
+        Say what a column is: "Speed=velocity (km/s)", or "Old=ignore".
     row
-        Say what rows are, by number: "14=data", or "3,8-10=ignore".
+        Say what rows are: "14=data", "3,8-10=ignore" or "4-5=header".
+    cell
+        Say what some text in a column means: "Direction: sufit=up".
     empty
         Text that means no reading, such as "#N/A".
     sheet
-        The workbook sheet to read.
+        A workbook's sheet to read. Several are read as one table.
     second_sheet
         The sheet to read of the job's second table.
     encoding
         A text file's code page, such as cp1254 or gbk.
+    decimal
+        The decimal mark, where a number such as 4,200 could be read either way.
+    date_order
+        The order of day, month and year, where the dates cannot show it.
+    time_zone
+        The site's zone, such as "Europe/Rome" or "UTC-7", for Unix time stamps.
+    layout
+        A saved layout's file, which says how a sheet is read.
+    save_layout
+        Write how the sheets were read to this .json file.
     confirm
         State that something which was questioned is real, as the question words it.
     units
@@ -1299,7 +1828,7 @@ def read_heat(
     caption
         Each photograph's caption, in order. Otherwise its file's name.
     conclusions
-        The engineer's own conclusions, printed above the signatures.
+        Your own conclusions, for the report.
     author
         Author, for the report's heading.
     checker
@@ -1308,6 +1837,8 @@ def read_heat(
         Your firm's details and logo, as `situcrete firm` saves them.
     photo
         A photograph for the report, as JPEG or PNG. There may be several.
+    word_template
+        Your firm's Word document (.docx or .dotx). A Word report takes its styles, header and footer.
     """
 
 def train_maturity_network(
@@ -1317,10 +1848,16 @@ def train_maturity_network(
     seed: int = 0,
     column: Iterable[str] | Mapping[str, str | float] | str | None = (),
     row: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    cell: Iterable[str] | Mapping[str, str | float] | str | None = (),
     empty: Iterable[str] | Mapping[str, str | float] | str | None = (),
-    sheet: str | None = None,
+    sheet: Iterable[str] | Mapping[str, str | float] | str | None = (),
     second_sheet: str | None = None,
     encoding: str | None = None,
+    decimal: Literal["point", "comma"] | None = None,
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+    time_zone: str | None = None,
+    layout: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    save_layout: str | None = None,
     confirm: Iterable[str] | Mapping[str, str | float] | str | None = (),
     units: Literal["si", "us"] = "si",
     project: str = "",
@@ -1336,13 +1873,29 @@ def train_maturity_network(
     checker: str = "",
     firm: FilePath | None = None,
     photo: Sequence[FilePath] | FilePath | None = None,
+    word_template: FilePath | None = None,
 ) -> Training:
     """Train a strength network on several cements, and check it by leaving each out.
 
-    The result's `cements` holds each one's error, `ranking` the inputs by importance, and `tests` each fit.
+    Returns
+    -------
+    Training
+        `cements` holds each one's error when left out, `ranking` the inputs by importance, and `tests` each
+        test beside its estimates. `save(path)` keeps the network.
 
-    Parameters
+    References
     ----------
+    "A New Approach for Predicting Strength Based on Temperature-Time History Using Two-Parameter
+    Maturity ANN Models".
+
+    Examples
+    --------
+    >>> from situcrete.jobs.job import EXAMPLES
+    >>> train_maturity_network(EXAMPLES / "cements-simulated.csv").ranking["input"][0]
+    'age'
+
+    Other Parameters
+    ----------------
     table
         Strengths of three or more cements at several temperatures and ages.
     absolute
@@ -1350,17 +1903,29 @@ def train_maturity_network(
     seed
         Seed of the starting weights.
     column
-        Say what a column is: "Speed=velocity (km/s)", or "Remarks=ignore".
+        Say what a column is: "Speed=velocity (km/s)", or "Old=ignore".
     row
-        Say what rows are, by number: "14=data", or "3,8-10=ignore".
+        Say what rows are: "14=data", "3,8-10=ignore" or "4-5=header".
+    cell
+        Say what some text in a column means: "Direction: sufit=up".
     empty
         Text that means no reading, such as "#N/A".
     sheet
-        The workbook sheet to read.
+        A workbook's sheet to read. Several are read as one table.
     second_sheet
         The sheet to read of the job's second table.
     encoding
         A text file's code page, such as cp1254 or gbk.
+    decimal
+        The decimal mark, where a number such as 4,200 could be read either way.
+    date_order
+        The order of day, month and year, where the dates cannot show it.
+    time_zone
+        The site's zone, such as "Europe/Rome" or "UTC-7", for Unix time stamps.
+    layout
+        A saved layout's file, which says how a sheet is read.
+    save_layout
+        Write how the sheets were read to this .json file.
     confirm
         State that something which was questioned is real, as the question words it.
     units
@@ -1382,7 +1947,7 @@ def train_maturity_network(
     caption
         Each photograph's caption, in order. Otherwise its file's name.
     conclusions
-        The engineer's own conclusions, printed above the signatures.
+        Your own conclusions, for the report.
     author
         Author, for the report's heading.
     checker
@@ -1391,6 +1956,8 @@ def train_maturity_network(
         Your firm's details and logo, as `situcrete firm` saves them.
     photo
         A photograph for the report, as JPEG or PNG. There may be several.
+    word_template
+        Your firm's Word document (.docx or .dotx). A Word report takes its styles, header and footer.
     """
 
 def compare_models(
@@ -1398,7 +1965,7 @@ def compare_models(
     *,
     target: str,
     models: Iterable[str | Regressor] | Mapping[str, str | Regressor] | str | None = None,
-    group: str | None = None,
+    group: Iterable[str] | str | None = (),
     inputs: Iterable[str] | str | None = (),
     hidden_layers: Iterable[int] | str | None = (10,),
     activation: Literal["tanh", "sigmoid"] = "tanh",
@@ -1415,10 +1982,16 @@ def compare_models(
     hidden_units: Iterable[int] | str | None = (),
     column: Iterable[str] | Mapping[str, str | float] | str | None = (),
     row: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    cell: Iterable[str] | Mapping[str, str | float] | str | None = (),
     empty: Iterable[str] | Mapping[str, str | float] | str | None = (),
-    sheet: str | None = None,
+    sheet: Iterable[str] | Mapping[str, str | float] | str | None = (),
     second_sheet: str | None = None,
     encoding: str | None = None,
+    decimal: Literal["point", "comma"] | None = None,
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+    time_zone: str | None = None,
+    layout: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    save_layout: str | None = None,
     confirm: Iterable[str] | Mapping[str, str | float] | str | None = (),
     units: Literal["si", "us"] = "si",
     project: str = "",
@@ -1434,21 +2007,41 @@ def compare_models(
     checker: str = "",
     firm: FilePath | None = None,
     photo: Sequence[FilePath] | FilePath | None = None,
+    word_template: FilePath | None = None,
 ) -> Comparison:
-    """Rank models by their error on held-out groups.
-
-    `models` may mix our names with scikit-learn regressors, in a list or in a mapping from label to either.
-    Each regressor is cloned for each split. `ranking` holds the scores, best first; `intervals` and `tests`
-    say how sure they are; `predictions` holds each row as predicted while its group was held out.
+    """Rank models by their error on studies or mixes that they have not seen.
 
     Parameters
     ----------
+    table
+        A file or a DataFrame, with a row for each specimen.
+    target
+        The column to predict.
+    models
+        Our names and scikit-learn regressors, in a list or in a mapping from label to either. Each
+        regressor is cloned for each split. By default, all that suit the table.
+
+    Returns
+    -------
+    Comparison
+        `ranking` holds the scores, best first; `intervals` and `tests` say how sure they are;
+        `predictions` holds each row as predicted while its group was held out.
+
+    Examples
+    --------
+    >>> table = {"rebound": [20, 25, 30, 35, 40, 45], "strength": [12, 18, 27, 37, 48, 61]}
+    >>> import pandas as pd
+    >>> compare_models(pd.DataFrame(table), target="strength", models=["mean", "power_law"]).best
+    'power_law'
+
+    Other Parameters
+    ----------------
     table
         A row for each specimen, with the target and the inputs.
     target
         The column to predict.
     group
-        The column whose rows are held out together, such as the study or mix. Found if not given.
+        The columns that name what is held out together: "study", or "mix,age". Found if not given.
     inputs
         The input columns. By default all but identifiers, remarks and copies of the target.
     hidden_layers
@@ -1482,17 +2075,29 @@ def compare_models(
     hidden_units
         Sizes of an unregularised network to sweep: "2,5,15,50".
     column
-        Say what a column is: "Speed=velocity (km/s)", or "Remarks=ignore".
+        Say what a column is: "Speed=velocity (km/s)", or "Old=ignore".
     row
-        Say what rows are, by number: "14=data", or "3,8-10=ignore".
+        Say what rows are: "14=data", "3,8-10=ignore" or "4-5=header".
+    cell
+        Say what some text in a column means: "Direction: sufit=up".
     empty
         Text that means no reading, such as "#N/A".
     sheet
-        The workbook sheet to read.
+        A workbook's sheet to read. Several are read as one table.
     second_sheet
         The sheet to read of the job's second table.
     encoding
         A text file's code page, such as cp1254 or gbk.
+    decimal
+        The decimal mark, where a number such as 4,200 could be read either way.
+    date_order
+        The order of day, month and year, where the dates cannot show it.
+    time_zone
+        The site's zone, such as "Europe/Rome" or "UTC-7", for Unix time stamps.
+    layout
+        A saved layout's file, which says how a sheet is read.
+    save_layout
+        Write how the sheets were read to this .json file.
     confirm
         State that something which was questioned is real, as the question words it.
     units
@@ -1514,7 +2119,7 @@ def compare_models(
     caption
         Each photograph's caption, in order. Otherwise its file's name.
     conclusions
-        The engineer's own conclusions, printed above the signatures.
+        Your own conclusions, for the report.
     author
         Author, for the report's heading.
     checker
@@ -1523,13 +2128,15 @@ def compare_models(
         Your firm's details and logo, as `situcrete firm` saves them.
     photo
         A photograph for the report, as JPEG or PNG. There may be several.
+    word_template
+        Your firm's Word document (.docx or .dotx). A Word report takes its styles, header and footer.
     """
 
 def explain_model(
     table: TableInput,
     *,
     target: str,
-    group: str | None = None,
+    group: Iterable[str] | str | None = (),
     inputs: Iterable[str] | str | None = (),
     hidden_layers: Iterable[int] | str | None = (10,),
     activation: Literal["tanh", "sigmoid"] = "tanh",
@@ -1537,15 +2144,23 @@ def explain_model(
     seed: int = 0,
     workers: int | None = None,
     scheduler: str | None = None,
-    model: str = "ensemble",
+    model: Iterable[str] | str | None = ("ensemble",),
     folds: int = 5,
     pair: Iterable[str] | str | None = (),
+    for_row: int | None = None,
+    shapley_rows: int | None = None,
     column: Iterable[str] | Mapping[str, str | float] | str | None = (),
     row: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    cell: Iterable[str] | Mapping[str, str | float] | str | None = (),
     empty: Iterable[str] | Mapping[str, str | float] | str | None = (),
-    sheet: str | None = None,
+    sheet: Iterable[str] | Mapping[str, str | float] | str | None = (),
     second_sheet: str | None = None,
     encoding: str | None = None,
+    decimal: Literal["point", "comma"] | None = None,
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+    time_zone: str | None = None,
+    layout: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    save_layout: str | None = None,
     confirm: Iterable[str] | Mapping[str, str | float] | str | None = (),
     units: Literal["si", "us"] = "si",
     project: str = "",
@@ -1561,20 +2176,39 @@ def explain_model(
     checker: str = "",
     firm: FilePath | None = None,
     photo: Sequence[FilePath] | FilePath | None = None,
+    word_template: FilePath | None = None,
 ) -> Explanation:
     """Which inputs a model relies on, and how.
 
-    `importance` holds the rise in held-out RMSE when each input is shuffled; `dependence` and
-    `joint_dependence` the mean prediction as inputs are moved; `interactions` Friedman's H for pairs.
-
     Parameters
     ----------
+    table, target
+        As in `compare_models`. The option `model` takes one model or several, in any form that its
+        `models` does.
+
+    Returns
+    -------
+    Explanation
+        `importance` holds the rise in held-out RMSE when each input is shuffled; `shapley` each input's
+        contribution to each prediction; `dependence` and `joint_dependence` the mean prediction as inputs
+        are moved; `interactions` Friedman's H.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> table = pd.DataFrame({"rebound": [20, 25, 30, 35, 40, 45], "strength": [10, 20, 30, 40, 50, 60]})
+    >>> shapley = explain_model(table, target="strength", model="linear").shapley
+    >>> shapley.contribution.round().tolist()
+    [-25.0, -15.0, -5.0, 5.0, 15.0, 25.0]
+
+    Other Parameters
+    ----------------
     table
         A row for each specimen, with the target and the inputs.
     target
         The column to predict.
     group
-        The column whose rows are held out together, such as the study or mix. Found if not given.
+        The columns that name what is held out together: "study", or "mix,age". Found if not given.
     inputs
         The input columns. By default all but identifiers, remarks and copies of the target.
     hidden_layers
@@ -1590,25 +2224,41 @@ def explain_model(
     scheduler
         Address of a Dask scheduler to do the work.
     model
-        One of: mean, linear, power_law, ridge, knn, svr_linear, svr, network, large_network,
+        One or several of: mean, linear, power_law, ridge, knn, svr_linear, svr, network, large_network,
         random_forest, extra_trees, trend_trees, boosting, xgboost, lightgbm, gaussian_process, hybrid,
-        ensemble.
+        ensemble. Or a published equation's name.
     folds
         How many folds measure importance.
     pair
         Two inputs to map together. By default those that interact most.
+    for_row
+        The row whose contributions are shown. By default, that of the highest target.
+    shapley_rows
+        How many rows get Shapley values. By default, 1,000 over the number of inputs.
     column
-        Say what a column is: "Speed=velocity (km/s)", or "Remarks=ignore".
+        Say what a column is: "Speed=velocity (km/s)", or "Old=ignore".
     row
-        Say what rows are, by number: "14=data", or "3,8-10=ignore".
+        Say what rows are: "14=data", "3,8-10=ignore" or "4-5=header".
+    cell
+        Say what some text in a column means: "Direction: sufit=up".
     empty
         Text that means no reading, such as "#N/A".
     sheet
-        The workbook sheet to read.
+        A workbook's sheet to read. Several are read as one table.
     second_sheet
         The sheet to read of the job's second table.
     encoding
         A text file's code page, such as cp1254 or gbk.
+    decimal
+        The decimal mark, where a number such as 4,200 could be read either way.
+    date_order
+        The order of day, month and year, where the dates cannot show it.
+    time_zone
+        The site's zone, such as "Europe/Rome" or "UTC-7", for Unix time stamps.
+    layout
+        A saved layout's file, which says how a sheet is read.
+    save_layout
+        Write how the sheets were read to this .json file.
     confirm
         State that something which was questioned is real, as the question words it.
     units
@@ -1630,7 +2280,7 @@ def explain_model(
     caption
         Each photograph's caption, in order. Otherwise its file's name.
     conclusions
-        The engineer's own conclusions, printed above the signatures.
+        Your own conclusions, for the report.
     author
         Author, for the report's heading.
     checker
@@ -1639,13 +2289,15 @@ def explain_model(
         Your firm's details and logo, as `situcrete firm` saves them.
     photo
         A photograph for the report, as JPEG or PNG. There may be several.
+    word_template
+        Your firm's Word document (.docx or .dotx). A Word report takes its styles, header and footer.
     """
 
 def fit_model(
     table: TableInput,
     *,
     target: str,
-    group: str | None = None,
+    group: Iterable[str] | str | None = (),
     inputs: Iterable[str] | str | None = (),
     hidden_layers: Iterable[int] | str | None = (10,),
     activation: Literal["tanh", "sigmoid"] = "tanh",
@@ -1657,10 +2309,16 @@ def fit_model(
     folds: int = 10,
     column: Iterable[str] | Mapping[str, str | float] | str | None = (),
     row: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    cell: Iterable[str] | Mapping[str, str | float] | str | None = (),
     empty: Iterable[str] | Mapping[str, str | float] | str | None = (),
-    sheet: str | None = None,
+    sheet: Iterable[str] | Mapping[str, str | float] | str | None = (),
     second_sheet: str | None = None,
     encoding: str | None = None,
+    decimal: Literal["point", "comma"] | None = None,
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+    time_zone: str | None = None,
+    layout: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    save_layout: str | None = None,
     confirm: Iterable[str] | Mapping[str, str | float] | str | None = (),
     units: Literal["si", "us"] = "si",
     project: str = "",
@@ -1676,19 +2334,35 @@ def fit_model(
     checker: str = "",
     firm: FilePath | None = None,
     photo: Sequence[FilePath] | FilePath | None = None,
+    word_template: FilePath | None = None,
 ) -> Fit:
     """Fit a model, which the result can `save` and `predict` with.
 
-    `scores` and `predictions` are for held-out groups. `ranges` holds what training covered.
-
     Parameters
     ----------
+    table, target
+        As in `compare_models`.
+
+    Returns
+    -------
+    Fit
+        `scores` and `predictions` are for held-out groups. `ranges` holds what training covered.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> table = pd.DataFrame({"rebound": [20, 25, 30, 35, 40, 45], "strength": [10, 20, 30, 40, 50, 60]})
+    >>> fit_model(table, target="strength", model="linear").ranges.high.tolist()
+    [45.0, 60.0]
+
+    Other Parameters
+    ----------------
     table
         A row for each specimen, with the target and the inputs.
     target
         The column to predict.
     group
-        The column whose rows are held out together, such as the study or mix. Found if not given.
+        The columns that name what is held out together: "study", or "mix,age". Found if not given.
     inputs
         The input columns. By default all but identifiers, remarks and copies of the target.
     hidden_layers
@@ -1706,21 +2380,33 @@ def fit_model(
     model
         One of: mean, linear, power_law, ridge, knn, svr_linear, svr, network, large_network,
         random_forest, extra_trees, trend_trees, boosting, xgboost, lightgbm, gaussian_process, hybrid,
-        ensemble.
+        ensemble. Or a published equation's name.
     folds
         How many folds measure its error.
     column
-        Say what a column is: "Speed=velocity (km/s)", or "Remarks=ignore".
+        Say what a column is: "Speed=velocity (km/s)", or "Old=ignore".
     row
-        Say what rows are, by number: "14=data", or "3,8-10=ignore".
+        Say what rows are: "14=data", "3,8-10=ignore" or "4-5=header".
+    cell
+        Say what some text in a column means: "Direction: sufit=up".
     empty
         Text that means no reading, such as "#N/A".
     sheet
-        The workbook sheet to read.
+        A workbook's sheet to read. Several are read as one table.
     second_sheet
         The sheet to read of the job's second table.
     encoding
         A text file's code page, such as cp1254 or gbk.
+    decimal
+        The decimal mark, where a number such as 4,200 could be read either way.
+    date_order
+        The order of day, month and year, where the dates cannot show it.
+    time_zone
+        The site's zone, such as "Europe/Rome" or "UTC-7", for Unix time stamps.
+    layout
+        A saved layout's file, which says how a sheet is read.
+    save_layout
+        Write how the sheets were read to this .json file.
     confirm
         State that something which was questioned is real, as the question words it.
     units
@@ -1742,7 +2428,7 @@ def fit_model(
     caption
         Each photograph's caption, in order. Otherwise its file's name.
     conclusions
-        The engineer's own conclusions, printed above the signatures.
+        Your own conclusions, for the report.
     author
         Author, for the report's heading.
     checker
@@ -1751,6 +2437,8 @@ def fit_model(
         Your firm's details and logo, as `situcrete firm` saves them.
     photo
         A photograph for the report, as JPEG or PNG. There may be several.
+    word_template
+        Your firm's Word document (.docx or .dotx). A Word report takes its styles, header and footer.
     """
 
 def predict(
@@ -1759,10 +2447,16 @@ def predict(
     *,
     column: Iterable[str] | Mapping[str, str | float] | str | None = (),
     row: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    cell: Iterable[str] | Mapping[str, str | float] | str | None = (),
     empty: Iterable[str] | Mapping[str, str | float] | str | None = (),
-    sheet: str | None = None,
+    sheet: Iterable[str] | Mapping[str, str | float] | str | None = (),
     second_sheet: str | None = None,
     encoding: str | None = None,
+    decimal: Literal["point", "comma"] | None = None,
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+    time_zone: str | None = None,
+    layout: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    save_layout: str | None = None,
     confirm: Iterable[str] | Mapping[str, str | float] | str | None = (),
     units: Literal["si", "us"] = "si",
     project: str = "",
@@ -1778,30 +2472,62 @@ def predict(
     checker: str = "",
     firm: FilePath | None = None,
     photo: Sequence[FilePath] | FilePath | None = None,
+    word_template: FilePath | None = None,
 ) -> Prediction:
-    """Predict each row, from the result of `fit_model` or `fit_equation`, or from its saved file.
-
-    `predictions` holds the table's own columns, the estimate and its 90 % interval, and whether the row lies
-    outside the fitted `ranges`.
+    """Predict each row of a table.
 
     Parameters
     ----------
+    table
+        A file or a DataFrame that has the model's inputs.
+    model
+        The result of `fit_model` or `fit_equation`, or its saved file.
+
+    Returns
+    -------
+    Prediction
+        `predictions` holds the table's own columns, the estimate and its 90 % interval, and whether the row
+        lies outside the fitted `ranges`.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> table = pd.DataFrame({"rebound": [20, 25, 30, 35, 40, 45], "strength": [10, 20, 30, 40, 50, 60]})
+    >>> fit = fit_model(table, target="strength", model="linear")
+    >>> rows = predict(pd.DataFrame({"rebound": [32, 50]}), fit).predictions
+    >>> rows.predicted.round().tolist(), rows.outside.tolist()
+    ([34.0, 70.0], ['', 'rebound is high'])
+
+    Other Parameters
+    ----------------
     table
         A row for each new specimen, with the model's inputs.
     model
         The model from fit, or the equation from fit-equation.
     column
-        Say what a column is: "Speed=velocity (km/s)", or "Remarks=ignore".
+        Say what a column is: "Speed=velocity (km/s)", or "Old=ignore".
     row
-        Say what rows are, by number: "14=data", or "3,8-10=ignore".
+        Say what rows are: "14=data", "3,8-10=ignore" or "4-5=header".
+    cell
+        Say what some text in a column means: "Direction: sufit=up".
     empty
         Text that means no reading, such as "#N/A".
     sheet
-        The workbook sheet to read.
+        A workbook's sheet to read. Several are read as one table.
     second_sheet
         The sheet to read of the job's second table.
     encoding
         A text file's code page, such as cp1254 or gbk.
+    decimal
+        The decimal mark, where a number such as 4,200 could be read either way.
+    date_order
+        The order of day, month and year, where the dates cannot show it.
+    time_zone
+        The site's zone, such as "Europe/Rome" or "UTC-7", for Unix time stamps.
+    layout
+        A saved layout's file, which says how a sheet is read.
+    save_layout
+        Write how the sheets were read to this .json file.
     confirm
         State that something which was questioned is real, as the question words it.
     units
@@ -1823,7 +2549,7 @@ def predict(
     caption
         Each photograph's caption, in order. Otherwise its file's name.
     conclusions
-        The engineer's own conclusions, printed above the signatures.
+        Your own conclusions, for the report.
     author
         Author, for the report's heading.
     checker
@@ -1832,6 +2558,8 @@ def predict(
         Your firm's details and logo, as `situcrete firm` saves them.
     photo
         A photograph for the report, as JPEG or PNG. There may be several.
+    word_template
+        Your firm's Word document (.docx or .dotx). A Word report takes its styles, header and footer.
     """
 
 def fit_equation(
@@ -1844,15 +2572,21 @@ def fit_equation(
     ]
     | None = None,
     formula: str | None = None,
-    group: str | None = None,
+    group: Iterable[str] | str | None = (),
     errors: Literal["absolute", "relative"] = "absolute",
     start: Iterable[str] | str | None = (),
     column: Iterable[str] | Mapping[str, str | float] | str | None = (),
     row: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    cell: Iterable[str] | Mapping[str, str | float] | str | None = (),
     empty: Iterable[str] | Mapping[str, str | float] | str | None = (),
-    sheet: str | None = None,
+    sheet: Iterable[str] | Mapping[str, str | float] | str | None = (),
     second_sheet: str | None = None,
     encoding: str | None = None,
+    decimal: Literal["point", "comma"] | None = None,
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+    time_zone: str | None = None,
+    layout: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    save_layout: str | None = None,
     confirm: Iterable[str] | Mapping[str, str | float] | str | None = (),
     units: Literal["si", "us"] = "si",
     project: str = "",
@@ -1868,14 +2602,30 @@ def fit_equation(
     checker: str = "",
     firm: FilePath | None = None,
     photo: Sequence[FilePath] | FilePath | None = None,
+    word_template: FilePath | None = None,
 ) -> EquationFit:
     """Fit a named form or a formula, such as "strength = a * exp(b * velocity)", by least squares.
 
-    `coefficients` holds values and standard errors; `scores`, `groups` and `predictions` hold the errors,
-    fitted and held out. The result's `predict(table)` applies the equation to new rows.
-
     Parameters
     ----------
+    table
+        A file or a DataFrame, with a row for each specimen. The equation is in the units of its columns.
+
+    Returns
+    -------
+    EquationFit
+        `coefficients` holds values and standard errors; `scores`, `groups` and `predictions` hold the
+        errors, fitted and held out. Its `predict(table)` applies the equation to new rows.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> table = pd.DataFrame({"fc": [16, 25, 36, 49], "Ec": [18.8, 23.5, 28.2, 32.9]})
+    >>> fit_equation(table, formula="Ec = a * sqrt(fc)").equation.text()
+    'Ec = 4.7 × sqrt(fc)'
+
+    Other Parameters
+    ----------------
     table
         A row for each specimen, with the target and the inputs.
     target
@@ -1887,23 +2637,35 @@ def fit_equation(
     formula
         Or your own, in column names and letters: "a * rebound^b + c".
     group
-        The column whose rows are held out together, such as the study or mix.
+        The columns that name what is held out together: "study", or "mix,age". Found if not given.
     errors
         Minimise squared differences, or squared logarithms of ratios.
     start
         Starting values, if the search needs help: "b=2,c=0.001".
     column
-        Say what a column is: "Speed=velocity (km/s)", or "Remarks=ignore".
+        Say what a column is: "Speed=velocity (km/s)", or "Old=ignore".
     row
-        Say what rows are, by number: "14=data", or "3,8-10=ignore".
+        Say what rows are: "14=data", "3,8-10=ignore" or "4-5=header".
+    cell
+        Say what some text in a column means: "Direction: sufit=up".
     empty
         Text that means no reading, such as "#N/A".
     sheet
-        The workbook sheet to read.
+        A workbook's sheet to read. Several are read as one table.
     second_sheet
         The sheet to read of the job's second table.
     encoding
         A text file's code page, such as cp1254 or gbk.
+    decimal
+        The decimal mark, where a number such as 4,200 could be read either way.
+    date_order
+        The order of day, month and year, where the dates cannot show it.
+    time_zone
+        The site's zone, such as "Europe/Rome" or "UTC-7", for Unix time stamps.
+    layout
+        A saved layout's file, which says how a sheet is read.
+    save_layout
+        Write how the sheets were read to this .json file.
     confirm
         State that something which was questioned is real, as the question words it.
     units
@@ -1925,7 +2687,7 @@ def fit_equation(
     caption
         Each photograph's caption, in order. Otherwise its file's name.
     conclusions
-        The engineer's own conclusions, printed above the signatures.
+        Your own conclusions, for the report.
     author
         Author, for the report's heading.
     checker
@@ -1934,25 +2696,36 @@ def fit_equation(
         Your firm's details and logo, as `situcrete firm` saves them.
     photo
         A photograph for the report, as JPEG or PNG. There may be several.
+    word_template
+        Your firm's Word document (.docx or .dotx). A Word report takes its styles, header and footer.
     """
 
 def use_equations(
     table: TableInput | None = None,
     *,
+    core_results: TableInput | None = None,
     region: Iterable[str] | str | None = (),
     core_size: str | None = None,
     rebound_rule: Literal[
-        "en12504-2", "en12504-2-2012", "en12504-2-2001", "astm-c805", "jgj-t23", "median"
+        "en12504-2", "en12504-2-2012", "en12504-2-2001", "astm-c805", "is516", "jgj-t23", "median"
     ] = "en12504-2",
     core_correction: Literal["en13791", "astm-c42", "aci214.4r", "dolce-masi"] = "en13791",
+    anvil: float | None = None,
+    anvil_nominal: float = 80.0,
     name: Iterable[str] | str | None = (),
     value: Iterable[str] | Mapping[str, str | float] | str | None = (),
     column: Iterable[str] | Mapping[str, str | float] | str | None = (),
     row: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    cell: Iterable[str] | Mapping[str, str | float] | str | None = (),
     empty: Iterable[str] | Mapping[str, str | float] | str | None = (),
-    sheet: str | None = None,
+    sheet: Iterable[str] | Mapping[str, str | float] | str | None = (),
     second_sheet: str | None = None,
     encoding: str | None = None,
+    decimal: Literal["point", "comma"] | None = None,
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+    time_zone: str | None = None,
+    layout: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    save_layout: str | None = None,
     confirm: Iterable[str] | Mapping[str, str | float] | str | None = (),
     units: Literal["si", "us"] = "si",
     project: str = "",
@@ -1968,16 +2741,34 @@ def use_equations(
     checker: str = "",
     firm: FilePath | None = None,
     photo: Sequence[FilePath] | FilePath | None = None,
+    word_template: FilePath | None = None,
 ) -> EquationUse:
-    """List the published equations, evaluate them on `table` or on `value`, and rank them against cores.
-
-    `catalogue` describes each equation, `values` holds its results, and `ranking` its errors on the cores.
-    For example, `use_equations(name="aci318", value={"fc": 30})`.
+    """List the published equations, evaluate them, and rank them against cores or measured moduli.
 
     Parameters
     ----------
     table
+        A survey, or specimens with strengths, moduli and densities. Without it, the option `value` is used.
+    core_results
+        The laboratory's sheet, where a survey's cores are in a file of their own.
+
+    Returns
+    -------
+    EquationUse
+        `catalogue` describes each equation and `values` holds its results, in MPa or GPa. `ranking` holds
+        its errors on the cores, and `modulus_ranking` those on the measured static moduli.
+
+    Examples
+    --------
+    >>> use_equations(name="aci318", value={"fc": 25}).values["aci318"].tolist()
+    [23.5]
+
+    Other Parameters
+    ----------------
+    table
         Readings, with cores to rank against; or strengths, moduli and densities.
+    core_results
+        The laboratory's sheet: a row for each core, which is joined to the survey by its location.
     region
         The columns that together make a region, as in "floor,element".
     core_size
@@ -1985,23 +2776,39 @@ def use_equations(
     rebound_rule
         How a location's impacts become one rebound number.
     core_correction
-        How cores are corrected for the estimate. Each route uses its own.
+        How cores are corrected for the estimate. Each standard uses its own.
+    anvil
+        The hammer's mean reading on its steel anvil, if the file has none.
+    anvil_nominal
+        What the hammer should read on that anvil.
     name
         The equations to use. By default, all that the values allow.
     value
         A value to put in, such as "rebound=35" or "velocity=4.1 km/s".
     column
-        Say what a column is: "Speed=velocity (km/s)", or "Remarks=ignore".
+        Say what a column is: "Speed=velocity (km/s)", or "Old=ignore".
     row
-        Say what rows are, by number: "14=data", or "3,8-10=ignore".
+        Say what rows are: "14=data", "3,8-10=ignore" or "4-5=header".
+    cell
+        Say what some text in a column means: "Direction: sufit=up".
     empty
         Text that means no reading, such as "#N/A".
     sheet
-        The workbook sheet to read.
+        A workbook's sheet to read. Several are read as one table.
     second_sheet
         The sheet to read of the job's second table.
     encoding
         A text file's code page, such as cp1254 or gbk.
+    decimal
+        The decimal mark, where a number such as 4,200 could be read either way.
+    date_order
+        The order of day, month and year, where the dates cannot show it.
+    time_zone
+        The site's zone, such as "Europe/Rome" or "UTC-7", for Unix time stamps.
+    layout
+        A saved layout's file, which says how a sheet is read.
+    save_layout
+        Write how the sheets were read to this .json file.
     confirm
         State that something which was questioned is real, as the question words it.
     units
@@ -2023,7 +2830,7 @@ def use_equations(
     caption
         Each photograph's caption, in order. Otherwise its file's name.
     conclusions
-        The engineer's own conclusions, printed above the signatures.
+        Your own conclusions, for the report.
     author
         Author, for the report's heading.
     checker
@@ -2032,6 +2839,8 @@ def use_equations(
         Your firm's details and logo, as `situcrete firm` saves them.
     photo
         A photograph for the report, as JPEG or PNG. There may be several.
+    word_template
+        Your firm's Word document (.docx or .dotx). A Word report takes its styles, header and footer.
     """
 
 def design_rubber(
@@ -2047,10 +2856,16 @@ def design_rubber(
     required_strength: float | str | None = None,
     column: Iterable[str] | Mapping[str, str | float] | str | None = (),
     row: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    cell: Iterable[str] | Mapping[str, str | float] | str | None = (),
     empty: Iterable[str] | Mapping[str, str | float] | str | None = (),
-    sheet: str | None = None,
+    sheet: Iterable[str] | Mapping[str, str | float] | str | None = (),
     second_sheet: str | None = None,
     encoding: str | None = None,
+    decimal: Literal["point", "comma"] | None = None,
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+    time_zone: str | None = None,
+    layout: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    save_layout: str | None = None,
     confirm: Iterable[str] | Mapping[str, str | float] | str | None = (),
     units: Literal["si", "us"] = "si",
     project: str = "",
@@ -2066,13 +2881,27 @@ def design_rubber(
     checker: str = "",
     firm: FilePath | None = None,
     photo: Sequence[FilePath] | FilePath | None = None,
+    word_template: FilePath | None = None,
 ) -> RubberDesign:
-    """Design a table of mixes, or with none: `design_rubber(control_strength=45, required_strength=30)`.
-
-    `mixes` holds the most rubber at which 95 % of tests should reach the required strength.
+    """Find the most rubber that keeps a required strength.
 
     Parameters
     ----------
+    table, equations
+        As in `estimate_rubber`.
+
+    Returns
+    -------
+    RubberDesign
+        `mixes` holds the most rubber, in kg/m³, at which 95 % of tests should reach the required strength.
+
+    Examples
+    --------
+    >>> design_rubber(control_strength=45, required_strength=30).mixes.lower.round().tolist()
+    [30.0]
+
+    Other Parameters
+    ----------------
     table
         A row for each mix, with its control and required strengths. Or give the options.
     equations
@@ -2092,17 +2921,29 @@ def design_rubber(
     required_strength
         The compressive strength to keep. In MPa.
     column
-        Say what a column is: "Speed=velocity (km/s)", or "Remarks=ignore".
+        Say what a column is: "Speed=velocity (km/s)", or "Old=ignore".
     row
-        Say what rows are, by number: "14=data", or "3,8-10=ignore".
+        Say what rows are: "14=data", "3,8-10=ignore" or "4-5=header".
+    cell
+        Say what some text in a column means: "Direction: sufit=up".
     empty
         Text that means no reading, such as "#N/A".
     sheet
-        The workbook sheet to read.
+        A workbook's sheet to read. Several are read as one table.
     second_sheet
         The sheet to read of the job's second table.
     encoding
         A text file's code page, such as cp1254 or gbk.
+    decimal
+        The decimal mark, where a number such as 4,200 could be read either way.
+    date_order
+        The order of day, month and year, where the dates cannot show it.
+    time_zone
+        The site's zone, such as "Europe/Rome" or "UTC-7", for Unix time stamps.
+    layout
+        A saved layout's file, which says how a sheet is read.
+    save_layout
+        Write how the sheets were read to this .json file.
     confirm
         State that something which was questioned is real, as the question words it.
     units
@@ -2124,7 +2965,7 @@ def design_rubber(
     caption
         Each photograph's caption, in order. Otherwise its file's name.
     conclusions
-        The engineer's own conclusions, printed above the signatures.
+        Your own conclusions, for the report.
     author
         Author, for the report's heading.
     checker
@@ -2133,6 +2974,8 @@ def design_rubber(
         Your firm's details and logo, as `situcrete firm` saves them.
     photo
         A photograph for the report, as JPEG or PNG. There may be several.
+    word_template
+        Your firm's Word document (.docx or .dotx). A Word report takes its styles, header and footer.
     """
 
 def estimate_rubber(
@@ -2149,10 +2992,16 @@ def estimate_rubber(
     replacement: Iterable[float | str] | float | str | None = (),
     column: Iterable[str] | Mapping[str, str | float] | str | None = (),
     row: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    cell: Iterable[str] | Mapping[str, str | float] | str | None = (),
     empty: Iterable[str] | Mapping[str, str | float] | str | None = (),
-    sheet: str | None = None,
+    sheet: Iterable[str] | Mapping[str, str | float] | str | None = (),
     second_sheet: str | None = None,
     encoding: str | None = None,
+    decimal: Literal["point", "comma"] | None = None,
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+    time_zone: str | None = None,
+    layout: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    save_layout: str | None = None,
     confirm: Iterable[str] | Mapping[str, str | float] | str | None = (),
     units: Literal["si", "us"] = "si",
     project: str = "",
@@ -2168,14 +3017,29 @@ def estimate_rubber(
     checker: str = "",
     firm: FilePath | None = None,
     photo: Sequence[FilePath] | FilePath | None = None,
+    word_template: FilePath | None = None,
 ) -> RubberEstimate:
-    """Estimate a table of mixes, or with none: `estimate_rubber(control_strength=40, rubber=[20, 40])`.
-
-    `mixes` holds each property with its 90 % interval and the relation that gave it.
-    `equations` may also be the `relations` of `fit_rubber`'s result.
+    """Estimate the strengths and the density of rubberized mixes from their controls.
 
     Parameters
     ----------
+    table
+        A row for each mix. Without it, the options describe the mixes.
+    equations
+        The `relations` of `fit_rubber`'s result, or its saved file. They go before the shipped ones.
+
+    Returns
+    -------
+    RubberEstimate
+        `mixes` holds each property (MPa, GPa, kg/m³), its 90 % interval, and the relation that gave it.
+
+    Examples
+    --------
+    >>> estimate_rubber(control_strength=40, rubber=[0, 40]).mixes.strength.round().tolist()
+    [40.0, 32.0]
+
+    Other Parameters
+    ----------------
     table
         A row for each mix, with its rubber content and its control's strength. Or give the options
         alone.
@@ -2198,17 +3062,29 @@ def estimate_rubber(
     replacement
         Or the shares of the control sand to replace, by volume. In %.
     column
-        Say what a column is: "Speed=velocity (km/s)", or "Remarks=ignore".
+        Say what a column is: "Speed=velocity (km/s)", or "Old=ignore".
     row
-        Say what rows are, by number: "14=data", or "3,8-10=ignore".
+        Say what rows are: "14=data", "3,8-10=ignore" or "4-5=header".
+    cell
+        Say what some text in a column means: "Direction: sufit=up".
     empty
         Text that means no reading, such as "#N/A".
     sheet
-        The workbook sheet to read.
+        A workbook's sheet to read. Several are read as one table.
     second_sheet
         The sheet to read of the job's second table.
     encoding
         A text file's code page, such as cp1254 or gbk.
+    decimal
+        The decimal mark, where a number such as 4,200 could be read either way.
+    date_order
+        The order of day, month and year, where the dates cannot show it.
+    time_zone
+        The site's zone, such as "Europe/Rome" or "UTC-7", for Unix time stamps.
+    layout
+        A saved layout's file, which says how a sheet is read.
+    save_layout
+        Write how the sheets were read to this .json file.
     confirm
         State that something which was questioned is real, as the question words it.
     units
@@ -2230,7 +3106,7 @@ def estimate_rubber(
     caption
         Each photograph's caption, in order. Otherwise its file's name.
     conclusions
-        The engineer's own conclusions, printed above the signatures.
+        Your own conclusions, for the report.
     author
         Author, for the report's heading.
     checker
@@ -2239,6 +3115,8 @@ def estimate_rubber(
         Your firm's details and logo, as `situcrete firm` saves them.
     photo
         A photograph for the report, as JPEG or PNG. There may be several.
+    word_template
+        Your firm's Word document (.docx or .dotx). A Word report takes its styles, header and footer.
     """
 
 def fit_rubber(
@@ -2248,10 +3126,16 @@ def fit_rubber(
     aggregate_density: float | str = 2650.0,
     column: Iterable[str] | Mapping[str, str | float] | str | None = (),
     row: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    cell: Iterable[str] | Mapping[str, str | float] | str | None = (),
     empty: Iterable[str] | Mapping[str, str | float] | str | None = (),
-    sheet: str | None = None,
+    sheet: Iterable[str] | Mapping[str, str | float] | str | None = (),
     second_sheet: str | None = None,
     encoding: str | None = None,
+    decimal: Literal["point", "comma"] | None = None,
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+    time_zone: str | None = None,
+    layout: Iterable[str] | Mapping[str, str | float] | str | None = (),
+    save_layout: str | None = None,
     confirm: Iterable[str] | Mapping[str, str | float] | str | None = (),
     units: Literal["si", "us"] = "si",
     project: str = "",
@@ -2267,13 +3151,29 @@ def fit_rubber(
     checker: str = "",
     firm: FilePath | None = None,
     photo: Sequence[FilePath] | FilePath | None = None,
+    word_template: FilePath | None = None,
 ) -> RubberFit:
     """Fit the relations of rubberized concrete to your own mixes.
 
-    `equations` holds each with its held-out error, beside `coefficients`, `predictions` and `not_fitted`.
-
     Parameters
     ----------
+    table
+        A row for each result, controls included, with its rubber content in kg/m³.
+
+    Returns
+    -------
+    RubberFit
+        `equations` holds each with its held-out error, beside `coefficients`, `predictions` and `not_fitted`.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> mixes = {"rubber (kg/m3)": [0, 20, 40, 60, 80], "density (kg/m3)": [2400, 2370, 2340, 2310, 2280]}
+    >>> fit_rubber(pd.DataFrame(mixes)).equations.equation[0]
+    'D = D0 - 1.5 × R'
+
+    Other Parameters
+    ----------------
     table
         A row for each result, controls included, with its rubber content and what was measured.
     rubber_density
@@ -2281,17 +3181,29 @@ def fit_rubber(
     aggregate_density
         Particle density of the aggregate that it replaces. In kg/m³.
     column
-        Say what a column is: "Speed=velocity (km/s)", or "Remarks=ignore".
+        Say what a column is: "Speed=velocity (km/s)", or "Old=ignore".
     row
-        Say what rows are, by number: "14=data", or "3,8-10=ignore".
+        Say what rows are: "14=data", "3,8-10=ignore" or "4-5=header".
+    cell
+        Say what some text in a column means: "Direction: sufit=up".
     empty
         Text that means no reading, such as "#N/A".
     sheet
-        The workbook sheet to read.
+        A workbook's sheet to read. Several are read as one table.
     second_sheet
         The sheet to read of the job's second table.
     encoding
         A text file's code page, such as cp1254 or gbk.
+    decimal
+        The decimal mark, where a number such as 4,200 could be read either way.
+    date_order
+        The order of day, month and year, where the dates cannot show it.
+    time_zone
+        The site's zone, such as "Europe/Rome" or "UTC-7", for Unix time stamps.
+    layout
+        A saved layout's file, which says how a sheet is read.
+    save_layout
+        Write how the sheets were read to this .json file.
     confirm
         State that something which was questioned is real, as the question words it.
     units
@@ -2313,7 +3225,7 @@ def fit_rubber(
     caption
         Each photograph's caption, in order. Otherwise its file's name.
     conclusions
-        The engineer's own conclusions, printed above the signatures.
+        Your own conclusions, for the report.
     author
         Author, for the report's heading.
     checker
@@ -2322,4 +3234,6 @@ def fit_rubber(
         Your firm's details and logo, as `situcrete firm` saves them.
     photo
         A photograph for the report, as JPEG or PNG. There may be several.
+    word_template
+        Your firm's Word document (.docx or .dotx). A Word report takes its styles, header and footer.
     """
