@@ -17,18 +17,16 @@ def every_notice_is_sound():
     """Whatever notice any test brings about is of a listed kind, and each of its answers is accepted."""
     codes = {code for kinds in NOTICE_KINDS.values() for code in kinds}
     inputs = {given.name for job in all_jobs().values() for given in job.inputs}
-    options = {
-        name: option for job in all_jobs().values() for name, option in options_of(job.settings).items()
-    }
+    options = [option for job in all_jobs().values() for option in options_of(job.settings).values()]
     make = Notice.__init__
 
     def make_and_check(notice, *arguments, **keywords):
         make(notice, *arguments, **keywords)
         assert notice.code in codes, f"add {notice.code} to core/notice_kinds.py"
         for answer in notice.answers:
-            assert answer.setting in options.keys() | inputs, answer
-            if answer.setting in options and options[answer.setting].choices:
-                assert answer.value in options[answer.setting].choices, answer
+            named = [option for option in options if option.name == answer.setting]
+            accepted = any(answer.value in option.choices or not option.choices for option in named)
+            assert accepted or answer.setting in inputs, answer
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Notice, "__init__", make_and_check)

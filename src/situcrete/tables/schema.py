@@ -54,19 +54,19 @@ class Derived:
         The quantities that `work` takes, as arrays. One may be the result of an earlier `Derived`.
     wording
         How it is found, for the record: "the load over the area".
-    fills
-        Without it, the column is only checked.
     share, margin
         Two values agree within this share, plus this much of the house unit.
+    fills
+        Without it, the column is only checked.
     """
 
     name: str
     inputs: tuple[str, ...]
     work: Callable[..., Any]
     wording: str
-    fills: bool = True
     share: float = 0.02
     margin: float = 0.0
+    fills: bool = True
 
 
 @dataclass(frozen=True, eq=False)
