@@ -1,4 +1,4 @@
-"""Writes docs/reference from the code: each command's options, each table's columns and the Python names.
+"""Writes docs/reference from the code: options, columns, questions and Python names.
 
 python -m tools.reference
 """
@@ -18,6 +18,7 @@ import situcrete
 from situcrete.cli.job_command import JobCommand
 from situcrete.cli.main import build
 from situcrete.commands import all_jobs, packages
+from situcrete.core.notice_kinds import NOTICE_KINDS
 from situcrete.core.notices import Answer, Notice, Place, name_settings
 from situcrete.core.settings import flag_of
 from situcrete.result import Result
@@ -26,13 +27,20 @@ FOLDER = Path(__file__).parents[1] / "docs" / "reference"
 HEAD = "<!-- Written by `python -m tools.reference` from the code. Do not edit. -->"
 SECTION = re.compile(r"^(\w[\w ]*)\n-{4,}\n", re.MULTILINE)
 ENTRY = re.compile(r"(?P<names>[a-z_*][\w*]*(?:, [a-z_]\w*)*)(?: ?: (?P<text>.*))?")
+SECOND_ENTRY = re.compile(r"(?<=\.) (?=[a-z_]+: )")  # on the line of the first
+REPEATS, FILLS_DOWN = "→", "↓"
 SPELLINGS_SHOWN = 6
 KINDS = {"text": "text", "flag": "yes or no", "moment": "date and time", "size": "a size"}
 
 
 def pages():
     """Each page's text, by its file's name."""
-    parts = {"options.md": options_page(), "columns.md": columns_page(), "python.md": python_page()}
+    parts = {
+        "options.md": options_page(),
+        "columns.md": columns_page(),
+        "questions.md": questions_page(),
+        "python.md": python_page(),
+    }
     return {name: "\n\n".join([HEAD, *filter(None, page)]) + "\n" for name, page in parts.items()}
 
 
@@ -43,6 +51,23 @@ def table(headings, rows):
 
 def anchor(heading):
     return heading.lower().replace(":", "").replace(" ", "-")
+
+
+def link(heading):
+    return f"[{heading}](#{anchor(heading)})"
+
+
+def table_of_new_rows(headings, rows, section, first_shown):
+    """A row stands once on a page. Later sections name it, and link to the section that has it."""
+    by_section = {}
+    for row in rows:
+        by_section.setdefault(first_shown.setdefault(row, section), []).append(row)
+    new = by_section.pop(section, None)
+    if new:
+        yield table(headings, new)
+    for earlier, repeated in by_section.items():
+        names = ", ".join(row[0] for row in repeated)
+        yield f"{'Also' if new else headings[0] + ','} as in {link(earlier)}: {names}."
 
 
 def prose(text):
@@ -72,11 +97,18 @@ def options_page():
         [[f"[`{name}`](#{anchor(name)})", command.short_help] for name, command in commands.items()],
     )
     yield "## Options of every job"
-    yield from _option_tables(groups["assess"], lambda row: row in shared)
+    for heading, rows in groups["assess"].items():
+        if common := [row for row in rows if row in shared]:
+            yield table([heading, "Meaning"], common)
+    first_shown = {}
     for name, command in commands.items():
         yield f"## {name}"
-        yield with_flags(command.help)
-        yield from _option_tables(groups[name], lambda row: row not in shared)
+        yield with_flags(command.help).replace("FILE: ", "**FILE**: ")
+        for position, (heading, rows) in enumerate(groups[name].items()):
+            own = [row for row in rows if row not in shared]
+            # The usual options come first, and are worth reading in place.
+            shown = first_shown if position else {}
+            yield from table_of_new_rows([heading, "Meaning"], own, name, shown)
 
 
 def _commands(group, prefix=""):
@@ -90,16 +122,14 @@ def _commands(group, prefix=""):
 def _option_groups(command):
     groups = command.groups if isinstance(command, JobCommand) else {"Options": command.params}
     context = click.Context(command)
-    return {
-        heading: list(filter(None, (option.get_help_record(context) for option in options)))
-        for heading, options in groups.items()
-    }
+    return {heading: list(_option_rows(options, context)) for heading, options in groups.items()}
 
 
-def _option_tables(groups, wanted):
-    for heading, rows in groups.items():
-        if kept := [[f"`{row[0]}`", with_flags(row[1])] for row in rows if row[1] and wanted(row)]:
-            yield table([heading, "Meaning"], kept)
+def _option_rows(options, context):
+    for option in options:
+        flag, meaning = option.get_help_record(context) or ("", "")
+        if meaning:
+            yield f"`{flag}`", with_flags(meaning)
 
 
 def columns_page():
@@ -108,39 +138,43 @@ def columns_page():
         "A header may be a column's name or any of its other spellings, in any case, and may carry a unit: "
         "`UPV (km/s)`. A value outside the range is refused. [Files](../files.md) says how a sheet is read."
     )
-    first_shown = {}
+    yield (
+        f"- {REPEATS} Numbered columns may repeat it, as in `rebound 1`, `rebound 2`.\n"
+        f"- {FILLS_DOWN} It may be written once, and then holds for the empty cells under it."
+    )
+    uses = {}
     for job in all_jobs().values():
         for taken in job.inputs:
-            quantities = taken.schema.quantities if taken.schema else taken.quantities
-            if not quantities:
-                continue
-            title = (
-                job.command if taken is job.inputs[0] else f"{job.command}: {taken.name.replace('_', ' ')}"
-            )
-            rows = tuple(map(_column_row, quantities))
-            yield f"## {title}"
-            yield with_flags(taken.help)
-            if (first := first_shown.setdefault(rows, title)) != title:
-                yield f"The columns are those of [{first}](#{anchor(first)})."
-                continue
-            yield table(["Column", "Holds", "Values", "Other spellings"], rows)
-            derived = taken.schema.derived if taken.schema else ()
-            yield "\n".join(
-                f"- `{column.name.replace('_', ' ')}` may be worked out as {column.wording}."
-                for column in derived
-            )
+            if rows := tuple(map(_column_row, taken.schema.quantities if taken.schema else taken.quantities)):
+                usage = job.command if taken is job.inputs[0] else f"{job.command} {flag_of(taken.name)}"
+                uses.setdefault(rows, {})[usage] = taken
+    first_shown = {}
+    for rows, inputs in uses.items():
+        (title, taken), *others = inputs.items()
+        yield f"## {title}"
+        yield with_flags(taken.help)
+        if others:
+            yield f"The same for {', '.join(f'`{usage}`' for usage, _ in others)}."
+        yield from table_of_new_rows(
+            ["Columns", "Holds", "Values", "Other spellings"], rows, title, first_shown
+        )
+        yield _derived_columns(taken.schema.derived if taken.schema else ())
 
 
 def _column_row(quantity):
-    holds = [prose(quantity.help)]
-    if quantity.repeats:
-        holds.append("Numbered columns may repeat it.")
-    if quantity.fills_down:
-        holds.append("It may be written once for its group.")
-    spellings = ", ".join(quantity.spellings[:SPELLINGS_SHOWN])
-    if (more := len(quantity.spellings) - SPELLINGS_SHOWN) > 0:
+    marks = REPEATS * bool(quantity.repeats) + FILLS_DOWN * bool(quantity.fills_down)
+    others = [word.strip() for word in quantity.spellings if word.strip() != quantity.label]
+    spellings = ", ".join(others[:SPELLINGS_SHOWN])
+    if (more := len(others) - SPELLINGS_SHOWN) > 0:
         spellings += f", and {more} more"
-    return f"`{quantity.label}`", " ".join(holds), _values(quantity), prose(spellings)
+    return f"`{quantity.label}` {marks}".strip(), prose(quantity.help), _values(quantity), prose(spellings)
+
+
+def _derived_columns(derived):
+    ways = {}
+    for column in derived:
+        ways.setdefault(column.name.replace("_", " "), {})[column.wording] = None
+    return " ".join(f"`{name}` may be worked out as {', or '.join(way)}." for name, way in ways.items())
 
 
 def _values(quantity):
@@ -153,29 +187,38 @@ def _values(quantity):
     return f"{span} {quantity.unit}".strip() or "a number"
 
 
+def questions_page():
+    yield "# Questions, warnings and notes"
+    yield (
+        "Whatever situcrete has to say beside its figures has one of these codes. One kind may be a note, "
+        "a warning or a question, by how much hangs on it. "
+        "[Verdicts and questions](../verdicts.md) says how to answer, and how a program reads them."
+    )
+    for heading, kinds in NOTICE_KINDS.items():
+        yield f"## {heading}"
+        yield table(["Code", "Means"], [[f"`{code}`", prose(text)] for code, text in kinds.items()])
+
+
 def python_page():
     yield "# Python names"
     yield (
-        "Each function also takes [its command's options](options.md) as keywords. "
-        "[In Python](../python.md) says what they all have in common."
+        "Each function also takes [its command's options](options.md) as keywords, and returns "
+        "[a result](#results). [In Python](../python.md) says what they all have in common. "
+        "The examples run after `import situcrete` and `from situcrete import *`, "
+        "in a folder that `situcrete examples` has filled."
     )
-    results = {}
     for name in (name for package in packages() for name in package.__all__):
         function = getattr(situcrete, name)
+        job = getattr(function, "job", None)
         yield f"## {name}"
         yield f"`situcrete.{name}{_own_signature(function)}`"
-        if job := getattr(function, "job", None):
-            result = _result_class(job)
-            results[result] = None
-            yield (
-                f"Command: [`{job.command}`](options.md#{anchor(job.command)}). "
-                f"Result: [`{result.__name__}`](#{anchor(result.__name__)})."
-            )
+        if job:
+            yield f"Its command is [`{job.command}`](options.md#{anchor(job.command)})."
         yield from docstring(inspect.getdoc(function).partition("\n\nOther Parameters\n")[0])
+        if job:
+            yield from _class_entry(_result_class(job), left_out=dir(Result))
     yield "## Results"
     yield from _class_entry(Result, left_out=("document", "with_given_names"))
-    for result in results:
-        yield from _class_entry(result, left_out=dir(Result))
     yield "## Errors and notices"
     for kind in (situcrete.InputError, Notice, Answer, Place):
         yield f"### {kind.__name__}"
@@ -199,19 +242,22 @@ def _own_signature(function):
 
 
 def _class_entry(result, left_out):
+    description = "\n\n".join(docstring(inspect.getdoc(result)))
     yield f"### {result.__name__}"
-    yield from docstring(inspect.getdoc(result))
-    if tables := [f"`{member.name}`" for member in fields(result) if "DataFrame" in str(member.type)]:
-        yield f"Tables: {', '.join(tables)}."
+    yield description
+    described = set(re.findall(r"\w+", " ".join(re.findall(r"`.*?`", description))))
+    tables = [member.name for member in fields(result) if "DataFrame" in str(member.type)]
+    if others := [f"`{name}`" for name in tables if name not in described]:
+        yield f"It also holds {', '.join(others)}."
     for name, member in inspect.getmembers(result):
         if name.startswith("_") or name in left_out or not member.__doc__:
             continue
         if inspect.isfunction(member):
-            arguments = ", ".join(list(inspect.signature(member).parameters)[1:])
-            yield f"#### {result.__name__}.{name}({arguments})"
+            arguments = re.sub(r"^\(self(, )?", "(", str(_own_signature(member)))
+            yield f"#### `{result.__name__}.{name}{arguments}`"
             yield from docstring(inspect.getdoc(member))
         elif isinstance(member, property):
-            yield f"#### {result.__name__}.{name}"
+            yield f"#### `{result.__name__}.{name}`"
             yield from docstring(inspect.getdoc(member))
 
 
@@ -232,10 +278,10 @@ def _paragraphs(text):
             yield f"```pycon\n{paragraph}\n```"
             continue
         lines = []
-        for line in paragraph.splitlines():
+        for line in SECOND_ENTRY.sub("\n", paragraph).splitlines():
             if entry := ENTRY.fullmatch(line):
                 lines.append(f"- `{entry['names']}`: {prose(entry['text'] or '')}".rstrip())
-            elif lines:
+            elif lines and not line.lstrip().startswith("- "):
                 # A line under "name : type" starts the description.
                 lines[-1] += "." * _ends_in_type(lines[-1], line) + f" {prose(line.strip())}"
             else:
