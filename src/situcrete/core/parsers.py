@@ -94,7 +94,7 @@ def sides_in(text: str) -> list[Amount]:
 def grades_in(text: str) -> list[Grade]:
     """Each class or grade in `text`: C30/37, C30, M25, Rck 30, HA-25. A core may be called C30 too."""
     return [
-        Grade((found[1] or found[4]).upper(), tuple(int(each) for each in found.group(2, 3, 5) if each))
+        Grade((found[1] or found[4]).upper(), tuple(int(digits) for digits in found.group(2, 3, 5) if digits))
         for found in _CLASS.finditer(text)
     ]
 

@@ -24,7 +24,7 @@ def try_other_readings(
         if notice.severity == "question":
             questions.append(notice)
             continue
-        changes = (_change(each, settings, compare) for each in notice.answers if each.cautious)
+        changes = (_change(answer, settings, compare) for answer in notice.answers if answer.cautious)
         if change := next(filter(None, changes), ""):
             questions.append(replace(notice, severity="question", text=f"{notice.text} {change}"))
     if questions:

@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 
 from situcrete.core.errors import InputError
 from situcrete.core.glossary import Quantity
-from situcrete.core.notices import Answer, Notice
+from situcrete.core.notices import Notice
 from situcrete.tables.body import Body, cut
 from situcrete.tables.cells import Cells
 from situcrete.tables.grid import Grid
 from situcrete.tables.layout import Column, Layout
-from situcrete.tables.schema import IGNORE, Derived, Schema
+from situcrete.tables.schema import Derived, Schema, ignoring
 from situcrete.tables.table import REPEAT, Table
 from situcrete.tables.values import read_values
 
@@ -91,21 +91,15 @@ def _lengthwise(
     spread: Values = {}
     for (_, across), values in read.items():
         for name, column in values.items() if across else ():
-            spread.setdefault(name, np.full((len(body), len(labels)), np.nan))[:, labels.index(across)] = (
-                column
-            )
+            side_by_side = spread.setdefault(name, np.full((len(body), len(labels)), np.nan))
+            side_by_side[:, labels.index(across)] = column
     kept = np.asarray(~np.isnan(list(spread.values())).all(axis=0))
     kept[~kept.any(axis=1), 0] = True  # a row with no value at all still has to be seen
     entries, places = np.nonzero(kept)
     keys = {REPEAT: np.array(labels, dtype=object)}
     if key := body.layout.across:
-        heading = replace(
-            body,
-            cells={key: Cells.of(labels)},
-            merged={},
-            rows=body.rows[[0] * len(labels)],
-            parts=body.parts[[0] * len(labels)],
-        )
+        # The headers are read as a column of their own, at the address of the first row.
+        heading = replace(body.with_rows(np.zeros(len(labels), np.intp)), cells={key: Cells.of(labels)})
         keys = read_values(heading, [Column(key, key, unit=schema[key].unit, decimal=".")], schema[key])
     return entries, {
         **{name: column[entries] for name, column in whole.items()},
@@ -118,21 +112,17 @@ def _with_derived(table: Table, derived: Derived) -> Table:
     if not all(name in table for name in derived.inputs) or not (derived.fills or derived.name in table):
         return table
     with np.errstate(all="ignore"):
-        worked = np.asarray(
-            derived.work(*(table.frame[name].to_numpy() for name in derived.inputs)), dtype=float
-        )
+        worked = np.asarray(derived.work(*map(table.numbers, derived.inputs)), dtype=float)
     typed, quantity = table.numbers(derived.name), table.schema[derived.name]
     filled = np.isnan(typed) & ~np.isnan(worked) & derived.fills
     if (impossible := filled & ((worked < quantity.possible[0]) | (worked > quantity.possible[1]))).any():
         value = f"{worked[impossible][0]:.4g} {quantity.unit}".strip()
         cause = f"The {quantity.label}, as {derived.wording}, is {value}, which is not possible"
-        table.refuse(
-            impossible, cause, "Correct the cells, or the units in their headers", derived.inputs[-1]
-        )
+        mend = "Correct the cells, or the units in their headers"
+        table.refuse(impossible, cause, mend, derived.inputs[-1])
     if filled.any():
-        table = table.with_notices(
-            table.notice("derived-column", "note", f"The {quantity.label} is {derived.wording}.")
-        )
+        text = f"The {quantity.label} is {derived.wording}."
+        table = table.with_notices(table.notice("derived-column", "note", text))
     differ = np.abs(worked - typed) > derived.margin + derived.share * np.abs(typed)
     if differ.any() and (header := table.header(derived.name)):
         at = int(differ.argmax())
@@ -141,11 +131,8 @@ def _with_derived(table: Table, derived: Derived) -> Table:
             f'Column "{header}" disagrees with {derived.wording} in {table.rows_named(differ)}:'
             f" {typed[at]:.4g} against {f'{worked[at]:.4g} {quantity.unit}'.strip()}."
         )
-        answers = [
-            Answer(f'"{header}" is right', "column", f"{source}={IGNORE}"),
-            Answer(f"It is {derived.wording}", "column", f"{header}={IGNORE}"),
-        ]
-        table = table.with_notices(
-            table.notice("said-twice", "question", text, at=at, column=header, answers=answers[not source :])
-        )
+        answers = [ignoring(source, f'"{header}" is right')] if source else []
+        answers.append(ignoring(header, f"It is {derived.wording}"))
+        question = table.notice("said-twice", "question", text, at=at, column=header, answers=answers)
+        table = table.with_notices(question)
     return table.assign(**{derived.name: np.where(filled, worked, typed)})

@@ -64,6 +64,10 @@ class Body:
             parts=self.parts[kept],
         )
 
+    def filled(self, headers: Sequence[str]) -> Bools:
+        """The entries that have a value under any of these headers."""
+        return np.asarray(np.any([self.cells[header].filled for header in headers], axis=0))
+
     def find(self, name: str) -> str:
         """The header that a user means by `name`, whatever its case, with or without its unit."""
         for spell in (str, key, lambda text: key(split_header(text)[0])):
@@ -75,14 +79,10 @@ class Body:
 
     def header(self, name: str) -> str | None:
         """The user's own header for a quantity, or for one of its repeats such as "rebound_3"."""
-        return next(
-            (
-                column.header
-                for column in self.layout.columns
-                if name in (column.meaning, f"{column.meaning}_{column.repeat}")
-            ),
-            None,
-        )
+        for column in self.layout.columns:
+            if name in (column.meaning, f"{column.meaning}_{column.repeat}"):
+                return column.header
+        return None
 
     def place(self, at: int | None = None, column: str | None = None) -> Place:
         """The address of the entry at this position, under a header or a quantity's name."""
@@ -93,11 +93,8 @@ class Body:
         file = f'{self.name}, sheet "{part.sheet}"' if SHEETS in self.cells else self.name
         file = part.sheet if self.grid.files else file
         if part.transposed:
-            return Place(
-                file,
-                self.headers[header].at + 1 if header and header in self.headers else None,
-                column_letters(row),
-            )
+            header_row = self.headers[header].at + 1 if header and header in self.headers else None
+            return Place(file, header_row, column_letters(row))
         return Place(file, row, header)
 
     def notice(
@@ -153,8 +150,7 @@ class Body:
         """The entries that the user has called data, as all those of a report's workbook are."""
         stated = np.full(len(self), self.grid.own)
         for number, part in enumerate(self.layout.parts):
-            rows = [row for row, role in part.roles.items() if role == "data"]
-            stated |= (self.parts == number) & np.isin(self.rows, rows)
+            stated |= (self.parts == number) & np.isin(self.rows, part.rows_with("data"))
         return stated
 
     def _by_part(self, chosen: Bools | Ints) -> list[tuple[Part, list[int]]]:
@@ -201,8 +197,8 @@ def cut(grid: Grid, layout: Layout, second: bool = False) -> Body:
     cells = dict(body.cells)
     for header in cells if empty or layout.cells else ():
         meant = {text.casefold(): new for text, new in {**empty, **layout.cells.get(header, {})}.items()}
-        new = cells[header].map(lambda text, meant=meant: meant.get(text.casefold()))  # type: ignore[misc]
-        cells[header] = cells[header].replaced(np.not_equal(new, np.array(None)), new)
+        texts = {text: meant.get(text.casefold()) for text in cells[header].distinct}
+        cells[header] = cells[header].translated(texts.get)
     return replace(body, cells=cells)
 
 
@@ -213,7 +209,7 @@ def _cut_part(grid: Grid, layout: Layout, number: int, second: bool) -> Body:
     rows, headers, cells, merged = view.rows[data], dict[str, Header](), {}, {}
     notes = [
         Note(text, Place(grid.name, None if part.transposed else row), row < part.header[0])
-        for row in (*range(1, part.header[0]), *(row for row, role in part.roles.items() if role == "note"))
+        for row in (*range(1, part.header[0]), *part.rows_with("note"))
         if (text := view.sentence(row))
     ]
     for header, column in zip(view.headers, view.columns, strict=True):
@@ -224,10 +220,9 @@ def _cut_part(grid: Grid, layout: Layout, number: int, second: bool) -> Body:
             name = header.name or f"unnamed {header.at + 1}"
             headers[name], cells[name] = replace(header, at=at, name=name), column[data]
             merged[name] = view.sheet.merged[rows - 1, at]
-    if headings := sorted(row for row, role in part.roles.items() if role == "heading"):
-        cells[HEADINGS] = Cells.of([ABOVE_ANY_HEADING, *map(view.sentence, headings)])[
-            np.searchsorted(headings, rows)
-        ]
+    if headings := part.rows_with("heading"):
+        names = Cells.of([ABOVE_ANY_HEADING, *map(view.sentence, headings)])
+        cells[HEADINGS] = names[np.searchsorted(headings, rows)]
     if len(layout.parts) > 1:
         cells[SHEETS if part.name == part.sheet else BLOCKS] = Cells.of([part.name])[np.zeros_like(rows)]
     elif not headings and len(runs := np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1)) > 1:
@@ -240,17 +235,11 @@ def _stacked(bodies: list[Body]) -> Body:
     """The parts one under another. A column that one of them lacks is empty there."""
     headers = {name: header for body in bodies for name, header in body.headers.items()}
     names = list(dict.fromkeys(name for body in bodies for name in body.cells))
-    raw = np.vstack(
-        [
-            np.column_stack(
-                [
-                    body.cells[name].raw if name in body.cells else np.full(len(body), "", object)
-                    for name in names
-                ]
-            )
-            for body in bodies
-        ]
-    )
+    blocks = []
+    for body in bodies:
+        empty = np.full(len(body), "", object)
+        blocks.append([body.cells[name].raw if name in body.cells else empty for name in names])
+    raw = np.hstack(blocks).T
     return replace(
         bodies[0],
         headers=headers,

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import date, time, timedelta
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -33,8 +33,15 @@ _NAME_OR_STAMP = re.compile(r"([A-Za-z]+-?\d+)|\d+[-/.]\d\d[-/.]\d+[ T]\d\d:[\d:
 _DURATION = re.compile(r"(?:(?P<days>\d{1,4}) days?,? )?(\d{1,5}):([0-5]\d)(?::([0-5]\d))?")
 _SAMPLE = 500  # different values that are enough to show a decimal mark
 
-_Said = tuple[str, int, float, float, str]
-"""Text, kind, the number with a decimal point and with a decimal comma, and the unit typed after it."""
+
+class _Cell(NamedTuple):
+    """What one cell says. Its number is kept under either decimal mark, since 4,200 can be read two ways."""
+
+    text: str
+    kind: int
+    with_point: float = math.nan
+    with_comma: float = math.nan
+    unit: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -153,31 +160,38 @@ class Cells:
     def replaced(self, where: Bools, cells: Any) -> "Cells":
         return Cells.of(np.where(where, cells, self.raw)) if where.any() else self
 
-    def filled_down(self, gaps: Bools) -> "Cells":
-        """With each of the `gaps` holding the cell above it."""
+    def translated(self, read: Callable[[str], str | None]) -> "Cells":
+        """With what `read` gives for a cell's text in its place, unless that is None."""
+        meant = self.map(read)
+        return self.replaced(pd.notna(meant), meant)
+
+    def filled_down(self, gaps: Bools | None = None) -> "Cells":
+        """With each empty cell, or each of the `gaps`, holding the cell above it."""
+        gaps = ~self.filled if gaps is None else gaps
         return self[np.maximum.accumulate(np.where(gaps, 0, np.arange(len(self))))]
 
 
-def _understand(cell: Any) -> _Said:
+def _understand(cell: Any) -> _Cell:
+    """The commonest forms are tried first, for speed."""
     if type(cell) is str and (usual := _NAME_OR_STAMP.fullmatch(cell)):
-        return cell, WORD if usual[1] else DATE, math.nan, math.nan, ""
+        return _Cell(cell, WORD if usual[1] else DATE)
     text = cell_text(cell)
     if not isinstance(cell, str):
         if isinstance(cell, timedelta):
             hours = cell.total_seconds() / 3600
-            return text, DATE, hours, hours, "h"
+            return _Cell(text, DATE, hours, hours, "h")
         if text and isinstance(cell, float | int | np.number) and not isinstance(cell, bool):
-            return text, NUMBER, float(cell), float(cell), ""
+            return _Cell(text, NUMBER, float(cell), float(cell))
     if _PLAIN.fullmatch(text):
-        return text, NUMBER, float(text), float(text), ""
+        return _Cell(text, NUMBER, float(text), float(text))
     if _ISO_DATE.match(text):
-        return text, DATE, math.nan, math.nan, ""
+        return _Cell(text, DATE)
     if text.lower() in NO_VALUE:
-        return "NA" if text == "NA" else "", EMPTY, math.nan, math.nan, ""  # NA may name a location
+        return _Cell("NA" if text == "NA" else "", EMPTY)  # NA may name a location
     if duration := _DURATION.fullmatch(text):
         days, whole, minutes, seconds = (int(part or 0) for part in duration.groups())
         hours = 24 * days + whole + minutes / 60 + seconds / 3600
-        return text, DATE, hours, hours, "h"
+        return _Cell(text, DATE, hours, hours, "h")
     if not text[0].isalpha() or text[0] in "Øø":
         digits, typed = split_number(text.lstrip("Øø⌀")) or ("", "")
         unit = find_unit(typed) if typed else ""
@@ -185,6 +199,6 @@ def _understand(cell: Any) -> _Said:
         if unit is not None and with_point is not None and with_comma is not None:
             # "7d" can be read as an age, but with one letter it is as likely a name, as "2C" is.
             name_like = len(typed) == 1 and typed.isalpha() and " " not in text
-            return text, WORD if name_like else NUMBER, with_point, with_comma, unit
+            return _Cell(text, WORD if name_like else NUMBER, with_point, with_comma, unit)
     dated = isinstance(cell, date | time) or (len(text) > 2 and (DATED.match(text) or CLOCK.fullmatch(text)))
-    return text, DATE if dated else WORD, math.nan, math.nan, ""
+    return _Cell(text, DATE if dated else WORD)

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
+from itertools import chain
 
 import numpy as np
 
@@ -27,7 +29,7 @@ def sides(cells: Cells) -> list[Cells]:
         found = [f"{amount.value} {amount.unit}" for amount in sides_in(text)] or [text and f"{text}?"]
         return "".join(found[at : at + 1])
 
-    return [Cells.of(cells.map(lambda text, at=at: side(text, at))) for at in range(3)]  # type: ignore[misc]
+    return [Cells.of(cells.map(partial(side, at=at))) for at in range(3)]
 
 
 def share_readable(cells: Cells, quantity: Quantity) -> float:
@@ -48,9 +50,8 @@ def share_readable(cells: Cells, quantity: Quantity) -> float:
 
 def without_limits(cells: Cells, quantity: Quantity) -> Cells:
     """With the plain number in place of a limit such as "<1", or of words that the quantity can `read`."""
-    if quantity.kind == "number" and quantity.read:
-        meant = cells.map(quantity.read) if cells.share(WORD) > 0 else np.array(None)
-        cells = cells.replaced(np.not_equal(meant, np.array(None)), meant)
+    if quantity.kind == "number" and quantity.read and cells.share(WORD) > 0:
+        cells = cells.translated(quantity.read)
     return Cells.of(cells.map(lambda text: text.lstrip("<≤= "))) if quantity.upper_limits else cells
 
 
@@ -63,6 +64,12 @@ def units_within(written: Floats, quantity: Quantity, units: Sequence[str], *, u
         for unit in (units if len(known) else ())
         if all(low <= convert(np.median(known), unit, quantity.unit) <= high for low, high in spans)
     ]
+
+
+def likeliest_units(written: Floats, quantity: Quantity, units: Sequence[str]) -> list[str]:
+    """The units in which the median is usual, or failing that, possible."""
+    usual = units_within(written, quantity, units, usual=True)
+    return usual or units_within(written, quantity, units, usual=False)
 
 
 def stated_unit(header: str, cells: Cells) -> str:
@@ -81,13 +88,8 @@ def fitting_units(header: str, cells: Cells, quantity: Quantity, *, usual: bool 
     units = ([own] if own else []) if stated else quantity.guesses or [quantity.unit]
     cells = sides(cells)[0] if quantity.kind == "size" else without_limits(cells, quantity)
     marks = ".," if cells.doubtful.any() else "."
-    return list(
-        {
-            unit: mark
-            for mark in marks
-            for unit in units_within(cells.numbers(mark), quantity, units, usual=usual)
-        }
-    )
+    fitting = (units_within(cells.numbers(mark), quantity, units, usual=usual) for mark in marks)
+    return list(dict.fromkeys(chain(*fitting)))
 
 
 def counts_rows(cells: Cells) -> bool:

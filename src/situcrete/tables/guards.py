@@ -17,7 +17,7 @@ from situcrete.core.wording import listed
 from situcrete.tables.body import IMPLIED
 from situcrete.tables.cells import WORD
 from situcrete.tables.fit import stated_unit
-from situcrete.tables.schema import IGNORE, REMARKS
+from situcrete.tables.schema import IGNORE, REMARKS, ignoring
 from situcrete.tables.table import Table
 
 _LEAST_RUN = 3  # rows that repeat earlier ones
@@ -52,7 +52,7 @@ def unread_columns(
             quantity for quantity in quantities if quantity.name in schema.main and stated_unit(header, cells)
         ]
         answers = table.meanings_for(header, missing or quantities, cautious=True)
-        answers += [Answer("Ignore this column", "column", f"{header}={IGNORE}"), *table.other_encoding()]
+        answers += [ignoring(header), *table.other_encoding()]
         labels = " or ".join(quantity.label for quantity in missing or quantities)
         text = f'Column "{header}" is not read, but its values could be {labels}.'
         yield table.notice(
@@ -67,10 +67,8 @@ def _sums_up_repeats(table: Table, numbers: Floats) -> bool:
     for meaning in {column.meaning for column in table.layout.columns if column.repeat}:
         columns = [column for column in table.layout.columns_of(meaning) if column.repeat]
         repeats = pd.DataFrame([table.cells[column.header].numbers(column.decimal) for column in columns])
-        error = np.fmin(np.abs(repeats.mean() - numbers), np.abs(repeats.median() - numbers)) / np.abs(
-            numbers
-        )
-        if (error < 0.04).sum() > 0.8 * np.isfinite(numbers).sum():
+        error = np.fmin(np.abs(repeats.mean() - numbers), np.abs(repeats.median() - numbers))
+        if (error < 0.04 * np.abs(numbers)).sum() > 0.8 * np.isfinite(numbers).sum():
             return True
     return False
 
@@ -87,7 +85,7 @@ def groupings(table: Table) -> Iterator[tuple[str, Texts]]:
         written_once = cells.filled[0] and cells.filled.sum() == count
         few = count <= _FEW_GROUPS or len(cells) >= _LARGE_GROUP * count
         if few and (written_once or cells.filled.mean() >= 0.8 or column.header in IMPLIED):
-            yield column.header, cells.filled_down(~cells.filled).texts
+            yield column.header, cells.filled_down().texts
 
 
 def said_in(table: Table, *, cells: bool = True) -> Iterator[tuple[str, str]]:
@@ -97,9 +95,7 @@ def said_in(table: Table, *, cells: bool = True) -> Iterator[tuple[str, str]]:
     for column in table.layout.columns if cells else ():
         own = table.cells[column.header]
         # Specimens may well be called C20 or T28C, and say nothing by that.
-        are_names = len(own.distinct) == len(own) > _LEAST_RUN and not any(
-            " " in text for text in own.distinct
-        )
+        are_names = len(own.distinct) == len(own) > _LEAST_RUN and " " not in "".join(own.distinct)
         if column.meaning in ("", REMARKS) and own.share(WORD) > 0 and not are_names:
             yield from ((f'Column "{column.header}"', text) for text in own.distinct[:_MOST_TEXTS])
 
@@ -160,13 +156,11 @@ def repeated_rows(table: Table, *conditions: str) -> Iterator[Notice]:
 def quoted_remarks(table: Table, used: Bools) -> Iterator[Notice]:
     """Words are for people: the remarks on the rows that a verdict rests on stand beside it."""
     for column in table.layout.columns:
+        if column.meaning not in ("", REMARKS) or column.header in IMPLIED:
+            continue
         cells = table.cells[column.header][used]
-        texts = (
-            cells.distinct[:_MOST_TEXTS]
-            if column.meaning in ("", REMARKS) and column.header not in IMPLIED
-            else []
-        )
-        texts = [text for text in texts if column.meaning or len(text.split()) >= _LEAST_WORDS]
+        least_words = 1 if column.meaning else _LEAST_WORDS
+        texts = [text for text in cells.distinct[:_MOST_TEXTS] if len(text.split()) >= least_words]
         # The rarest first: what every row says is seldom news.
         rows = sorted((np.flatnonzero(used)[cells.texts == text] for text in texts), key=len)
         quotes = [

@@ -34,6 +34,9 @@ class Part:
     transposed: bool = False
     roles: Mapping[int, Role] = field(default_factory=dict)
 
+    def rows_with(self, role: Role) -> list[int]:
+        return sorted(row for row, own in self.roles.items() if own == role)
+
 
 @dataclass(frozen=True)
 class Column:

@@ -31,14 +31,8 @@ _SECONDS_IN = {"hour": SECONDS_PER_HOUR, "minute": 60.0, "second": 1.0}
 def counts_time(numbers: Floats) -> str:
     """How these numbers count time, if their median is a date of our age; otherwise ""."""
     known = numbers[~np.isnan(numbers)]
-    return next(
-        (
-            name
-            for name, (low, high) in (_COUNTS | _DIGITS).items()
-            if len(known) and low < np.median(known) < high
-        ),
-        "",
-    )
+    median = np.median(known) if len(known) else 0
+    return next((name for name, (low, high) in (_COUNTS | _DIGITS).items() if low < median < high), "")
 
 
 def date_texts(pieces: Mapping[str, Cells]) -> Cells:

@@ -84,10 +84,10 @@ def _refuse_ragged_rows(grid: Grid, part: Part) -> None:
     view = View(grid, part)
     widths = np.array(view.sheet.widths)
     width = widths[part.header[0] - 1 : part.header[1]].max()
-    ragged = view.kinds[:, width:].any(axis=1) | (
-        (widths[part.header[1] :] < width) & (grid.separator == " ")
-    )
-    for row in view.rows[ragged & view.filled].tolist():
+    too_long = view.kinds[:, width:].any(axis=1)
+    # Between spaces, nothing shows which cell of a short row is the empty one.
+    too_short = (widths[part.header[1] :] < width) & (grid.separator == " ")
+    for row in view.rows[(too_long | too_short) & view.filled].tolist():
         if part.roles.get(row, "data") == "data":
             cause = f"The row has {widths[row - 1]} cells and the header has {width}"
             mend = "If numbers have decimal commas, separate the columns with semicolons"

@@ -11,7 +11,7 @@ from situcrete.core.notices import Answer, Notice
 from situcrete.core.wording import listed
 from situcrete.tables.body import IMPLIED, name_rows
 from situcrete.tables.layout import Column
-from situcrete.tables.schema import IGNORE
+from situcrete.tables.schema import IGNORE, ignoring
 from situcrete.tables.table import Table, as_typed
 
 _SET_ASIDE = {"header": "the header again", "heading": "headings", "summary": "summaries", "note": "notes"}
@@ -39,16 +39,15 @@ def reading_notices(table: Table) -> Iterator[Notice]:
     for text in (text for text in layout.empty if text.casefold() in held):
         yield table.notice("cells-ignored", "warning", f'"{text}" is taken as no reading, as asked.')
     for header, meanings in layout.cells.items():
-        for text, meant in (said for said in meanings.items() if said[0].casefold() in held):
-            yield table.notice(
-                "cells-stated", "warning", f'In "{header}", "{text}" is read as "{meant}", as asked.'
-            )
+        for text, meant in meanings.items():
+            if text.casefold() in held:
+                wording = f'In "{header}", "{text}" is read as "{meant}", as asked.'
+                yield table.notice("cells-stated", "warning", wording)
     # Words are for people: a note that may tell of a reading stands beside the verdict.
     telling = [note for note in table.notes if not note.is_title and _may_tell(note.text)]
     for note in telling[:_MOST_QUOTED]:
-        yield Notice(
-            "note-quoted", "warning", f'A note in the table says: "{note.text[:_LONGEST_QUOTE]}"', note.where
-        )
+        wording = f'A note in the table says: "{note.text[:_LONGEST_QUOTE]}"'
+        yield Notice("note-quoted", "warning", wording, note.where)
 
 
 def _may_tell(note: str) -> bool:
@@ -61,13 +60,10 @@ def _may_tell(note: str) -> bool:
 def _row_notices(table: Table) -> Iterator[Notice]:
     for part in table.layout.parts:
         for role in dict.fromkeys(part.roles.values()):
-            named = name_rows(
-                table.layout, part, sorted(row for row, own in part.roles.items() if own == role)
-            )
+            named = name_rows(table.layout, part, part.rows_with(role))
             if role in _SET_ASIDE:
-                yield table.notice(
-                    "rows-set-aside", "note", f"Not read as data: {_SET_ASIDE[role]} in {named}."
-                )
+                text = f"Not read as data: {_SET_ASIDE[role]} in {named}."
+                yield table.notice("rows-set-aside", "note", text)
             elif role == "data":
                 yield table.notice("rows-stated", "note", f"Read as data, as asked: {named}.")
             elif table.layout.rows:
@@ -77,11 +73,10 @@ def _row_notices(table: Table) -> Iterator[Notice]:
 def _column_notices(table: Table, column: Column) -> Iterator[Notice]:
     header, meaning = column.header, column.renamed or column.meaning.replace("_", " ")
     texts = {}
-    if column.basis == "stated":
-        done = "ignored" if meaning == IGNORE else f"read as {meaning}"
-        texts["column-ignored" if meaning == IGNORE else "column-stated"] = (
-            f'Column "{header}" is {done}, as asked.'
-        )
+    if column.basis == "stated" and meaning == IGNORE:
+        texts["column-ignored"] = f'Column "{header}" is ignored, as asked.'
+    elif column.basis == "stated":
+        texts["column-stated"] = f'Column "{header}" is read as {meaning}, as asked.'
     elif header in IMPLIED and meaning:
         texts["column-guessed"] = f"The {header.strip('()')} are read as the {meaning}."
     elif column.basis == "guess" and column.repeat < 2 and not column.across and meaning != table.schema.rest:
@@ -89,21 +84,15 @@ def _column_notices(table: Table, column: Column) -> Iterator[Notice]:
     if column.unit_guessed and column.repeat < 2:
         texts["unit-guessed"] = f'Column "{header}" has no unit; it is read as {column.unit}.'
     if column.filled_down:
-        texts["names-filled-down"] = (
-            f'Each value in "{header}" is taken to hold for the empty cells under it.'
-        )
+        texts["names-filled-down"] = f'Each value in "{header}" holds for the empty cells under it.'
     yield from (table.notice(code, "note", text, column=header) for code, text in texts.items())
     part = table.layout.parts[0]
     hidden = table.grid.sheet(part.sheet, part.transposed).hidden_columns
-    if (
-        header in table.headers
-        and table.headers[header].at in hidden
-        and column.meaning in table.schema
-        and column.basis != "stated"
-    ):
+    is_hidden = header in table.headers and table.headers[header].at in hidden
+    if is_hidden and column.meaning in table.schema and column.basis != "stated":
         answers = [
             Answer("You read this column", "column", f"{header}={meaning} {column.repeat or ''}".strip()),
-            Answer("You ignore this column", "column", f"{header}={IGNORE}", cautious=True),
+            ignoring(header, "You ignore this column", cautious=True),
         ]
         text = f'Hidden in the workbook, and read all the same: column "{header}".'
         yield table.notice("hidden-columns", "warning", text, column=header, answers=answers)
@@ -135,25 +124,20 @@ def workbook_cells(table: Table) -> dict[str, NDArray[Any]]:
         own = body.cells[column.header]
         if column.meaning in table.schema.results:
             own = own.replaced(body.merged[column.header], "")
-        is_text = column.meaning in table.schema and table.schema[column.meaning].kind != "number"
+        is_text = table.schema.kind_of(column.meaning) not in ("", "number")
         cells[_header_to_reopen(table, column)] = own.raw if is_text else np.asarray(as_typed(own, column))
     return cells
 
 
 def _header_to_reopen(table: Table, column: Column) -> str:
-    header, unit = (
-        column.header,
-        column.unit if column.meaning in table.schema and table.schema[column.meaning].unit else "",
-    )
-    if (
-        column.meaning
-        and (column.basis == "stated" or header in IMPLIED or table.headers[header].group)
-        and "=" not in header
-    ):
+    header = column.header
+    house_unit = table.schema[column.meaning].unit if column.meaning in table.schema else ""
+    unit = house_unit and column.unit
+    not_in_header = column.basis == "stated" or header in IMPLIED or table.headers[header].group
+    if column.meaning and not_in_header and "=" not in header:
         meaning = column.renamed or f"{column.meaning.replace('_', ' ')} {column.repeat or ''}".strip()
         return f"{header}={meaning}{unit and f' ({unit})'}"
     # A column that is `rest` only for want of another meaning would become certain with a unit.
-    as_found = split_header(header)[1] or (
-        column.meaning == table.schema.rest != "" and unit == table.schema[column.meaning].unit
-    )
-    return column.renamed or (f"{header} ({unit})" if column.unit_guessed and not as_found else header)
+    only_rest = column.meaning == table.schema.rest and unit == house_unit
+    needs_unit = column.unit_guessed and not split_header(header)[1] and not only_rest
+    return column.renamed or (f"{header} ({unit})" if needs_unit else header)

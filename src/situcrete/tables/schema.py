@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from situcrete.core.glossary import Match, Quantity, header_matcher, key, split_brackets, split_header
+from situcrete.core.notices import Answer
 from situcrete.core.units import find_unit
 
 IGNORE = "ignore"
@@ -129,6 +130,15 @@ class Schema:
     def __contains__(self, name: str) -> bool:
         return name in self._by_name
 
+    @property
+    def moments(self) -> list[str]:
+        """The names of the dates and times, in the order in which they happen."""
+        return [quantity.name for quantity in self.quantities if quantity.kind == "moment"]
+
+    def kind_of(self, meaning: str) -> str:
+        """The kind of the quantity with this name; "" for a column that is unread or ignored."""
+        return self[meaning].kind if meaning in self else ""
+
     @cached_property
     def match(self) -> Callable[[str], Match | None]:
         """Gives the quantity that has a header among its spellings."""
@@ -154,12 +164,15 @@ class Schema:
 
     @cached_property
     def _match_other_names(self) -> Callable[[str], Match | None]:
-        return header_matcher(
-            tuple(
-                replace(quantity, spellings=(*quantity.loose, *quantity.stems))
-                for quantity in self.quantities[::-1]
-            )
-        )
+        respelled = [
+            replace(quantity, spellings=quantity.loose + quantity.stems) for quantity in self.quantities
+        ]
+        return header_matcher(tuple(reversed(respelled)))  # so that the earlier quantity wins
+
+
+def ignoring(header: str, label: str = "Ignore this column", *, cautious: bool = False) -> Answer:
+    """The answer that leaves a column out."""
+    return Answer(label, "column", f"{header}={IGNORE}", cautious=cautious)
 
 
 class Numbered(NamedTuple):

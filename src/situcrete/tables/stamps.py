@@ -105,7 +105,7 @@ def _read_iso(texts: Sequence[str]) -> Stamps:
         zones, zoned = _distinct(text[cut:] for text in texts)
         if not all(_ISO.fullmatch(texts[0][:cut] + zone) and zone[0] in "Z+-" for zone in zones):
             raise ValueError
-        texts, offsets = [text[:cut] for text in texts], np.array([zone_offset(z) for z in zones])[zoned]
+        texts, offsets = [text[:cut] for text in texts], np.array(list(map(zone_offset, zones)))[zoned]
     wall = _since_1970(pd.to_datetime(list(texts), format="ISO8601"))
     if np.isnan(wall).any():
         raise ValueError
@@ -170,9 +170,10 @@ def _unreadable(texts: Sequence[str], index: int) -> StampError:
 def zone_offset(zone: str) -> float:
     """Seconds ahead of UTC, from "Z", "+02" or "GMT-05:00"."""
     found = re.search(r"([-+])(\d\d?):?(\d\d)?", zone)
-    return (
-        int(found[1] + "1") * (int(found[2]) * SECONDS_PER_HOUR + int(found[3] or 0) * 60) if found else 0.0
-    )
+    if not found:
+        return 0.0
+    seconds = int(found[2]) * SECONDS_PER_HOUR + int(found[3] or 0) * 60
+    return -seconds if found[1] == "-" else seconds
 
 
 def clock_changes(wall: Floats) -> Floats:

@@ -103,14 +103,13 @@ class Table(Body):
 
     def numbered_names(self) -> list[str]:
         """The names, such as locations, that a DataFrame gave as integers."""
-        columns = () if self.grid.file else self.layout.columns
-        names = [
-            column
-            for column in columns
-            if column.meaning in self.schema and self.schema[column.meaning].kind == "text"
-        ]
+        if self.grid.file:
+            return []
         return [
-            column.meaning for column in names if set(map(type, self.found.cells[column.header].raw)) == {int}
+            column.meaning
+            for column in self.layout.columns
+            if self.schema.kind_of(column.meaning) == "text"
+            and set(map(type, self.found.cells[column.header].raw)) == {int}
         ]
 
     def assign(self, **columns: Any) -> Self:
@@ -155,24 +154,16 @@ class Table(Body):
     ) -> list[Answer]:
         """An answer for each of these quantities, and each unit, that an unread column's cells allow."""
         cells = self.unread[header]
-        units = (
-            []
-            if counts_rows(cells)
-            else [
-                (quantity, unit) for quantity in quantities for unit in fitting_units(header, cells, quantity)
-            ]
-        )
-        return [
-            Answer(
-                f'You read "{header}" as {quantity.label}{in_unit}',
-                "column",
-                f"{header}={name}{in_unit}",
-                cautious=cautious,
-            )
-            for quantity, unit in units
-            for name in [self._as_one_more(quantity, header)]
-            for in_unit in [f" ({unit})" if unit and not split_header(header)[1] else ""]
-        ]
+        if counts_rows(cells):
+            return []
+        answers = []
+        for quantity in quantities:
+            for unit in fitting_units(header, cells, quantity):
+                in_unit = f" ({unit})" if unit and not split_header(header)[1] else ""
+                label = f'You read "{header}" as {quantity.label}{in_unit}'
+                statement = f"{header}={self._as_one_more(quantity, header)}{in_unit}"
+                answers.append(Answer(label, "column", statement, cautious=cautious))
+        return answers
 
     def _as_one_more(self, quantity: Quantity, header: str) -> str:
         """Numbered by its place, where the name alone would replace the column that is read."""

@@ -15,10 +15,10 @@ from situcrete.core.notices import Answer, Notice
 from situcrete.core.units import convert, find_unit, units_like
 from situcrete.tables.body import Body
 from situcrete.tables.cells import NUMBER, WORD, Cells
-from situcrete.tables.fit import read_flag, sides, units_within, without_limits
+from situcrete.tables.fit import likeliest_units, read_flag, sides, without_limits
 from situcrete.tables.layout import Column
 from situcrete.tables.moments import read_moments
-from situcrete.tables.schema import IGNORE
+from situcrete.tables.schema import IGNORE, ignoring
 from situcrete.tables.stamps import StampError
 
 LARGEST = 1e30  # beyond any reading, and small enough to square
@@ -39,11 +39,7 @@ def read_values(body: Body, columns: Sequence[Column], quantity: Quantity) -> di
     values: dict[str, NDArray[Any]] = {}
     for column in columns:
         cells = _prepared(body, column, quantity)
-        read = (
-            read_numbers(body, column, quantity, cells)
-            if quantity.kind == "number"
-            else _words(body, column, quantity, cells)
-        )
+        read = (read_numbers if quantity.kind == "number" else _words)(body, column, quantity, cells)
         own = f"{name}_{column.repeat}" if column.repeat and quantity.repeats != "rows" else name
         values[own] = np.where(cells.filled, read, values[own]) if own in values else read
     if quantity.repeats == "mean" and name not in values:
@@ -57,7 +53,7 @@ def _prepared(body: Body, column: Column, quantity: Quantity) -> Cells:
         dittos = cells.filled & cells.map(lambda text: len(text) < 6 and key(text) in _DITTO).astype(bool)
         cells = cells.filled_down(dittos)
     if column.filled_down:
-        return cells.filled_down(~cells.filled)
+        return cells.filled_down()
     return without_limits(cells, quantity)
 
 
@@ -72,12 +68,7 @@ def read_numbers(body: Body, column: Column, quantity: Quantity, cells: Cells) -
         cause = f'The comma in "{cells.texts[doubtful][0]}" could mark decimals or thousands'
         body.refuse(doubtful, cause, "", header, answers)
     _refuse_unreadable(body, header, cells, cells.filled & np.isnan(written), "a number")
-    body.refuse(
-        np.abs(written) > LARGEST,
-        "The value is infinite, or too large for a reading",
-        "Correct the cell",
-        header,
-    )
+    body.refuse(np.abs(written) > LARGEST, "The value is infinite or too large", "Correct the cell", header)
     if quantity.unit and not find_unit(column.unit, quantity.unit) and cells.filled.any():
         raise _unit_question(body, column, quantity, written)
     values, typed = written.copy(), cells.units
@@ -88,28 +79,28 @@ def read_numbers(body: Body, column: Column, quantity: Quantity, cells: Cells) -
         elif unit == "%" and not quantity.unit:
             values[typed == unit] /= 100
         elif unit:
-            _refuse_unreadable(
-                body, header, cells, np.asarray(typed == unit), f"in a unit of {quantity.label}"
-            )
+            _refuse_unreadable(body, header, cells, typed == unit, f"in a unit of {quantity.label}")
+    _refuse_impossible(body, column, quantity, values, written)
+    return values
+
+
+def _refuse_impossible(
+    body: Body, column: Column, quantity: Quantity, values: Floats, written: Floats
+) -> None:
     # Rounded, so that a value on the limit is not refused for having been converted.
     rounded = values.round(9) if np.nanmax(np.abs(values), initial=0) < 1e15 else values
     if (impossible := (rounded < quantity.possible[0]) | (rounded > quantity.possible[1])).any():
-        unit = find_unit(column.unit, quantity.unit) or "" if quantity.unit else ""
+        unit = quantity.unit and (find_unit(column.unit, quantity.unit) or "")
         low, high = (convert(end, quantity.unit, unit) for end in quantity.possible)
         span = f"at least {low:.6g}" if np.isinf(high) else f"from {low:.6g} to {high:.6g}"
         cause = f"{f'{written[impossible][0]:g} {unit}'.strip()} is not a possible {quantity.label} ({span})"
-        body.refuse(
-            impossible, cause, "Correct the cell or the header's unit, or leave the cell empty", header
-        )
-    return values
+        mend = "Correct the cell or the header's unit, or leave the cell empty"
+        body.refuse(impossible, cause, mend, column.header)
 
 
 def _unit_question(body: Body, column: Column, quantity: Quantity, written: Floats) -> InputError:
     """It offers the units in which the values are plausible."""
-    units = units_like(quantity.unit)
-    likely = units_within(written, quantity, units, usual=True) or units_within(
-        written, quantity, units, usual=False
-    )
+    likely = likeliest_units(written, quantity, units_like(quantity.unit))
     cause = f'"{column.unit}" is not a known unit of {quantity.label}'
     if not column.unit:
         doubt = f"could be {' or '.join(likely)}" if likely else f"fit no unit of {quantity.label}"
@@ -121,8 +112,7 @@ def _unit_question(body: Body, column: Column, quantity: Quantity, written: Floa
     answers = [
         Answer(f"They are in {unit}", "column", f"{column.header}={meaning} ({unit})") for unit in likely
     ]
-    answers = answers or [Answer("Ignore this column", "column", f"{column.header}={IGNORE}")]
-    return body.error(cause, mend.strip(), column=column.header, answers=answers)
+    return body.error(cause, mend.strip(), column=column.header, answers=answers or [ignoring(column.header)])
 
 
 def _words(body: Body, column: Column, quantity: Quantity, cells: Cells) -> NDArray[Any]:
@@ -135,7 +125,7 @@ def _words(body: Body, column: Column, quantity: Quantity, cells: Cells) -> NDAr
     values = cells.map(lambda text: read(text) if text else np.nan if is_flag else "")
     choices = ("yes", "no") if is_flag else quantity.choices
     expected = f"one of: {', '.join(choices)}" if choices else f"a {quantity.label}"
-    _refuse_unreadable(body, column.header, cells, np.equal(values, np.array(None)), expected, choices)
+    _refuse_unreadable(body, column.header, cells, values == np.array(None), expected, choices)
     return values.astype(float) if is_flag else values
 
 
@@ -171,10 +161,9 @@ def _refuse_unreadable(
         elif not choices:
             answers.append(Answer("It has this value", "cell", f"{header}: {text}=VALUE", example=True))
         if unreadable.sum() == cells.filled.sum():
-            answers.append(Answer("Ignore this column", "column", f"{header}={IGNORE}"))
-        if not holds_number and NUMBER not in (
-            column.kinds[where.argmax()] for column in body.cells.values()
-        ):
+            answers.append(ignoring(header))
+        kinds_in_row = (column.kinds[where.argmax()] for column in body.cells.values())
+        if not holds_number and NUMBER not in kinds_in_row:
             answers.append(body.row_answer("This row is not data", np.flatnonzero(where)[:1], IGNORE))
         cause, mend = f'"{shown}" is not {expected}', "Correct the cell"
         if text == UNWORKED:

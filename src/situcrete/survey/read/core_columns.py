@@ -55,9 +55,8 @@ def read_cores(rows: Rows, settings: ReadingSettings, log: ReadingLog) -> dict[s
     shown, confirmed = np.full(rows.size, "", dtype=object), np.zeros(rows.size, dtype=bool)
     for at in np.flatnonzero(offered).tolist():
         shown[at] = f"{tested[at]:.4g} MPa" + ("" if np.isnan(length[at]) else f", {length[at]:.4g} mm long")
-        confirmed[at] = bool(settings.confirm) and settings.confirms(
-            core_subject(rows.locations[at]), shown[at]
-        )
+        if settings.confirm:
+            confirmed[at] = settings.confirms(core_subject(rows.locations[at]), shown[at])
     usual, odd = cores.at_usual_size(~np.isnan(rows.single("core_load")))
     cautious = rejected.made_usable().corrected(correction)
     return {
@@ -104,14 +103,11 @@ def _sizes(rows: Rows, cored: Bools, settings: ReadingSettings) -> tuple[Floats,
     diameter = np.where(cored & np.isnan(diameter), stated.diameter, diameter)
     ratio = np.where(lacking, np.where(np.isnan(length / diameter), stated.ratio, length / diameter), ratio)
     unsized = cored & np.isnan(ratio)
-    if (unsized & ~np.isnan(length)).any():
-        cause, mend = "The core has a length but no diameter", "Add the core diameter"
-    elif unsized.any() and (cored & ~unsized).any():
+    cause, mend = "The core has a length but no diameter", "Add the core diameter, or state the size"
+    rows.refuse_at(unsized & ~np.isnan(length), cause, mend, answers=SIZE_ANSWERS)
+    if (cored & ~unsized).any():
         cause = f"Other cores have a size, but there is none at {rows.listed(unsized)}"
-        mend = "Add the length and diameter"
-    else:
-        unsized[:], cause, mend = False, "", ""
-    rows.refuse_at(unsized, cause, f"{mend}, or state the size", answers=SIZE_ANSWERS)
+        rows.refuse_at(unsized, cause, "Add the length and diameter, or state the size", answers=SIZE_ANSWERS)
     return np.where(lacking & np.isnan(length), ratio * diameter, length), diameter, ratio
 
 
@@ -128,11 +124,8 @@ def _ratio_to_correct_for(
     if settings.confirms(ALREADY_CORRECTED):
         log.note("core-correction", "As stated, the strengths at {} are corrected for size already.", typed)
         return np.where(typed, REFERENCE_RATIO, ratio)
-    if (
-        mentions(header, CORRECTED)
-        and (typed & (ratio < _UNCORRECTED)).any()
-        and not settings.confirms(AS_TESTED)
-    ):
+    short = typed & (ratio < _UNCORRECTED)
+    if short.any() and mentions(header, CORRECTED) and not settings.confirms(AS_TESTED):
         answers = [
             Answer("They are corrected for the cores' size already", "confirm", ALREADY_CORRECTED),
             Answer("They are the strengths as tested", "confirm", AS_TESTED),

@@ -108,7 +108,7 @@ class _Places:
         # If only some cores are described, as "Stair near P2", they may well be from elsewhere.
         plainly_named = any(spelled(name) in self.named for name in names)
         beside = [
-            cells.filled_down(~cells.filled).map(spelled)
+            cells.filled_down().map(spelled)
             for other, cells in sheet.cells.items()
             if other != header and sheet.column(other).meaning in ("", "region", "subregion", "mix")
             if cells.share(NUMBER) < 1 or sheet.column(other).meaning or other in self.rows.table.headers
@@ -161,6 +161,7 @@ class _Places:
 
 
 def _filled_in(rows: Rows, sheet: Table, places: list[_Place]) -> Rows:
+    """The survey's rows with each core written into its location's. Of two results, the weaker stays."""
     site = rows.table.frame
     cores = sheet.frame.drop(columns=["location", "region", "mix", "exclude"], errors="ignore")
     if "exclude" in sheet:
@@ -182,25 +183,19 @@ def _filled_in(rows: Rows, sheet: Table, places: list[_Place]) -> Rows:
             on_sheet.append(at)
         first = records[target]
         if _has_result(first):
-            ratio = _strength(
-                first | _given(core) | {name: core.get(name, np.nan) for name in CRUSHING}
-            ) / _strength(first)
-            twice[same := bool(abs(ratio - 1) <= _SAME)].append(rows.locations[place.location])
+            second = first | _given(core) | {name: core.get(name, np.nan) for name in CRUSHING}
+            ratio = _strength(second) / _strength(first)
+            same = bool(abs(ratio - 1) <= _SAME)
+            twice[same].append(rows.locations[place.location])
             # On the sheet, a core that the user excludes gives way to the one drilled in its place.
-            replaces = not _is_excluded(core) and (
-                ratio < 1 or (on_sheet[target] >= 0 and _is_excluded(first))
-            )
-            if not same and not replaces:
-                continue
-            first |= (
-                {} if same else {name: empty[name] for name in (*CRUSHING, "exclude_core") if name in empty}
-            )
-        for row in own:
-            records[row] |= {
-                name: empty[name]
-                for name in (*CRUSHING, *_given(core))
-                if name.startswith("core_") and name in empty and row != target
-            }
+            gives_way = ratio < 1 or (on_sheet[target] >= 0 and _is_excluded(first))
+            if not same:
+                if _is_excluded(core) or not gives_way:
+                    continue
+                first |= {name: empty[name] for name in (*CRUSHING, "exclude_core") if name in empty}
+        of_core = [name for name in (*CRUSHING, *_given(core)) if name.startswith("core_") and name in empty]
+        for row in set(own) - {target}:
+            records[row] |= {name: empty[name] for name in of_core}
         records[target], on_sheet[target] = _merged(first, core), at
     frame = pd.DataFrame(records, index=numbers).astype(
         {name: object for name, value in empty.items() if value == ""}

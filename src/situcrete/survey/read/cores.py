@@ -123,7 +123,7 @@ class Cores:
 
     def explain(self, shares: Floats, tolerance: float) -> Bools:
         """Whether each of these shares of the strength as tested is what some correction gives."""
-        factors = np.array([self.factor(each) for each in CORRECTION_TITLES])
+        factors = np.array([self.factor(correction) for correction in CORRECTION_TITLES])
         return np.asarray((np.abs(shares / factors - 1) <= tolerance).any(axis=0))
 
     def corrected(self, correction: str) -> Floats:

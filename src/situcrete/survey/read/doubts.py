@@ -20,7 +20,7 @@ from situcrete.survey.read.unread import MOST
 from situcrete.survey.settings import SurveySettings
 from situcrete.survey.strength_class import parse_class
 from situcrete.tables import guards
-from situcrete.tables.schema import IGNORE
+from situcrete.tables.schema import IGNORE, ignoring
 from situcrete.tables.table import Table
 
 # Set by judgement.
@@ -94,11 +94,9 @@ def _other_size(table: Table, at: pd.DataFrame, settings: SurveySettings) -> lis
     def answers(text: str) -> list[Answer]:
         return [Answer(f"The cores are {said(text)}", "core_size", said(text))]
 
-    return (
-        guards.contradiction(table, settings, "core size", settings.core_size, said, answers)
-        if settings.core_size
-        else []
-    )
+    if not settings.core_size:
+        return []
+    return guards.contradiction(table, settings, "core size", settings.core_size, said, answers)
 
 
 def _doubtful_exclusions(table: Table) -> Iterator[Notice]:
@@ -109,13 +107,8 @@ def _doubtful_exclusions(table: Table) -> Iterator[Notice]:
                     Answer(f'"{text}" means no', "cell", f"{header}: {text}=no", cautious=True),
                     Answer("It is a reason to exclude", "cell", f"{header}: {text}=excluded: {text}"),
                 ]
-                yield table.notice(
-                    "short-reason",
-                    "note",
-                    f'"{text}" is taken as a reason to exclude.',
-                    column=header,
-                    answers=answers,
-                )
+                wording = f'"{text}" is taken as a reason to exclude.'
+                yield table.notice("short-reason", "note", wording, column=header, answers=answers)
 
 
 def _repeated_cores(table: Table) -> Iterator[Notice]:
@@ -147,7 +140,7 @@ def displaced_cores(table: Table, at: pd.DataFrame) -> Iterator[Notice]:
                 f'Column "{header}" names other locations than those of the cores\' rows. If the cores are'
                 " from there, move each to its location's row, or give them as `core_results`."
             )
-            keep = Answer("Each core is from its own row's location", "column", f"{header}={IGNORE}")
+            keep = ignoring(header, "Each core is from its own row's location")
             yield table.notice("said-twice", "question", text, column=header, answers=[keep])
 
 
@@ -159,9 +152,8 @@ def high_readings(table: Table, at: pd.DataFrame, settings: SurveySettings) -> I
             continue
         own = (at[test] == ranked[-1]).to_numpy()
         subject, shown = f"{test} {at['location'][own].iloc[0]}", f"{ranked[-1]:.4g}"
-        if ranked[-1] - ranked[-2] >= np.ptp(np.quantile(ranked[:-1], [0.1, 0.9])) and not settings.confirms(
-            subject, shown
-        ):
+        span = np.ptp(np.quantile(ranked[:-1], [0.1, 0.9]))
+        if ranked[-1] - ranked[-2] >= span and not settings.confirms(subject, shown):
             answers = [
                 table.row_answer("The location is left out", own, IGNORE, cautious=True),
                 confirmation("The reading is right", subject, shown),
@@ -190,7 +182,7 @@ def false_cores(table: Table, locations: pd.DataFrame, settings: SurveySettings)
         return
     answers = [
         Answer("They are the strengths of crushed cores or specimens", "column", f"{header}=core strength"),
-        Answer("They were read off a chart or a dial, or specified", "column", f"{header}={IGNORE}"),
+        ignoring(header, "They were read off a chart or a dial, or specified"),
     ]
     yield table.notice("false-cores", "question", cause, column=header, answers=answers)
 
@@ -200,6 +192,5 @@ def _on_a_curve(readings: Floats, strength: Floats) -> bool:
         return False
     degree = 2 if len(readings) >= _LEAST_FOR_A_CURVE else 1
     residuals = strength - np.polynomial.Polynomial.fit(readings, strength, degree)(readings)
-    return bool(
-        residuals.std(ddof=degree + 1) < _CONVERTED_SCATTER * (1 + (len(readings) >= _MANY)) * strength.mean()
-    )
+    limit = _CONVERTED_SCATTER * (2 if len(readings) >= _MANY else 1)
+    return bool(residuals.std(ddof=degree + 1) < limit * strength.mean())

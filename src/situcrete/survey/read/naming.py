@@ -20,6 +20,11 @@ from situcrete.tables.schema import IGNORE, REMARKS, Schema
 from situcrete.tables.table import REPEAT, Table, TableInput
 
 _OWN_ESTIMATES = ("strength", "core", "measured")
+_SAID_OF_GROUPS = (
+    (BY_HEADINGS, HEADINGS, "subregion"),
+    (BY_BLOCKS, GAPS, "subregion"),
+    (ONE_PLACEMENT, HEADINGS, IGNORE),
+)
 _LAST_PART_OF_A_NAME = re.compile(r"[\W_]*\d+$|[\W_]+[^\W\d_]$|(?<=\d)[^\W\d_]$")
 
 
@@ -55,34 +60,24 @@ def open_cores(given: TableInput | Table, schema: Schema, settings: ReadingSetti
     for name, separator in (("core_name", ", "), (REMARKS, "; ")):
         if series := table.series(name):
             texts = zip(*map(table.texts, series), strict=True)
-            table = table.assign(
-                **{name: np.array([separator.join(filter(None, row)) for row in texts], object)}
-            )
+            joined = [separator.join(filter(None, row)) for row in texts]
+            table = table.assign(**{name: np.array(joined, object)})
     for name, side in (("core_diameter", "core_size_1"), ("core_length", "core_size_2")):
         table = table.assign(**{name: table.frame[side]}) if side in table and name not in table else table
     for name, quantity in AS_TESTED.items():
         if quantity.name in table:
-            table = table.assign(
-                **{name: table.frame[quantity.name].fillna(pd.Series(table.numbers(name), table.frame.index))}
-            )
+            as_tested = table.numbers(quantity.name)
+            table = table.assign(**{name: np.where(np.isnan(as_tested), table.numbers(name), as_tested)})
     return _with_one_core_a_row(table)
 
 
 def _implied_statements(table: Table, settings: ReadingSettings) -> list[str]:
     """What the user's confirmations say of the groups, and that situcrete's own estimates are no cores."""
-    statements = {
-        HEADINGS: IGNORE
-        if settings.confirms(ONE_PLACEMENT)
-        else "subregion" * settings.confirms(BY_HEADINGS),
-        GAPS: "subregion" * settings.confirms(BY_BLOCKS),
-    }
+    meanings = {header: meaning for said, header, meaning in _SAID_OF_GROUPS if settings.confirms(said)}
     if is_own_output(table.headers):
-        statements |= {
-            header: IGNORE for header in table.headers if header.partition(" (")[0] in _OWN_ESTIMATES
-        }
-    return [
-        f"{header}={meaning}" for header, meaning in statements.items() if meaning and header in table.cells
-    ]
+        estimates = [header for header in table.headers if header.partition(" (")[0] in _OWN_ESTIMATES]
+        meanings |= dict.fromkeys(estimates, IGNORE)
+    return [f"{header}={meaning}" for header, meaning in meanings.items() if header in table.cells]
 
 
 def _with_one_core_a_row(table: Table) -> Table:
@@ -97,13 +92,11 @@ def _with_one_core_a_row(table: Table) -> Table:
     twice = sheet_rows.duplicated()
     if more := table.series("more_cores") or ["more_cores"] * ("more_cores" in table):
         strengths = table.frame.filter(["core_strength", *more])
-        table, twice = (
-            table.assign(core_strength=strengths.min(axis="columns")),
-            twice | (strengths.count(axis="columns") > 1),
-        )
+        table = table.assign(core_strength=strengths.min(axis="columns"))
+        twice |= strengths.count(axis="columns").to_numpy() > 1
     if not twice.any():
         return table
-    text = f"Of the cores in {table.rows_named(np.asarray(twice))}, the weakest is used."
+    text = f"Of the cores in {table.rows_named(twice)}, the weakest is used."
     weakest_first = np.argsort(table.frame.filter(CRUSHING).iloc[:, 0].to_numpy(), kind="stable")
     kept = np.sort(weakest_first[~sheet_rows[weakest_first].duplicated()])
     return table.with_notices(table.notice("two-cores", "warning", text)).with_rows(kept)
@@ -113,7 +106,7 @@ def _with_location_names(table: Table) -> Table:
     """The cores' own numbers name the rows where nothing else does, or where cores alone share a location."""
     names, header = table.texts("core_name"), table.header("location")
     if "impact" in table and header:  # written once, over its impacts
-        return table.assign(location=table.cells[header].filled_down(~table.cells[header].filled).texts)
+        return table.assign(location=table.cells[header].filled_down().texts)
     guessed = header and table.column(header).basis == "guess"
     shared = not has_readings(table) and table.frame.filter(["location", "region", "mix"]).duplicated().any()
     if not names.all() or (header and not guessed and not (shared and len(set(names)) == len(names))):
@@ -136,12 +129,11 @@ def _with_chosen_regions(table: Table, names: Sequence[str]) -> Table:
 def _with_floors(table: Table) -> Table:
     """Where the locations' names start again with each value of an unread column, that names the floors."""
     names = table.frame.filter(["location", "region", "mix"])
-    for header, groups in (
-        groupings(table) if "location" in table and "impact" not in table and names.duplicated().any() else ()
-    ):
-        if (groups[1:] != groups[:-1]).sum() < len(set(groups)) and not names.assign(
-            group=groups
-        ).duplicated().any():
+    if "location" not in table or "impact" in table or not names.duplicated().any():
+        return table
+    for header, groups in groupings(table):
+        in_blocks = (groups[1:] != groups[:-1]).sum() < len(set(groups))
+        if in_blocks and not names.assign(group=groups).duplicated().any():
             text = f'The names start again with each value of "{header}", so those are taken as regions.'
             return _divided_by(table, header).with_notices(table.notice("regions", "note", text))
     return table
@@ -151,7 +143,7 @@ def _divided_by(table: Table, header: str) -> Table:
     cells = table.cells[header]
     written_once = cells.filled.sum() == len(cells.distinct)
     table = table if table.column(header).meaning else table.with_meaning(header, "region")
-    return divided(table, (cells.filled_down(~cells.filled) if written_once else cells).texts)
+    return divided(table, (cells.filled_down() if written_once else cells).texts)
 
 
 def divided(table: Table, parts: Texts) -> Table:

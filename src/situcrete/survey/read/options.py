@@ -40,13 +40,10 @@ def refuse_unknown_subjects(survey: Survey, settings: SurveySettings) -> None:
     cores = [core_subject(name) for name in at.loc[at["core_raw"].notna(), "location"] if settings.confirm]
     known = set(map(folded, (*cores, *STATEMENTS)))
     for subject in settings.confirm:
-        placing = (
-            survey.core_results
-            and folded(subject).startswith("core ")
-            and (" at " in subject or " in " in subject)
+        said = folded(subject)
+        places_a_core = (
+            survey.core_results and said.startswith("core ") and (" at " in said or " in " in said)
         )
-        if not (
-            folded(subject) in known or ":" in subject or placing or folded(subject).startswith(_OF_ONE_VALUE)
-        ):
+        if not (said in known or ":" in said or places_a_core or said.startswith(_OF_ONE_VALUE)):
             mend = f'Name a core, as in "{cores[0]}"' if cores else "The file has no cores"
             raise InputError(f'`confirm` cannot be "{subject}"', mend)

@@ -90,9 +90,7 @@ def _rows(
         sheet = open_cores(core_results, LABORATORY_SHEET, settings.for_other_table())
         return join_cores(Rows(table), sheet, settings)
     if not has_readings(table) and is_own_output(table.headers):
-        raise table.error(
-            "This file holds estimates, not measurements", "Give the survey that they came from"
-        )
+        raise table.error("This file holds estimates, not measurements", "Give the survey itself")
     if not has_readings(table):
         table.require(*TESTS, *CRUSHING)
     return Rows(table)
@@ -140,7 +138,7 @@ def _reduced(rows: Rows, settings: SurveySettings) -> Survey:
     tested = np.asarray(~np.isnan([columns[name] for name in (*TESTS, "core_raw")]).all(axis=0))
     columns["reading_failed"] = ~tested & _shows_an_attempt(rows, tested, log)
     if not tested.any():
-        why = [each.text for each in log.notices if each.severity == "warning"]
+        why = [notice.text for notice in log.notices if notice.severity == "warning"]
         cause = " ".join(["No reading or core can be used.", *why])
         raise rows.table.error(cause, "" if why else "Fill in the readings")
     survey = Survey(

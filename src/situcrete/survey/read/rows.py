@@ -54,9 +54,8 @@ class Rows:
                 given = pd.Series(self.text(group)).replace("", None)
                 same = given.map(folded, na_action="ignore")
                 shared = (same.groupby(names).transform("nunique") > 1) & given.notna()
-                names = np.where(
-                    shared, given.groupby(same).transform("first").fillna("") + " / " + names, names
-                )
+                first_spelling = given.groupby(same).transform("first").fillna("")
+                names = np.where(shared, first_spelling + " / " + names, names)
         return names
 
     def __contains__(self, name: str) -> bool:

@@ -67,11 +67,9 @@ class Survey:
     def entries_of(self, names: "pd.Series[str]") -> Ints:
         """The `entry` of each of these locations."""
         entries: Ints = self.locations["entry"].to_numpy()
-        return (
-            entries
-            if names.equals(self.locations["location"])
-            else entries[self._names.get_indexer(pd.Index(names))]
-        )
+        if names.equals(self.locations["location"]):
+            return entries
+        return entries[self._names.get_indexer(pd.Index(names))]
 
     def with_carried(self, table: pd.DataFrame, reserved: Container[str]) -> pd.DataFrame:
         """A result's table of locations, and then each column that no calculation uses, such as a grid line.

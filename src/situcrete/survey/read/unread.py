@@ -24,7 +24,7 @@ from situcrete.tables import guards
 from situcrete.tables.body import GAPS, IMPLIED
 from situcrete.tables.cells import DATE, WORD
 from situcrete.tables.fit import fitting_units, stated_unit
-from situcrete.tables.schema import IGNORE, REMARKS
+from situcrete.tables.schema import IGNORE, REMARKS, ignoring
 from situcrete.tables.table import Table
 
 GROUPS_DIFFER, GROUPS_ALIKE = "groups-differ", "groups-alike"
@@ -76,13 +76,11 @@ def _could_be(table: Table, at: pd.DataFrame, header: str, quantity: Quantity) -
             alike = _OF_THE_CORES[0] <= share <= _OF_THE_CORES[1]
             corrected = Cores.of(at).explain(values / at["core_raw"].to_numpy(), _ROUNDING)[cells.filled]
             alike &= corrected.mean() < MOST
-            return not cored.any() or (
-                alike and not mentions(header, NOT_AS_TESTED) if beside_cores else alike or has_unit
-            )
+            if beside_cores:
+                return alike and not mentions(header, NOT_AS_TESTED)
+            return alike or has_unit or not cored.any()
         case "core_load":
-            return (
-                has_unit and bool((cells.filled & ~cored).any()) and not mentions(header, quantity.not_cues)
-            )
+            return has_unit and (cells.filled & ~cored).any() and not mentions(header, quantity.not_cues)
         case "core_length_as_tested":
             shorter = (values < _SHORTER * at["core_length"]) & (values > 0.75 * at["core_diameter"])
             return beside_cores and has_unit and sized and bool(shorter.any()) and "core_diameter" in table
@@ -95,19 +93,12 @@ def _could_be(table: Table, at: pd.DataFrame, header: str, quantity: Quantity) -
         case "rebound" | "velocity":
             return at[quantity.name].isna().all() and cells.filled.mean() > 0.5 and (has_unit or not constant)
         case "direction":
-            return (
-                has_rebound
-                and not {"45", "90"}.isdisjoint(cells.map(quantity.read or str))
-                and len(cells.distinct) < 6
-            )
+            upward = not {"45", "90"}.isdisjoint(cells.map(quantity.read or str))
+            return has_rebound and upward and len(cells.distinct) < 6
         case "carbonation":
             on_cores = beside_cores and cored.mean() < MOST and np.nanmax(values) < 4 * _LEAST_COVER
-            return (
-                has_rebound
-                and has_unit
-                and "carbonated" not in table
-                and (on_cores or np.nanmin(values) < _LEAST_COVER)
-            )
+            is_no_cover = on_cores or np.nanmin(values) < _LEAST_COVER
+            return has_rebound and has_unit and is_no_cover and "carbonated" not in table
         case "specified_strength":
             return judged and has_unit and constant and not (values <= at["specified_strength"]).any()
     return bool(judged and "specified_strength" not in table and len(cells.distinct) < cells.filled.sum())
@@ -123,11 +114,8 @@ def unread_groups(table: Table, at: pd.DataFrame, settings: Settings) -> Iterato
     }
     if at[list(TESTS)].isna().all(axis=None) and not settings.confirms(ONE_PLACEMENT):
         found[BY_NAMES] = name_stems(at["location"].to_numpy())
-        found |= {
-            header: table.texts(REMARKS)
-            for header in [table.header(REMARKS)]
-            if header and table.texts(REMARKS).all()
-        }
+        if (remarks := table.header(REMARKS)) and table.texts(REMARKS).all():
+            found[remarks] = table.texts(REMARKS)
     # What the user has said of a column holds for any other that parts the rows in the same way.
     seen = [
         pd.factorize(table.cells[column.header].map(folded)[first])[0].tolist()
@@ -140,10 +128,9 @@ def unread_groups(table: Table, at: pd.DataFrame, settings: Settings) -> Iterato
         same = pd.factorize(np.array(list(map(folded, spellings)), object))[0]
         codes = same[spelling]
         groups = spellings[np.unique(same, return_index=True)[1]][codes]
-        divides = (
-            len(np.unique(regions * len(at) + codes)) > regions.max() + 1 and len(at) > 2 * codes.max() + 1
-        )
-        too_small = header == GAPS and np.bincount(codes).min() < aci318.CORES
+        divides = len(np.unique(regions * len(at) + codes)) > regions.max() + 1
+        sizes = np.bincount(codes)
+        too_small = sizes.mean() < 2 or (header == GAPS and sizes.min() < aci318.CORES)
         if not divides or too_small or codes.tolist() in seen or _are_grades(at, codes):
             continue
         seen.append(codes.tolist())
@@ -158,16 +145,15 @@ def _group_notice(table: Table, header: str, groups: Texts, weaker: str) -> Noti
         answers = [
             Answer(apart, "column", f"{header}=subregion", cautious=True),
             *([] if "mix" in table else [Answer("They are different concretes", "column", f"{header}=mix")]),
-            Answer(together, "column", f"{header}={IGNORE}"),
+            ignoring(header, together),
         ]
-    named = {BY_NAMES: "The names", **{name: f"The {name.strip('()')}" for name in IMPLIED}}.get(
-        header, f'The values of "{header}"'
-    )
-    text = f"{named} form groups ({listed(dict.fromkeys(groups), 4)}), which are assessed together."
-    text += f' "{weaker}" tests weaker than the others.' * bool(weaker)
-    code = GROUPS_DIFFER if weaker else GROUPS_ALIKE
     column = header if header in table.headers else None
-    return table.notice(code, "warning" if weaker else "note", text, column=column, answers=answers)
+    named = f'values of "{header}"' if column else "names" if header == BY_NAMES else header.strip("()")
+    text = f"The {named} form groups ({listed(dict.fromkeys(groups), 4)}), which are assessed together."
+    if not weaker:
+        return table.notice(GROUPS_ALIKE, "note", text, column=column, answers=answers)
+    text += f' "{weaker}" tests weaker than the others.'
+    return table.notice(GROUPS_DIFFER, "warning", text, column=column, answers=answers)
 
 
 def is_counted_apart(notice: Notice) -> bool:
@@ -205,10 +191,7 @@ def _are_grades(at: pd.DataFrame, codes: np.ndarray) -> bool:
         count, order = len(set(own)), np.lexsort((own, values))
         gaps = np.diff(values[order])[np.diff(own[order]) != 0]
         # Two concretes whose readings do not overlap have a gap between them.
-        if (
-            2 < 2 * count <= np.count_nonzero(np.diff(own))
-            and len(gaps) == count - 1
-            and np.median(gaps) < values.std()
-        ):
+        alternate = count > 1 and np.count_nonzero(np.diff(own)) >= 2 * count
+        if alternate and len(gaps) == count - 1 and np.median(gaps) < values.std():
             return True
     return False

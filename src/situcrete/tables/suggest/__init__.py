@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
+
+import numpy as np
 
 from situcrete.core.errors import InputError
 from situcrete.core.glossary import key, split_header
@@ -40,19 +43,15 @@ def suggest(
     """
     base = saved or Layout(schema.name, ())
     said = {key(side) for statement in settings.stated("column") for side in statement.rpartition("=")[::2]}
-    said |= {key(column.header) for column in base.columns if column.meaning}
+    said = {*said, *(key(column.header) for column in base.columns if column.meaning)} - {""}
     # An open schema has no quantities, so its harmless words show where the header is.
     usual = set(map(key, schema.harmless)) if schema.open else set()
 
     def knows(header: Header) -> str:
-        return recognise(schema, header) or next(
-            (
-                text
-                for text in header.spellings
-                if key(text) in said - {""} or key(split_header(text)[0]) in usual
-            ),
-            "",
+        named = (
+            text for text in header.spellings if key(text) in said or key(split_header(text)[0]) in usual
         )
+        return recognise(schema, header) or next(named, "")
 
     parts = _parts(grid, schema, settings, knows, saved)
     layout = replace(base, parts=tuple(parts), columns=(), encoding=grid.encoding)
@@ -103,9 +102,8 @@ def _stands_in(grid: Grid, part: Part, saved: Layout) -> bool:
     sheets = [grid.sheet(sheet.name, part.transposed) for sheet in grid.sheets if sheet.name == part.sheet]
     if not sheets or part.header[1] > len(sheets[0].cells) or part.columns[1] != sheets[0].cells.shape[1]:
         return False
-    return {header.name for header in View(grid, part).headers} - {""} <= {
-        column.header for column in saved.columns
-    }
+    found = {header.name for header in View(grid, part).headers} - {""}
+    return found <= {column.header for column in saved.columns}
 
 
 def _refuse_misfit(body: Body, saved: Layout) -> None:
@@ -134,12 +132,10 @@ def _with_roles(
         stated = stated_roles(part, settings.stated("row"), len(view.sheet.cells))
         stated = {row: role for row, role in stated.items() if role != "header" and view.sentence(row)}
         by_text |= {view.sentence(row): role for row, role in stated.items()}
-        for row in range(1, len(view.sheet.cells) + 1) if layout.rows else ():
-            stated |= (
-                {row: layout.rows[text]}
-                if (text := view.sentence(row)) in layout.rows and row not in stated
-                else {}
-            )
+        if layout.rows:  # a saved layout knows a row by its text
+            for row in range(1, len(view.sheet.cells) + 1):
+                if role := layout.rows.get(view.sentence(row)):
+                    stated.setdefault(row, role)
         found = Roles(stated) if grid.own else find_roles(view, stated, knows, schema)
         parts.append(replace(part, roles=found.roles))
         doubts += _row_doubts(view, found, layout, grid.name)
@@ -151,16 +147,10 @@ def _with_roles(
 def _row_doubts(view: View, found: Roles, layout: Layout, name: str) -> Iterator[Notice]:
     def answers(rows: Sequence[int], kept: bool) -> tuple[Answer, ...]:
         these = "this row" if len(rows) == 1 else "these rows"
+        state = partial(state_rows, layout, view.part, rows)
         return (
-            Answer(
-                f"You read {these} as data",
-                "row",
-                state_rows(layout, view.part, rows, "data"),
-                cautious=not kept,
-            ),
-            Answer(
-                f"You leave {these} out", "row", state_rows(layout, view.part, rows, IGNORE), cautious=kept
-            ),
+            Answer(f"You read {these} as data", "row", state("data"), cautious=not kept),
+            Answer(f"You leave {these} out", "row", state(IGNORE), cautious=kept),
         )
 
     for cause, rows in found.misplaced.items():
@@ -174,10 +164,8 @@ def _row_doubts(view: View, found: Roles, layout: Layout, name: str) -> Iterator
             labels = listed(dict.fromkeys(f'"{next(filter(None, view.text(row)))}"' for row in rows), 3)
             text = f"{wording}: {name_rows(layout, view.part, rows)} ({labels})."
             yield Notice(code, "note" if kept else "warning", text, Place(name), answers(rows, kept))
-    filled = set(view.rows[view.filled].tolist()) if view.sheet.hidden_rows else set()
-    if rows := [
-        row + 1 for row in view.sheet.hidden_rows if row + 1 in filled and row + 1 not in found.roles
-    ]:
+    hidden = view.rows[view.filled & np.isin(view.rows - 1, view.sheet.hidden_rows)]
+    if rows := [row for row in hidden.tolist() if row not in found.roles]:
         text = f"Hidden in the workbook, and read all the same: {name_rows(layout, view.part, rows)}."
         yield Notice("hidden-rows", "warning", text, Place(name), answers(rows, kept=True))
 
@@ -185,10 +173,10 @@ def _row_doubts(view: View, found: Roles, layout: Layout, name: str) -> Iterator
 def _with_columns(
     body: Body, schema: Schema, settings: Settings, base: Layout, near: float | None
 ) -> tuple[Layout, list[Notice]]:
-    given = {column.header: column for column in base.columns if column.basis and column.header in body.cells}
     given = {
-        header: column
-        for header, column in given.items()
+        column.header: column
+        for column in base.columns
+        if column.basis and column.header in body.cells
         if column.meaning in ("", IGNORE) or column.meaning in schema
     }
     given |= {column.header: column for column in own_statements(body, schema)}
@@ -201,11 +189,8 @@ def _with_columns(
             columns[at] = with_notation(column, schema[column.meaning], body, decimal)
         elif cells.doubtful.any():
             columns[at] = replace(column, decimal=decimal or table_mark(cells, body))
-    moments = [
-        each.name
-        for each in schema.quantities
-        if each.kind == "moment" and any(column.meaning == each.name for column in columns)
-    ]
+    meanings = {column.meaning for column in columns}
+    moments = [name for name in schema.moments if name in meanings]
     order = settings.date_order or (find_date_order(body, columns, moments, near) if moments else None)
     layout = replace(
         body.layout,

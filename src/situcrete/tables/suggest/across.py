@@ -43,9 +43,8 @@ def _headed_by_keys(columns: list[Column], schema: Schema, across: Across, plain
         return [
             column for column in columns if column.across in names and key(column.across) not in STATISTICS
         ]
-    if across.zero and not any(
-        mentions(column.header, (quantity.name, *quantity.cues)) for column in columns
-    ):
+    named = any(mentions(column.header, (quantity.name, *quantity.cues)) for column in columns)
+    if across.zero and not named:
         counts = [float(column.across) for column in columns]
         return columns if 0 in counts and max(counts) >= quantity.usual[0] else []
     return columns
@@ -66,9 +65,8 @@ def _columns(body: Body, schema: Schema, across: Across, found: dict[str, Column
         ]
         # With no name, the cells have to show what they are.
         fitting = [value for value in values if value.unit and find_unit(unit, value.unit)]
-        if not unit and (
-            not values[0].unit or values[0].unit in fitting_units(rest, body.cells[name], values[0])
-        ):
+        first = values[0]
+        if not unit and (not first.unit or first.unit in fitting_units(rest, body.cells[name], first)):
             fitting = values
         for value in (named or fitting)[:1]:
             if share_readable(body.cells[name], value) > 0 and not mentions(rest, schema.harmless):
@@ -81,11 +79,9 @@ def _columns(body: Body, schema: Schema, across: Across, found: dict[str, Column
 def _split(header: str, quantity: Quantity, across: Across, values: list[Quantity]) -> tuple[str, str]:
     """The value of `quantity` that a header holds, or "", and the rest of the header."""
     if quantity.kind == "text":
-        name, names = (
-            split_header(header)[0],
-            {word for value in values for word in map(key, (value.name, *value.spellings))},
-        )
-        kept = [part for part in name.split() if key(part) not in names and not names.issuperset(words(part))]
+        names = {key(spelling) for value in values for spelling in (value.name, *value.spellings)}
+        parts = split_header(header)[0].split()
+        kept = [part for part in parts if key(part) not in names and not names.issuperset(words(part))]
         return " ".join(kept), header
     if mentions(header, across.zero):
         return "0", header

@@ -30,69 +30,65 @@ _SAMPLE = 400  # rows
 _CLEARLY_LONGER = 10  # a wrong order turns days into months or years
 
 
+def take_dates(body: Body, schema: Schema, found: dict[str, Column]) -> None:
+    """Unread columns of dates are the last moments that lack a column, unless they outnumber those."""
+    taken = {column.meaning for column in found.values()}
+    wanted = [name for name in schema.moments if schema[name].by_values and name not in taken]
+    unread = [header for header in body.headers if wanted and header not in found]
+    dated = [header for header in unread if DATED.match("".join(body.cells[header].distinct[:1]))]
+    if len(dated) <= len(wanted):
+        for header, name in zip(reversed(dated), reversed(wanted), strict=False):
+            found[header] = Column(header, name, "guess")
+
+
 def join_dates(body: Body, schema: Schema, found: dict[str, Column]) -> None:
     """Mark in `found` the columns of years, months and days, and each time of day that has its own column."""
-    moments = [quantity.name for quantity in schema.quantities if quantity.kind == "moment"]
+    if not (moments := schema.moments):
+        return
     pieces = {
         match.quantity.name: header
         for header in body.headers
-        if moments
-        and (match := match_header(header, _PIECES))
-        and found.get(header, Column("")).basis != "stated"
+        if (match := match_header(header, _PIECES)) and found.get(header, Column("")).basis != "stated"
     }
     if pieces.keys() >= {"year", "month", "day"}:
         found |= {
             header: Column(header, moments[0], "header", piece=piece) for piece, header in pieces.items()
         }
-    dated = {
-        column.meaning
-        for column in found.values()
+    dates_of = {
+        column.meaning: body.cells[column.header]
+        for column in reversed(found.values())
         if column.meaning in moments and (column.piece == "day" or _has_dates(body.cells[column.header]))
     }
     for before, header in pairwise(["", *body.headers]):
-        cells, match, previous = body.cells[header], schema.match(header), found.get(before)
+        cells, previous = body.cells[header], found.get(before)
         if header in found:
-            meaning = found[header].meaning if not found[header].piece else ""
-        elif match:
+            meaning = "" if found[header].piece else found[header].meaning
+        elif match := schema.match(header):
             meaning = match.quantity.name
+        elif previous and not previous.piece and CLOCK.fullmatch("".join(cells.distinct[:1])):
+            meaning = previous.meaning
         else:
-            is_clock = (
-                previous and not previous.piece and cells.distinct and CLOCK.fullmatch(cells.distinct[0])
-            )
-            meaning = previous.meaning if previous and is_clock else ""
-        if (
-            meaning in dated
-            and cells.distinct
-            and not _has_dates(cells)
-            and _could_be_clock(body, found, header, meaning)
-        ):
+            continue
+        if meaning in dates_of and _could_be_clock(cells, dates_of[meaning]):
             found[header] = replace(found.get(header, Column(header, meaning, "header")), piece="clock")
 
 
-def _could_be_clock(body: Body, found: dict[str, Column], header: str, meaning: str) -> bool:
+def _could_be_clock(cells: Cells, dates: Cells) -> bool:
     """Numbers are no time of day beside dates that have one, nor if they count on past a day's end."""
-    cells = body.cells[header]
-    dates = next(
-        body.cells[column.header]
-        for column in found.values()
-        if column.meaning == meaning and (column.piece == "day" or _has_dates(body.cells[column.header]))
-    )
+    if not cells.distinct or _has_dates(cells):
+        return False
     if not cells.share(NUMBER) > 0:
         return True
     timed = any(":" in text.removesuffix("00:00:00") for text in dates.distinct[:_SAMPLE])
-    return not timed and not (
-        len(dates.distinct) > 1
-        and (np.diff(cells.numbers()) > 0).all()
-        and len(cells) > 2 * len(dates.distinct)
-    )
+    counts_on = 2 < 2 * len(dates.distinct) < len(cells) and (np.diff(cells.numbers()) > 0).all()
+    return not timed and not counts_on
 
 
 def _has_dates(cells: Cells) -> bool:
     """A workbook gives a time of day the year 1899 or 1900."""
     texts = cells.distinct[:_SAMPLE]
-    return any(DATED.match(text) and text[:4] not in ("1899", "1900") for text in texts) or bool(
-        counts_time(cells.numbers())
-    )
+    written = any(DATED.match(text) and text[:4] not in ("1899", "1900") for text in texts)
+    return written or bool(counts_time(cells.numbers()))
 
 
 def find_date_order(

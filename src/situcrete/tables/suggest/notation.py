@@ -9,7 +9,7 @@ from situcrete.core.parsers import amounts_in, units_in
 from situcrete.core.units import find_unit
 from situcrete.tables.body import Body
 from situcrete.tables.cells import Cells
-from situcrete.tables.fit import sides, units_within, without_limits
+from situcrete.tables.fit import likeliest_units, sides, units_within, without_limits
 from situcrete.tables.layout import Column
 from situcrete.tables.moments import counts_time
 
@@ -32,11 +32,9 @@ def with_notation(column: Column, quantity: Quantity, body: Body, decimal: str) 
         column = replace(column, decimal=decimal)
     if stated or not quantity.unit:
         return replace(column, unit=units[0] or stated)
-    likely = (
-        _likely_units(cells.numbers(decimal), quantity, units, body)
-        if (len(units) > 1 or quantity.rival) and cells.filled.any()
-        else units[:1]
-    )
+    likely = units[:1]
+    if (len(units) > 1 or quantity.rival) and cells.filled.any():
+        likely = _likely_units(cells.numbers(decimal), quantity, units, body)
     return replace(column, unit=likely[0] if len(likely) == 1 else "", unit_guessed=bool(cells.filled.any()))
 
 
@@ -57,19 +55,13 @@ def _units_offered(quantity: Quantity, body: Body) -> list[str]:
 
 
 def _likely_units(written: np.ndarray, quantity: Quantity, units: list[str], body: Body) -> list[str]:
-    likely = units_within(written, quantity, units, usual=True) or units_within(
-        written, quantity, units, usual=False
-    )
+    likely = likeliest_units(written, quantity, units)
     # In Python the house unit is the convention, so a DataFrame that fits it leaves no doubt.
     conventional = body.grid.file is None and likely == [quantity.unit]
-    if (
-        quantity.rival
-        and likely
-        and not conventional
-        and quantity.rival[1] <= np.nanmedian(written) < quantity.rival[2]
-    ):
-        return [*likely, *quantity.rival[0]]
-    return likely
+    if not quantity.rival or not likely or conventional:
+        return likely
+    rivals, lowest, highest = quantity.rival
+    return [*likely, *rivals] if lowest <= np.nanmedian(written) < highest else likely
 
 
 def _decimal_mark(cells: Cells, quantity: Quantity, units: list[str], body: Body) -> str:

@@ -21,6 +21,8 @@ _LEAST_VALUES = 5  # different whole numbers, for a column to be measured and no
 
 def only_shares_a_name(header: str, cells: Cells, match: Match, schema: Schema) -> bool:
     """Whether a column such as "Element (°C)" or "Air (shaft)" is `rest`, in spite of its name."""
+    if not schema.rest:
+        return False
     rest, named = schema[schema.rest], match.quantity
     if named.unit == rest.unit:
         return bool(match.unit_text) and not find_unit(match.unit_text, rest.unit)
@@ -34,9 +36,7 @@ def only_shares_a_name(header: str, cells: Cells, match: Match, schema: Schema) 
 def take_rest(body: Body, schema: Schema, found: dict[str, Column]) -> None:
     """Add to `found` each unread column that fits, and number those of each quantity in the same unit."""
     rest = schema[schema.rest]
-    dated = any(
-        column.meaning in schema and schema[column.meaning].kind == "moment" for column in found.values()
-    )
+    dated = any(column.meaning in schema.moments for column in found.values())
     for header, cells in body.cells.items():
         known = found.get(header, Column(header))
         # Beside the time stamps, "Temps" that goes up and down counts no time.

@@ -45,13 +45,11 @@ def find_roles(view: View, stated: Mapping[int, Role], recognise: Recogniser, sc
         if number in found.roles or (role := rows.role_without_readings(at)) == "header":
             found.roles.setdefault(number, "header")
             continue
-        if (
-            schema.worded
-            and rows.first[at] > rows.first[rows.readings].min()
-            and ":" not in view.sentence(number)[-1:]
-        ):
+        indented = schema.worded and rows.first[at] > rows.first[rows.readings].min()
+        if indented and not view.sentence(number).endswith(":"):
             continue  # it goes on with the row above
-        found.roles |= {} if role == "data" else {number: role}
+        if role != "data":
+            found.roles[number] = role
         if _is_header(view, number, recognise) and rows.has_reading[at : at + DEEPEST_HEADER + 1].any():
             cause = "Another table starts here, with other columns than the first"
             found.misplaced[cause] = view.rows[at:].tolist()
@@ -61,8 +59,10 @@ def find_roles(view: View, stated: Mapping[int, Role], recognise: Recogniser, sc
     rows.counted[np.isin(view.rows, [row for row, role in found.roles.items() if role != "data"])] = False
     for at, is_summary, sure in rows.summaries():
         if (number := int(view.rows[at])) not in found.roles:
-            found.roles |= {number: "summary"} if is_summary else {}
-            found.doubtful += [] if sure else [number]
+            if is_summary:
+                found.roles[number] = "summary"
+            if not sure:
+                found.doubtful.append(number)
     upwards = range(view.part.header[0] - 1, 0, -1)
     if above := sorted(takewhile(lambda row: row not in stated and _is_like_readings(view, row), upwards)):
         found.misplaced["These rows look like readings, but stand above the header"] = above
@@ -112,9 +112,8 @@ class _Rows:
         among_readings = at < self.readings[-1]
         # Among names that each have a form of their own, one more form is no sign of anything.
         varied = 2 * len(self.forms[self.first[at]]) > min(len(self.readings), _SAMPLE)
-        if (varied and at and self.filled[at - 1] and ":" not in label) or (
-            among_readings and not self.alone[at]
-        ):
+        one_more_name = varied and at and self.filled[at - 1] and ":" not in label
+        if one_more_name or (among_readings and not self.alone[at]):
             return "data"
         return "heading" if among_readings else "note"
 

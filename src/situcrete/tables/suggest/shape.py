@@ -35,7 +35,7 @@ class Candidate:
 
 
 class _Top:
-    """A sheet's first rows, in which the header is looked for."""
+    """A sheet's first rows, in which the header is looked for. Rows count from 0."""
 
     def __init__(self, sheet: Sheet, recognise: Recogniser) -> None:
         self.sheet, self.recognise = sheet, recognise
@@ -47,10 +47,11 @@ class _Top:
         self.readings = (self.kinds == NUMBER) | (self.kinds == DATE)
         # An amount such as "7 days" may head a column, and a bare number may not.
         self.worded = (self.kinds == WORD) | ((self.kinds == NUMBER) & (self.units != ""))
+        self.bare = self.readings & ~self.worded
 
     def counts(self, row: int) -> bool:
         """Whether a row's numbers count up from the start, as 1, 2, 3 or 0, 36, 72 do over columns."""
-        numbers = self.numbers[row][self.readings[row] & ~self.worded[row]]
+        numbers = self.numbers[row][self.bare[row]]
         steps = np.diff(numbers)
         rising = ((steps > 0) & (steps <= _LONGEST_STEP)) | (numbers[1:] == numbers[:1])
         return bool(
@@ -58,7 +59,7 @@ class _Top:
         )
 
     def could_be_header(self, row: int) -> bool:
-        return not (self.readings[row] & ~self.worded[row]).any() or self.counts(row)
+        return not self.bare[row].any() or self.counts(row)
 
     def over_readings(self, row: int) -> int:
         """How many of a row's words have a reading as the next filled cell under them."""
@@ -66,11 +67,13 @@ class _Top:
         if not len(below):
             return 0
         following = (below.argmax(axis=0) + row + 1, np.arange(below.shape[1]))
-        bare = self.readings[following] & ~self.worded[following]
         heads = (self.kinds[row] != EMPTY) if self.counts(row) else self.worded[row]
-        return int((heads & np.where(self.kinds[row] == WORD, self.readings[following], bare)).sum())
+        return int(
+            (heads & np.where(self.kinds[row] == WORD, self.readings[following], self.bare[following])).sum()
+        )
 
     def score(self, row: int) -> float:
+        """How like a header a row is: known names and words over readings count for it, numbers against."""
         if not self.worded[row].any() and not self.counts(row):
             return 0
         texts = [text for text, worded in zip(self.sheet.text(row), self.worded[row], strict=True) if worded]
@@ -79,12 +82,9 @@ class _Top:
             return 0
         known = set(filter(None, (self.recognise(Header(0, text)) for text in texts)))
         # Beside "time" over its readings, numbers such as 50 and 150 name probes by their depth.
-        heads_readings = (
-            len(known) == len(texts) == 1 and self.over_readings(row) and not self.worded[row + 1].any()
-        )
-        stray = (
-            0 if self.counts(row) or heads_readings else int((self.readings[row] & ~self.worded[row]).sum())
-        )
+        heads_probes = len(known) == len(texts) == 1 and self.over_readings(row)
+        heads_probes = heads_probes and not self.worded[row + 1].any()
+        stray = 0 if self.counts(row) or heads_probes else int(self.bare[row].sum())
         if stray > len(texts):
             return 0
         # The count of words only decides between rows that nothing else does.
@@ -112,18 +112,14 @@ class _Top:
             headers = self.headers(rows, columns)
             names = {header.name.strip() for header in headers} - {""}
             worded = sum(any(map(str.isalpha, name)) for name in names)
-            units = sum(
-                bool(split_header(header.name)[1]) + bool(find_unit(header.unit)) for header in headers
-            )
+            known = sum(map(bool, map(self.recognise, headers)))
+            units = sum(bool(split_header(own.name)[1]) + bool(find_unit(own.unit)) for own in headers)
             merged = int(self.sheet.merged[rows[0] : rows[1]].any())
-            return (
-                sum(map(bool, map(self.recognise, headers))),
-                len(names),
-                worded,
-                units,
-                merged,
-                rows[0] - rows[1],
-            )
+            return known, len(names), worded, units, merged, rows[0] - rows[1]
+
+        def may_join(row: int) -> bool:
+            over_units = only_units and row == main - 1
+            return row == main or ((self.could_be_header(row) or over_units) and self._is_no_title(row, main))
 
         # Whatever stands over a row of units names its columns, even if it is a gauge's serial number.
         only_units = all(map(find_unit, filter(None, self.sheet.text(main))))
@@ -131,14 +127,7 @@ class _Top:
             (first + 1, last + 1)
             for first in range(max(0, main - DEEPEST_HEADER + 1), main + 1)
             for last in range(main, min(first + DEEPEST_HEADER, len(self.kinds)))
-            if all(
-                row == main
-                or (
-                    (self.could_be_header(row) or (only_units and row == main - 1))
-                    and self._is_no_title(row, main)
-                )
-                for row in range(first, last + 1)
-            )
+            if all(map(may_join, range(first, last + 1)))
         ]
         return max(windows, key=merit)
 
@@ -185,9 +174,8 @@ def find_parts(
     if hidden and not (best and best.tabular):
         raise InputError("No visible sheet holds a table", file=grid.name, answers=choices(hidden))
     if best is None:
-        cause = (
-            "No header row was found" if any(sheet.cells.any() for sheet in sheets) else "The file is empty"
-        )
+        has_cells = any(sheet.cells.any() for sheet in sheets)
+        cause = "No header row was found" if has_cells else "The file is empty"
         raise InputError(cause, "Put the name of each column above its readings", file=grid.name)
     # Another sheet of numbers may hold more cores or a colder probe, under headers that we do not know.
     tables = [
@@ -208,7 +196,9 @@ def _candidate(sheet: Sheet, recognise: Recogniser) -> Candidate | None:
     known = len(upright.meanings) if upright else 0
     texts = map(str, sheet.cells[:ROWS_SEARCHED, :3].flat)
     first_column = {recognise(Header(0, text)) for text in texts if text.strip("0123456789.,:/- ")} - {""}
-    counts_from_zero = upright and "0" in upright.names and recognise(Header(0, "0"))
+    # Counts such as 0, 36, 72 over the columns show that the sheet is upright, whatever names its rows.
+    counted = recognise(Header(0, "0"))
+    counts_from_zero = upright and counted in upright.meanings and any(map(str.isdecimal, upright.names))
     if len(first_column) <= max(known, 1) or sheet.header_rows or counts_from_zero:
         return upright
     turned = _table_in(sheet.transposed, recognise, transposed=True)
@@ -229,13 +219,11 @@ def _table_in(sheet: Sheet, recognise: Recogniser, transposed: bool) -> Candidat
             Part(name or sheet.name, sheet.name, top.header_rows(main, columns), columns, transposed)
             for name, columns in list(_blocks(sheet, main)) or [("", whole)]
         ]
-    else:
+    elif sheet.name and (top.kinds == NUMBER).sum(axis=1).min() > 1:
         # Readings with no header, as on a second page, are a table all the same.
-        return (
-            Candidate([Part(sheet.name, sheet.name, (1, 1), whole)], frozenset("?"), frozenset(), True)
-            if sheet.name and (top.kinds == NUMBER).sum(axis=1).min() > 1
-            else None
-        )
+        return Candidate([Part(sheet.name, sheet.name, (1, 1), whole)], frozenset("?"), frozenset(), True)
+    else:
+        return None
     headers = top.headers(parts[0].header, parts[0].columns)
     body = top.kinds[parts[0].header[1] :]
     tabular = ((body == NUMBER).sum(axis=0) > 2 * (body == WORD).sum(axis=0)).any()
@@ -255,7 +243,5 @@ def _blocks(sheet: Sheet, main: int) -> Iterator[tuple[str, tuple[int, int]]]:
     titles = [" ".join(sheet.text(main - 1, slice(*edge))).strip() if main else "" for edge in edges]
     titled = all(titles) and len(set(titles)) == len(titles)
     for title, (left, right) in zip(titles, edges, strict=True):
-        yield (
-            title if titled else f"Columns {column_letters(left + 1)} to {column_letters(right)}",
-            (left + 1, right),
-        )
+        name = title if titled else f"Columns {column_letters(left + 1)} to {column_letters(right)}"
+        yield name, (left + 1, right)
