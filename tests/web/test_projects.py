@@ -9,6 +9,7 @@ import threading
 from contextlib import closing
 from pathlib import Path
 
+import openpyxl
 import pandas as pd
 import pytest
 from PIL import Image
@@ -277,3 +278,29 @@ def test_a_pour_may_have_any_name_and_nothing_else_yet(form_user):
         assert "no log" in form_user.error
     assert "There is a pour called" in form_user.do("add_part", {"role": 0, "name": " total "}).error
     assert form_user.get(form_user.root).html.count("<article") == 7 and not form_user.error
+
+
+def test_an_edited_workbook_keeps_its_merged_cells_and_other_sheets(form_user, app):
+    book = openpyxl.Workbook()
+    for row in (
+        ["location", "rebound", "core strength (MPa)"],
+        ["A", 30, 21],
+        [None, 31],
+        ["B", 34],
+        ["C", 38, 33],
+    ):
+        book.active.append(row)
+    for merged in ("A2:A3", "C2:C3"):
+        book.active.merge_cells(merged)
+    book.create_sheet("Notes")["A1"] = "Dry and cold"
+    book.save(stream := io.BytesIO())
+    form_user.post("/assess", table=("quay.xlsx", stream.getvalue()))
+    form_user.do("edit_table", {"place": "table", "change": "insert row", "row": 1, "column": 0})
+    assert (
+        "merged"
+        in form_user.do("edit_table", {"place": "table", "change": "delete row", "row": 2, "column": 0}).error
+    )
+    (file,) = app.project().all_files()
+    edited = openpyxl.load_workbook(io.BytesIO(app.store.read(file.sha256)))
+    assert set(map(str, edited.active.merged_cells)) == {"A3:A4", "C3:C4"} and edited.active["C3"].value == 21
+    assert edited["Notes"]["A1"].value == "Dry and cold"

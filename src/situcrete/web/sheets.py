@@ -6,17 +6,20 @@ The user's own file is never altered: each change makes a new file, and the earl
 import csv
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import chain, pairwise, zip_longest
 from pathlib import PurePath
 from typing import Any
+
+import numpy as np
 
 from situcrete.core.cells import cell_text
 from situcrete.core.errors import InputError
 from situcrete.core.settings import Settings
 from situcrete.jobs.job import Input
 from situcrete.report.sheets import Book
-from situcrete.tables import layout
+from situcrete.tables import grid, layout
 from situcrete.tables.body import View
 from situcrete.tables.headers import column_letters
 from situcrete.tables.schema import Schema
@@ -25,6 +28,7 @@ from situcrete.web.calls import Workspace
 from situcrete.web.project import File
 
 MOST_ADDED = 5000
+_MERGED = "↑"  # stands in a cell that is merged with the one above
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?")  # "007" is a name
 
 
@@ -52,7 +56,7 @@ class Sheet:
         self.name = next(
             own for own in (name, *(part.sheet for part in self.layout.parts), *sheets) if own in sheets
         )
-        self.rows: list[list[Any]] = sheets[self.name].cells.tolist()
+        self.rows = _rows(sheets[self.name])
         self.hidden = [self.rows[row] for row in sheets[self.name].hidden_rows]
         self.part = next((part for part in self.layout.parts if part.sheet == self.name), None)
         self.columns = {at: layout.Column(self.text(0, at)) for at in range(self.width)}
@@ -118,6 +122,11 @@ class Sheet:
     def reshape(self, change: str, row: int, column: int) -> str:
         """Make a change such as "insert row" or "delete column" at this cell, and say so in words."""
         verb, noun = change.split()
+        touched = self.rows[row : row + (2 if verb == "delete" else 1)]
+        if noun == "row" and _MERGED in chain(*touched):
+            raise InputError(
+                "That would split cells which are merged", "Make the change in your spreadsheet program"
+            )
         lines: list[list[Any]] = [self.rows] if noun == "row" else self.rows
         at = row if noun == "row" else column
         for line in lines:
@@ -132,27 +141,35 @@ class Sheet:
     def save(self) -> None:
         """Make `file` the sheet as it now stands. A workbook keeps the values of its other sheets."""
         if original := self.grid.file and self.grid.file.book:
-            book, others = Book(), {sheet.name: sheet for sheet in self.grid.sheets}
+            book = Book()
+            sheets = {sheet.name: _rows(sheet) for sheet in self.grid.sheets} | {self.name: self.rows}
             for name in original.sheets:
-                sheet, other = book.add_sheet(name), others.get(name)
-                rows = (
-                    self.rows
-                    if name == self.name
-                    else other.cells.tolist()
-                    if other
-                    else original.cells(name)[0]
-                )
+                written, rows = book.add_sheet(name), sheets.get(name) or original.cells(name)[0]
+                for top, bottom, column in _merges(rows):
+                    written.cells.merge_range(top, column, bottom, column, "")
                 for row in rows:
                     if any(row is hidden for hidden in self.hidden):
-                        sheet.cells.set_row(sheet.row, options={"hidden": True})
-                    sheet.append(row)
+                        written.cells.set_row(written.row, options={"hidden": True})
+                    written.append(["" if cell == _MERGED else cell for cell in row])
                 if name in original.hidden:
-                    sheet.cells.hide()
+                    written.cells.hide()
             self.file.name, data = f"{PurePath(self.file.name).stem}.xlsx", book.to_bytes()
         else:
             # Spaces cannot separate a table that has empty cells.
             data = text_table(self.rows, self.grid.separator.strip(" ") or "\t")
         self.file.sha256 = self.store.keep(self.file.name, data).sha256
+
+
+def _rows(sheet: grid.Sheet) -> list[list[Any]]:
+    rows: list[list[Any]] = np.where(sheet.merged, _MERGED, sheet.cells).tolist()
+    return rows
+
+
+def _merges(rows: list[list[Any]]) -> Iterator[tuple[int, int, int]]:
+    """The first row, the last row and the column of each. Unmerged, one result would count for every row."""
+    for column, cells in enumerate(zip_longest(*rows)):
+        tops = [row for row, cell in enumerate(cells) if cell != _MERGED]
+        yield from ((top, end - 1, column) for top, end in pairwise([*tops, len(cells)]) if end - top > 1)
 
 
 def text_table(rows: Sequence[list[str]], separator: str) -> bytes:
