@@ -5,12 +5,22 @@ import threading
 from pathlib import Path
 
 import pytest
+from jinja2 import MemcachedBytecodeCache
 from werkzeug.serving import make_server
 
 from situcrete.web.app import create_app
 from situcrete.web.calls import Workspace
 from situcrete.web.store import Store
 from tests.web.users import FormUser, User
+
+
+class CompiledTemplates(dict):
+    """Shared by every test's app, since compiling the templates takes longer than most tests."""
+
+    set = dict.__setitem__
+
+
+TEMPLATES = MemcachedBytecodeCache(CompiledTemplates())
 
 
 class App:
@@ -23,6 +33,7 @@ class App:
     def open(self):
         self.workspace = Workspace(Store(self.folder / "projects"), Path(tempfile.mkdtemp(dir=self.folder)))
         self.store, self.flask = self.workspace.store, create_app(self.workspace)
+        self.flask.jinja_env.bytecode_cache = TEMPLATES
 
     def serve(self):
         logging.getLogger("werkzeug").setLevel(logging.ERROR)

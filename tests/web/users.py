@@ -9,7 +9,8 @@ import pandas as pd
 
 from situcrete.report.output import csv_bytes
 
-SETTLED = "body:not([aria-busy]):not(:has(#progress))"
+# A project's screen is at rest once its script has started and has nothing in hand. Other pages have none.
+SETTLED = "html.has-script body:not([aria-busy]):not(:has(#progress)), main.home"
 _DROP = """files => {
     const data = new DataTransfer();
     for (const [name, bytes] of files) data.items.add(new File([new Uint8Array(bytes)], name));
@@ -90,7 +91,7 @@ class User:
 
     def drop(self, *files):
         self.page.evaluate(_DROP, [(name, list(data)) for name, data in map(contents, files)])
-        self.page.wait_for_selector("#place")
+        self.settle()
 
     def suggestions(self):
         return self.page.locator(".tray option:checked").all_inner_texts()
