@@ -30,7 +30,6 @@ from situcrete.web.words import place_label
 
 _US_UNITS = {"psi", "ksi", "°F", "ft/s"}
 _PLAN_SHEET = "Drilling plan"  # in the workbooks that version 0.2's page wrote
-_USUALLY_DROPPED = ("log", "verification", "core_results")
 _PICTURES = (".jpg", ".jpeg", ".png")
 
 
@@ -118,11 +117,12 @@ def suggested(
     workspace: Workspace, project: Project, file: File, offered: list[Destination]
 ) -> Destination | None:
     """The likeliest place, where one stands out. It is never one that would lose a file."""
-    places, of_a_pour = {destination.place for destination in offered}, places_of("pour")
-    if project.kind == "site":  # a log is no register, even while there is no pour to give it to
-        places.update(of_a_pour.values())
-    wanted = _likely_place(workspace, file, places)
-    if wanted == of_a_pour["log"] and (pours := site.pours_logged_in(project, file.name)):
+    # What comes in day by day is tried first: a log's time is a register's column too, and a core's
+    # strength a survey's. A log is no register, even while there is no pour to give it to.
+    daily = {"site": places_of("pour").values(), "structure": [places_of("survey")["core_results"]]}
+    places = [*daily.get(project.kind, ()), *(destination.place for destination in offered)]
+    wanted = _likely_place(workspace, file, list(dict.fromkeys(places)))
+    if wanted == places_of("pour")["log"] and (pours := site.pours_logged_in(project, file.name)):
         names = ", ".join(project.parts[key].name for key in pours)
         return Destination("pour", tuple(pours), wanted, f"{names}: Logs")
     fitting = [destination for destination in offered if destination.place == wanted]
@@ -140,7 +140,8 @@ def _mentions(file_name: str, name: str) -> bool:
     return f" {' '.join(words(name))} " in f" {' '.join(words(file_name))} "
 
 
-def _likely_place(workspace: Workspace, file: File, places: set[Input]) -> Input | None:
+def _likely_place(workspace: Workspace, file: File, places: list[Input]) -> Input | None:
+    """Of those whose columns fit a table equally well, the first."""
     suffix = PurePath(file.name).suffix.lower()
     if suffix in _PICTURES:
         return PHOTO
@@ -157,6 +158,4 @@ def _likely_place(workspace: Workspace, file: File, places: set[Input]) -> Input
                 known[taken] = len({column.meaning for column in columns if column.basis == "header"})
     if places_of("batch")["table"] in places and max(known.values(), default=0) < 2:
         return RECORDS
-    # A log's time is a register's column too, and a core's strength a survey's.
-    ranks = {name: -rank for rank, name in enumerate(_USUALLY_DROPPED)}
-    return max(+known, key=lambda taken: (known[taken], ranks.get(taken.name, -len(ranks))), default=None)
+    return max(+known, key=known.__getitem__, default=None)
