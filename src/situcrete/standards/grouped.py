@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
-from situcrete.core.arrays import Bools, Floats, Ints
+from situcrete.core.arrays import Bools, Floats, Ints, Texts
 
 
 def floats(values: ArrayLike) -> Floats:
@@ -17,6 +18,12 @@ def divide(top: ArrayLike, bottom: ArrayLike) -> Floats:
     """The quotient, or NaN where the divisor is not positive."""
     divisor = floats(bottom)
     return floats(top) / np.where(divisor > 0, divisor, np.nan)
+
+
+def coded(names: "pd.Series[str]") -> tuple[Ints, Texts]:
+    """Each name's place among the distinct names, and those names in alphabetical order."""
+    codes, distinct = pd.factorize(names, sort=True)
+    return codes, distinct.to_numpy(dtype=object)
 
 
 def members_of(groups: Ints) -> list[Ints]:

@@ -41,22 +41,24 @@ def region_strengths(tables: Tables, estimates: pd.DataFrame, routes: Routes) ->
     strengths["value"], strengths["value_source"] = strengths["in_situ"], ESTIMATE
     if lead is None or lead.route.fractile == "mean":
         return strengths
-    for outcome, taken in routes.followed:
-        strengths.loc[taken & ~lead.judged, "value_source"] = outcome.route.name
+    followed = routes.by_region(lead)
+    by_standard = strengths.assign(value=followed["value"], value_source=followed["route"])
     if lead.route.fractile == "10 %":
-        return strengths.assign(value=routes.values)
-    unjudged = ~lead.judged
-    strengths.loc[unjudged, STRENGTHS] = np.nan
-    strengths.loc[unjudged, "source"] = lead.route.name
-    strengths.loc[unjudged, "remark"] = lead.reasons.obstacles[unjudged]
+        return by_standard
+    mean = np.full(len(strengths), np.nan)
     for outcome, taken in routes.followed:
-        factor = np.where(routes.basis(outcome.route) == "cube", CORE_LENGTH_FACTOR, 1)
+        mean[taken] = outcome.working.values["f_m"][taken]
+    to_cylinder = np.where(followed["basis"] == "cube", CORE_LENGTH_FACTOR, 1)
+    in_situ = to_cylinder * followed["value"]
+    by_standard = by_standard.assign(
+        value=in_situ,
+        in_situ=in_situ,
         # A working on 2:1 cores turns only its result into a cube's.
-        mean = outcome.working.values["f_m"] * (1 if outcome.route.european else factor)
-        rows, in_situ = taken & unjudged, factor * outcome.value
-        strengths.loc[rows, STRENGTHS] = np.column_stack([in_situ, in_situ, mean])[rows]
-        strengths.loc[rows, ["source", "remark"]] = outcome.route.name, ""
-    return strengths
+        mean=mean if lead.route.european else to_cylinder * mean,
+        source=followed["route"],
+        remark=np.where(in_situ.isna(), lead.obstacles, ""),
+    )
+    return strengths.where(pd.Series(lead.judged), by_standard, axis="index")
 
 
 def _estimated(tables: Tables, estimates: pd.DataFrame, routes: Routes) -> pd.DataFrame:

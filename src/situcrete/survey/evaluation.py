@@ -47,7 +47,7 @@ def evaluate(survey: Survey, prior: Prior, settings: AssessSettings) -> Evaluati
     locations, settings = _on_the_standards_terms(survey.locations, routes)
     calibration = calibrate(locations, prior.pool, laboratory=settings.laboratory)
     for outcome in routes.outcomes:
-        safeguards.refuse_unconfirmed(outcome, routes.regions, calibration.doubted)
+        safeguards.refuse_unconfirmed(outcome, calibration.doubted)
     return Evaluation(
         replace(survey, locations=locations), prior, Tables(locations, calibration, settings), routes
     )
@@ -59,7 +59,7 @@ def _on_the_standards_terms(locations: pd.DataFrame, routes: Routes) -> tuple[pd
     if lead is None or lead.route.european or settings.departs_from_default("core_correction"):
         return locations, settings
     as_cube = routes.basis(lead.route) == "cube"
-    cores = regions.corrected(lead.route.correction) * np.where(as_cube, CORE_LENGTH_FACTOR, 1)[regions.of]
+    cores = lead.corrected * np.where(as_cube, CORE_LENGTH_FACTOR, 1)[regions.of]
     # A number that is specified for Italy's rule is read on the basis, which must then stay as it is.
     basis_matters = lead.route is names.ITALIAN and locations["specified_strength"].notna().any()
     if as_cube.any() and as_cube[regions.any(regions.cores.present)].all() and not basis_matters:

@@ -163,7 +163,7 @@ def test_each_placement_has_its_verdict_in_the_summary():
 def test_a_failure_is_not_printed_as_its_limit(units, found, limit):
     result = judge([25.499] * 3, "2:1", specified_strength=30, units=units)
     assert reason(result, "aci318").startswith("Not met: the mean is 84.9 %")
-    assert print_table(blocks(result, Table)[0], result.settings.show).rows[0][1:] == (found, limit, "no")
+    assert print_table(blocks(result, Table)[0], result.settings.show).rows[0][1:3] == (found, limit)
     steps = print_table(blocks(result, Steps)[0], result.settings.show).rows
     assert [row[2].split()[0] for row in steps[2:4]] == [found, limit]
 

@@ -20,7 +20,7 @@ CORES = pd.DataFrame({"core strength (MPa)": [27.0, 29.5, 31.0]})
 def test_a_family_leads_with_the_clause_that_applies(options, route):
     routes = assess(CORES, core_size="100x200", **options).routes
     assert routes.leading.route.name == route
-    assert routes.leading.reasons.applies.all()
+    assert routes.leading.applies.all()
     assert routes.why_leading
 
 

@@ -18,7 +18,7 @@ def test_a_line_on_sound_concrete_does_not_serve_other_concrete(cored, condition
     table = cored(EIGHT).drop(columns="velocity").assign(region=np.where(other, "Outside", "Inside"), mix="M")
     assert route(table, "en13791-8.2")["applies"].all()
     found = route(table.assign(**{condition: other}), "en13791-8.2")
-    assert "do not share a line" in found.loc["Outside", "reason"]
+    assert "cannot share one calibration line" in found.loc["Outside", "reason"]
     assert found.loc["Inside", "applies"] == (condition == "carbonated")
 
 

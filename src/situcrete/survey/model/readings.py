@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from situcrete.core.arrays import Bools, Floats, Ints, Texts
+from situcrete.standards.grouped import coded
 from situcrete.survey.columns import ONE_GROUP
 from situcrete.survey.model.terms import INSTRUMENTS, REBOUND, VELOCITY, linearised
 
@@ -59,8 +60,8 @@ class Readings:
                 kinds[rows, column] = len(conditions[column])
                 conditions[column].append(tuple(compress(wording.values(), present[:, rows[0]])))
         kinds[np.isnan(values)] = ABSENT
-        mix_of, mixes = pd.factorize(locations["mix"], sort=True)
-        region_of, regions = pd.factorize(locations["region"], sort=True)
+        mix_of, mixes = coded(locations["mix"])
+        region_of, regions = coded(locations["region"])
         return cls(
             values=values,
             kinds=kinds,
@@ -70,9 +71,9 @@ class Readings:
             lightweight=locations["lightweight"].to_numpy(),
             damaged=locations["damaged"].to_numpy(),
             mix_of=mix_of,
-            mixes=mixes.to_numpy(dtype=object),
+            mixes=mixes,
             region_of=region_of,
-            regions=regions.to_numpy(dtype=object),
+            regions=regions,
         )
 
     @property

@@ -15,7 +15,7 @@ from situcrete.survey.notices.estimate import high_core_answers
 from situcrete.survey.read.survey import Survey
 from situcrete.survey.read.unread import GROUPS_DIFFER
 from situcrete.survey.routes import names
-from situcrete.survey.routes.regions import Regions, RouteOutcome
+from situcrete.survey.routes.outcome import RouteOutcome
 from situcrete.survey.routes.standards import Routes
 from situcrete.survey.settings import (
     CLAUSE_9_CHECKED,
@@ -40,40 +40,35 @@ _LIMITS = _AcceptanceLimits()
 
 
 def acceptance_notices(survey: Survey, routes: Routes, settings: AssessSettings) -> Iterator[Notice]:
-    regions = routes.regions
     yield from _odd_sizes(survey, routes)
     yield from _clause_9_waits(routes)
     # A column that parts the cores has its own question, and the user's word on it holds.
     ignored = any(statement.casefold().rstrip().endswith("ignore") for statement in settings.stated("column"))
     parted = ignored or any(notice.code == GROUPS_DIFFER for notice in survey.unread)
-    for outcome in (outcome for outcome in routes.outcomes if _met(outcome).any()):
+    for outcome in [outcome for outcome in routes.outcomes if outcome.met.any()]:
         if not settings.confirms(NARROW_CORES):
-            yield from _narrow_cores(survey, regions, outcome)
-        yield from _deciding_cores(survey, regions, outcome)
+            yield from _narrow_cores(survey, outcome)
+        yield from _deciding_cores(survey, outcome)
         if not parted and not settings.confirms(ONE_PLACEMENT):
-            yield from _pooled_placements(survey, regions, outcome)
+            yield from _pooled_placements(survey, outcome)
 
 
-def _met(outcome: RouteOutcome) -> Bools:
-    return outcome.reasons.applies & outcome.accepted
-
-
-def _lost(outcome: RouteOutcome, regions: Regions, strengths: Floats) -> Bools:
+def _lost(outcome: RouteOutcome, strengths: Floats) -> Bools:
     """By location, whether these strengths would end its region's acceptance."""
-    return (_met(outcome) & ~outcome.accepts(regions.samples(strengths)))[regions.of]
+    return (outcome.met & ~outcome.accepts(outcome.regions.samples(strengths)))[outcome.regions.of]
 
 
 def _clause_9_waits(routes: Routes) -> Iterator[Notice]:
     """It accepts only on figures that the user has checked, and for a volume, which the cores cannot show."""
     regions, outcome = routes.regions, routes.outcome(names.DISPUTE)
-    if _met(outcome).any() and routes.unconfirmed(names.DISPUTE):
+    if outcome.met.any() and routes.unconfirmed(names.DISPUTE):
         text = (
             "The cores reach the limits of EN 13791:2019 clause 9, but those limits are taken from secondary"
             " sources. The concrete is accepted only once they have been checked against the standard itself."
         )
         answer = Answer("I have checked the figures against my copy", "confirm", CLAUSE_9_CHECKED)
         yield Notice("clause-9-check", "warning", text, answers=(answer,))
-    unstated = outcome.reasons.applies & np.isnan(routes.volumes)
+    unstated = outcome.applies & np.isnan(routes.volumes)
     if unstated.any():
         which = "" if unstated.all() else f" for {listed(regions.names[unstated])}"
         text = (
@@ -86,8 +81,9 @@ def _clause_9_waits(routes: Routes) -> Iterator[Notice]:
         yield Notice("volume", "warning", text, answers=(answer,))
 
 
-def _narrow_cores(survey: Survey, regions: Regions, outcome: RouteOutcome) -> Iterator[Notice]:
-    narrow = _met(outcome)[regions.of] & regions.cores.present & (regions.cores.diameter < _LIMITS.diameter)
+def _narrow_cores(survey: Survey, outcome: RouteOutcome) -> Iterator[Notice]:
+    regions = outcome.regions
+    narrow = outcome.met[regions.of] & regions.cores.present & (regions.cores.diameter < _LIMITS.diameter)
     american = outcome.route is names.ACCEPTANCE
     usual = regions.show(astm_c42.LEAST_DIAMETER if american else en13791_2019.PREFERRED_DIAMETER, "mm")
     if narrow.any():
@@ -101,15 +97,14 @@ def _narrow_cores(survey: Survey, regions: Regions, outcome: RouteOutcome) -> It
         )
 
 
-def _deciding_cores(survey: Survey, regions: Regions, outcome: RouteOutcome) -> Iterator[Notice]:
+def _deciding_cores(survey: Survey, outcome: RouteOutcome) -> Iterator[Notice]:
     """A high core that lifts its region to acceptance. With no reading to go by, it may be as weak as any."""
-    at, strengths = survey.locations, regions.corrected(outcome.route.correction)
-    cores = regions.samples(strengths)
+    at, regions, strengths, cores = survey.locations, outcome.regions, outcome.corrected, outcome.cores
     count, mean = cores.count[regions.of], cores.mean[regions.of]
     others = divide(count * mean - strengths, count - 1)
     high = (strengths > _LIMITS.high_ratio * others) & ~at["core_confirmed"].to_numpy()
     instead = np.where(regions.read, others, cores.lowest[regions.of])
-    deciding = high & _lost(outcome, regions, np.where(high, instead, strengths))
+    deciding = high & _lost(outcome, np.where(high, instead, strengths))
     for name, row, shown in at.loc[deciding, ["location", "row", "core_shown"]].to_numpy():
         yield survey.notice(
             "high-core",
@@ -130,9 +125,9 @@ def _odd_sizes(survey: Survey, routes: Routes) -> Iterator[Notice]:
         return
     lead, deciding = routes.leading, np.zeros(len(odd), dtype=bool)
     for outcome in routes.outcomes:
-        deciding |= _lost(outcome, regions, regions.correct(usual, outcome.route.correction))
+        deciding |= _lost(outcome, regions.correct(usual, outcome.route.correction))
     if lead and lead.route.fractile != "mean":
-        deciding |= (lead.reasons.applies & ~lead.judged)[regions.of]
+        deciding |= (lead.applies & ~lead.judged)[regions.of]
     for index in np.flatnonzero(odd).tolist():
         name = at["location"].iloc[index]
         yield survey.notice(
@@ -144,14 +139,13 @@ def _odd_sizes(survey: Survey, routes: Routes) -> Iterator[Notice]:
         )
 
 
-def _pooled_placements(survey: Survey, regions: Regions, outcome: RouteOutcome) -> Iterator[Notice]:
-    strengths = regions.corrected(outcome.route.correction)
-    usable = ~np.isnan(strengths)
+def _pooled_placements(survey: Survey, outcome: RouteOutcome) -> Iterator[Notice]:
+    regions, strengths, usable = outcome.regions, outcome.corrected, outcome.used
     weaker = np.zeros(len(usable), dtype=bool)
-    for region in np.flatnonzero(_met(outcome) & (regions.count(usable) >= 2 * aci318.CORES)).tolist():
+    for region in np.flatnonzero(outcome.met & (outcome.cores.count >= 2 * aci318.CORES)).tolist():
         rows = np.flatnonzero(usable & (regions.of == region))
         weaker[rows] = _weaker_set(strengths[rows])
-    failing = weaker & _lost(outcome, regions, np.where(weaker, strengths, np.nan))
+    failing = weaker & _lost(outcome, np.where(weaker, strengths, np.nan))
     for region in np.unique(regions.of[failing]).tolist():
         yield survey.notice(
             "pooled-placements",

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from situcrete.core.arrays import Texts
+from situcrete.core.wording import listed
 from situcrete.report.blocks import Block, Table
 from situcrete.survey.read.survey import Survey
 from situcrete.tables.body import GAPS, Body
@@ -65,6 +66,13 @@ def own_names(frame: pd.DataFrame) -> pd.DataFrame:
 def varying(locations: pd.DataFrame) -> list[str]:
     """Those of the columns "region" and "mix" that tell these locations apart."""
     return [name for name in ("region", "mix") if locations[name].nunique() > 1]
+
+
+def said_once(regions: "pd.Series[str]", texts: "pd.Series[str]", among: int) -> Iterator[str]:
+    """Each distinct text, after the regions that it concerns. One that holds `among` them all names none."""
+    for text, members in regions.groupby(texts, sort=False):
+        if text:
+            yield str(text) if len(members) == among else f"{listed(members)}: {text}"
 
 
 def own_header(survey: Survey, meaning: str) -> str:

@@ -16,7 +16,7 @@ from situcrete.standards import en13791_2019
 from situcrete.survey.report.figures import READING_AXES
 from situcrete.survey.report.verdicts import MOST_HEADLINES, region_title
 from situcrete.survey.routes import names
-from situcrete.survey.routes.regions import RouteOutcome
+from situcrete.survey.routes.outcome import RouteOutcome
 from situcrete.survey.routes.rounding import short_of
 from situcrete.survey.routes.standards import Routes
 
@@ -84,9 +84,14 @@ def route_working(routes: Routes, outcome: RouteOutcome, regions: Bools) -> Iter
     weakest = applying[np.lexsort((outcome.value[applying], outcome.accepted[applying]))[:1]]
     for region in (applying if len(applying) <= MOST_HEADLINES else weakest).tolist():
         steps = [replace(step, value=float(printed[step.symbol][region])) for step in working.steps(region)]
-        yield Steps(region_title(routes, route, region), [step for step in steps if not np.isnan(step.value)])
+        yield Steps(
+            region_title(routes.regions.names[region], route.title),
+            [step for step in steps if not np.isnan(step.value)],
+        )
     if len(applying) > MOST_HEADLINES and route.fractile == "mean":
-        yield Note("The other regions are worked in the same way, and their figures are in the verdicts.")
+        yield Note(
+            "The other regions are worked in the same way, and their figures stand against the limits above."
+        )
     elif len(applying) > MOST_HEADLINES:
         lines = [line for line in working.lines if line.formula is None or line is working.lines[-1]]
         figures = {line.symbol: printed[line.symbol][applying] for line in lines}

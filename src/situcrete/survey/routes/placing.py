@@ -181,7 +181,7 @@ class _Candidates:
     @cached_property
     def _calibrated(self) -> Bools:
         """By location, whether clause 8.2 applies already."""
-        return european.calibrated(self.regions, self.tests).outcome.reasons.applies[self.regions.of]
+        return european.calibrated(self.regions, self.tests).outcome.applies[self.regions.of]
 
     def _commonest_test(self, members: Ints) -> Floats:
         return min(self.readings, key=lambda reading: np.isnan(reading[members]).sum())

@@ -9,7 +9,8 @@ from situcrete.core.errors import InputError
 from situcrete.core.notices import Answer
 from situcrete.standards.en206 import CLASSES
 from situcrete.survey.routes import names
-from situcrete.survey.routes.regions import Reasons, Regions
+from situcrete.survey.routes.outcome import RouteOutcome
+from situcrete.survey.routes.regions import Regions
 from situcrete.survey.settings import AssessSettings, SurveySettings
 from situcrete.survey.strength_class import StrengthClass, parse_class
 
@@ -42,14 +43,14 @@ class Specified:
         rules = np.where(assessed, np.array(rule, dtype=object), "")
         return cls(np.array(name, dtype=object), np.array(cylinder), np.array(cube), rules, own, assessed)
 
-    def strength(self, route: names.Route, strengths: Floats, reasons: Reasons, needs: str = "") -> Floats:
+    def strength(self, outcome: RouteOutcome, strengths: Floats, needs: str = "") -> Floats:
         """`strengths` where this rule judges the region, and NaN elsewhere, where it `needs` them."""
-        own = np.where(self.rule == route.name, strengths, np.nan)
-        other = (self.rule != route.name) & (self.rule != "")
+        is_judge = self.rule == outcome.route.name
+        own, other = np.where(is_judge, strengths, np.nan), ~is_judge & (self.rule != "")
         if needs:
-            reasons.refuse(np.isnan(own) & ~other, f"Needs {needs}.")
-            reasons.refuse(other, "This specified strength belongs to another standard.")
-        reasons.refuse(
+            outcome.refuse(np.isnan(own) & ~other, f"Needs {needs}.")
+            outcome.refuse(other, "This specified strength belongs to another standard.")
+        outcome.refuse(
             ~np.isnan(own) & (self.mixes_class != "") & (self.mixes_class != self.name),
             lambda i: f"The mix is named {self.mixes_class[i]}, but the class given is {self.name[i]}.",
         )

@@ -1,6 +1,6 @@
 """Every standard's route, for every region of a survey."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -15,7 +15,8 @@ from situcrete.survey.read.cores import Cores
 from situcrete.survey.routes import acceptance, american, european, names, safeguards
 from situcrete.survey.routes.leading import Candidates, candidate_routes
 from situcrete.survey.routes.names import Route
-from situcrete.survey.routes.regions import Regions, RouteOutcome
+from situcrete.survey.routes.outcome import RouteOutcome
+from situcrete.survey.routes.regions import Regions
 from situcrete.survey.routes.specified import Specified
 from situcrete.survey.routes.testing import rules_in_force, testing_table
 from situcrete.survey.settings import AssessSettings, SurveySettings
@@ -40,7 +41,7 @@ class Routes:
     def preferred(self) -> list[RouteOutcome]:
         """The candidates, with the one that applies to most regions first."""
         outcomes = map(self.outcome, self.candidates.routes)
-        return sorted(outcomes, key=lambda outcome: -outcome.reasons.applies.sum())
+        return sorted(outcomes, key=lambda outcome: -outcome.applies.sum())
 
     @property
     def leading(self) -> RouteOutcome | None:
@@ -52,18 +53,18 @@ class Routes:
         """The candidates that give some region its result, each with those regions."""
         followed, waiting = [], self.assessed
         for outcome in self.preferred:
-            if (taken := waiting & outcome.reasons.applies).any():
+            if (taken := waiting & outcome.applies).any():
                 followed.append((outcome, taken))
                 waiting = waiting & ~taken
         return followed
 
-    @property
-    def values(self) -> Floats:
-        """By region, the value in MPa by the standard that is followed there; NaN where none applies."""
-        values = np.full(self.regions.size, np.nan)
-        for outcome, taken in self.followed:
-            values[taken] = outcome.value[taken]
-        return values
+    def by_region(self, outcome: RouteOutcome) -> pd.DataFrame:
+        """Each region's row of `table`. Where the leading route does not apply, another may stand in."""
+        places = np.full(self.regions.size, self.outcomes.index(outcome))
+        for other, taken in self.followed if outcome is self.leading else ():
+            places[taken] = self.outcomes.index(other)
+        rows = self.table.take(np.arange(self.regions.size) * len(self.outcomes) + places)
+        return rows.assign(value=rows["value"].where(self.assessed)).reset_index(drop=True)
 
     @property
     def why_leading(self) -> str:
@@ -74,8 +75,8 @@ class Routes:
                 f"{outcome.route.title}, applies{f' to {listed(self.regions.names[taken])}' * several}."
                 for outcome, taken in self.followed
             ] or [
-                "None applies yet.",
-                *(f"{other.route.title}: {other.reasons.texts()[0]}" for other in self.preferred[1:]),
+                f"None applies yet{f'. For {self.regions.names[0]}:' if several else '.'}",
+                *(f"{other.route.title}: {other.texts()[0]}" for other in self.preferred[1:]),
             ]
         return " ".join(sentences)
 
@@ -99,7 +100,8 @@ class Routes:
         """By region. Only a value from 2:1 cores by EN 13791:2019 is converted to the chosen basis."""
         if route in (names.EARLIER, names.ITALIAN):
             return np.where(self.regions.square, "cube", "2:1 core").astype(object)
-        cube = route is names.INDIAN or (_converted(route) and self.settings.basis == "cube")
+        converted = route.european and route is not names.DISPUTE and self.settings.basis == "cube"
+        cube = converted or route is names.INDIAN
         name = "cube" if cube else "2:1 core" if route.european else "cylinder"
         return np.full(self.regions.size, name, dtype=object)
 
@@ -112,7 +114,7 @@ class Routes:
             np.isnan(self.volumes) | bool(self.unconfirmed(names.DISPUTE))
         )
         verdicts = np.where(outcome.accepted, np.where(waits, "unconfirmed", "met"), "not met")
-        return np.where(outcome.reasons.applies & outcome.judged, verdicts, "").astype(object)
+        return np.where(outcome.applies & outcome.judged, verdicts, "").astype(object)
 
     @cached_property
     def testing(self) -> pd.DataFrame:
@@ -137,7 +139,7 @@ class Routes:
                 )
                 rows += [
                     (regions[i], route, specified[i], criterion.name, value[i], limit[i], met[i])
-                    for i in np.flatnonzero(outcome.reasons.applies & ~np.isnan(limit))
+                    for i in np.flatnonzero(outcome.applies & ~np.isnan(limit))
                 ]
         columns = ["region", "route", "specified", "criterion", "value", "limit", "reached"]
         table = pd.DataFrame(rows, columns=columns).astype({"value": float, "limit": float, "reached": bool})
@@ -147,9 +149,9 @@ class Routes:
     def table(self) -> pd.DataFrame:
         """A row for each region and route. `value` is in MPa, and NaN where it does not apply."""
         routes, size = [outcome.route for outcome in self.outcomes], self.regions.size
-        applies = np.column_stack([outcome.reasons.applies for outcome in self.outcomes]).ravel()
+        applies = np.column_stack([outcome.applies for outcome in self.outcomes]).ravel()
         values = np.column_stack([outcome.value for outcome in self.outcomes]).ravel()
-        reasons = zip(*(outcome.reasons.texts() for outcome in self.outcomes), strict=True)
+        reasons = zip(*(outcome.texts() for outcome in self.outcomes), strict=True)
         return pd.DataFrame(
             {
                 "region": np.repeat(self.regions.names, len(routes)),
@@ -169,56 +171,24 @@ class Routes:
     def outliers(self) -> pd.DataFrame:
         """The cores that stand out in their region. The tests leave none out."""
         lead = self.leading
-        strength = self.regions.corrected(lead.route.correction) if lead else self.regions.column("core")
-        cores, cored = self.regions.samples(strength), np.flatnonzero(~np.isnan(strength))
-        tests = {"Grubbs, 1 %": outliers.grubbs(cores), "modified Z": outliers.modified_z(cores)}
-        flagged = [test.flagged for test in tests.values()]
-        test_of, core_of = np.nonzero(flagged)
-        rows = cored[core_of]
-        return pd.DataFrame(
-            {
-                "location": self.regions.locations["location"].array[rows],
-                "region": self.regions.names[self.regions.of[rows]],
-                "core": strength[rows],
-                "test": np.array(list(tests))[test_of],
-                "statistic": np.array([test.statistic for test in tests.values()])[test_of, core_of],
-                "limit": np.array([test.limit for test in tests.values()])[test_of, core_of],
-            }
-        )
-
-    @cached_property
-    def calibrated_locations(self) -> pd.DataFrame:
-        """EN 13791 8.2 at each location where it applies, as a 2:1 core.
-
-        The standard's value for one location is `lower_bound`, never `converted`.
-        """
-        regions, calibration = self.regions, self.calibration
-        applies, test_of = calibration.outcome.reasons.applies, calibration.test[regions.of]
-        reading, converted, bound = np.full((3, len(regions.of)), np.nan)
-        for test, lines in calibration.lines.items():
-            here = applies[regions.of] & (test_of == test)
-            reading[here] = regions.column(test)[here]
-            converted[here] = lines.at(reading[here], regions.mix_of[here])
-            bound[here] = en13791_2019.location_bound(lines, regions.mix_of[here], reading[here])
-        table = regions.locations[["location", "region"]].assign(
-            test=test_of,
-            reading=reading,
-            converted=converted,
-            lower_bound=np.where(bound > 0, bound, np.nan),
-        )
-        return table.dropna(subset="reading")
+        strength = lead.corrected if lead else self.regions.column("core")
+        samples = self.regions.samples(strength)
+        cores = self.regions.locations[["location", "region"]].assign(core=strength).dropna(subset="core")
+        tests = {"Grubbs, 1 %": outliers.grubbs(samples), "modified Z": outliers.modified_z(samples)}
+        flagged = [cores.assign(test=name, **vars(test))[test.flagged] for name, test in tests.items()]
+        return pd.concat(flagged, ignore_index=True)
 
     def at_locations(self) -> dict[str, Any]:
         """The leading standard's own figures, as further columns for the table of locations."""
         lead, regions = self.leading, self.regions
         if lead is None:
             return {}
-        columns: dict[str, Any] = {"corrected": regions.corrected(lead.route.correction)}
+        columns: dict[str, Any] = {"corrected": lead.corrected}
         if lead.route is names.CALIBRATED:
-            columns |= dict(self.calibrated_locations[["converted", "lower_bound"]])
+            columns |= self.calibration.at_locations()
         if "L_low" in lead.working.values:
             columns["limit"] = lead.working.values["L_low"][regions.of]
-        columns["region_value"] = self.values[regions.of]
+        columns["region_value"] = self.by_region(lead)["value"].to_numpy()[regions.of]
         if lead.accepts_concrete:
             columns["verdict"] = self.verdicts(lead)[regions.of]
         return columns
@@ -229,17 +199,14 @@ def apply_routes(locations: pd.DataFrame, settings: AssessSettings) -> Routes:
     routes = _worked(Regions(locations, settings.show), settings)
     regions = routes.regions
     every_core = Cores.of(locations, with_rejected=True)
-    left_out = [
-        every_core.present & np.isnan(regions.corrected(outcome.route.correction))
-        for outcome in routes.outcomes
-    ]
-    if np.any(left_out):
+    if any((every_core.present & ~outcome.used).any() for outcome in routes.outcomes):
         others = _worked(Regions(locations, settings.show, every_core.made_usable()), settings).outcomes
-        for outcome, other, cores in zip(routes.outcomes, others, left_out, strict=True):
-            safeguards.refuse_if_lowered(outcome, other, regions, cores)
+        for outcome, other in zip(routes.outcomes, others, strict=True):
+            safeguards.refuse_if_lowered(outcome, other)
+    excluded = ~np.isnan(regions.column("core_raw")) & ~every_core.present
     for outcome in routes.outcomes:
-        safeguards.need_size(outcome, regions)
-        safeguards.name_excluded(outcome, regions, every_core.present)
+        outcome.refuse(regions.cores.unsized, "Needs the core size.")
+        safeguards.name_excluded(outcome, excluded)
     return routes
 
 
@@ -255,15 +222,14 @@ def _worked(regions: Regions, settings: AssessSettings) -> Routes:
         european.annex_d(names.NORMAL, regions),
         european.earlier_edition(regions),
     ]
-    if settings.laboratory:
-        for outcome in by_en:
-            outcome.reasons.caveat(outcome.reasons.applies, "Cast specimens stand in for cores.")
-    cube, specified = settings.basis == "cube", Specified.of(regions, settings)
+    for outcome in by_en:
+        outcome.caveat(settings.laboratory, "Cast specimens stand in for cores.")
+        if settings.basis == "cube" and outcome.route.european:
+            outcome.conclude(outcome.working.then(en13791_2019.AS_CUBE))
+    specified = Specified.of(regions, settings)
     outcomes = [
-        *(_as_cube(outcome) if cube and _converted(outcome.route) else outcome for outcome in by_en),
-        american.tolerance(regions, settings),
-        american.alternate(regions, settings),
-        american.repair_code(regions, settings),
+        *by_en,
+        *american.existing_structure(regions, settings),
         *acceptance.by_every_rule(regions, specified, settings),
     ]
     order = [settings.standard, *names.ROUTES]
@@ -271,17 +237,8 @@ def _worked(regions: Regions, settings: AssessSettings) -> Routes:
     return Routes(regions, tuple(outcomes), calibration, specified, settings)
 
 
-def _converted(route: Route) -> bool:
-    return route.european and route is not names.DISPUTE
-
-
 def indirect_tests(regions: Regions, settings: SurveySettings) -> tuple[str, ...]:
     """The tests that clauses 8.2 and 8.3 may use: the chosen one, or those in the file."""
     if settings.indirect_test:
         return (settings.indirect_test,)
     return tuple(test for test in TESTS if not np.isnan(regions.column(test)).all()) or TESTS[:1]
-
-
-def _as_cube(outcome: RouteOutcome) -> RouteOutcome:
-    working = outcome.working.then(en13791_2019.AS_CUBE)
-    return replace(outcome, working=working, value=working.result)

@@ -26,7 +26,7 @@ def cores_needed(regions: Regions, rules: str, level: int, readings: Ints) -> Fl
 
 def tests_made(regions: Regions) -> tuple[Ints, Ints]:
     """Each region's cores, and its other locations with a reading that cores of its mix calibrate."""
-    cored, read = ~np.isnan(regions.corrected("en13791")), regions.read
+    cored, read = regions.cored, regions.read
     calibrated = np.isin(regions.mix_of, regions.mix_of[cored & read])
     return regions.count(cored), regions.count(read & calibrated & ~cored)
 
