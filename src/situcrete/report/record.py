@@ -104,7 +104,8 @@ def _inputs(result: Findings, notices: Sequence[Notice]) -> Iterator[Note]:
         yield from (Note(line, "small") for line in account(source))
         if source.unread and not source.schema.open:
             unread = listed(f'"{header}"' for header in source.unread)
-            yield Note(f"Columns not used: {unread}.", "small", brief=True)
+            of_file = f" of {source.name}" * (len(result.sources) > 1)
+            yield Note(f"Columns{of_file} that no calculation uses: {unread}.", "small", brief=True)
     # Where there are several tables, each one's notes go under its name.
     notes: dict[str, list[str]] = {}
     for notice in notices:

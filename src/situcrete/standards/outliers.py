@@ -52,8 +52,6 @@ def grubbs(samples: Samples, level: float = 0.01) -> OutlierTest:
     Grubbs (1969), Procedures for detecting outlying observations in samples, Technometrics 11.
     """
     first = _test_extreme(samples, level)
-    if not first.flagged.any():
-        return first
     rest = ~first.flagged
     second = _test_extreme(samples.where(rest), level)
     statistic, limit = first.statistic.copy(), first.limit.copy()

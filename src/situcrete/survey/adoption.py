@@ -1,7 +1,6 @@
 """One adopted value for the regions that the engineer groups."""
 
 from dataclasses import replace
-from fnmatch import fnmatchcase
 
 import numpy as np
 import pandas as pd
@@ -13,6 +12,7 @@ from situcrete.core.wording import listed
 from situcrete.standards.grouped import Samples, welch_margin
 from situcrete.survey.design import STRENGTHS, design_values
 from situcrete.survey.evaluation import Evaluation, evaluate
+from situcrete.survey.region_names import in_regions
 from situcrete.survey.routes.safeguards import UNCONFIRMED_CORE
 
 # A region clearly differs when it is this much weaker than the rest of its group, and not by chance.
@@ -60,7 +60,7 @@ def _group_names(regions: Texts, statements: tuple[str, ...]) -> Texts:
     group_of, grouped = regions.copy(), np.zeros(len(regions), dtype=bool)
     for statement in statements:
         name, _, patterns = ("All=*" if statement.casefold() == "all" else statement).rpartition("=")
-        members = np.any([_matching(regions, pattern) for pattern in patterns.split(",")], axis=0)
+        members = in_regions(regions, patterns, "adopt")
         name = name.strip() or listed(regions[members])
         if (members & grouped).any() or name in group_of[~members]:
             raise InputError(
@@ -68,16 +68,6 @@ def _group_names(regions: Texts, statements: tuple[str, ...]) -> Texts:
             )
         group_of[members], grouped = name, grouped | members
     return group_of
-
-
-def _matching(regions: Texts, pattern: str) -> Bools:
-    plain = pattern.strip().casefold().replace("[", "[[]")
-    matches = np.array([fnmatchcase(region.casefold(), plain) for region in regions])
-    if not matches.any():
-        raise InputError(
-            f'`adopt` names "{pattern.strip()}", which is no region', f"Choose from: {listed(regions, 20)}"
-        )
-    return matches
 
 
 def _pooled(found: Evaluation, group_of: Texts) -> pd.DataFrame:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -16,7 +15,7 @@ from situcrete.survey.drawings import PlacedDrawing, place_drawings
 from situcrete.survey.evaluation import evaluate
 from situcrete.survey.model.calibration import SurveyFit
 from situcrete.survey.notices.estimate import estimate_notices
-from situcrete.survey.notices.other_readings import Verdicts, ask_what_matters
+from situcrete.survey.notices.other_readings import ask_what_matters
 from situcrete.survey.notices.verdicts import route_notices
 from situcrete.survey.prior import Prior, PriorInput, load_prior
 from situcrete.survey.read.reading import read_survey
@@ -54,7 +53,7 @@ class Assessment(Result):
         under the location's lower bound.
     regions: mean and characteristic (5 %) strength. They are estimates, and no standard's values.
         Each has a 90 % interval, as from `mean_lower` to `mean_upper`, and `remark` says what is missing.
-    standards: each standard's route, or why it does not apply.
+    standards: the value by each clause or method (`route`), or why it does not apply.
     design: fck, class, fcd, fcm, fctm and Ecm (GPa), always of cylinders, with the source of each region's.
     adopted: the same for each group that `adopt` names, and each region in none; `regions` lists a group's.
     comparison: with `reference`, each region's readings against it, in their own units; otherwise None.
@@ -123,12 +122,11 @@ def run_assessment(
         *(notice for notice in survey.notices if not (routes.leading and notice.code in _OF_OUR_CORRECTION)),
         *survey.unread,
         *estimate_notices(survey, calibration, locations, routes),
-        *route_notices(survey, routes, calibration.doubted, settings),
+        *route_notices(survey, routes, calibration.doubted),
         *on_groups,
         *on_drawings,
     )
-    taken = partial(Verdicts.of, survey, found.regions, routes, found.design)
-    ask_what_matters((*survey.file_notices, *notices), survey, taken, prior, settings)
+    ask_what_matters((*survey.file_notices, *notices), found, prior, settings)
     compared = compare_conversions(survey.locations, tables.settings, calibration.unconfirmed)
     return Assessment(
         settings=tables.settings,

@@ -38,7 +38,6 @@ def region_strengths(tables: Tables, estimates: pd.DataFrame, routes: Routes) ->
     and otherwise `in_situ`. It has its own `value_source`.
     """
     strengths, lead = _estimated(tables, estimates, routes), routes.leading
-    strengths["value"], strengths["value_source"] = strengths["in_situ"], ESTIMATE
     if lead is None or lead.route.fractile == "mean":
         return strengths
     followed = routes.by_region(lead)
@@ -65,21 +64,29 @@ def _estimated(tables: Tables, estimates: pd.DataFrame, routes: Routes) -> pd.Da
     regions, factor = routes.regions, tables.settings.basis_factor
     in_situ, mean = (estimates[name].to_numpy() / factor for name in ("characteristic", "mean"))
     for fit in tables.calibration.other_fits:  # the mean is a design value too
-        other = replace(tables, calibration=fit).means / factor
+        other = replace(tables, calibration=fit).means
         mean = np.where(other < mean, other, mean)
     mean[np.isnan(in_situ) & (estimates["cores"] == 0)] = np.nan
-    remark = np.where(np.isnan(in_situ), list(map(_sentence, estimates["remark"])), "").astype(object)
+    remark = np.where(np.isnan(in_situ), list(map(sentence, estimates["remark"])), "").astype(object)
     # A mistyped core may be the weakest.
     held, cores = regions.resting_on(None, tables.calibration.unconfirmed)
     remark[held] = [UNCONFIRMED_CORE.format(cores(region)) for region in np.flatnonzero(held).tolist()]
     if regions.cores.unsized:
         held[:], remark[:] = True, "Needs the core size."
     in_situ[held] = mean[held] = np.nan
-    columns = {"region": regions.names, "source": ESTIMATE, "in_situ": in_situ, "mean": mean}
-    return pd.DataFrame({**columns, "lightweight": regions.stated("lightweight") > 0, "remark": remark})
+    return estimates[["region"]].assign(
+        source=ESTIMATE,
+        value=in_situ,
+        value_source=ESTIMATE,
+        in_situ=in_situ,
+        mean=mean,
+        lightweight=regions.stated("lightweight") > 0,
+        remark=remark,
+    )
 
 
-def _sentence(text: str) -> str:
+def sentence(text: str) -> str:
+    """With a capital and a full stop."""
     return text and f"{text[0].upper()}{text[1:].rstrip('.')}."
 
 
@@ -102,9 +109,7 @@ def design_values(strengths: pd.DataFrame, settings: AssessSettings) -> pd.DataF
         remark[where] += f" {text}"
     return pd.DataFrame(
         {
-            "region": strengths["region"],
-            "source": strengths["source"],
-            "value": strengths["value"],
+            **dict(strengths[["region", "source", "value"]]),
             "value_source": strengths["value_source"].where(strengths["value"].notna(), ""),
             "fck": fck,
             "strength_class": list(map(class_reached, np.where(light, np.nan, fck).tolist())),

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,6 +15,7 @@ from situcrete.core.errors import InputError
 from situcrete.core.notices import Answer, Notice
 from situcrete.core.wording import listed
 from situcrete.files.disk import FilePath
+from situcrete.survey.region_names import in_regions
 from situcrete.survey.settings import SurveySettings
 
 if TYPE_CHECKING:
@@ -116,26 +116,11 @@ def place_drawings(
             values[number % len(values)] if values else None for values in options.values()
         )
         drawing, placement = open_drawing(file, page or 1), Placement.parse(points) if points else None
-        belongs = _in_regions(locations["region"], regions or (Path(file).stem if count > 1 else "*"))
+        belongs = in_regions(
+            locations["region"], regions or (Path(file).stem if count > 1 else "*"), "drawing_region"
+        )
         placed.append(PlacedDrawing(drawing, placement, belongs & has_position & bool(placement)))
     return tuple(placed), [notice for sheet in placed for notice in _notices(sheet, locations)]
-
-
-def _in_regions(regions: "pd.Series[str]", names: str) -> Bools:
-    """A name is a region's, or a part of it, as "Ground" is of "Ground / Column". * stands for any text."""
-    known, found = regions.unique(), []
-    for name in map(str.strip, [names] if names in known else names.split(",")):
-        pattern = name.casefold().replace("[", "[[]")
-        matching = [
-            region
-            for region in known
-            if any(fnmatchcase(part.casefold(), pattern) for part in (region, *region.split(" / ")))
-        ]
-        if not matching:
-            mend = f"Give a `drawing_region` for each drawing, from: {listed(known, 20)}"
-            raise InputError(f'There is no region "{name}" to show on a drawing', mend)
-        found += matching
-    return np.asarray(regions.isin(found))
 
 
 def _notices(sheet: PlacedDrawing, locations: pd.DataFrame) -> Iterator[Notice]:

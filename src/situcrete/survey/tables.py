@@ -16,7 +16,7 @@ from situcrete.survey.model.conversion import FEWEST_CORES, Regression
 from situcrete.survey.model.diagnostics import diagnose
 from situcrete.survey.model.equation import coefficients
 from situcrete.survey.model.forecast import Predictive
-from situcrete.survey.model.intervals import characteristic_interval, mean_interval
+from situcrete.survey.model.intervals import Interval, region_values
 from situcrete.survey.settings import AssessSettings
 
 _LEAST_GAP = np.array([[0], [0.25], [0.25]])
@@ -44,14 +44,14 @@ class Tables:
         upper = np.where(self._measured, np.fmax(upper, cores), upper)
         return pd.DataFrame(
             {
-                **self._given("location", "region"),
+                **dict(self.surveyed[["location", "region"]]),
                 "strength": factor * self.strength,
                 "lower": factor * lower,
                 "upper": factor * upper,
                 **({} if self._chance_short is None else {"chance_short": self._chance_short}),
                 "measured": factor * self.surveyed["core"].to_numpy(),
                 **(by_standard or {}),
-                **self._given("mix", "x", "y", "rebound", "velocity", "velocity_grade"),
+                **dict(self.surveyed[["mix", "x", "y", "rebound", "velocity", "velocity_grade"]]),
                 "conversion": self.calibration.conversion_of + 1,
                 "u": forecast.root,
                 "s": forecast.spread,
@@ -62,85 +62,64 @@ class Tables:
         )
 
     def regions(self) -> pd.DataFrame:
-        fit, factor = self.calibration, self.settings.basis_factor
-        counts = pd.DataFrame(
-            {
-                "locations": np.bincount(fit.readings.region_of),
-                "estimated": self._count(self._estimated),
-                "cores": self._count(~np.isnan(fit.readings.cores)),
-                "waiting": self._count((self._reasons != "") & ~fit.readings.unread & ~self._estimated),
-                "uncored": self._count(fit.uncored),
-                "behind": np.fmin(self._by_region(fit.cores_behind).lowest, FEWEST_CORES).astype(int),
-            }
-        )
-        means, characteristics = self._region_values(fit, self.strength)
+        """Each region's mean and characteristic strength with their intervals, or why it has none."""
+        fit, readings = self.calibration, self.calibration.readings
+        marks = {
+            "locations": True,
+            "estimated": self._estimated,
+            "cores": ~np.isnan(readings.cores),
+            "waiting": (self._reasons != "") & ~readings.unread & ~self._estimated,
+            "uncored": fit.uncored,
+        }
+        counts = pd.DataFrame(marks).groupby(readings.region_of).sum()
+        counts["behind"] = np.fmin(self._by_region(fit.cores_behind).lowest, FEWEST_CORES).astype(int)
+        mean, fractile = region_values(fit, self._by_region(self.strength).mean)
         for other in fit.other_fits:
-            other_means, others = self._region_values(other, other.forecast.strength)
-            means[1], means[2] = np.fmin(means[1], other_means[1]), np.fmax(means[2], other_means[2])
-            characteristics[:2] = np.fmin(characteristics[:2], others[:2])
-            characteristics[2] = np.fmax(characteristics[2], others[2])
-        means[:, np.isnan(means[0])] = np.nan
-        characteristics[
-            :, (counts["behind"] < FEWEST_CORES) | (counts["waiting"] + counts["uncored"] > 0)
-        ] = np.nan
+            other_mean, other_fractile = region_values(other, self._by_region(other.forecast.strength).mean)
+            mean = mean.widened(other_mean)
+            fractile = fractile.widened(other_fractile)._replace(
+                value=np.fmin(fractile.value, other_fractile.value)
+            )
         # The two intervals are found apart, but a 5 % fractile always lies under the mean.
-        gap = np.maximum(means[0] - characteristics[0], 0)
-        means, characteristics = (
-            factor * means,
-            factor * np.minimum(characteristics, means - gap * _LEAST_GAP),
-        )
-        short = (
-            {} if self._chance_short is None else {"chance_short": self._by_region(self._chance_short).mean}
-        )
+        means = np.where(np.isnan(mean.value), np.nan, mean)
+        fractiles = np.minimum(fractile, means - np.maximum(mean.value - fractile.value, 0) * _LEAST_GAP)
+        fractiles[:, (counts["behind"] < FEWEST_CORES) | (counts["waiting"] + counts["uncored"] > 0)] = np.nan
+        mean, fractile = (Interval(*self.settings.basis_factor * rows) for rows in (means, fractiles))
+        short = self._chance_short
         return pd.DataFrame(
             {
-                "region": fit.readings.regions,
-                "mean": means[0],
-                "characteristic": characteristics[0],
-                **short,
+                "region": readings.regions,
+                "mean": mean.value,
+                "characteristic": fractile.value,
+                **({} if short is None else {"chance_short": self._by_region(short).mean}),
                 **dict(counts[["locations", "estimated", "cores"]]),
-                "remark": [
-                    _region_remark(fit.readings.mixes_named, *row) for row in counts.to_numpy().tolist()
-                ],
-                "mean_lower": means[1],
-                "mean_upper": means[2],
-                "characteristic_lower": characteristics[1],
-                "characteristic_upper": characteristics[2],
+                "remark": [_region_remark(readings.mixes_named, *row) for row in counts.to_numpy().tolist()],
+                "mean_lower": mean.lower,
+                "mean_upper": mean.upper,
+                "characteristic_lower": fractile.lower,
+                "characteristic_upper": fractile.upper,
             }
         )
 
     @property
     def means(self) -> Floats:
-        """Each region's mean strength."""
-        return self.settings.basis_factor * self._by_region(self.strength).mean
-
-    def _region_values(self, fit: SurveyFit, strength: Floats) -> tuple[Floats, Floats]:
-        """For the mean and the characteristic strength: rows of the estimate, its lower and upper bound."""
-        mean = self._by_region(strength).mean
-        fractile = fit.forecast.characteristic(fit.readings.region_of, len(mean))
-        return np.array([mean, *mean_interval(fit, mean)]), np.array(
-            [fractile, *characteristic_interval(fit, fractile)]
-        )
+        """Each region's mean strength, as a 2:1 core."""
+        return self._by_region(self.strength).mean
 
     def cores(self) -> pd.DataFrame:
         """Each core against the estimate that its location would have had without it."""
-        calibration, factor = self.calibration, self.settings.basis_factor
-        rows = np.flatnonzero(~np.isnan(calibration.readings.cores))
-        core, left_out = calibration.readings.cores[rows], self._left_out
-        predicted, lower, upper = left_out.strength[rows], left_out.lower[rows], left_out.upper[rows]
-        return pd.DataFrame(
-            {
-                **{name: self.surveyed[name].array[rows] for name in ("location", "region")},
-                "conversion": calibration.conversion_of[rows] + 1,
-                "as_tested": self.surveyed["core_raw"].to_numpy()[rows],
-                "measured": factor * core,
-                "predicted": factor * predicted,
-                "error": factor * (predicted - core),
-                "lower": factor * lower,
-                "upper": factor * upper,
-                "within": (lower <= core) & (core <= upper),
-            }
+        core, left_out, factor = self.calibration.readings.cores, self._left_out, self.settings.basis_factor
+        table = self.surveyed[["location", "region"]].assign(
+            conversion=self.calibration.conversion_of + 1,
+            as_tested=self.surveyed["core_raw"],
+            measured=factor * core,
+            predicted=factor * left_out.strength,
+            error=factor * (left_out.strength - core),
+            lower=factor * left_out.lower,
+            upper=factor * left_out.upper,
+            within=(left_out.lower <= core) & (core <= left_out.upper),
         )
+        return table.dropna(subset="measured", ignore_index=True)
 
     def conversions(self) -> pd.DataFrame:
         errors = self.settings.basis_factor * (self._left_out.strength - self.calibration.readings.cores)
@@ -160,9 +139,6 @@ class Tables:
             for number, conversion in enumerate(self.calibration.conversions, start=1)
         ]
         return pd.DataFrame(records, columns=_CONVERSION_COLUMNS)
-
-    def _given(self, *names: str) -> dict[str, "pd.Series[float]"]:
-        return {name: self.surveyed[name] for name in names}
 
     @cached_property
     def _estimated(self) -> Bools:
@@ -216,10 +192,6 @@ class Tables:
         reasons[self._measured] += "; the strength is the core's"
         reasons[unread & self.calibration.unconfirmed] += "; the core is unconfirmed"
         return reasons
-
-    def _count(self, chosen: Bools) -> Ints:
-        readings = self.calibration.readings
-        return np.bincount(readings.region_of[chosen], minlength=len(readings.regions))
 
     def _by_region(self, values: Floats | Ints) -> Samples:
         """Of the locations that have an estimate."""

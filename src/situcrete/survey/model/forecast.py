@@ -63,12 +63,8 @@ class Predictive:
         """For `size` locations, from forecasts for some of their rows."""
         whole = np.full((len(fields(cls)), size), np.nan)
         for rows, part in parts:
-            whole[:, rows] = part._arrays
+            whole[:, rows] = list(vars(part).values())
         return cls(*whole)
-
-    @property
-    def _arrays(self) -> list[Floats]:
-        return [self.root, self.spread, self.scatter, self.k_lower, self.k_upper]
 
     @property
     def strength(self) -> Floats:
@@ -83,10 +79,17 @@ class Predictive:
     def upper(self) -> Floats:
         return cubed(self.root + self.k_upper * self.spread)
 
+    def k_towards(self, root: Floats | float) -> Floats:
+        """The k of the bound on that side of each location's centre where `root` lies."""
+        return np.where(root < self.root, self.k_lower, self.k_upper)
+
+    def score(self, root: Floats | float) -> Floats:
+        """The standard normal score of a test whose cube root is `root`."""
+        return NORMAL_95 * (root - self.root) / (self.k_towards(root) * self.spread)
+
     def probability_below(self, root: Floats | float) -> Floats:
         """Each location's probability of a test whose cube root is under `root`."""
-        distance = (root - self.root) / self.spread
-        probability: Floats = ndtr(distance * NORMAL_95 / np.where(distance < 0, self.k_lower, self.k_upper))
+        probability: Floats = ndtr(self.score(root))
         return probability
 
     def characteristic(self, groups: Ints, count: int) -> Floats:
@@ -101,7 +104,7 @@ class Predictive:
         In MPa, by group; NaN where no location has an estimate.
         """
         known = np.isfinite(self.root)
-        part, groups = Predictive(*(array[known] for array in self._arrays)), groups[known]
+        part, groups = Predictive(*(array[known] for array in vars(self).values())), groups[known]
         sizes = np.bincount(groups, minlength=count)
 
         def surplus(root: Floats) -> Floats:

@@ -21,7 +21,6 @@ from situcrete.survey.settings import (
     CLAUSE_9_CHECKED,
     NARROW_CORES,
     ONE_PLACEMENT,
-    AssessSettings,
     core_subject,
 )
 
@@ -39,7 +38,9 @@ class _AcceptanceLimits:
 _LIMITS = _AcceptanceLimits()
 
 
-def acceptance_notices(survey: Survey, routes: Routes, settings: AssessSettings) -> Iterator[Notice]:
+def acceptance_notices(survey: Survey, routes: Routes) -> Iterator[Notice]:
+    """Questions about the cores of each region that a rule would accept."""
+    settings = routes.settings
     yield from _odd_sizes(survey, routes)
     yield from _clause_9_waits(routes)
     # A column that parts the cores has its own question, and the user's word on it holds.

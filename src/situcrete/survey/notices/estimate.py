@@ -21,7 +21,7 @@ from situcrete.survey.tables import waiting_reason
 
 ONE_MIX_ANSWER = Answer("All the regions are of one mix", "confirm", ONE_MIX)
 _AT_LOCATIONS = {
-    "weak_core": "The core at {} is much weaker than expected, so it is taken as the strength there.",
+    "weak_core": "Where a core is much weaker than expected, it is taken as its location's strength: {}.",
     "instruments_disagree": "Rebound and velocity disagree at {}. Look for a hard skin, voids or bars.",
     "beyond_prior": "The readings at {} are outside the range of the published studies, so the estimates"
     " there are less sure. Check the readings, or core there.",
@@ -149,13 +149,8 @@ def _weaknesses(regression: Regression) -> Iterator[str]:
 def _set_aside(calibration: SurveyFit) -> int:
     """How many locations have a reading that their conversion does not use."""
     kinds = calibration.readings.kinds
-    return sum(
-        int(
-            (
-                (kinds[regression.members] != ABSENT).all(axis=1)
-                & (kinds[regression.members] > COVERED).any(axis=1)
-            ).sum()
-        )
-        for regression in calibration.regressions
-        if len(regression.instruments) == 1
-    )
+    one_alone = [
+        regression.members for regression in calibration.regressions if len(regression.instruments) == 1
+    ]
+    unusual_pair = (kinds != ABSENT).all(axis=1) & (kinds > COVERED).any(axis=1)
+    return sum(int(unusual_pair[members].sum()) for members in one_alone)

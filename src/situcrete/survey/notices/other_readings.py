@@ -1,20 +1,19 @@
 """Whether a survey's verdicts stand when its file is read another way."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 import pandas as pd
 
 from situcrete.core.notices import Notice
 from situcrete.core.verdicts import try_other_readings
-from situcrete.survey.evaluation import evaluate
+from situcrete.survey.evaluation import Evaluation, evaluate
 from situcrete.survey.prior import Prior
 from situcrete.survey.read.reading import read_another_way
-from situcrete.survey.read.survey import Survey
 from situcrete.survey.read.unread import GROUPS_ALIKE, GROUPS_DIFFER, is_counted_apart
 from situcrete.survey.routes.names import ROUTES
-from situcrete.survey.routes.standards import Routes
 from situcrete.survey.settings import AssessSettings
 
 TOLERANCE = 0.02
@@ -38,39 +37,39 @@ class Verdicts:
     region_at: dict[tuple[int, int], str]
 
     @classmethod
-    def of(cls, survey: Survey, regions: pd.DataFrame, routes: Routes, design: pd.DataFrame) -> "Verdicts":
-        at, regions = survey.locations, regions.merge(design[["region", "strength_class", *_DESIGN_VALUES]])
-        regions = regions.merge(routes.counted[["region", "verdict"]])
-        parts = survey.source.parts.take(at["entry"], mode="clip").tolist()
+    def of(cls, found: Evaluation) -> "Verdicts":
+        at, design = found.survey.locations, found.design[["region", "strength_class", *_DESIGN_VALUES]]
+        regions = found.regions.merge(design).merge(found.routes.counted[["region", "verdict"]])
+        parts = found.survey.source.parts.take(at["entry"], mode="clip").tolist()
         rows = zip(parts, at["row"].tolist(), strict=True)
-        return cls(regions, routes.table, dict(zip(rows, at["region"].tolist(), strict=True)))
+        return cls(regions, found.routes.table, dict(zip(rows, at["region"].tolist(), strict=True)))
 
 
 def ask_what_matters(
-    notices: Sequence[Notice],
-    survey: Survey,
-    verdicts: Callable[[], Verdicts],
-    prior: Prior,
-    settings: AssessSettings,
+    notices: Sequence[Notice], found: Evaluation, prior: Prior, settings: AssessSettings
 ) -> None:
     """Raise the questions among `notices`, and each guess whose other reading lowers a verdict."""
-    if not any(answer.cautious for each in notices for answer in each.answers):
-        try_other_readings(notices, settings, lambda other: "")
-        return
-    taken = verdicts()
-    accepted, counted = taken.standards["verdict"].isin(_MET).any(), taken.regions["verdict"].eq("met").any()
-    notices = [
-        each
-        for each in notices
-        if each.code != GROUPS_ALIKE or accepted or (counted and is_counted_apart(each))
-    ]
+    if any(notice.code == GROUPS_ALIKE for notice in notices):
+        # Groups that test alike matter only to an acceptance, or to a count of cores that is met.
+        accepted = found.routes.table["verdict"].isin(_MET).any()
+        counted = found.routes.counted["verdict"].eq("met").any()
+        notices = [
+            notice
+            for notice in notices
+            if notice.code != GROUPS_ALIKE or accepted or (counted and is_counted_apart(notice))
+        ]
     notices = list(_within_the_limit(notices))
     guesses = {
-        settings.answered(answer): each for each in notices for answer in each.answers if answer.cautious
+        settings.answered(answer): notice
+        for notice in notices
+        for answer in notice.answers
+        if answer.cautious
     }
+    taken = cache(lambda: Verdicts.of(found))
 
     def compare(other: AssessSettings) -> str:
-        return next(_falls(taken, _verdicts(survey, prior, other), guesses[other], settings), "")
+        otherwise = Verdicts.of(evaluate(read_another_way(found.survey, other), prior, other))
+        return next(_falls(taken(), otherwise, guesses[other], settings), "")
 
     try_other_readings(notices, settings, compare)
 
@@ -78,18 +77,13 @@ def ask_what_matters(
 def _within_the_limit(notices: Sequence[Notice]) -> Iterator[Notice]:
     """A guess that there is no time to try is asked about, unless it is of groups that are alike."""
     trials = 0
-    for notice in sorted(notices, key=lambda each: each.code == GROUPS_ALIKE):
+    for notice in sorted(notices, key=lambda notice: notice.code == GROUPS_ALIKE):
         own = sum(answer.cautious for answer in notice.answers)
         trials += own
         if not own or trials <= MOST_TRIALS:
             yield notice
         elif notice.code != GROUPS_ALIKE:
             yield replace(notice, severity="question")
-
-
-def _verdicts(survey: Survey, prior: Prior, settings: AssessSettings) -> Verdicts:
-    other = evaluate(read_another_way(survey, settings), prior, settings)
-    return Verdicts.of(other.survey, other.regions, other.routes, other.design)
 
 
 def _falls(taken: Verdicts, other: Verdicts, guess: Notice, settings: AssessSettings) -> Iterator[str]:

@@ -18,10 +18,9 @@ from situcrete.survey.settings import SKIPPED, UNTESTED_CORES, AssessSettings
 _FEW_SKIPPED, _USUAL_SKIPPED = 2, 0.15  # locations, and their share of a region; set by judgement
 
 
-def route_notices(
-    survey: Survey, routes: Routes, doubted: Bools, settings: AssessSettings
-) -> Iterator[Notice]:
-    regions = routes.regions
+def route_notices(survey: Survey, routes: Routes, doubted: Bools) -> Iterator[Notice]:
+    """doubted: by location, the high cores that have their own notice."""
+    regions, settings = routes.regions, routes.settings
     if regions.cores.unsized:
         yield _size_notice(survey, settings)
     if not settings.confirms(UNTESTED_CORES):
@@ -30,9 +29,9 @@ def route_notices(
         yield from _failed_readings(survey, routes)
     flagged = routes.outliers["location"]
     if len(flagged := flagged[~flagged.isin(survey.locations["location"][doubted])].unique()):
-        text = f"The core at {listed(flagged)} is a statistical outlier. It counts unless you exclude it."
+        text = f"Statistical outliers among the cores: {listed(flagged)}. Each counts unless you exclude it."
         yield Notice("outlier", "warning", text)
-    yield from acceptance_notices(survey, routes, settings)
+    yield from acceptance_notices(survey, routes)
     yield from _short_testing(routes, settings)
 
 

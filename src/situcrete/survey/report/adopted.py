@@ -8,6 +8,7 @@ from situcrete.report.blocks import Block, Note, Steps, Table
 from situcrete.standards import en1992_2004
 from situcrete.survey.assessment import Assessment
 from situcrete.survey.design import ESTIMATE, confidence_factor, properties
+from situcrete.survey.report.record import said_once
 from situcrete.survey.routes import names
 from situcrete.survey.routes.rounding import within_class
 
@@ -53,7 +54,7 @@ def adopted_blocks(result: Assessment) -> list[Block]:
     table = adopted.assign(
         fck=within_class(adopted["fck"], settings.show),
         strength_class=adopted["strength_class"].replace("", "–"),
-    )[["region"] * (len(result.regions) > 1) + columns]
+    )[["region", *columns]]
     groups = adopted[adopted["regions"] != adopted["region"]]
     caption += "".join(f" {row['region']} covers {row['regions']}." for _, row in groups.iterrows())
     title = "Adopted values" if settings.adopt else "Values for design"
@@ -64,10 +65,12 @@ def adopted_blocks(result: Assessment) -> list[Block]:
 
 def _remarks(adopted: pd.DataFrame) -> list[Note]:
     """A standard that gives no value says why in its own section."""
-    remarked = adopted[(adopted["remark"] != "") & (adopted["fck"].notna() | (adopted["source"] == ESTIMATE))]
+    remarks = adopted["remark"].where(adopted["fck"].notna() | (adopted["source"] == ESTIMATE), "")
+    # The terminal has already said why the estimate gives no value.
     return [
-        Note(f"{listed(rows['region'])}: " * (len(rows) < len(adopted)) + str(remark), brief=True)
-        for remark, rows in remarked.groupby("remark")
+        Note(text, brief=has_value)
+        for has_value in (False, True)
+        for text in said_once(adopted["region"], remarks[adopted["fck"].notna() == has_value], len(adopted))
     ]
 
 

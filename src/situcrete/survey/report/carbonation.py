@@ -84,4 +84,4 @@ def _draw(result: Assessment, known: pd.DataFrame, axes: "Axes") -> None:
         axes.plot(cover, depth, "X" if reached else "o", color=colour, label=label)
     axes.axline((0, 0), slope=1, color=style.GREY, linestyle="--", label="Depth equals cover")
     axes.set(xlabel=show.label("Cover", "mm"), ylabel=show.label("Depth", "mm"), xlim=0, ylim=0)
-    axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3, borderaxespad=0)
+    axes.legend(**style.ABOVE)

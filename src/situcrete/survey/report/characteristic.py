@@ -52,10 +52,14 @@ def _chances(result: Assessment, roots: Floats) -> pd.DataFrame:
 
     def chances_by(fit: SurveyFit) -> pd.DataFrame:
         forecast = fit.forecast
-        k = np.where(root < forecast.root, forecast.k_lower, forecast.k_upper)
-        frame = result.locations[["location", "region"]].assign(u=forecast.root, s=forecast.spread, k=k)
-        z = _SCORE(w=root, u=forecast.root, s=forecast.spread, k=k)
-        return frame.assign(z=z, p=100 * forecast.probability_below(root), second=fit is not own)
+        return result.locations[["location", "region"]].assign(
+            u=forecast.root,
+            s=forecast.spread,
+            k=forecast.k_towards(root),
+            z=forecast.score(root),
+            p=100 * forecast.probability_below(root),
+            second=fit is not own,
+        )
 
     frame = chances_by(own)
     for second in map(chances_by, own.other_fits):

@@ -48,7 +48,7 @@ def _sentence(result: Assessment, row: "pd.Series[float]") -> str:
         finding = "has too few readings for a firm comparison with"
     elif upper < 0 or lower > 0:
         finding = f"reads clearly {'lower' if upper < 0 else 'higher'} than"
-    interval = f" (90 % interval {show.number(lower, unit, decimals)} to {show(upper, unit, decimals)})"
+    interval = f" (90 % interval {show.span(lower, upper, unit, decimals)})"
     return (
         f"{row['region']} {finding} the reference, {result.routes.reference}."
         f" Its mean {_kind(name.lower(), str(row['condition']))} is {show(row['mean'], unit, decimals)}"
@@ -103,4 +103,4 @@ def _draw(result: Assessment, rows: pd.DataFrame, readings: Floats, axes: "Axes"
     axes.errorbar(shown(means), places, xerr=margins, fmt="D", color=style.BLUE, capsize=4, label=label)
     axes.set_yticks(places, rows["region"].str[:30])
     axes.set(xlabel=result.settings.show.label(name, unit), ylim=(len(rows) - 0.5, -0.5))
-    axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3, borderaxespad=0)
+    axes.legend(**style.ABOVE)

@@ -1,6 +1,5 @@
 """The statistical estimate's headlines, and its table of regions."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -11,10 +10,17 @@ from situcrete.core.arrays import Floats, root_mean_square
 from situcrete.core.wording import counted
 from situcrete.report.blocks import Block, Headline, Note, Table
 from situcrete.survey.assessment import Assessment
+from situcrete.survey.design import sentence
 from situcrete.survey.model.conversion import FEWEST_CORES
+from situcrete.survey.report.record import said_once
 from situcrete.survey.routes.rounding import within_class
 
 _SPECIMENS = {"cylinder": "2:1 core", "cube": "cube"}
+_LABELS = {
+    "mean_interval": "90 % interval",
+    "interval": "90 % interval",
+    "chance_short": "Tests under the required",
+}
 
 
 def headlines(result: Assessment) -> list[Block]:
@@ -23,11 +29,34 @@ def headlines(result: Assessment) -> list[Block]:
 
 def region_blocks(result: Assessment) -> list[Block]:
     """Under a standard, the terminal shows the table only beside a required strength."""
-    lead, table = result.routes.leading, _regions(result)
-    if not lead:
-        return [table]
-    brief = result.settings.required is not None and not lead.accepts_concrete
-    return [replace(table, caption=_basis_note(result).text, brief=brief)]
+    regions, lead, number = (
+        result.regions,
+        result.routes.leading,
+        partial(result.settings.show.number, unit="MPa"),
+    )
+
+    def interval(name: str) -> "pd.Series[str]":
+        ends = regions[f"{name}_lower"].map(number) + " to " + regions[f"{name}_upper"].map(number)
+        return ends.replace("– to –", "–")
+
+    frame = regions[["region", "locations", "cores", "mean"]].assign(
+        mean_interval=interval("mean"),
+        characteristic=_as_printed(result, regions["characteristic"]),
+        interval=interval("characteristic"),
+    )
+    brief = result.settings.required is not None and not lead.accepts_concrete if lead else len(frame) > 1
+    table = Table(
+        "Estimated strength of each region",
+        frame.join(regions.filter(["chance_short"])),
+        result.units_of("regions"),
+        {"chance_short": 0},
+        _LABELS,
+        _basis_note(result).text if lead else "",
+        brief,
+    )
+    warned = any(notice.code == "uncored-concrete" for notice in result.notices)
+    remarks = said_once(regions["region"], regions["remark"].map(sentence), len(regions))
+    return [table, *(Note(text, "small", brief and not warned) for text in remarks)]
 
 
 def _answers(result: Assessment) -> list[Headline]:
@@ -87,30 +116,3 @@ def _basis_note(result: Assessment) -> Note:
 def _as_printed(result: Assessment, characteristic: ArrayLike) -> Floats:
     factor = result.settings.basis_factor
     return within_class(characteristic, result.settings.show) if factor == 1 else np.asarray(characteristic)
-
-
-def _regions(result: Assessment) -> Table:
-    regions, number = result.regions, partial(result.settings.show.number, unit="MPa")
-
-    def interval(name: str) -> "pd.Series[str]":
-        ends = regions[f"{name}_lower"].map(number) + " to " + regions[f"{name}_upper"].map(number)
-        return ends.replace("– to –", "–")
-
-    frame = regions[["region", "locations", "cores", "mean"]].assign(
-        mean_interval=interval("mean"),
-        characteristic=_as_printed(result, regions["characteristic"]),
-        interval=interval("characteristic"),
-    )
-    more = [name for name in ("chance_short", "remark") if name in regions and (regions[name] != "").any()]
-    return Table(
-        "Estimated strength of each region",
-        frame.join(regions[more]),
-        result.units_of("regions"),
-        {"chance_short": 0},
-        {
-            "mean_interval": "90 % interval",
-            "interval": "90 % interval",
-            "chance_short": "Tests under the required",
-        },
-        brief=len(frame) > 1,
-    )

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from situcrete.core.arrays import Texts
 from situcrete.report import style
 from situcrete.report.blocks import Figure, Table
 from situcrete.survey.assessment import Assessment
@@ -56,9 +55,7 @@ def weakest(result: Assessment) -> Table:
 def remarks(result: Assessment) -> Table:
     """What was noted on site, the weakest location first."""
     remarked = result.locations[result.locations["remarks"] != ""].sort_values("strength", kind="stable")
-    return Table(
-        "Remarks on site", with_carried(remarked[["location", "remarks"]], result.survey), brief=True
-    )
+    return Table("Remarks on site", with_carried(remarked[["location", "remarks"]], result.survey))
 
 
 def every_location(result: Assessment, *, estimated: bool) -> Iterator[Table]:
@@ -105,13 +102,13 @@ def _table(
     return Table(title, frame, result.units_of("locations"), decimals, labels, caption, brief)
 
 
-def _remarks(locations: pd.DataFrame) -> Texts:
-    remarks = locations["reason"].to_numpy(dtype=object, copy=True)
-    for column, (mark, _) in _MARKS.items():
-        marked = locations[column].to_numpy()
-        remarks[marked] = [f"{text}, {mark}" if text else mark for text in remarks[marked]]
-    given = locations["remarks"].to_numpy(dtype=object)
-    return np.asarray(given + np.where((given != "") & (remarks != ""), "; ", "").astype(object) + remarks)
+def _remarks(locations: pd.DataFrame) -> list[str]:
+    """The user's own, then why there is no estimate, then the marks."""
+    marks = (np.where(locations[column], mark, "") for column, (mark, _) in _MARKS.items())
+    return [
+        "; ".join(filter(None, said))
+        for said in zip(locations["remarks"], locations["reason"], *marks, strict=True)
+    ]
 
 
 class _Colouring(NamedTuple):
@@ -172,10 +169,10 @@ def _mark(result: Assessment, part: pd.DataFrame, axes: "Axes") -> None:
     # The weakest are drawn last, and in the darkest colour, so that nothing hides them.
     known = part.dropna(subset="value").sort_values("value", ascending=False)
     size = float(np.clip(6000 / len(part), 6, 60))
-    scale: dict[str, Any] = {"vmin": everywhere.min(), "vmax": everywhere.max(), "cmap": "viridis"}
     dots = axes.scatter(
-        known["across"], known["up"], size, known["value"], lw=0.3, ec=style.INK, zorder=2.5, **scale
+        known["across"], known["up"], size, known["value"], lw=0.3, ec=style.INK, zorder=2.5, cmap="viridis"
     )
+    dots.set_clim(everywhere.min(), everywhere.max())
     cored, unknown = part.dropna(subset="core_raw"), part[part["value"].isna()]
     axes.scatter(
         cored["across"], cored["up"], 2 * size + 40, facecolors="none", edgecolors=style.RED, zorder=2.6

@@ -69,7 +69,7 @@ def knowledge_level(result: Assessment) -> Iterator[Block]:
     rules, shown = rows["rules"].iloc[0], rows[["region", "readings", "cores_needed", "cores", "verdict"]]
     caption = "Each region is taken as one type of element on one floor."
     if rules == "circolare":
-        area, level = result.routes.regions.stated("floor_area"), int(settings.knowledge_level or 0)
+        area, level = result.routes.regions.stated("floor_area"), int(settings.knowledge_level)
         shown.insert(1, "floor_area", area)
         shown.insert(2, "in_full", ntc2018.cores_needed(level, area, np.zeros(len(area), dtype=np.intp)))
         unit_area = settings.show(ntc2018.FLOOR_AREA, "m²")

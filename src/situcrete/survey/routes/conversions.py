@@ -8,19 +8,18 @@ import numpy as np
 import pandas as pd
 
 from situcrete.core.arrays import Bools, Floats, Ints, root_mean_square
-from situcrete.core.display import Display
 from situcrete.core.errors import InputError
 from situcrete.core.formula import Formula
 from situcrete.core.wording import counted
-from situcrete.standards.grouped import members_of
+from situcrete.standards.grouped import coded, members_of
 from situcrete.standards.published.catalogue import CONVERSIONS, find, hyphenated
 from situcrete.standards.published.equation import Equation
-from situcrete.survey.routes.local_fits import LOCAL_METHODS, fit_locally, least_cores
+from situcrete.survey.routes.local_fits import LOCAL_METHODS, fit_locally
 from situcrete.survey.routes.published import EquationErrors, core_factor, mean_error, survey_inputs
-from situcrete.survey.routes.regions import Regions
 from situcrete.survey.settings import AssessSettings
 
 _SHIFTED = "-shifted"
+_SPARE_CORES = 2  # beyond the readings: one for the intercept, and one to leave out
 _SYMBOLS = {"rebound": "R", "velocity": "V"}
 _PATTERNS = (("rebound", "velocity"), ("rebound",), ("velocity",))
 
@@ -93,8 +92,9 @@ def _methods(asked: tuple[str, ...], inputs: Mapping[str, Floats]) -> Iterator[s
 
 
 def _check_equation(name: str, inputs: Mapping[str, Floats]) -> None:
-    if name not in (equation.name for equation in CONVERSIONS):
-        choices = ", ".join((*LOCAL_METHODS, "all", *(equation.name for equation in CONVERSIONS)))
+    known = [equation.name for equation in CONVERSIONS]
+    if name not in known:
+        choices = ", ".join((*LOCAL_METHODS, "all", *known))
         mend = f"Choose from: {choices}. An equation's name may end in {_SHIFTED}"
         raise InputError(f'`method` cannot be "{name}"', mend)
     if missing := [needed.replace("_", " ") for needed in find(name).inputs if needed not in inputs]:
@@ -105,24 +105,22 @@ class _Comparison:
     """Each method gives its summaries, and by location its strengths and its leave-one-out errors."""
 
     def __init__(self, locations: pd.DataFrame, unconfirmed: Bools) -> None:
-        self.regions = regions = Regions(locations, Display())
-        self.inputs = survey_inputs(locations)
-        self.cores = np.where(unconfirmed, np.nan, regions.column("core"))
-        self.mixes = dict(zip(regions.mix_names, members_of(regions.mix_of), strict=True))
+        self.locations, self.inputs = locations, survey_inputs(locations)
+        self.cores = np.where(unconfirmed, np.nan, locations["core"])
+        self.mix_of, names = coded(locations["mix"])
+        self.mixes = dict(zip(names, members_of(self.mix_of), strict=True))
 
     def local(self, method: str) -> tuple[list[ErrorRow], Floats, Floats]:
         """Each location takes the fit to both readings if it can, and else a fit to one."""
         summaries: list[ErrorRow] = []
         strength, errors = np.full((2, len(self.cores)), np.nan)
-        readings = {
-            pattern: np.column_stack([self.regions.column(test) for test in pattern]) for pattern in _PATTERNS
-        }
+        readings = {pattern: self.locations[list(pattern)].to_numpy() for pattern in _PATTERNS}
         for mix, members in self.mixes.items():
             fitted = []
             for pattern, values in readings.items():
                 read = members[~np.isnan(values[members]).any(axis=1)]
                 cored, waiting = read[~np.isnan(self.cores[read])], read[np.isnan(strength[read])]
-                if not len(waiting) or len(cored) < least_cores(len(pattern)):
+                if not len(waiting) or len(cored) < len(pattern) + _SPARE_CORES:
                     continue
                 if fit := fit_locally(method, values[cored], self.cores[cored]):
                     missed = fit.left_out - self.cores[cored]
@@ -136,9 +134,12 @@ class _Comparison:
 
     def published(self, method: str) -> tuple[list[ErrorRow], Floats, Floats]:
         equation, shifted = find(method.removesuffix(_SHIFTED)), method.endswith(_SHIFTED)
-        tried = EquationErrors.of(equation, self.inputs, self.cores, self.regions.mix_of)
-        shift = tried.shift if shifted else np.zeros(len(self.mixes))
-        errors, outside = tried.shifted_errors if shifted else tried.errors, equation.outside(**self.inputs)
+        against_cores = EquationErrors.of(equation, self.inputs, self.cores, self.mix_of)
+        shift = against_cores.shift if shifted else np.zeros(len(self.mixes))
+        errors, outside = (
+            against_cores.shifted_errors if shifted else against_cores.errors,
+            equation.outside(**self.inputs),
+        )
         summaries = []
         for (mix, members), by in zip(self.mixes.items(), shift, strict=True):
             if np.isnan(by):
@@ -147,7 +148,7 @@ class _Comparison:
                 text = _published_text(equation, by)
                 note = _published_note(equation, int(outside[members].sum()))
                 summaries.append(error_row(mix, method, equation.inputs, errors[members], text, note))
-        return summaries, tried.strength + shift[self.regions.mix_of], errors
+        return summaries, against_cores.strength + shift[self.mix_of], errors
 
 
 def error_row(

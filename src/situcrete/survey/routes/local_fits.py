@@ -7,11 +7,7 @@ import numpy as np
 from situcrete.core.arrays import Floats
 from situcrete.standards.grouped import divide
 
-LOCAL_METHODS = {
-    "line": "Local line",
-    "power": "Local power law",
-    "bi-objective": "RILEM bi-objective",
-}
+LOCAL_METHODS = ("line", "power", "bi-objective")
 _SINGULAR = 1e-10
 
 
@@ -35,13 +31,8 @@ class LocalFit:
         if self.logarithmic:
             powers = "*".join(f"{symbol}^({slope:.6g})" for slope, symbol in pairs)
             return f"{np.exp(self.intercept):.6g}*{powers}"
-        terms = "".join(f" {'-' if b < 0 else '+'} {abs(b):.6g}*{symbol}" for b, symbol in pairs)
+        terms = "".join(f" {slope:+.6g}*{symbol}" for slope, symbol in pairs)
         return f"{self.intercept:.6g}{terms}"
-
-
-def least_cores(readings: int) -> int:
-    """One more than the coefficients, so that a core can be left out."""
-    return readings + 2
 
 
 def fit_locally(method: str, readings: Floats, strength: Floats) -> LocalFit | None:
