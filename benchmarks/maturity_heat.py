@@ -160,13 +160,21 @@ def peaks():
 def mass():
     """How often a simulated pour of unstated thickness is kept covered, with its core 20 K above the air."""
     for thickness in (200, 300, 500, 800, 1200, 2000):
-        held = [
-            estimate_maturity(log.loc[:hours]).facts()["keep_covered"]
+        rows = [
+            (
+                log["core (C)"][hours] > log["air (C)"].loc[hours - 24 : hours].mean() + 20,
+                estimate_maturity(log.loc[:hours]).facts()["keep_covered"],
+                estimate_maturity(log.loc[:hours].drop(columns="air (C)")).facts()["keep_covered"],
+            )
             for log in simulated_pours(20, [thickness], 7)
             for hours in (24, 48, 96, 168)
-            if log["core (C)"][hours] > log["air (C)"].loc[hours - 24 : hours].mean() + 20
         ]
-        print(f"{thickness} mm: {sum(held)} of {len(held)} kept covered")
+        hot, held, held_without_air = np.array(rows).T
+        print(
+            f"{thickness} mm: {held[hot].sum()} of {hot.sum()} hot mornings kept covered "
+            f"({held_without_air[hot].sum()} with no air logged), "
+            f"and {held[~hot].sum()} of {(~hot).sum()} others ({held_without_air[~hot].sum()})"
+        )
 
 
 PARTS = {"forecast": forecast, "simulated": simulated, "cubes": plan_cubes, "peaks": peaks, "mass": mass}

@@ -81,3 +81,15 @@ def test_a_site_has_the_likely_time_and_the_late_one(curve, wall, tmp_path):
     alone = forecast(wall.loc[:24], curve, weather=days(1, 5)).forecast
     assert (row.forecast_age, row.forecast_late_age) == pytest.approx((alone.reached, alone.late))
     assert row.forecast < row.forecast_late
+
+
+def test_the_weather_and_the_field_breaks_each_take_their_own_answers(curve, pour):
+    weather = pd.DataFrame({"date": ["2026-06-03", "2026-06-04"], "Outside": [12.0, 14.5]})
+    breaks = pd.DataFrame({"age (days)": [1.5, 1.5], "Result A": [9.0, 9.5]}).add_prefix("x ")
+    given = {"target": 25, "weather": weather, "verification": breaks}
+    columns = ["second table: x age (days)=age", "second table: x Result A=strength"]
+    with pytest.raises(InputError) as asked:
+        estimate_maturity(pour.loc[:48], curve, column=columns, **given)
+    columns.append(asked.value.notices[0].answers[0].value)
+    result = estimate_maturity(pour.loc[:48], curve, column=columns, **given)
+    assert (len(result.verification), result.outlook.assumption) == (2, "in the weather given")

@@ -66,3 +66,19 @@ def test_a_beam_under_steam_is_not_held_up(curve):
     hours = np.arange(0, 17.0)
     steamed = np.interp(hours, [0, 3, 8, 16], [20, 23, 60, 62]) + 0.1 * np.sin(hours)
     assert estimate_maturity(pd.DataFrame({"age (h)": hours, "beam (C)": steamed}), curve).mass is None
+
+
+@pytest.mark.parametrize("hours", [36, 72, 84])
+@pytest.mark.parametrize("dropped", [[], ["surface (C)", "air (C)"]])
+def test_a_wall_of_800_mm_is_kept_covered_until_it_is_said_to_be_thin(curve, hours, dropped):
+    wall = simulated_log(thickness=800, days=5, air=8, rise=48).loc[:hours]
+    assert wall["core (C)"][hours] > 8 + 20
+    (hold,) = estimate_maturity(wall.drop(columns=dropped), curve, target=8).decision.bars
+    assert hold.answers[-1].setting == "thickness"
+    assert estimate_maturity(wall.drop(columns=dropped), curve, target=8, thickness=300).released
+
+
+def test_a_slab_in_the_afternoon_sun_is_not_mass_concrete(curve):
+    hours = np.arange(0, 127.0)
+    slab = pd.DataFrame({"age (h)": hours, "slab (C)": 15 + 28 * np.sin(hours / 12 * np.pi).clip(-0.1)})
+    assert estimate_maturity(slab, curve).mass is None

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,7 +12,8 @@ import pandas as pd
 from situcrete.core.arrays import Floats
 from situcrete.core.errors import InputError
 from situcrete.core.glossary import key
-from situcrete.core.notices import Notice
+from situcrete.core.notices import Answer, Notice
+from situcrete.core.settings import SECOND_TABLE
 from situcrete.core.wording import listed
 from situcrete.files.disk import FilePath
 from situcrete.maturity.forecasting import Outlook, look_ahead
@@ -31,12 +32,13 @@ from situcrete.maturity.pour_tables import (
     sensor_table,
 )
 from situcrete.maturity.questions import settle
+from situcrete.maturity.read.answers import with_answers
 from situcrete.maturity.read.strengths import read_verification
 from situcrete.maturity.read.temperatures import Log, read_log
 from situcrete.maturity.read.weather import Weather, read_weather
 from situcrete.maturity.release import Decision, Pour, judge_pour
 from situcrete.maturity.saved_curve import load_curve
-from situcrete.maturity.settings import EstimateSettings, TargetSettings
+from situcrete.maturity.settings import OF_THE_WEATHER, EstimateSettings, TargetSettings
 from situcrete.result import Result
 from situcrete.tables.table import Table, TableInput
 
@@ -159,9 +161,22 @@ def run_estimate(
     mix = settings.mix or (curve.mix if curve else "")
     log = read_log([table, *(downloads or ())], settings, mix)
     breaks = None if verification is None else read_verification(verification, settings, mix, log.cast)
-    ended = log.time_at(log.ages[-1])
-    coming = None if weather is None else read_weather(weather, settings.for_other_table(), ended)
+    coming = None if weather is None else _read_weather(weather, log, settings, breaks is not None)
     return estimate_pour(judge_pour(log, curve, breaks, settings), settings, breaks, coming)
+
+
+def _read_weather(table: TableInput, log: Log, settings: EstimateSettings, beside_breaks: bool) -> Weather:
+    """Field breaks are a second table too, so beside them the weather's answers bear its name."""
+    address = SECOND_TABLE + OF_THE_WEATHER * beside_breaks
+
+    def addressed(answer: Answer) -> Answer:
+        return replace(answer, value=answer.value.replace(SECOND_TABLE, address))
+
+    try:
+        own = replace(settings, second=True, of_weather=beside_breaks)
+        return read_weather(table, own, log.time_at(log.ages[-1]))
+    except InputError as error:
+        raise InputError.asking([with_answers(notice, addressed) for notice in error.notices]) from None
 
 
 def estimate_pour(

@@ -21,8 +21,10 @@ from situcrete.maturity.plausible import POSSIBLE
 from situcrete.maturity.read.temperatures import Log
 from situcrete.maturity.settings import EstimateSettings
 
-# By the heat model, a `THICK` wall in plywood is still this many K warmer than it began, after so many days.
-_STILL_WARMER, _AFTER_DAYS = 25.0, 3.0
+# A core that is this many K over its start, and this many over the air, through its third day may be `THICK`.
+# Chosen on simulated pours: of the thin ones, only those under blankets stay so warm.
+_OVER_START, _OVER_AIR, _THIRD_DAY = 10.0, 17.0, 3.0
+_UNLOGGED_AIR = 2.0  # K under the fresh concrete, assumed
 # Concrete that is within so many K of its peak before so many days is thin, or heated by steam.
 _NEAR_PEAK, _SOONEST_PEAK = 3.0, 0.5
 _SETTLED = 1.0  # K a day; a core that cools faster is still well above its surroundings
@@ -67,10 +69,10 @@ def judge_mass(log: Log, readings: list[Floats], settings: EstimateSettings) -> 
         core, surface, probes = np.fmax(core, latest), np.fmin(surface, own), probes + read
     difference = np.where(probes > 1, core - surface, np.nan)
     limit, air = settings.difference_limit, logged_air(log)
-    thick = settings.thickness >= THICK if settings.thickness else _stays_hot(log.ages, core, air)
+    around = air or (None if settings.air is None else Air.steady(settings.air))
+    thick = settings.thickness >= THICK if settings.thickness else _stays_hot(log.ages, core, around)
     if not (thick and probes.any()) and not (difference > limit).any():
         return None
-    around = air or (None if settings.air is None else Air.steady(settings.air))
     table = pd.DataFrame(
         {
             "age": log.ages,
@@ -89,24 +91,30 @@ def judge_mass(log: Log, readings: list[Floats], settings: EstimateSettings) -> 
     if thick and not around:
         answers.append(Answer("The day's mean air is this", "air", "10 °C", example=True))
     if thick and not settings.thickness:
+        reason += " No thickness is given, and the pour holds its heat as mass concrete does."
         answers.append(Answer("It is a thin element, of this thickness", "thickness", "300 mm", example=True))
     text = f"{reason} Keep the forms and the cover on, or the concrete may crack."
     return MassConcrete(thick, table, Notice("keep-covered", "warning", text, answers=tuple(answers)), np.nan)
 
 
 def _stays_hot(ages: Floats, core: Floats, air: Air | None) -> bool:
-    """A thin element has lost its heat within days. A younger pour is judged by the heat model."""
+    """Whether the core stays hot for a whole day, from its third on. A thin element cools sooner.
+
+    A pour that is younger than that is run on by the heat model.
+    """
     read = core[np.isfinite(core)]
     if not len(read):
         return False
-    start = max(read[0], air.temperature.mean() if air else -np.inf)
-    hot = start + _STILL_WARMER
-    if ages[-1] >= _AFTER_DAYS:
-        return bool((core[ages >= _AFTER_DAYS] > hot).any())
-    near_peak = ages[np.argmax(core > read.max() - _NEAR_PEAK)]
-    if read[-1] < start + _STILL_WARMER / 2 or near_peak < _SOONEST_PEAK:
+    surroundings = air.temperature.mean() if air else read[0] - _UNLOGGED_AIR
+    hot = max(read[0] + _OVER_START, surroundings + _OVER_AIR)
+    if ages[-1] >= _THIRD_DAY:
+        # The day's lowest reading counts, since the sun may heat a thin slab for an afternoon.
+        hourly = pd.Series(np.interp(np.arange(_THIRD_DAY - 1, ages[-1] + HOUR / 2, HOUR), ages, core))
+        return bool(hourly.rolling(24).min().max() > hot)
+    peaks_early = ages[np.argmax(core > read.max() - _NEAR_PEAK)] < _SOONEST_PEAK
+    if read[-1] < (read[0] + hot) / 2 or peaks_early:
         return False
-    return bool(fit_probe(ages, core, air).run_on(np.array([_AFTER_DAYS])).mean() > hot)
+    return bool(fit_probe(ages, core, air).run_on(np.array([_THIRD_DAY])).mean() > hot)
 
 
 def _reason_to_hold(table: pd.DataFrame, thick: bool, settings: EstimateSettings) -> str:
@@ -117,7 +125,7 @@ def _reason_to_hold(table: pd.DataFrame, thick: bool, settings: EstimateSettings
         f"{degrees(value, show)} warmer than {name}" for name, value in over.items() if value > limit
     ]:
         return f"The core is {' and '.join(found)}. The limit is {degrees(limit, show)}."
-    if thick and now["age"] < _AFTER_DAYS and not now["cooling"] > 0:
+    if thick and now["age"] < _THIRD_DAY and not now["cooling"] > 0:
         return "The core of this thick pour has not begun to cool."
     still_warm = now["cooling"] > _SETTLED or now["core"] - table["core"].min() > limit
     if thick and np.isnan(now["above_air"]) and still_warm:

@@ -244,7 +244,8 @@ def _starts_bath(table: Table, ages: Floats) -> Bools:
     """A typed schedule gives one age twice, to end one temperature and start the next."""
     values = table.frame[table.series(PROBE.name)].to_numpy()
     held = np.r_[False, (values[1:] == values[:-1]).all(axis=1), False]
-    return np.append(False, (np.diff(ages) == 0) & held[:-2] & ~held[1:-1] & held[2:])
+    changes = (np.diff(ages) == 0) & held[:-2] & ~held[1:-1] & held[2:]
+    return np.append(changes, False) if ages[0] > ages[-1] else np.append(False, changes)
 
 
 def _gather(

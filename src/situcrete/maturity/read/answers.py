@@ -1,0 +1,28 @@
+"""Answers that say what a column is, and answers that are passed on under another option."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from situcrete.core.notices import Answer, Notice
+from situcrete.tables.layout import Column
+from situcrete.tables.schema import IGNORE
+
+
+def column_is(header: str, meaning: str, label: str, cautious: bool = False) -> Answer:
+    return Answer(label, "column", f"{header}={meaning}", cautious=cautious)
+
+
+def ignore_column(header: str, label: str = "Ignore this column") -> Answer:
+    return column_is(header, IGNORE, label)
+
+
+def in_units(column: Column, units: Iterable[str], cautious: str = "") -> list[Answer]:
+    """An answer for each unit that the column could be in. The `cautious` one is tried by the job."""
+    return [
+        column_is(column.header, f"{column.meaning} ({unit})", f"The column is in {unit}", unit == cautious)
+        for unit in units
+    ]
+
+
+def with_answers(notice: Notice, change: Callable[[Answer], Answer]) -> Notice:
+    return replace(notice, answers=tuple(map(change, notice.answers)))
