@@ -31,7 +31,7 @@ Split = tuple[str, str, pd.DataFrame, pd.DataFrame]
 def through_constant_logs(calibration, tests: pd.DataFrame) -> pd.DataFrame:
     """Estimates for `tests`, from one log with a constant sensor for each temperature."""
     ages = np.union1d(0, tests["age"])
-    log = pd.DataFrame({"age (days)": ages} | {f"{each} (C)": each for each in tests["temperature"].unique()})
+    log = pd.DataFrame({"age (days)": ages} | {f"{bath} (C)": bath for bath in tests["temperature"].unique()})
     history = estimate_maturity(log, calibration).history
     sensors = pd.Index(tests["temperature"].unique()).get_indexer(tests["temperature"])
     return history.iloc[sensors * len(ages) + np.searchsorted(ages, tests["age"])]
@@ -60,7 +60,7 @@ def score(
                 under[under.index > 23],
                 under[(under.index >= 25) & (under.index <= 36)],
             )
-            parts = (each.mean() for each in sides)
+            parts = (side.mean() for side in sides)
             rows.append((name, study, mix, rmse, *100 * shares, *parts, np.median(lower / measured)))
     columns = ["method", "study", "mix", "RMSE", "% over by a tenth", "% under bound"]
     columns += ["cold", "warm", "25-36 °C", "bound/test"]
@@ -91,7 +91,9 @@ def hot_start(mixes: list[Split]) -> None:
     ages = np.arange(28 * 24 + 1) / 24
     log = pd.DataFrame({"age (days)": ages, "hot (C)": np.where(ages <= 2, 50, 20), "steady (C)": 20})
     tables = [table for _, _, room, others in mixes for table in (room, pd.concat([room, others]))]
-    ends = np.array([estimate_maturity(log, calibrate_maturity(each)).sensors["strength"] for each in tables])
+    ends = np.array(
+        [estimate_maturity(log, calibrate_maturity(table)).sensors["strength"] for table in tables]
+    )
     print(f"Two days at 50 °C, then 20 °C: at most {(ends[:, 0] / ends[:, 1]).max():.3f} of 20 °C at 28 days")
 
 

@@ -25,13 +25,13 @@ def calibrated(breaks: pd.DataFrame):
         result = calibrate_maturity(breaks)
     except InputError:
         return None, True
-    return result.curve, any(each.code in ("high-break", "low-break") for each in result.notices)
+    return result.curve, any(notice.code in ("high-break", "low-break") for notice in result.notices)
 
 
 def release_ages(curve, targets: np.ndarray) -> np.ndarray:
     room = np.full_like(AGES, 20)
     lower = np.maximum.accumulate(curve.posterior.at_constant(room, AGES, room)[1])
-    return np.append(AGES, np.inf)[np.searchsorted(lower, [curve.needed_for(each) for each in targets])]
+    return np.append(AGES, np.inf)[np.searchsorted(lower, [curve.needed_for(target) for target in targets])]
 
 
 def slips(mixes: list[Split]) -> None:

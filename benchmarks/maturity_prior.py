@@ -93,7 +93,7 @@ def priors_without_each_study(
         for mix in mixes
     ]
     studies = studies or ["", *dict.fromkeys(mix.study for mix in mixes)]
-    return {study: _fit_prior([each for each in cases if each.study != study]) for study in studies}
+    return {study: _fit_prior([case for case in cases if case.study != study]) for study in studies}
 
 
 class _Case(NamedTuple):
@@ -157,12 +157,12 @@ class _SharesAlone(Allowance):
 
 def _fit_allowance(cases: Sequence[_Case], prior: SurfacePrior, name: str) -> float:
     tried, losses = _TRIED[name], {}
-    ages, shares = (each.ravel() for each in np.meshgrid(_AGES, tried))
+    ages, shares = (grid.ravel() for grid in np.meshgrid(_AGES, tried))
     for study, fit, _, baths in cases:
         allowance = _SharesAlone(fit.allowance.coldest, fit.allowance.warmest, shares, shares)
         posterior = replace(_under(prior, fit), allowance=allowance)
         waits = []
-        for bath in (each for each in baths if (each.temperature > 20) == (name == "warm_allowance")):
+        for bath in (other for other in baths if (other.temperature > 20) == (name == "warm_allowance")):
             temperature = np.full_like(ages, bath.temperature)
             lower = posterior.at_constant(temperature, ages, temperature)[1].reshape(len(tried), -1)
             times = [np.interp(bath.targets, own, np.log(_AGES)) for own in np.maximum.accumulate(lower, 1)]

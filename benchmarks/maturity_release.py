@@ -39,7 +39,7 @@ def followed(curve: Curve, bath: Bath, verification: pd.DataFrame | None = None)
     result = estimate_maturity(
         log, curve, verification=verification, target=bath.targets[-1], confirm="flat log"
     )
-    withheld = any(each.code == "weak-verification" for each in result.decision.bars)
+    withheld = any(bar.code == "weak-verification" for bar in result.decision.bars)
     return first_at(result.history["lower"].to_numpy()[1:], bath.targets), withheld
 
 

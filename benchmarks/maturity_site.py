@@ -70,7 +70,7 @@ def main(pours: int) -> None:
             )
             # In turn, so that both meet the same load.
             imports, site = np.min(
-                [[seconds(folder, *each) for each in commands] for _ in range(REPEATS)], axis=0
+                [[seconds(folder, *command) for command in commands] for _ in range(REPEATS)], axis=0
             )
         wall, processor = site / imports
         print(

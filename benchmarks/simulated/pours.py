@@ -53,7 +53,7 @@ def _breaks(mix, rng):
         "mix": ["M1"] * len(tests),
         "age (days)": [age for age, _ in tests],
         "temperature (C)": [bath for _, bath in tests],
-        "strength (MPa)": [round(each * rng.gauss(1, 0.035), 1) for each in strengths],
+        "strength (MPa)": [round(strength * rng.gauss(1, 0.035), 1) for strength in strengths],
     }
     return Sheet.of(columns, rng, "Cylinder breaks")
 
@@ -112,7 +112,7 @@ def make(rng):
         clock, options = "age (h)", {}
         columns = {clock: np.round(ages, 3).tolist()}
     probes = [f"{name} ({unit})" for name in names]
-    columns |= {probe: logged(each[0]) for probe, each in zip(probes, cured, strict=True)}
+    columns |= {probe: logged(readings[0]) for probe, readings in zip(probes, cured, strict=True)}
     extras = {
         f"{rng.choice(['Air', 'Ambient'])} ({unit})": logged(air),
         "Battery (V)": np.round(3.6 - ages / 4000, 2).tolist(),

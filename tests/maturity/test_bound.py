@@ -37,7 +37,7 @@ def test_a_mix_that_gains_a_tenth_from_warmth_stays_over_the_bound(breaks, metho
 def test_warmth_earns_credit_only_where_early_breaks_show_it(breaks, curve):
     warm = bath(breaks, 35, 2.0)
     shown, late = (calibrate_maturity(pd.concat([breaks, rows])) for rows in (warm, warm[-2:]))
-    ends = [follow(each, 35).sensors.iloc[0] for each in (curve, late, shown)]
+    ends = [follow(calibration, 35).sensors.iloc[0] for calibration in (curve, late, shown)]
     # By hand: 42 % of 15 K is 26.3 °C, and exp(4253 (1/293.15 - 1/299.45)) is 1.357.
     assert ends[0]["bound_age"] == pytest.approx(14 * 1.357, rel=0.001)
     assert ends[1]["bound_age"] < 0.7 * ends[1]["equivalent_age"]
@@ -47,7 +47,7 @@ def test_warmth_earns_credit_only_where_early_breaks_show_it(breaks, curve):
 def test_one_early_break_does_not_show_the_cold(breaks):
     cold = bath(breaks, 5, 0.4)
     found = [calibrate_maturity(pd.concat([breaks, rows])).curve for rows in (cold[:1], cold)]
-    assert [each.posterior.allowance.coldest for each in found] == [20, 5]
+    assert [case.posterior.allowance.coldest for case in found] == [20, 5]
 
 
 @pytest.mark.parametrize(("temperature", "counted"), [(18, 17), (15, 12.5), (5, 2.5)])
@@ -65,7 +65,7 @@ def test_warmth_keeps_a_margin_where_the_curve_is_flat(curve, temperature, loss)
 def test_a_final_strength_that_rises_beyond_the_baths_earns_nothing(breaks):
     cool = bath(breaks, 10, 0.56).assign(strength=1.15 * breaks["strength"])
     curve = calibrate_maturity(pd.concat([breaks, cool]))
-    shown, colder = (follow(curve, each).sensors.iloc[0] for each in (10, 5))
+    shown, colder = (follow(curve, amount).sensors.iloc[0] for amount in (10, 5))
     surface = curve.curve.posterior.surface
     limit, beyond = surface.limit_after(np.array([10.0, 5.0]))
     assert beyond > 1.02 * limit
@@ -127,7 +127,7 @@ def test_a_low_break_takes_back_a_release_and_a_very_low_one_withholds(curve):
     lower = by_age(follow(curve, 20))["lower"]
     options = {"target": 0.99 * lower[14], "confirm": "flat log"}
     found = [follow(curve, 20, [(14, share * lower[14])], **options) for share in (1.2, 0.95, 0.85)]
-    assert [each.decision.status for each in found] == ["reached", "not yet", "withheld"]
+    assert [result.decision.status for result in found] == ["reached", "not yet", "withheld"]
 
 
 def test_in_the_cold_a_lead_passes_and_a_lag_lasts(curve):
@@ -142,7 +142,7 @@ def test_in_the_cold_a_lead_passes_and_a_lag_lasts(curve):
 def test_breaks_on_the_curve_narrow_the_deviation_but_never_to_half(curve):
     alone = follow(curve, 20)
     tests = [(age, by_age(alone)["strength"][age]) for age in range(2, 15)]
-    one, many = (follow(curve, 20, each).sensors["deviation"][0] for each in (tests[:1], tests))
+    one, many = (follow(curve, 20, given).sensors["deviation"][0] for given in (tests[:1], tests))
     assert alone.sensors["deviation"][0] > one > many > alone.sensors["deviation"][0] / 2
 
 
@@ -241,14 +241,17 @@ def test_finished_pours_are_checked_and_added(breaks, curve, finished, pour):
     assert "Over 10 % weaker" in " ".join(result.all_notes())
     assert len(result.curve.breaks) == 9
     before, after = (
-        by_age(estimate_maturity(pour, each, sensors="core"))["strength"][2] for each in (curve, result)
+        by_age(estimate_maturity(pour, calibration, sensors="core"))["strength"][2]
+        for calibration in (curve, result)
     )
     assert 0.85 * before < after < 0.97 * before
 
 
 def test_a_high_break_of_a_finished_pour_waits_to_be_confirmed(breaks, finished):
     table = finished(1.0, 1.8)
-    counts = [len(calibrate_maturity(breaks, pours=table, confirm=each).breaks) for each in ((), "pour S1")]
+    counts = [
+        len(calibrate_maturity(breaks, pours=table, confirm=confirm).breaks) for confirm in ((), "pour S1")
+    ]
     assert counts == [7, 8]
     with pytest.raises(InputError, match="several sensors"):
         calibrate_maturity(breaks, pours=finished(1.0, sensor=""))

@@ -132,7 +132,7 @@ def test_a_mistyped_break_is_named_and_hastens_nothing(breaks, curve, index, typ
 
 def test_a_confirmed_break_counts(breaks):
     slipped = breaks.assign(strength=[17.8, *breaks["strength"][1:]])
-    assert [len(calibrate_maturity(slipped, confirm=each).breaks) for each in ((), "row 2")] == [5, 6]
+    assert [len(calibrate_maturity(slipped, confirm=confirm).breaks) for confirm in ((), "row 2")] == [5, 6]
     with pytest.raises(InputError, match='no "row 20" to confirm'):
         calibrate_maturity(slipped, confirm="row 20")
 
@@ -140,14 +140,14 @@ def test_a_confirmed_break_counts(breaks):
 @pytest.mark.parametrize("shares", [[1.15] * 6, [1.5, 1.35, 1.25, 1.1, 1.03, 1]])
 def test_an_unread_column_that_parts_two_mixes(breaks, shares):
     both = pd.concat([breaks.assign(Ofen="k"), breaks.assign(Ofen="m", strength=breaks["strength"] * shares)])
-    with pytest.raises(InputError, match=r'"Ofen" may part the breaks.*overstate "k"'):
+    with pytest.raises(InputError, match=r'"Ofen" may name different mixes.*overstate "k"'):
         calibrate_maturity(both)
     assert list(calibrate_maturity(both, mix="K").breaks["strength"]) == list(breaks["strength"])
     assert len(calibrate_maturity(both, column="Ofen=ignore").breaks) == 12
 
 
 def test_columns_of_specimens_and_baths_are_no_mixes():
-    table = pd.concat([baths(lambda t: 0.3 * np.exp(0.03 * (t - 20))).assign(mould=each) for each in "ABC"])
+    table = pd.concat([baths(lambda t: 0.3 * np.exp(0.03 * (t - 20))).assign(mould=label) for label in "ABC"])
     table["strength"] *= np.random.default_rng(1).normal(1, 0.035, len(table))
     table = table.assign(tank=table["temperature (C)"].map("tank {}".format), tag=range(len(table)))
     assert len(calibrate_maturity(table).breaks) == 54
@@ -193,7 +193,7 @@ def test_refusals(breaks, change, message):
 
 def test_a_saved_curve_gives_the_same_estimate(curve, pour, tmp_path):
     curve.save(tmp_path / "curve.json")
-    saved, direct = (estimate_maturity(pour, each).history for each in (tmp_path / "curve.json", curve))
+    saved, direct = (estimate_maturity(pour, given).history for given in (tmp_path / "curve.json", curve))
     pd.testing.assert_frame_equal(saved, direct)
 
 
@@ -231,7 +231,7 @@ def test_format_version_1_gets_the_bound_of_a_new_calibration(temperature, withi
     again = run_calibration(
         breaks, None, None, CalibrateSettings(), replace(PUBLISHED, cold_activation=4813.0)
     )
-    old, new = (estimate_maturity(log, each).history for each in (FIXTURE, again))
+    old, new = (estimate_maturity(log, given).history for given in (FIXTURE, again))
     assert list(old["lower"]) == pytest.approx(list(new["lower"]), rel=within)
 
 

@@ -43,7 +43,8 @@ def test_a_cement_left_out_is_not_seen(cements, trained):
     changed = cements.copy()
     changed.loc[(changed["cement"] == "D") & (changed["age (days)"] < 90), "strength (MPa)"] *= 0.5
     before, after = (
-        each.tests.query("cement == 'D'")["left_out"] for each in (trained, train_maturity_network(changed))
+        training.tests.query("cement == 'D'")["left_out"]
+        for training in (trained, train_maturity_network(changed))
     )
     assert list(after) == pytest.approx(list(before))
 

@@ -28,7 +28,8 @@ def test_the_safe_day_is_when_such_a_log_would_release(curve, temperature):
 
 def test_a_forecast_and_dates(curve):
     cold, mixed, warm = (
-        plan_pour(curve, target=15, forecast=each, cast="2026-11-06 08:00") for each in ("5", "15;15;5", "15")
+        plan_pour(curve, target=15, forecast=daily, cast="2026-11-06 08:00")
+        for daily in ("5", "15;15;5", "15")
     )
     assert warm.safe_days < mixed.safe_days < cold.safe_days
     late = pd.Timestamp(mixed.facts()["safe_time"]) - pd.Timestamp("2026-11-06 08:00")
@@ -45,7 +46,7 @@ def test_an_earlier_pour(curve, pour):
 def test_a_frost_before_the_target_leaves_no_day(curve):
     plan = plan_pour(curve, target=15, forecast="10;-2;10")
     assert np.isnan(plan.safe_days)
-    assert [each.code for each in plan.notices] == ["frost"]
+    assert [notice.code for notice in plan.notices] == ["frost"]
     assert plan_pour(curve, target=10, forecast=[20] * 6 + [-2]).safe_days < 6
 
 
@@ -75,7 +76,7 @@ def test_refusals(curve, options, message):
 def test_a_target_as_a_share(curve, pour):
     plan = plan_pour(curve, target="70 %", specified_strength="4000", units="us", temperature="41")
     assert plan.settings.target_text == "2800 psi (70 % of the specified 4000 psi)"
-    share, plain = (estimate_maturity(pour, curve, target=each) for each in ("62,5% of 24 MPa", 15))
+    share, plain = (estimate_maturity(pour, curve, target=target) for target in ("62,5% of 24 MPa", 15))
     assert share.decision == plain.decision
 
 

@@ -108,7 +108,7 @@ def test_gain_resumes_after_a_sudden_frost(curve, pour):
 def asked(*inputs, **options):
     with pytest.raises(InputError) as error:
         estimate_maturity(*inputs, **options)
-    return {each.code: each for each in error.value.notices}
+    return {notice.code: notice for notice in error.value.notices}
 
 
 def noise(log, start, size):
@@ -158,7 +158,7 @@ def test_steady_concrete_is_no_stuck_probe(curve, pour, temperature):
 def test_a_typed_constant_log_gives_strengths_and_needs_confirming_for_a_release(curve, tmp_path):
     log = pd.DataFrame({"age (days)": [0, 10], "slab (C)": 20})
     plain, confirmed = (
-        estimate_maturity(log, curve, target=TARGET, confirm=each) for each in ((), "flat slab")
+        estimate_maturity(log, curve, target=TARGET, confirm=confirm) for confirm in ((), "flat slab")
     )
     assert (plain.decision.status, confirmed.released) == ("withheld", True)
     pd.testing.assert_frame_equal(plain.history, confirmed.history)
@@ -208,7 +208,7 @@ def test_a_logger_started_before_the_pour(curve, pour):
     log = pd.DataFrame({"slab (C)": np.append(air, pour["top (C)"])})
     log["time"] = pd.date_range("2026-06-13 08:00", periods=len(log), freq="30min")
     assert "cast" in [
-        each.setting for notice in asked(log, curve, target=TARGET).values() for each in notice.answers
+        answer.setting for notice in asked(log, curve, target=TARGET).values() for answer in notice.answers
     ]
     assert not estimate_maturity(log, curve).history.empty
     stepped = estimate_maturity(log[:130], curve, target=TARGET, cast="first-row")
@@ -222,9 +222,9 @@ def test_a_logger_started_before_the_pour(curve, pour):
 
 
 def test_a_target_under_the_lowest_break_waits_for_that_break(breaks, curve, pour):
-    low, lowest = (estimate_maturity(pour, curve, target=each) for each in (3, breaks["strength"].min()))
+    low, lowest = (estimate_maturity(pour, curve, target=target) for target in (3, breaks["strength"].min()))
     assert low.decision.age == lowest.decision.age > (top(low)["lower"] >= 3).idxmax()
-    assert [each.code for each in low.notices] == ["target-under-breaks"]
+    assert [notice.code for notice in low.notices] == ["target-under-breaks"]
 
 
 def test_a_hot_core_under_its_limit_is_credited_cautiously(curve, pour):
@@ -251,7 +251,7 @@ def test_the_examples_curve_releases_only_the_examples_log(pour):
 
 
 def test_a_mix_is_never_only_a_label(breaks, curve, pour):
-    with pytest.raises(InputError, match='log names "M2"'):
+    with pytest.raises(InputError, match='file names "M2"'):
         estimate_maturity(pour.assign(mix="M2"), curve)
     unnamed = calibrate_maturity(breaks)
     assert list(asked(pour, unnamed, target=TARGET, mix="M2")) == ["unnamed-curve"]
@@ -267,7 +267,7 @@ def test_an_option_that_does_not_apply_is_refused(curve, pour, options):
 def test_loggers_that_take_turns(curve, pour):
     late = pour.assign(**{"age (h)": pour["age (h)"] + 0.02})
     log = pd.concat([pour[["age (h)", "core (C)"]], late[["age (h)", "top (C)"]]])
-    apart, together = (estimate_maturity(each, curve, target=TARGET) for each in (log, pour))
+    apart, together = (estimate_maturity(table, curve, target=TARGET) for table in (log, pour))
     assert len(apart.findings) == 2  # the minute at each end
     assert list(apart.sensors["lower"]) == pytest.approx(list(together.sensors["lower"]), rel=1e-3)
     assert apart.extremes[1].value == pytest.approx(together.extremes[1].value, abs=0.2)
@@ -422,7 +422,7 @@ def test_a_casting_time_from_before_the_probes_were_covered_is_tried(curve, pour
 def test_a_lone_frozen_column_may_be_the_air(curve, pour):
     log = pour.assign(**{"Shade (C)": 2 + 4 * np.sin(pour.index / 4)})
     (frost,) = estimate_maturity(log, curve, target=TARGET).decision.bars
-    assert [(each.setting, each.value) for each in frost.answers] == [("sensors", "core,top")]
+    assert [(answer.setting, answer.value) for answer in frost.answers] == [("sensors", "core,top")]
     assert estimate_maturity(
         log.rename(columns={"Shade (C)": "Außentemperatur"}), curve, target=TARGET
     ).released
@@ -441,7 +441,7 @@ def test_only_a_loggers_last_channels_may_be_unused(curve, pour, names, blank, r
     log = pour[["age (h)"]].assign(**columns)
     result = estimate_maturity(log, curve, target=TARGET)
     assert result.released == released
-    assert any(blank[-3:] in each.text for each in result.all_notices() if each.severity == "warning")
+    assert any(blank[-3:] in notice.text for notice in result.all_notices() if notice.severity == "warning")
     assert not estimate_maturity(log, curve, target=TARGET, sensors=names.split()).released
 
 

@@ -27,7 +27,9 @@ def probe(start, base, rise):
 def export():
     """A is cool and a week old. B is hot, and two days old."""
     probes = {"A core": (0, 14, 10), "A top": (0, 12, 6), "B core": (144, 20, 25), "B top": (144, 18, 22)}
-    return pd.DataFrame({"time": TIMES, **{f"{name} (C)": probe(*each) for name, each in probes.items()}})
+    return pd.DataFrame(
+        {"time": TIMES, **{f"{name} (C)": probe(*readings) for name, readings in probes.items()}}
+    )
 
 
 @pytest.fixture
@@ -48,7 +50,9 @@ def statuses(result):
 
 
 def answer(result, words):
-    return next(each.value for notice in result.notices for each in notice.answers if words in each.label)
+    return next(
+        offered.value for notice in result.notices for offered in notice.answers if words in offered.label
+    )
 
 
 def test_each_pour_is_its_own_estimate(site, export):
@@ -76,7 +80,7 @@ def test_a_note_is_what_its_own_command_writes(site, cli, export, log):
         cli(*shlex.split(command), "--element", "A", "--project", "Quay", "--report", "own.pdf").exit_code
         == 0
     )
-    pages = [[page.extract_text() for page in PdfReader(each).pages] for each in (path, "own.pdf")]
+    pages = [[page.extract_text() for page in PdfReader(file).pages] for file in (path, "own.pdf")]
     assert pages[0] == pages[1]
     assert (len(pages[0]), path.name) == (1, "A-12.0-MPa-2026-05-12.pdf")
 
@@ -125,7 +129,7 @@ def test_a_question_is_answered_for_one_pour(site, cli):
     given = answer(site(row, B), "first row")
     assert given == "A: cast=first-row"
     done = cli("maturity", "site", "register.csv", "--for-pour", given, "--json")
-    assert [each["status"] for each in json.loads(done.stdout)["pours"]] == ["reached", "not yet"]
+    assert [pour["status"] for pour in json.loads(done.stdout)["pours"]] == ["reached", "not yet"]
     with pytest.raises(InputError, match='no pour "C"'):
         site(A, for_pour="C: cast=first-row")
 
@@ -147,12 +151,12 @@ def test_downloads_that_disagree_stop_the_pour_that_they_disagree_about(site, ex
     later = export[150:].copy()
     later.loc[160, "A top (C)"] += 1
     later.to_csv("day-2.csv", index=False)
-    rows = [each.replace("site.csv", "day-?.csv") for each in (A, B)]
+    rows = [row.replace("site.csv", "day-?.csv") for row in (A, B)]
     result = site(*rows)
     assert statuses(result) == ["stopped", "not yet"]
     assert 'different readings for A top, last in row 12 of "day-2.csv"' in result.pours["reason"][0]
     answered = site(*rows, for_pour=answer(result, "colder"))
-    assert "overlap" in [each.code for each in answered.notices]
+    assert "overlap" in [notice.code for notice in answered.notices]
     np.testing.assert_array_equal(answered.note("A").log.readings[1], export["A top (C)"])
 
 
@@ -183,7 +187,9 @@ def test_a_silent_logger_and_a_frost(site, export):
     export.iloc[:170, [0, 3, 4]].to_csv("b.csv", index=False)
     result = site(A.replace("site.csv", "a.csv"), B.replace("site.csv", "b.csv"))
     assert result.pours[["frost", "silent"]].to_numpy().tolist() == [[True, False], [False, True]]
-    assert "since 2026-05-11 09:00" in next(each.text for each in result.notices if each.code == "silent")
+    assert "since 2026-05-11 09:00" in next(
+        notice.text for notice in result.notices if notice.code == "silent"
+    )
     assert site(A, B, now="2026-05-13 07:00").pours["silent"].all()
 
 
@@ -230,19 +236,19 @@ def test_a_workbook_as_a_site_keeps_it(site):
     pd.DataFrame(columns).to_excel("register.xlsx", index=False)
     result = follow_pours("register.xlsx")
     assert (statuses(result), result.pours["target"][0]) == (["reached", "stopped", "no log"], 12)
-    (unread,) = (each for each in result.all_notices() if each.code == "unread-column")
+    (unread,) = (notice for notice in result.all_notices() if notice.code == "unread-column")
     assert follow_pours("register.xlsx", column=unread.answers[0].value).pours["target"][0] == 30
 
 
 def test_the_command_writes_a_note_for_each_target(site, cli, tmp_path):
     site(A.replace("A,", "../A,").replace(",12", ",sides: 9; soffit: 12"), B.replace("B*", "C*"))
     assert cli("maturity", "site", "register.csv", "--save-notes", "notes").exit_code == 2
-    names = sorted(each.name for each in (tmp_path / "notes").iterdir())
+    names = sorted(file.name for file in (tmp_path / "notes").iterdir())
     assert names == ["A-sides-2026-05-12.pdf", "A-soffit-2026-05-12.pdf"]
 
 
 def codes(result):
-    return [each.code for each in result.notices]
+    return [notice.code for notice in result.notices]
 
 
 @pytest.mark.parametrize(
@@ -339,14 +345,14 @@ def test_a_fault_is_told_once_for_all_targets_and_pours(site, export):
     export.to_csv("site.csv", index=False)
     assert codes(site(A.replace(",12", ",a: 19; b: 20; c: 21"), B)).count("dead") == 1
     result = site(A.replace("curve.json", "lost.json"), B.replace("curve.json", "lost.json"))
-    assert [each.text[:23] for each in result.notices] == ["A, B have no result. lo"]
+    assert [notice.text[:23] for notice in result.notices] == ["A, B have no result. lo"]
 
 
 def test_a_note_has_each_download_s_hash_and_its_workbook_stands_alone(site, export, tmp_path):
     export[:100].to_csv("day-1.csv", index=False)
     export[80:].to_csv("day-2.csv", index=False)
     note = site(A.replace("site.csv", "day-*.csv")).note("A")
-    record = " ".join(getattr(each, "text", "") for each in note.job.describe(note).blocks)
+    record = " ".join(getattr(block, "text", "") for block in note.job.describe(note).blocks)
     for name in ("day-1.csv", "day-2.csv"):
         assert f"{name} (SHA-256 {hashlib.sha256((tmp_path / name).read_bytes()).hexdigest()})" in record
     note.report("note.xlsx")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,7 @@ import pandas as pd
 from situcrete.core.errors import InputError
 from situcrete.core.verdicts import try_other_readings
 from situcrete.core.wording import rows_named
-from situcrete.maturity.added_pours import add_pours, pour_subject
+from situcrete.maturity.added_pours import AddedPours, add_pours, pour_subject
 from situcrete.maturity.beams import (
     FLEXURAL,
     STRONGEST_BEAM,
@@ -20,9 +20,9 @@ from situcrete.maturity.beams import (
     shape_contradiction,
     shape_named,
 )
-from situcrete.maturity.curing import cured_breaks, maturity_of
+from situcrete.maturity.curing import Curing, cured_breaks, maturity_of
 from situcrete.maturity.examples import are_example_breaks
-from situcrete.maturity.log_faults import flat_subject
+from situcrete.maturity.log_faults import flat_subjects
 from situcrete.maturity.model.c1074_fit import choose_function, fit_plain, rate_constants
 from situcrete.maturity.model.curve import Curve
 from situcrete.maturity.model.functions import MaturityFunction
@@ -84,6 +84,18 @@ class Calibration(Result):
         return curve_document(self.curve)
 
 
+class _Fit(NamedTuple):
+    """`frame` holds every break that `posterior` rests on, and `curings` the logs that it names."""
+
+    read: MixBreaks
+    finished: list[tuple[str, MixBreaks]]
+    laboratory: BreakFit
+    added: AddedPours
+    frame: pd.DataFrame
+    curings: dict[str, Curing]
+    posterior: SurfacePosterior
+
+
 def run_calibration(
     table: TableInput,
     log: TableInput | None,
@@ -91,31 +103,31 @@ def run_calibration(
     settings: CalibrateSettings,
     prior: SurfacePrior = PUBLISHED,
 ) -> Calibration:
-    read = read_breaks(table, log, settings)
-    frame, curings = cured_breaks(read, settings)
-    finished = [] if pours is None else read_finished_pours(pours, read.mix, settings)
+    read, finished, laboratory, added, frame, curings, posterior = _fit(table, log, pours, settings, prior)
     of_pours = [pour for _, pour in finished]
     tables = [read.source, *(pour.source for pour in of_pours[:1])]
     logs = [batch.log for batch in (read, *of_pours) if batch.log]
     basis = settings.basis or (FLEXURAL if holds_beams(read.source) else shape_named(read.source))
+    notices = laboratory.notices
     for source in tables:
         refuse_other_kind(source, basis)
-    if basis == FLEXURAL and (highest := frame["strength"].max()) > STRONGEST_BEAM:
+        notices += shape_contradiction(source, settings, basis)
+    if basis == FLEXURAL and (highest := read.frame["strength"].max()) > STRONGEST_BEAM:
         cause = f"{settings.show(highest, 'MPa')} is too high for a flexural strength"
         raise read.source.error(cause, "Check the unit, and that the specimens are beams")
-    flats = [flat_subject(name) for logged in logs for name in ("log", *logged.sensors)]
+    flats = [subject for logged in logs for subject in flat_subjects(logged)]
     subjects = [*map(break_subject, read.source.rows), *map(pour_subject, dict(finished))]
     settings.refuse_other_confirmations(
         [*flats, *subjects, CURING_TEMPERATURE, COLD_BATH, ONE_MIX, "mix", "basis"]
     )
+    own_log = read.log.source if read.log else None
 
-    frame, posterior, notices, doubted = fit = fit_breaks(read, frame, settings, prior)
-    added = add_pours(finished, posterior, settings)
-    notices += [question for source in tables for question in shape_contradiction(source, settings, basis)]
-    _ask(read, fit, tables[1] if finished else None, settings, prior)
-    if len(added.breaks):
-        frame, curings = pd.concat([frame, added.breaks]), curings | added.curings
-        posterior = replace(fit_surface(Breaks.of(frame), prior), margin=posterior.margin)
+    def compare(other: CalibrateSettings) -> str:
+        again = _fit(read.source, own_log, tables[1] if finished else None, other, prior).posterior
+        return "the curve is lower" if is_lower(again, posterior, Breaks.of(laboratory.used)) else ""
+
+    guesses = [notice for source in (*tables, own_log) if source for notice in source.notices]
+    try_other_readings([*guesses, *notices], settings, compare)
     if posterior.scatter > MOST_SCATTER:
         cause = f"The breaks scatter by {posterior.scatter:.0%} about any rising curve"
         raise read.source.error(cause, "Check their ages and units, and that they are of one mix")
@@ -133,8 +145,8 @@ def run_calibration(
 
     frame = frame.assign(maturity=maturity)[_SAVED_COLUMNS]
     records: list[Any] = frame.to_dict("records")
-    if doubted is not None:
-        records[doubted]["doubted"] = True
+    if laboratory.doubted is not None:
+        records[laboratory.doubted]["doubted"] = True
     curve = Curve(
         method=settings.method or ("c1074" if read.meter else "surface"),
         mix=read.mix,
@@ -151,7 +163,7 @@ def run_calibration(
         raise InputError(f"The target lies outside the breaks, which run from {span}", "Add breaks beyond it")
     fitted, lower = breaks.predicted_by(posterior)
     frame = frame.assign(surface=fitted, lower=lower, c1074=plain.strength(maturity))
-    under_bound = frame.head(len(fit.used)).query("strength < lower").index
+    under_bound = frame.head(len(laboratory.used)).query("strength < lower").index
     if weak := sorted(set(read.source.rows[under_bound]) - {notice.where.row for notice in notices}):
         text = f"Check {rows_named(weak)}: a break is under the lower bound."
         notices.append(read.source.notice("weak-break", "warning", text))
@@ -167,23 +179,21 @@ def run_calibration(
     )
 
 
-def _ask(
-    read: MixBreaks, fit: BreakFit, pours: Table | None, settings: CalibrateSettings, prior: SurfacePrior
-) -> None:
-    """Raise the questions, with each guess of the reader's whose other reading gives a lower bound."""
-    log = read.log.source if read.log else None
-
-    def fitted(breaks: MixBreaks, of_laboratory: BreakFit, given: CalibrateSettings) -> SurfacePosterior:
-        if pours is None:
-            return of_laboratory.posterior
-        added = add_pours(read_finished_pours(pours, breaks.mix, given), of_laboratory.posterior, given)
-        return fit_surface(Breaks.of(pd.concat([of_laboratory.used, added.breaks])), prior)
-
-    def compare(other: CalibrateSettings) -> str:
-        again = read_breaks(read.source, log, other)
-        posterior = fitted(again, fit_breaks(again, cured_breaks(again, other)[0], other, prior), other)
-        lower = is_lower(posterior, fitted(read, fit, settings), Breaks.of(fit.used))
-        return "the curve is lower" if lower else ""
-
-    guesses = [notice for source in (read.source, log, pours) if source for notice in source.notices]
-    try_other_readings([*guesses, *fit.notices], settings, compare)
+def _fit(
+    table: TableInput | Table,
+    log: TableInput | Table | None,
+    pours: TableInput | Table | None,
+    settings: CalibrateSettings,
+    prior: SurfacePrior,
+) -> _Fit:
+    """Read the laboratory's breaks and fit them. Then add those of the finished pours."""
+    read = read_breaks(table, log, settings)
+    frame, curings = cured_breaks(read, settings)
+    finished = [] if pours is None else read_finished_pours(pours, read.mix, settings)
+    laboratory = fit_breaks(read, frame, settings, prior)
+    frame, posterior = laboratory.used, laboratory.posterior
+    added = add_pours(finished, posterior, settings)
+    if len(added.breaks):
+        frame = pd.concat([frame, added.breaks])
+        posterior = replace(fit_surface(Breaks.of(frame), prior), margin=posterior.margin)
+    return _Fit(read, finished, laboratory, added, frame, curings | added.curings, posterior)

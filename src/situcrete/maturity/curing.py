@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from situcrete.core.arrays import Floats
-from situcrete.maturity.log_faults import FLAT_LOG, confirm_stretches, sensor_histories
+from situcrete.core.settings import confirmation
+from situcrete.maturity.log_faults import FLAT_LOG, sensor_histories, stretches
 from situcrete.maturity.model.faults import SensorHistory
 from situcrete.maturity.model.functions import MaturityFunction
 from situcrete.maturity.model.intervals import Intervals, intervals_of
@@ -45,7 +46,7 @@ def cured_breaks(read: MixBreaks, settings: CalibrateSettings) -> tuple[pd.DataF
                     cause, "Give a longer log, or delete the row", at=rows.index[int(ages.argmax())]
                 )
             for index in used:
-                _refuse_faults(log, index, as_read[index], judged[index], ages.max())
+                _refuse_faults(log, as_read[index], judged[index], ages.max())
             name, of_sensor = str(sensor) or "mean of the sensors", logged & (frame["sensor"] == sensor)
             curing = curings[name] = _whole_curing(intervals.of_sensors(used), ages.max())
             exposure = surface.exposure(curing.temperature, curing.days)
@@ -68,21 +69,18 @@ def maturity_of(breaks: pd.DataFrame, curings: dict[str, Curing], function: Matu
     return maturity
 
 
-def _refuse_faults(
-    log: Log, index: int, as_read: SensorHistory, judged: SensorHistory, last_break: float
-) -> None:
+def _refuse_faults(log: Log, as_read: SensorHistory, judged: SensorHistory, last_break: float) -> None:
     """Maturity that goes uncounted here would make the mix look faster than it is."""
-    name = log.sensors[index]
     for fault in as_read.faults:
         if fault.withholds and fault.kind != "far apart" and fault.start < last_break:
-            cause = f"{name} has a fault at {log.when(fault.start)}: {fault.kind}"
+            cause = f"{fault.sensor} has a fault at {log.when(fault.start)}: {fault.kind}"
             raise log.source.error(cause, "Choose other `sensors`, or only the earlier breaks")
     for fault in judged.faults:
         cold = as_read.readings[np.searchsorted(log.ages, fault.start)] < _COLDEST_CURING_ROOM
         if fault.kind == "stuck" and cold and fault.start < last_break:
-            flats = [(fault, name) for fault in judged.faults if fault.kind == "stuck"]
-            answer = confirm_stretches("The specimens really kept that temperature", FLAT_LOG, log, flats)
-            cause = f"{name} hardly changes from {log.when(fault.start)}, as a stuck probe would"
+            flats = stretches(log, judged.faults, "stuck")
+            answer = confirmation("The specimens really kept that temperature", FLAT_LOG, flats)
+            cause = f"{fault.sensor} hardly changes from {log.when(fault.start)}, as a stuck probe would"
             raise log.source.error(cause, answers=[answer])
 
 

@@ -5,18 +5,19 @@ from dataclasses import replace
 import numpy as np
 
 from situcrete.core.errors import InputError
-from situcrete.core.notices import Notice
-from situcrete.core.verdicts import try_other_readings
+from situcrete.core.notices import Answer, Notice
 from situcrete.core.wording import listed
-from situcrete.maturity.log_faults import flat_subject, sensor_histories
+from situcrete.maturity.log_faults import flat_subjects, sensor_histories
 from situcrete.maturity.mass_concrete import logged_air
 from situcrete.maturity.model.criterion import Criterion
-from situcrete.maturity.model.forecast import Days, days_to_target, likely_and_cold
+from situcrete.maturity.model.forecast import Forecast, forecast, likely_and_cold
 from situcrete.maturity.model.intervals import intervals_of
 from situcrete.maturity.model.mix_heat import EarlierPour
 from situcrete.maturity.model.probe_fit import fit_probe
+from situcrete.maturity.read.answers import with_answers
 from situcrete.maturity.read.temperatures import Log, read_log
 from situcrete.maturity.settings import PourPlanSettings
+from situcrete.tables.reading import settled
 from situcrete.tables.table import TableInput
 
 _LEAST_DAYS = 1.0  # of a log that is to show its mix's heat
@@ -24,33 +25,34 @@ _LEAST_RISE = 3.0  # K
 
 
 def read_earlier_log(table: TableInput, settings: PourPlanSettings, mix: str) -> Log:
-    """The reader knows one casting time, and here that is the earlier pour's."""
+    """The reader knows one casting time, and here that is `log_cast`."""
+
+    def as_log_cast(answer: Answer) -> Answer:
+        return replace(answer, setting="log_cast") if answer.setting == "cast" else answer
 
     def renamed(notice: Notice) -> Notice:
-        answers = (
-            replace(answer, setting="log_cast") if answer.setting == "cast" else answer
-            for answer in notice.answers
-        )
-        return replace(notice, text=notice.text.replace("`cast`", "`log_cast`"), answers=tuple(answers))
+        return with_answers(replace(notice, text=notice.text.replace("`cast`", "`log_cast`")), as_log_cast)
 
     try:
-        log = read_log(table, replace(settings, cast=settings.log_cast), settings.mix or mix)
-        try_other_readings(log.source.notices, settings, lambda other: "")
+        log = read_log(table, replace(settings, cast=settings.log_cast), mix)
+        settled(log.source, settings)
     except InputError as error:
-        raise InputError.asking([renamed(notice) for notice in error.notices]) from None
-    settings.refuse_other_confirmations(["target", *map(flat_subject, ("log", *log.sensors))])
+        raise InputError.asking(list(map(renamed, error.notices))) from None
+    settings.refuse_other_confirmations(["target", *flat_subjects(log)])
     # A plan is no verdict, so a guess is pointed out and not asked about.
-    guesses = [notice for notice in log.source.notices if any(answer.cautious for answer in notice.answers)]
-    kept = [notice for notice in log.source.notices if notice not in guesses]
-    warnings = [
-        replace(renamed(guess), severity="warning") for guess in (log.cast_question, *guesses) if guess
+    notices = [
+        replace(renamed(notice), severity="warning")
+        if notice is log.cast_question or any(answer.cautious for answer in notice.answers)
+        else notice
+        for notice in (*log.source.notices, log.cast_question)
+        if notice
     ]
-    return replace(log, source=replace(log.source, notices=(*kept, *warnings)))
+    return replace(log, source=replace(log.source, notices=tuple(notices)))
 
 
 def follow_earlier_pour(
     criterion: Criterion, log: Log, settings: PourPlanSettings
-) -> tuple[Days, list[Notice]]:
+) -> tuple[Forecast, list[Notice]]:
     """The days that this pour took, or is forecast to take, and a warning if its log has faults."""
     histories = sensor_histories(log, settings)
     kinds = {fault.kind for sensor in histories for fault in sensor.faults if fault.withholds}
@@ -58,7 +60,7 @@ def follow_earlier_pour(
     if not (read := [sensor for sensor in histories if np.isfinite(sensor.readings).any()]):
         raise log.source.error("No sensor has a good reading", "Give another pour's log")
     fits = [fit_probe(log.ages, sensor.readings, logged_air(log)) for sensor in read]
-    days = days_to_target(criterion, intervals_of(log.ages, read), likely_and_cold(fits, None))
+    days = forecast(criterion, intervals_of(log.ages, read), likely_and_cold(fits, None))
     return days, [Notice("faulty-log", "warning", text)] if kinds else []
 
 
@@ -67,15 +69,11 @@ def core_of(log: Log, settings: PourPlanSettings) -> EarlierPour:
     readings = [sensor.readings for sensor in sensor_histories(log, settings)]
     core = max(readings, key=lambda own: np.fmax.reduce(own, initial=-np.inf))
     read = np.isfinite(core)
-    ages = log.ages[read]
-    if (
-        not read.any()
-        or ages[0] > _LEAST_DAYS / 4
-        or ages[-1] < _LEAST_DAYS
-        or np.ptp(core[read]) < _LEAST_RISE
-    ):
+    ages, core = log.ages[read], core[read]
+    spans_a_day = read.any() and ages[0] <= _LEAST_DAYS / 4 and ages[-1] >= _LEAST_DAYS
+    if not spans_a_day or np.ptp(core) < _LEAST_RISE:
         cause = (
             "The log does not show the pour warming through its first day, so it cannot give the mix's heat"
         )
         raise log.source.error(cause, "Give another pour's log, or `binder` in its place")
-    return EarlierPour(ages, core[read], logged_air(log))
+    return EarlierPour(ages, core, logged_air(log))

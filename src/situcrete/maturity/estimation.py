@@ -33,10 +33,9 @@ from situcrete.maturity.pour_tables import (
 )
 from situcrete.maturity.questions import settle
 from situcrete.maturity.read.answers import with_answers
-from situcrete.maturity.read.strengths import read_verification
-from situcrete.maturity.read.temperatures import Log, read_log
+from situcrete.maturity.read.temperatures import Log
 from situcrete.maturity.read.weather import Weather, read_weather
-from situcrete.maturity.release import Decision, Pour, judge_pour
+from situcrete.maturity.release import Decision, Pour, judge_pour, read_pour
 from situcrete.maturity.saved_curve import load_curve
 from situcrete.maturity.settings import OF_THE_WEATHER, EstimateSettings, TargetSettings
 from situcrete.result import Result
@@ -130,6 +129,7 @@ class Estimate(Result):
     def facts(self) -> Mapping[str, Any]:
         ages, mass, settings = self.ages(), self.mass, self.settings
         times = {name: self.log.time_at(age) for name, age in ages.items()}
+        over_peak, over_difference = mass.hours_over(settings) if mass else (None, None)
         return {
             "status": self.decision.status,
             "released": self.released,
@@ -143,8 +143,8 @@ class Estimate(Result):
             **{f"{name}_time": time and time.isoformat() for name, time in times.items()},
             **{re.sub("[ -]", "_", extreme.name): extreme.value for extreme in self.extremes},
             "keep_covered": bool(mass and mass.hold),
-            "hours_over_peak": mass and mass.hours_over("core", settings.peak_limit),
-            "hours_over_difference": mass and mass.hours_over("difference", settings.difference_limit),
+            "hours_over_peak": over_peak,
+            "hours_over_difference": over_difference,
             "limits_exceeded": [extreme.name for extreme in self.extremes if extreme.exceeded],
         }
 
@@ -157,10 +157,8 @@ def run_estimate(
     weather: TableInput | None,
     settings: EstimateSettings,
 ) -> Estimate:
-    curve = None if saved is None else open_curve(saved, settings)
-    mix = settings.mix or (curve.mix if curve else "")
-    log = read_log([table, *(downloads or ())], settings, mix)
-    breaks = None if verification is None else read_verification(verification, settings, mix, log.cast)
+    curve = open_curve(saved, settings)
+    log, breaks = read_pour([table, *(downloads or ())], verification, curve, settings)
     coming = None if weather is None else _read_weather(weather, log, settings, breaks is not None)
     return estimate_pour(judge_pour(log, curve, breaks, settings), settings, breaks, coming)
 
@@ -184,7 +182,7 @@ def estimate_pour(
 ) -> Estimate:
     """One pour's estimate. Raises InputError with every question that its verdict depends on."""
     log, criterion = pour.log, pour.criterion
-    notices, decision = settle(pour, criterion.curve, breaks, settings), pour.decision
+    notices, decision = settle(pour, breaks, settings), pour.decision
     readings = good_readings(pour)
     peaks = extremes(log, readings, settings)
     if over := [f"The {extreme.name} is over its limit." for extreme in peaks if extreme.exceeded]:
@@ -200,7 +198,7 @@ def estimate_pour(
         notices=(*notices, *outlook.notices),
         history=history_table(pour),
         sensors=sensor_table(pour, readings, settings),
-        findings=fault_table(log, pour.faults),
+        findings=fault_table(pour.faults),
         verification=pour.verification.table,
         criterion=criterion,
         log=log,
@@ -209,12 +207,15 @@ def estimate_pour(
         extremes=peaks,
         mass=pour.mass,
         outlook=outlook,
-        trace={"age": pour.intervals.ages, **traced},
+        trace={"age": pour.verification.intervals.ages, **traced},
         lower_without_breaks=pour.verification.lower_without,
     )
 
 
-def open_curve(saved: "Calibration | Curve | FilePath", settings: TargetSettings) -> Curve:
+def open_curve(saved: "Calibration | Curve | FilePath | None", settings: TargetSettings) -> Curve | None:
+    """The curve, if one is given. One of another mix, or of other specimens than the target's, is refused."""
+    if saved is None:
+        return None
     curve = load_curve(saved) if isinstance(saved, str | os.PathLike) else getattr(saved, "curve", saved)
     if not isinstance(curve, Curve):
         raise InputError("There is no curve", "Give what a calibration made, or its saved JSON file")

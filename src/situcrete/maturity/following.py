@@ -67,7 +67,7 @@ def run_following(table: TableInput, saved: Training | FilePath, settings: Follo
             if used
         ),
         history=pd.DataFrame(history),
-        findings=fault_table(log, [sensor.faults for sensor in histories]),
+        findings=fault_table([fault for sensor in histories for fault in sensor.faults]),
         network=network,
     )
 

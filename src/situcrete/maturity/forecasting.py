@@ -60,8 +60,10 @@ def look_ahead(pour: Pour, readings: Floats, weather: Weather | None, settings: 
     else:
         temperatures = likely_and_cold([fit_probe(log.ages, own, air) for own in readings[sensors]], coming)
         assumption = "in the weather given" if coming else "if the weather stays as it has been"
-    ahead = forecast(pour.criterion, pour.intervals.of_sensors(sensors), temperatures)
-    return Outlook(ahead, cover_off, assumption, notices + _frost_warnings(ahead, coming or air, settings))
+    ahead = forecast(pour.criterion, pour.verification.intervals.of_sensors(sensors), temperatures)
+    return Outlook(
+        ahead, cover_off, assumption, notices + _frost_warnings(ahead, log, coming or air, settings)
+    )
 
 
 def coming_air(weather: Weather, log: Log) -> Air | None:
@@ -71,11 +73,12 @@ def coming_air(weather: Weather, log: Log) -> Air | None:
     return Air(ages, weather.temperature) if ages[0] < end + _NEAR_DAYS and ages[-1] >= end else None
 
 
-def _frost_warnings(ahead: Forecast, air: Air | None, settings: EstimateSettings) -> list[Notice]:
+def _frost_warnings(ahead: Forecast, log: Log, air: Air | None, settings: EstimateSettings) -> list[Notice]:
     """An edge with no probe may freeze though the probes do not, so a frost in the air is told too."""
-    coldest = air.at(ahead.ages[~(ahead.ages > ahead.late)]).min() if air else np.inf
+    waiting = ahead.ages[(ahead.ages >= log.ages[-1]) & ~(ahead.ages > ahead.late)]
+    coldest = air.at(waiting).min(initial=np.inf) if air else np.inf
     if ahead.frost:
-        text = "The concrete may freeze before it reaches the target, and its log would then release nothing."
+        text = "The concrete may freeze before it reaches the target, and then its log cannot release it."
     elif coldest < 0 and not settings.forecast:
         text = f"The air may fall to {settings.show(coldest, '°C')} before the target is reached."
     else:

@@ -1,20 +1,19 @@
 """A log's faults: found for each sensor, tabled, and worded with what to do next."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from situcrete.core.arrays import Floats
 from situcrete.core.notices import Answer, Notice
 from situcrete.core.progress import track
 from situcrete.core.settings import confirmation
 from situcrete.core.wording import listed
 from situcrete.maturity.model.faults import LogFault, SensorHistory, find_holes, sensor_history
 from situcrete.maturity.model.probes import HOUR, is_measured
-from situcrete.maturity.plausible import POSSIBLE, WARMEST_FRESH
+from situcrete.maturity.plausible import POSSIBLE, WARMEST_FRESH, is_possible
 from situcrete.maturity.read.temperatures import Log
 from situcrete.maturity.settings import EstimateSettings, LogSettings
 
@@ -69,40 +68,50 @@ _WORDING = {
     ),
     **dict.fromkeys(FLAT_KINDS, _FLAT_WORDING),
 }
+_CONFIRMABLE = {
+    **dict.fromkeys(FLAT_KINDS, ("The concrete really kept that temperature", FLAT_LOG)),
+    **dict.fromkeys(
+        ("long gap", "far apart"), ("The concrete was never colder than the readings on either side", "gap")
+    ),
+}
 _PROBE_KINDS = ("dead", "long gap", "late start", "jump", *FLAT_KINDS)
 _MOST_NAMED = 4
 
 
-def flat_subject(sensor: str) -> str:
-    """What a user confirms to state that a sensor's flat readings, or the whole "log"'s, are real."""
-    return f"flat {sensor}"
+def flat_subjects(log: Log) -> list[str]:
+    """What a user may confirm, to state that the whole log's flat readings are real, or one sensor's."""
+    return [f"flat {name}" for name in ("log", *log.sensors)]
 
 
 def _stretch(log: Log, sensor: str, start: float, end: float) -> str:
     return f"{sensor} from {log.when(start)} to {log.when(end)}"
 
 
-def _stretches(log: Log, found: Iterable[tuple[LogFault, str]]) -> str:
-    return ", ".join(_stretch(log, sensor, fault.start, fault.end) for fault, sensor in found)
-
-
-def confirm_stretches(label: str, subject: str, log: Log, found: Iterable[tuple[LogFault, str]]) -> Answer:
-    """The answer that covers these faults, each of its sensor, and none with other times."""
-    return confirmation(label, subject, _stretches(log, found))
+def stretches(log: Log, faults: Iterable[LogFault], *kinds: str) -> str:
+    """The sensor and the times of each fault of these kinds. An answer that names them covers no other."""
+    return ", ".join(
+        _stretch(log, fault.sensor, fault.start, fault.end) for fault in faults if fault.kind in kinds
+    )
 
 
 def sensor_histories(
     log: Log, settings: LogSettings, as_read: bool = False, as_meter: bool = False
 ) -> list[SensorHistory]:
-    """`as_read`: flat stretches and unseen nights are counted in full."""
+    """Judge each sensor of a log.
+
+    Parameters
+    ----------
+    as_read
+        Count flat stretches and unseen nights in full, as for specimens in a curing room.
+    as_meter
+        Count as a maturity meter does.
+    """
     holes, longest_gap = find_holes(log.ages), settings.longest_gap * HOUR
     filled = zip(log.readings, np.isfinite(log.readings), strict=True)
     measured = not as_read and any(is_measured(log.ages[good], row[good]) for row, good in filled)
 
     def is_real(sensor: str, kind: str, start: float, end: float) -> bool:
-        if kind == "flat" and (
-            as_read or settings.confirms(FLAT_LOG) or settings.confirms(flat_subject(sensor))
-        ):
+        if kind == "flat" and (as_read or settings.confirms(FLAT_LOG) or settings.confirms(f"flat {sensor}")):
             return True
         stated = (given.partition(": ")[2] for given in settings.confirm if given.startswith(kind))
         return any(f", {_stretch(log, sensor, start, end)}, " in f", {shown}, " for shown in stated)
@@ -110,6 +119,7 @@ def sensor_histories(
     sensors = track(zip(log.sensors, log.readings, strict=True), "Checking sensors", len(log.sensors))
     return [
         sensor_history(
+            name,
             log.ages,
             readings,
             holes,
@@ -122,41 +132,31 @@ def sensor_histories(
     ]
 
 
-def confirmed_flats(log: Log, faults: Sequence[Sequence[LogFault]]) -> str:
-    """Each flat stretch that is counted on the user's word, in words."""
-    pairs = zip(log.sensors, faults, strict=True)
-    return _stretches(log, [(fault, name) for name, own in pairs for fault in own if fault.kind == "flat"])
+def without_blanket(settings: EstimateSettings, log: Log, faults: list[LogFault]) -> EstimateSettings:
+    """The settings as a workbook stores them: "flat log" gives way to the stretches that it covered."""
+    confirmed = [given for given in settings.confirm if not given.casefold().startswith("flat ")]
+    if flats := stretches(log, faults, "flat"):
+        confirmed.append(f"{FLAT_LOG}: {flats}")
+    return replace(settings, confirm=tuple(confirmed))
 
 
-def without_blanket(
-    settings: EstimateSettings, log: Log, faults: Sequence[Sequence[LogFault]]
-) -> EstimateSettings:
-    """As a workbook stores them: "flat log" gives way to the stretches that it covered in this run."""
-    others = [given for given in settings.confirm if not given.casefold().startswith("flat ")]
-    flats = confirmed_flats(log, faults)
-    return replace(settings, confirm=(*others, f"{FLAT_LOG}: {flats}") if flats else tuple(others))
+def fault_table(faults: list[LogFault]) -> pd.DataFrame:
+    table = pd.DataFrame(faults, columns=LogFault._fields).rename(columns={"kind": "fault"})
+    return table[["sensor", "fault", "start", "end", "treatment"]]
 
 
-def fault_table(log: Log, faults: Sequence[Sequence[LogFault]]) -> pd.DataFrame:
-    pairs = zip(log.sensors, faults, strict=True)
-    rows = [(name, *fault[:4]) for name, own in pairs for fault in own]
-    return pd.DataFrame(rows, columns=["sensor", "fault", "start", "end", "treatment"])
+def sensor_reasons(log: Log, faults: list[LogFault]) -> list[Notice]:
+    """A notice for each kind of fault, with the time of its earliest."""
+    kinds = dict.fromkeys(fault.kind for fault in faults)
+    return [_reason(log, [fault for fault in faults if fault.kind == kind]) for kind in kinds]
 
 
-def sensor_reasons(log: Log, faults: list[list[LogFault]], settings: EstimateSettings) -> list[Notice]:
-    """A notice for each kind among each sensor's `faults`, timed by the earliest."""
-    kinds: dict[str, list[tuple[LogFault, str]]] = {}
-    for name, own in zip(log.sensors, faults, strict=True):
-        for fault in own:
-            kinds.setdefault(fault.kind, []).append((fault, name))
-    return [_reason(log, found, settings) for found in kinds.values()]
-
-
-def _told_as(log: Log, fault: LogFault, readings: Floats) -> str:
+def _told_as(log: Log, fault: LogFault) -> str:
     """Readings are also lacking where a probe was never plugged in, or is rejected from a sudden rise on."""
     if fault.kind not in ("dead", "long gap"):
         return fault.kind
-    if fault.kind == "dead" and not ((POSSIBLE[0] <= readings) & (readings <= POSSIBLE[1])).any():
+    readings = log.readings[log.sensors.index(fault.sensor)]
+    if fault.kind == "dead" and not is_possible(readings).any():
         return "unused"
     at = int(np.searchsorted(log.ages, fault.start))
     if not (readings[at] < readings[at + 1] <= POSSIBLE[1] and log.ages[at + 1] < fault.end):
@@ -164,26 +164,26 @@ def _told_as(log: Log, fault: LogFault, readings: Floats) -> str:
     return "covered" if fault.kind == "dead" and readings[at + 1] <= WARMEST_FRESH else "rejected"
 
 
-def _reason(log: Log, found: list[tuple[LogFault, str]], settings: EstimateSettings) -> Notice:
-    first, sensor = min(found, key=lambda pair: pair[0].start)
-    names = list(dict.fromkeys([sensor, *(name for _, name in found)]))
-    told = _told_as(log, first, log.readings[log.sensors.index(sensor)])
-    fault, action = _WORDING[told]
-    text = f"Sensor {sensor} {fault.format(start=log.when(first.start), end=log.when(first.end))}."
+def _reason(log: Log, faults: list[LogFault]) -> Notice:
+    """The faults are all of one kind."""
+    first = min(faults, key=lambda fault: fault.start)
+    kind, told = first.kind, _told_as(log, first)
+    names = list(dict.fromkeys(fault.sensor for fault in (first, *faults)))
+    event, action = _WORDING[told]
+    text = f"Sensor {first.sensor} {event.format(start=log.when(first.start), end=log.when(first.end))}."
     if names[1:]:
-        text += f" So too {listed(names[1:], _MOST_NAMED)}."
+        text += f" The same holds for {listed(names[1:], _MOST_NAMED)}."
     answers = []
-    if first.kind in FLAT_KINDS:
-        answers.append(confirm_stretches("The concrete really kept that temperature", FLAT_LOG, log, found))
+    if kind in _CONFIRMABLE:
+        answers.append(confirmation(*_CONFIRMABLE[kind], stretches(log, faults, kind)))
     if told in ("step", "covered") and log.times is not None:
         covered = log.ages[log.ages > first.start][0] if told == "covered" else first.start
         answers.append(Answer("It was cast then", "cast", log.when(covered)))
-    if first.kind in ("long gap", "far apart"):
-        label = "The concrete was never colder than the readings on either side"
-        answers.append(confirm_stretches(label, "gap", log, found))
     if others := ",".join(name for name in log.sensors if name not in names):
-        if first.kind in _PROBE_KINDS:
+        if kind in _PROBE_KINDS:
             answers.append(Answer("The other sensors cover the coldest concrete", "sensors", others))
-        elif first.kind == "frost" and len(names) == 1 and log.air is None:
-            answers.append(Answer(f"{sensor} hangs in the air, and is in no concrete", "sensors", others))
-    return log.source.notice(first.kind.replace(" ", "-"), "warning", f"{text} {action}.", answers=answers)
+        elif kind == "frost" and len(names) == 1 and log.air is None:
+            answers.append(
+                Answer(f"{first.sensor} hangs in the air, outside the concrete", "sensors", others)
+            )
+    return log.source.notice(kind.replace(" ", "-"), "warning", f"{text} {action}.", answers=answers)

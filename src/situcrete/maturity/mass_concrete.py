@@ -17,9 +17,9 @@ from situcrete.maturity.model.air import Air
 from situcrete.maturity.model.probe_fit import fit_probe
 from situcrete.maturity.model.probes import HOUR
 from situcrete.maturity.model.section import THICK, cool_from
-from situcrete.maturity.plausible import POSSIBLE
+from situcrete.maturity.plausible import is_possible
 from situcrete.maturity.read.temperatures import Log
-from situcrete.maturity.settings import EstimateSettings
+from situcrete.maturity.settings import EstimateSettings, Limits
 
 # A core that is this many K over its start, and this many over the air, through its third day may be `THICK`.
 # Chosen on simulated pours: of the thin ones, only those under blankets stay so warm.
@@ -42,9 +42,11 @@ class MassConcrete:
     cool_since: float
     """The age in days since which it has been within the limit. NaN under a `hold`."""
 
-    def hours_over(self, column: str, limit: float) -> float:
+    def hours_over(self, limits: Limits) -> list[float]:
+        """For how long the core has been over the limit on the peak, and the difference over its own."""
+        over = self.temperatures[["core", "difference"]] > [limits.peak_limit, limits.difference_limit]
         hours = np.diff(self.temperatures["age"], prepend=0.0) / HOUR
-        return float(hours[self.temperatures[column] > limit].sum())
+        return list(map(float, hours @ over.to_numpy()))
 
 
 def degrees(difference: float, show: Display) -> str:
@@ -54,7 +56,7 @@ def degrees(difference: float, show: Display) -> str:
 
 def logged_air(log: Log) -> Air | None:
     """None if the log has no air, or only a logger's fault codes."""
-    if log.air is None or not (real := (log.air > POSSIBLE[0]) & (log.air < POSSIBLE[1])).any():
+    if log.air is None or not (real := is_possible(log.air)).any():
         return None
     return Air(log.ages[real], log.air[real])
 

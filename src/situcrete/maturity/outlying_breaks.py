@@ -12,6 +12,7 @@ from situcrete.maturity.model.outliers import find_outlier, never_above, weakest
 from situcrete.maturity.model.posterior import SurfacePosterior
 from situcrete.maturity.model.prior import SurfacePrior
 from situcrete.maturity.model.surface_fit import Breaks, fit_surface
+from situcrete.maturity.read.answers import column_is, ignore_column
 from situcrete.maturity.read.breaks import LEAST_AGES, LEAST_POINTS, SAME_BATH, MixBreaks
 from situcrete.maturity.read.strengths import labels
 from situcrete.maturity.settings import CalibrateSettings
@@ -125,15 +126,15 @@ def _pooled_mixes(read: MixBreaks, frame: pd.DataFrame, posterior: SurfacePoster
         weakest = weakest_group(Breaks.of(frame), posterior, groups) if len(names) <= _MOST_GROUPS else None
         if weakest is not None:
             text = (
-                f'Column "{header}" may part the breaks into mixes: one curve for all would overstate '
+                f'Column "{header}" may name different mixes: one curve for all would overstate '
                 f'"{names[weakest]}".'
             )
             by_name = [
                 Answer(f'The mix is "{name}"', "mix", name) for name in names if name.strip("0123456789")
             ]
             answers = (
-                *(by_name[:_MOST_OFFERED] or [Answer("It names the mixes", "column", f"{header}=mix")]),
-                Answer("All the breaks are of one mix", "column", f"{header}=ignore"),
+                *(by_name[:_MOST_OFFERED] or [column_is(header, "mix", "It names the mixes")]),
+                ignore_column(header, "All the breaks are of one mix"),
             )
             return read.source.notice("pooled-mixes", "question", text, column=header, answers=answers)
     return None

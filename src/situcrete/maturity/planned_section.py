@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
-from typing import Self
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -15,8 +14,7 @@ from situcrete.core.notices import Answer, Notice
 from situcrete.maturity.earlier_pours import core_of
 from situcrete.maturity.mass_concrete import degrees
 from situcrete.maturity.model.air import Air
-from situcrete.maturity.model.criterion import Criterion
-from situcrete.maturity.model.forecast import Days, days_to_target, just_cast
+from situcrete.maturity.model.forecast import forecast, just_cast
 from situcrete.maturity.model.growth import FORECAST_DAYS
 from situcrete.maturity.model.hydration import adiabatic_rise, binder_rise, hydration_rate
 from situcrete.maturity.model.mix_heat import fit_heat, rise_from_calorimeter
@@ -24,9 +22,12 @@ from situcrete.maturity.model.probes import HOUR
 from situcrete.maturity.model.section import COVERS, THICK, Section, cool_from
 from situcrete.maturity.read.calorimetry import read_calorimetry
 from situcrete.maturity.read.temperatures import Log
-from situcrete.maturity.read.weather import Weather
+from situcrete.maturity.read.weather import read_weather
 from situcrete.maturity.settings import PourPlanSettings
 from situcrete.tables.table import Table, TableInput
+
+if TYPE_CHECKING:
+    from situcrete.maturity.planning import PourPlan
 
 _AGES = np.r_[np.arange(1, 7 * 24) * HOUR, np.arange(7, FORECAST_DAYS + 0.1, 0.25)]
 # The share by which a mix's heat may be over or under the likely one. The first was set to hold the peaks
@@ -34,6 +35,7 @@ _AGES = np.r_[np.arange(1, 7 * 24) * HOUR, np.arange(7, FORECAST_DAYS + 0.1, 0.2
 _RANGE_BY_BINDER, _RANGE_MEASURED = 0.3, 0.2
 _FROST_RISK = 2.0  # °C, since a clear night or a wind chills a face further
 _TENDER_DAYS = 3.0  # for which frost is watched where there is no safe day
+_FIGURES = ("likely_days", "safe_days", "peak", "peak_upper", "difference", "cover_off_days", "lowest")
 _POOR_FIT = 3.0  # K
 _NEEDED = {
     "placing_temperature": ("How warm will the fresh concrete be?", "18 °C"),
@@ -43,43 +45,35 @@ _NEEDED = {
 
 
 @dataclass(frozen=True)
-class SectionPlan:
-    """`covers` has a row for each cover. The rest is of the chosen one."""
-
-    covers: pd.DataFrame
-    history: pd.DataFrame
-    days: Days
-    heat_origin: str
-    sources: tuple[Table, ...]
-    notices: list[Notice]
-
-
-@dataclass(frozen=True)
 class _MixHeat:
-    """The adiabatic rise in K, as is likely, with the least and the most that are allowed for."""
+    """A mix's heat, and where that comes from.
 
-    likely: Floats
-    least: Floats
-    most: Floats
+    Attributes
+    ----------
+    rise
+        The likely adiabatic rise, K.
+    spread
+        The share by which the rise may be over or under that.
+    least_upper
+        The most rise that is allowed for is never under this.
+    misfit
+        Of the heat model to the earlier pours, K.
+    """
+
+    rise: Floats
+    spread: float
     origin: str
+    least_upper: Floats | float = 0.0
     sources: tuple[Table, ...] = ()
     misfit: float = 0.0
-    """Of the heat model to the earlier pours, K."""
-
-    @classmethod
-    def around(cls, rise: Floats, share: float, origin: str) -> Self:
-        return cls(rise, rise * (1 - share), rise * (1 + share), origin)
 
 
 def plan_section(
-    criterion: Criterion,
-    logs: Sequence[Log],
-    weather: Weather | None,
-    calorimetry: TableInput | None,
-    cast: datetime | None,
-    settings: PourPlanSettings,
-) -> SectionPlan:
-    _ask_for_what_is_missing(settings, by_file={"air": bool(weather), "binder": bool(logs)})
+    plan: "PourPlan", logs: Sequence[Log], weather: TableInput | None, calorimetry: TableInput | None
+) -> "PourPlan":
+    """The `plan` under its own cover, with a table of its figures under each."""
+    settings = plan.settings
+    _ask_for_what_is_missing(settings, by_file={"air": weather is not None, "binder": bool(logs)})
     if logs and calorimetry is not None:
         raise InputError("The mix's heat is given twice", "Give `log` or `calorimetry`")
     section = Section(
@@ -89,17 +83,26 @@ def plan_section(
         formwork=settings.formwork,
         cover=settings.cover,
     )
-    air = _air_from(cast, weather) if weather else Air.steady(settings.air or 0.0)
+    air, sources = Air.steady(settings.air or 0.0), plan.sources
+    if weather is not None:
+        coming = read_weather(weather, settings.for_other_table() if logs else settings, plan.cast)
+        air, sources = Air(coming.days_since(plan.cast), coming.temperature), (*sources, coming.source)
+        if air.ages[0] > 1 or air.ages[-1] < 0:
+            cause = "The weather does not cover the day of casting"
+            raise coming.source.error(cause, "Check its dates and `cast`")
     heat = _heat_of_pours(logs, section, settings) if logs else _heat_of_binder(calorimetry, settings)
-    plans = {cover: _under(replace(section, cover=cover), heat, air, criterion, settings) for cover in COVERS}
-    chosen = plans[settings.cover]
-    return SectionPlan(
-        covers=pd.DataFrame([{"cover": cover, **plan.figures} for cover, plan in plans.items()]),
-        history=chosen.history,
-        days=chosen.days,
-        heat_origin=heat.origin,
-        sources=(weather.source, *heat.sources) if weather else heat.sources,
-        notices=_warnings(chosen, heat, settings),
+    plans = {cover: _under(replace(section, cover=cover), heat, air, plan) for cover in COVERS}
+    covers = pd.DataFrame(
+        {"cover": cover, **{name: getattr(covered, name) for name in _FIGURES}}
+        for cover, covered in plans.items()
+    )
+    plan = plans[settings.cover]
+    return replace(
+        plan,
+        sources=(*sources, *heat.sources),
+        notices=(*plan.notices, *_warnings(plan, heat)),
+        covers=covers.assign(frost_risk=covers["lowest"] < _FROST_RISK),
+        basis={"Mix's heat": heat.origin},
     )
 
 
@@ -116,14 +119,6 @@ def _ask_for_what_is_missing(settings: PourPlanSettings, by_file: dict[str, bool
         raise InputError.asking(questions)
 
 
-def _air_from(cast: datetime | None, weather: Weather) -> Air:
-    ages = weather.days_since(cast)
-    if ages[0] > 1 or ages[-1] < 0:
-        cause = "The weather does not cover the day of casting"
-        raise weather.source.error(cause, "Check its dates and `cast`")
-    return Air(ages, weather.temperature)
-
-
 def _heat_of_pours(logs: Sequence[Log], section: Section, settings: PourPlanSettings) -> _MixHeat:
     thickness = settings.log_thickness or 1000 * section.thickness
     earlier = replace(section, thickness=thickness / 1000, cover=settings.log_cover or section.cover)
@@ -133,8 +128,7 @@ def _heat_of_pours(logs: Sequence[Log], section: Section, settings: PourPlanSett
     doubtful = fit.thickness < section.thickness / 2 or fit.misfit > _POOR_FIT
     size = settings.show(1000 * fit.thickness, "mm", 0)
     origin = f"from an earlier log, as of concrete {size} thick (cover: {earlier.cover})"
-    heat = _MixHeat.around(fit.rise, _RANGE_BY_BINDER if doubtful else _RANGE_MEASURED, origin)
-    return replace(heat, misfit=fit.misfit)
+    return _MixHeat(fit.rise, _RANGE_BY_BINDER if doubtful else _RANGE_MEASURED, origin, misfit=fit.misfit)
 
 
 def _heat_of_binder(calorimetry: TableInput | None, settings: PourPlanSettings) -> _MixHeat:
@@ -143,46 +137,47 @@ def _heat_of_binder(calorimetry: TableInput | None, settings: PourPlanSettings) 
     additions = f"{settings.fly_ash:g} % fly ash, {settings.slag:g} % slag"
     mix = f"{settings.show(binder, CONTENT)} of binder ({additions})"
     if calorimetry is None:
-        return _MixHeat.around(usual, _RANGE_BY_BINDER, f"usual for {mix}")
+        return _MixHeat(usual, _RANGE_BY_BINDER, f"usual for {mix}")
     is_only_table = settings.air is not None
     run = read_calorimetry(calorimetry, settings if is_only_table else settings.for_other_table())
     ages = run.history["time"].to_numpy() * HOUR * hydration_rate(np.array(run.bath))
     rise = rise_from_calorimeter(ages, adiabatic_rise(run.history["heat"].to_numpy(), binder), usual)
-    heat = _MixHeat.around(rise, _RANGE_MEASURED, f"by calorimetry, per gram of binder, for {mix}")
     # An export per gram of paste reads a third too low, and nothing in it says so.
-    return replace(heat, most=np.maximum(heat.most, usual), sources=run.sources)
+    origin = f"by calorimetry, per gram of binder, for {mix}"
+    return _MixHeat(rise, _RANGE_MEASURED, origin, least_upper=usual, sources=run.sources)
 
 
-@dataclass(frozen=True)
-class _Covered:
-    figures: dict[str, float]
-    history: pd.DataFrame
-    days: Days
+def _under(section: Section, heat: _MixHeat, air: Air, plan: "PourPlan") -> "PourPlan":
+    """The plan for this section.
 
-
-def _under(
-    section: Section, heat: _MixHeat, air: Air, criterion: Criterion, settings: PourPlanSettings
-) -> _Covered:
-    """The safe day allows for the least heat in the strength, and for the most in the cooling."""
+    The safe day allows for the least heat in the strength, and for the most in the cooling.
+    """
+    settings = plan.settings
     placed, outside = settings.placing_temperature or 0.0, air.at(_AGES - np.diff(_AGES, prepend=0) / 2)
-    likely, hot = (section.temperatures(rise, placed, _AGES, outside) for rise in (heat.likely, heat.most))
+    most = np.maximum(heat.rise * (1 + heat.spread), heat.least_upper)
+    likely, hot = (section.temperatures(rise, placed, _AGES, outside) for rise in (heat.rise, most))
     # A member that is not stated may be a slab, whose open top makes it colder than a wall.
     coldest = replace(section, member=settings.member or "slab")
-    cold = coldest.temperatures(heat.least, placed, _AGES, outside)
+    cold = coldest.temperatures(heat.rise * (1 - heat.spread), placed, _AGES, outside)
     mean_air = air.daily_mean(_AGES) if section.least_dimension >= THICK / 1000 else np.nan
     cover_off, late_cover_off = (
         cool_from(_AGES, case.core - np.fmin(case.surface, mean_air) > settings.difference_limit)
         for case in (likely, hot)
     )
-    days = days_to_target(
-        criterion,
-        just_cast(1),
-        lambda ages: np.array([np.interp(ages, _AGES, case.corner) for case in (likely, cold)]),
-    )
-    tender = slice(np.searchsorted(_AGES, np.nan_to_num(days.safe, nan=_TENDER_DAYS)) + 1)
-    days = replace(
-        days, likely=np.maximum(days.likely, cover_off), safe=np.maximum(days.safe, late_cover_off)
-    )
+
+    def corners(ages: Floats) -> Floats:
+        return np.array([np.interp(ages, _AGES, case.corner) for case in (likely, cold)])
+
+    tender_days = _TENDER_DAYS
+    if settings.any_target:
+        ahead = forecast(plan.criterion, just_cast(1), corners)
+        tender_days = np.nan_to_num(ahead.safe, nan=_TENDER_DAYS)
+        plan = replace(
+            plan,
+            forecast=ahead,
+            likely_days=np.maximum(ahead.estimated, cover_off),
+            safe_days=np.maximum(ahead.safe, late_cover_off),
+        )
     history = pd.DataFrame(
         {
             "age": _AGES,
@@ -193,39 +188,38 @@ def _under(
             "above_air": likely.core - mean_air,
         }
     )
-    figures = {
-        "likely_days": days.likely,
-        "safe_days": days.safe,
-        "peak": max(likely.core.max(), placed),
-        "peak_upper": max(hot.core.max(), placed),
-        "difference": history["difference"].max(),
-        "cover_off_days": np.nan if cover_off == _AGES[0] else cover_off,
-        "lowest": cold.skin[tender].min(),
-    }
-    return _Covered(figures | {"frost_risk": figures["lowest"] < _FROST_RISK}, history, days)
+    return replace(
+        plan,
+        history=history,
+        peak=max(likely.core.max(), placed),
+        peak_upper=max(hot.core.max(), placed),
+        difference=history["difference"].max(),
+        cover_off_days=np.nan if cover_off == _AGES[0] else cover_off,
+        lowest=cold.skin[: np.searchsorted(_AGES, tender_days) + 1].min(),
+    )
 
 
-def _warnings(plan: _Covered, heat: _MixHeat, settings: PourPlanSettings) -> list[Notice]:
-    figures, show, texts = plan.figures, settings.show, {}
+def _warnings(plan: "PourPlan", heat: _MixHeat) -> list[Notice]:
+    settings, show, texts = plan.settings, plan.settings.show, {}
     if heat.misfit > _POOR_FIT:
         texts["poor-fit"] = (
             f"The heat model misses the earlier pour's log by {degrees(heat.misfit, show)}, so this plan is "
             "rough. Check that pour's thickness, cover and casting time."
         )
-    if figures["peak_upper"] > settings.peak_limit:
-        verb = "is likely to" if figures["peak"] > settings.peak_limit else "may"
+    if (plan.peak_upper or 0) > settings.peak_limit:
+        verb = "is likely to" if (plan.peak or 0) > settings.peak_limit else "may"
         texts["peak-ahead"] = (
             f"The core {verb} pass the limit of {show(settings.peak_limit, '°C')}. "
             "Place the concrete colder, or use a mix with less heat."
         )
-    if figures["difference"] > settings.difference_limit:
+    if (plan.difference or 0) > settings.difference_limit:
         texts["difference-ahead"] = (
             "The difference between core and surface is likely to pass its limit, and may cause cracks. "
-            "Cover it more warmly."
+            "Insulate the faces better."
         )
-    if figures["frost_risk"] and not plan.days.frozen:
+    if plan.lowest < _FROST_RISK and not (plan.forecast and plan.forecast.frost):
         texts["frost-ahead"] = (
-            f"A face may cool to {show(figures['lowest'], '°C')} while the concrete is young. "
+            f"A face may cool to {show(plan.lowest, '°C')} while the concrete is young. "
             "Plan to protect it from frost."
         )
     return [Notice(code, "warning", text) for code, text in texts.items()]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 from typing import TYPE_CHECKING, Any
 
@@ -12,18 +12,18 @@ import pandas as pd
 from situcrete.core.errors import InputError
 from situcrete.core.notices import Answer, Notice
 from situcrete.core.settings import refuse_given
-from situcrete.core.verdicts import try_other_readings
 from situcrete.files.disk import FilePath
 from situcrete.maturity.earlier_pours import follow_earlier_pour, read_earlier_log
 from situcrete.maturity.estimation import open_curve
 from situcrete.maturity.model.criterion import Criterion
-from situcrete.maturity.model.forecast import Days, by_day, days_to_target, just_cast, steady_days
+from situcrete.maturity.model.forecast import Forecast, by_day, forecast, just_cast, steady_days
 from situcrete.maturity.planned_section import plan_section
 from situcrete.maturity.plausible import WARMEST_FRESH
+from situcrete.maturity.pour_tables import UNITS
 from situcrete.maturity.questions import floor_notices, target_questions
-from situcrete.maturity.read.casting import HAS_TIME_OF_DAY, typed_datetime
-from situcrete.maturity.read.weather import read_weather
-from situcrete.maturity.release import criterion_of
+from situcrete.maturity.read.casting import HAS_TIME_OF_DAY, typed_datetime, typed_time
+from situcrete.maturity.read.temperatures import Log
+from situcrete.maturity.release import criterion_of, mix_of
 from situcrete.maturity.settings import PourPlanSettings
 from situcrete.result import Result
 from situcrete.tables.table import TableInput
@@ -34,7 +34,6 @@ if TYPE_CHECKING:
 
 _CHARTED = np.arange(0.0, 36.0)  # °C
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_HEADLINES = ("peak", "peak_upper", "difference")
 _LATE_POUR = "16:00"
 _FOR_A_LOG = ("log_cast", "log_start", "pour", "sensors", "log_unit", "longest_gap")
 _FOR_AN_EARLIER_SECTION = ("log_thickness", "log_cover")
@@ -51,16 +50,25 @@ class PourPlan(Result):
 
     Attributes
     ----------
+    likely_days
+        Until the estimate reaches the target. NaN if that is not within 90 days, or frost comes first.
+    safe_days
+        Until the lower bound does, which is when a log of these temperatures would release the pour.
+    peak, peak_upper, difference
+        In °C: the likely peak, the peak to allow for, and the greatest from core to surface.
+    cover_off_days
+        Until mass concrete is likely to be cool enough to uncover. NaN if it is never too warm.
+    lowest
+        In °C, of a face while the concrete is young.
     covers
-        A row for each cover: `likely_days`, `safe_days`, `peak`, `peak_upper`, `difference`,
-        `cover_off_days`, and the `lowest` temperature of a young face, with its `frost_risk`.
+        A row for each cover: those seven figures, and `frost_risk`.
     history
         Under the chosen cover, by `age`: the `core`, `surface` and `air`, the `difference` from core to
         surface, and how far a thick core is `above_air`.
     temperatures
         The likely and the safe days at each constant temperature.
-    peak, peak_upper, difference
-        In °C: the likely peak, the peak to allow for, and the greatest from core to surface.
+    basis
+        What the plan rests on, as labels and their text.
     """
 
     settings: PourPlanSettings
@@ -68,23 +76,16 @@ class PourPlan(Result):
     history: pd.DataFrame | None = None
     temperatures: pd.DataFrame | None
     criterion: Criterion
-    days: Days
     cast: datetime | None
-    basis: Mapping[str, str]
-    """What the plan rests on, as labels and their text."""
+    forecast: Forecast | None = None
+    basis: Mapping[str, str] = field(default_factory=dict)
+    likely_days: float = np.nan
+    safe_days: float = np.nan
+    cover_off_days: float = np.nan
+    lowest: float = np.nan
     peak: float | None = None
     peak_upper: float | None = None
     difference: float | None = None
-
-    @property
-    def likely_days(self) -> float:
-        """Until the estimate reaches the target; NaN if that is not within 90 days."""
-        return self.days.likely
-
-    @property
-    def safe_days(self) -> float:
-        """Until the lower bound does, which is when a log of these temperatures would release the pour."""
-        return self.days.safe
 
     def time_at(self, days: float) -> datetime | None:
         """Rounded up to the hour."""
@@ -93,12 +94,7 @@ class PourPlan(Result):
         return (self.cast + timedelta(days=days, seconds=3599)).replace(minute=0, second=0, microsecond=0)
 
     def units(self) -> Mapping[str, str]:
-        return {
-            **dict.fromkeys(("temperature", "peak", "peak_upper", "lowest", "core", "surface", "air"), "°C"),
-            **dict.fromkeys(("likely_days", "safe_days", "cover_off_days", "age"), "days"),
-            **dict.fromkeys(("difference", "above_air"), "Δ°C"),
-            "target": "MPa",
-        }
+        return UNITS | dict.fromkeys(("peak_upper", "lowest", "core", "surface", "air"), "°C")
 
     def facts(self) -> Mapping[str, Any]:
         waits = {"likely": self.likely_days, "safe": self.safe_days}
@@ -107,7 +103,7 @@ class PourPlan(Result):
             "target": self.settings.target,
             **{f"{name}_days": days if np.isfinite(days) else None for name, days in waits.items()},
             **{f"{name}_time": time and time.isoformat() for name, time in times.items()},
-            **{name: getattr(self, name) for name in _HEADLINES},
+            **{name: getattr(self, name) for name in ("peak", "peak_upper", "difference")},
         }
 
 
@@ -118,52 +114,54 @@ def run_plan(
     calorimetry: TableInput | None,
     settings: PourPlanSettings,
 ) -> PourPlan:
-    curve = None if saved is None else open_curve(saved, settings)
+    curve = open_curve(saved, settings)
     criterion, tables = criterion_of(curve, settings), tables or ()
     _check_options(settings, len(tables), weather is not None or calorimetry is not None)
     cast = _planned_cast(settings) if settings.cast else None
-    settings = replace(settings, cast=f"{cast:%Y-%m-%d %H:%M}" if cast else "")
-    logs = [read_earlier_log(table, settings, curve.mix if curve else "") for table in tables]
-    try_other_readings(target_questions(settings), settings, lambda other: "")
-    notices = _curve_notices(curve, settings) if curve else []
-    sources: list[Any] = [log.source for log in logs]
-    of_section: dict[str, Any] = {}
-    if settings.thickness:
-        for_weather = settings.for_other_table() if logs else settings
-        coming = None if weather is None else read_weather(weather, for_weather, cast)
-        section = plan_section(criterion, logs, coming, calorimetry, cast, settings)
-        days, basis = section.days, {"Mix's heat": section.heat_origin}
-        sources += section.sources
-        notices += section.notices
-        chosen = section.covers.set_index("cover").loc[settings.cover]
-        of_section = {"covers": section.covers, "history": section.history}
-        of_section |= {name: chosen[name] for name in _HEADLINES}
-    elif logs:
-        days, faults = follow_earlier_pour(criterion, logs[0], settings)
-        span = settings.show(logs[0].ages[-1], "days")
-        basis = {"Concrete temperature": f"as in {logs[0].source.name} for {span}, then as forecast"}
-        notices += faults
-    else:
-        daily = settings.forecast or (settings.temperature or 0.0,)
-        days = days_to_target(criterion, just_cast(1), by_day(daily, 0.0))
-        shown = ", ".join(settings.show(value, "°C") for value in daily)
-        basis = {"Concrete temperature": f"{shown} {'by day; the last holds' if daily[1:] else 'throughout'}"}
-        if max(daily) > WARMEST_FRESH:
-            text = f"Only heated or massive concrete stays at {settings.show(max(daily), '°C')}."
-            notices.append(Notice("warm-plan", "warning", f"{text} Check the unit."))
-    if days.frozen:
-        text = "The concrete would freeze before it reaches the target, and no log would then release it."
-        notices.append(Notice("frost", "warning", f"{text} Plan to protect it."))
-    return PourPlan(
+    settings = replace(settings, cast=typed_time(cast))
+    logs = [read_earlier_log(table, settings, mix_of(curve, settings)) for table in tables]
+    if questions := target_questions(settings):
+        raise InputError.asking(questions)
+    plan = PourPlan(
         settings=settings,
-        sources=tuple(sources),
-        notices=tuple(notices),
+        sources=tuple(log.source for log in logs),
+        notices=_curve_notices(curve, settings) if curve else (),
         temperatures=_by_temperature(criterion) if settings.any_target else None,
         criterion=criterion,
-        days=days,
         cast=cast,
-        basis=basis,
-        **of_section,
+    )
+    if settings.thickness:
+        plan = plan_section(plan, logs, weather, calorimetry)
+    else:
+        plan = _at_given_temperatures(plan, logs)
+    if plan.forecast and plan.forecast.frost:
+        text = "The concrete would freeze before it reaches the target, and no log would then release it."
+        frost = Notice("frost", "warning", f"{text} Plan to protect it.")
+        return replace(plan, notices=(*plan.notices, frost))
+    return plan
+
+
+def _at_given_temperatures(plan: PourPlan, logs: Sequence[Log]) -> PourPlan:
+    """With no section, the concrete is as warm as an earlier pour was, or as the user says."""
+    settings, show = plan.settings, plan.settings.show
+    if logs:
+        ahead, notices = follow_earlier_pour(plan.criterion, logs[0], settings)
+        basis = f"as in {logs[0].source.name} for {show(logs[0].ages[-1], 'days')}, then as forecast"
+    else:
+        daily = settings.forecast or (settings.temperature or 0.0,)
+        ahead, notices = forecast(plan.criterion, just_cast(1), by_day(daily, 0.0)), []
+        basis = ", ".join(show(value, "°C") for value in daily)
+        basis += " by day; the last holds" if daily[1:] else " throughout"
+        if max(daily) > WARMEST_FRESH:
+            text = f"Only heated or massive concrete stays at {show(max(daily), '°C')}. Check the unit."
+            notices.append(Notice("warm-plan", "warning", text))
+    return replace(
+        plan,
+        notices=(*plan.notices, *notices),
+        forecast=ahead,
+        basis={"Concrete temperature": basis},
+        likely_days=ahead.estimated,
+        safe_days=ahead.safe,
     )
 
 
@@ -195,12 +193,12 @@ def _check_options(settings: PourPlanSettings, logs: int, has_section_files: boo
         raise InputError("How warm will the concrete be?", mend, answers=answers)
 
 
-def _curve_notices(curve: "Curve", settings: PourPlanSettings) -> list[Notice]:
+def _curve_notices(curve: "Curve", settings: PourPlanSettings) -> tuple[Notice, ...]:
     if (settings.target or 0) > curve.posterior.scale:
         highest = settings.show(curve.posterior.scale, "MPa")
         raise InputError(f"The target is above the highest calibration break, {highest}", "Add later breaks")
     simulated = Notice("example-curve", "warning", "The curve is simulated, and describes no real mix.")
-    return floor_notices(curve, settings) + ([simulated] if curve.example else [])
+    return (*floor_notices(curve, settings), *([simulated] if curve.example else ()))
 
 
 def _planned_cast(settings: PourPlanSettings) -> datetime:

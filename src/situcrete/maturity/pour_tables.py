@@ -30,12 +30,16 @@ STRENGTHS = ("strength", "lower", "c1074")
 """The columns that need a curve."""
 UNITS = {
     **dict.fromkeys((*STRENGTHS, "estimate", "surface", "limit", "target", "lower_without_breaks"), "MPa"),
-    **dict.fromkeys(("age", "start", "end", "likely", "safe", "equivalent_age", "estimate_age"), "days"),
     **dict.fromkeys(
-        ("bound_age", "reached_age", "forecast_age", "forecast_late_age", "cover_off_age"), "days"
+        (
+            *("age", "start", "end", "likely", "safe", "equivalent_age", "estimate_age", "bound_age"),
+            *("reached_age", "forecast_age", "forecast_late_age", "cover_off_age"),
+            *("likely_days", "safe_days", "cover_off_days"),
+        ),
+        "days",
     ),
     **dict.fromkeys(("temperature", "early_temperature", "peak", "peak_temperature"), "°C"),
-    **dict.fromkeys(("difference", "core_to_surface_difference"), "Δ°C"),
+    **dict.fromkeys(("difference", "core_to_surface_difference", "above_air"), "Δ°C"),
     **dict.fromkeys(("maturity", "target_maturity"), "°C·h"),
 }
 """Of the columns and facts of every maturity result. A result states only where it differs."""
@@ -49,7 +53,7 @@ def good_readings(pour: Pour) -> Floats:
 
 def history_table(pour: Pour) -> pd.DataFrame:
     """A row for each of the log's rows and sensors."""
-    log, intervals, growth, curve = pour.log, pour.intervals, pour.growth, pour.criterion.curve
+    log, intervals, growth, curve = pour.log, pour.verification.intervals, pour.growth, pour.criterion.curve
 
     # Where the log's rows are all the intervals, the table shares the growth's memory.
     rows = slice(None) if len(intervals.logged) == len(intervals.ages) else intervals.logged

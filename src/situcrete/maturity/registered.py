@@ -13,7 +13,7 @@ from situcrete.core.glossary import key
 from situcrete.core.notices import Notice
 from situcrete.core.settings import Settings
 from situcrete.files.disk import linked_names, linked_path
-from situcrete.maturity.read.casting import typed_datetime
+from situcrete.maturity.read.casting import typed_datetime, typed_option
 from situcrete.maturity.settings import STRENGTH_CLASS, EstimateSettings, SiteSettings
 from situcrete.tables.table import Table
 
@@ -22,17 +22,9 @@ NO_FILE = "no-file"
 _FILES = ("curve", "log", "verification")
 _BETWEEN_SENSORS = re.compile(r"[,;\n，；、]| [&+] ")
 _FROM_THE_SITE = (
-    *(
-        "units",
-        "specified_strength",
-        "forecast",
-        "peak_limit",
-        "difference_limit",
-        "datum",
-        "air",
-        "time_zone",
-    ),
-    *("project", "client", "job_number", "revision", "issue_date", "instrument", "author", "checker"),
+    *("units", "specified_strength", "forecast", "peak_limit", "difference_limit", "datum", "air"),
+    *("time_zone", "project", "client", "job_number", "revision", "issue_date", "instrument"),
+    *("author", "checker"),
 )
 
 
@@ -59,7 +51,7 @@ class Registered:
 
     def is_coming(self, site: SiteSettings) -> bool:
         with suppress(InputError):
-            now = typed_datetime("now", site.now, site.date_order) if site.now else datetime.now()
+            now = typed_option(site, "now") or datetime.now()
             return typed_datetime("cast", self.cells.get("cast", ""), site.date_order) >= now
         return False
 
@@ -81,8 +73,9 @@ class Registered:
             raise InputError(f"The pour has {len(self.targets) or 'no'} targets", f"Give 1 to {MOST_TARGETS}")
         options = {name: getattr(site, name) for name in _FROM_THE_SITE}
         options |= {"element": self.name, "reference": self.name}
-        options |= {name.replace("log_pour", "pour"): text for name, text in self.cells.items()}
-        options = {name: value for name, value in options.items() if name not in _FILES}
+        options |= {
+            name.replace("log_pour", "pour"): text for name, text in self.cells.items() if name not in _FILES
+        }
         if STRENGTH_CLASS.fullmatch(self.cells.get("specified_strength", "")):
             options = {"basis": basis, **options}
             if not any("%" in amount for _, amount in self.targets):
@@ -124,7 +117,7 @@ class Registered:
         if len(paths) > most:
             raise InputError(f"The {column} is {len(paths)} files", f"Give at most {most}")
         if not paths and column == "log":
-            raise InputError(f"The pour has no {column}", "Give its file's name")
+            raise InputError("The pour has no log", "Give its file's name")
         return paths
 
 

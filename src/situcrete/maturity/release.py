@@ -1,8 +1,7 @@
 """The release decision: has every sensor's lower bound reached the target, and can that be trusted?"""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
 from typing import Literal
 
 import numpy as np
@@ -18,13 +17,14 @@ from situcrete.maturity.model.curve import Curve
 from situcrete.maturity.model.faults import LogFault, SensorHistory
 from situcrete.maturity.model.functions import MaturityFunction
 from situcrete.maturity.model.growth import Growth
-from situcrete.maturity.model.intervals import Intervals, intervals_of
+from situcrete.maturity.model.intervals import intervals_of
 from situcrete.maturity.model.probes import covering
-from situcrete.maturity.read.temperatures import Log
+from situcrete.maturity.read.strengths import read_verification
+from situcrete.maturity.read.temperatures import Log, read_log
 from situcrete.maturity.settings import EstimateSettings, TargetSettings
 from situcrete.maturity.verification import Verification, verify
 from situcrete.standards.astm_c1074 import DATUM_TEMPERATURE
-from situcrete.tables.table import Table
+from situcrete.tables.table import Table, TableInput
 
 Status = Literal["reached", "not yet", "withheld", "no target"]
 _SAME_DATUM = 0.1  # K, so that a datum may be typed as it is printed
@@ -52,11 +52,12 @@ class Pour:
     log: Log
     criterion: Criterion
     histories: list[SensorHistory]
-    intervals: Intervals
     growth: Growth
     reached: Floats
     """The age at which each sensor reached the target; NaN if it has not."""
-    faults: list[list[LogFault]]
+    faults: list[LogFault]
+    early_faults: list[LogFault]
+    """Those that began before their sensor reached the target."""
     verification: Verification
     mass: MassConcrete | None
     decision: Decision
@@ -82,6 +83,23 @@ def criterion_of(curve: Curve | None, settings: TargetSettings) -> Criterion:
     return Criterion(curve, function, settings.target, settings.target_maturity)
 
 
+def mix_of(curve: Curve | None, settings: TargetSettings) -> str:
+    """The mix that is given, or else the curve's; "" if neither names one."""
+    return settings.mix or (curve.mix if curve else "")
+
+
+def read_pour(
+    logs: Table | Sequence[TableInput],
+    breaks: TableInput | Table | None,
+    curve: Curve | None,
+    settings: EstimateSettings,
+) -> tuple[Log, Table | None]:
+    """A pour's log and its field breaks."""
+    mix = mix_of(curve, settings)
+    log = read_log(logs, settings, mix)
+    return log, None if breaks is None else read_verification(breaks, settings, mix, log.cast)
+
+
 def judge_pour(
     log: Log,
     curve: Curve | None,
@@ -98,64 +116,53 @@ def judge_pour(
     """
     criterion = criterion_of(curve, settings)
     histories = grown.histories if grown else sensor_histories(log, settings, as_meter=curve is None)
-    faults = [[*sensor.faults, *_hot_or_covered(log, sensor, curve, settings)] for sensor in histories]
+    faults = [fault for sensor in histories for fault in _all_faults(log, sensor, curve, settings)]
     if grown:
         checked, growth, mass = grown.verification, grown.growth, grown.mass
     else:
         # A step may be the real pour, so no time before it counts towards a target.
-        steps = (fault.start for fault in chain(*faults) if fault.kind == "step" and settings.any_target)
+        steps = (fault.start for fault in faults if fault.kind == "step" and settings.any_target)
         intervals = intervals_of(log.ages, histories).counted_from(max(steps, default=0.0))
         checked = verify(curve, log, intervals, breaks, settings)
         growth = criterion.grow(checked.intervals)
         mass = judge_mass(log, [sensor.readings for sensor in histories], settings)
-    intervals = checked.intervals
-    reached = criterion.first_at(growth, intervals.ages)
+    reached = criterion.first_at(growth, checked.intervals.ages)
     done = bool(np.isfinite(reached).all())
     # The last to reach the target or, while some have not, the one that is furthest behind.
     weakest = int(reached.argmax() if done else criterion.progress(growth)[:, -1].argmin())
+    reached_by = dict(zip(log.sensors, reached, strict=True))
+    early = [fault for fault in faults if not fault.start >= reached_by[fault.sensor]]
     if settings.any_target is None:
         decision = Decision("no target", weakest, np.nan)
     else:
-        barring = [
-            [fault for fault in of_sensor if _bars(fault, age, done)]
-            for of_sensor, age in zip(faults, reached, strict=True)
-        ]
+        # A step is harmless once the target is reached without the time before it. A typed constant is
+        # counted as read, so it is harmless while the concrete is not ready even so.
+        harmless = "step" if done else "constant"
+        barring = [fault for fault in early if fault.withholds and fault.kind != harmless]
         of_curve = _curve_reasons(curve, log, settings) if curve else []
-        bars = (*of_curve, *checked.bars, *sensor_reasons(log, barring, settings))
+        bars = (*of_curve, *checked.bars, *sensor_reasons(log, barring))
         if done and mass and mass.hold:
             bars += (mass.hold,)
         ready = max(reached.max(), mass.cool_since if mass else 0.0)
         status: Status = "withheld" if bars else "reached" if done else "not yet"
         decision = Decision(status, weakest, np.nan if bars else float(ready), bars)
-    return Pour(log, criterion, histories, intervals, growth, reached, faults, checked, mass, decision)
+    return Pour(log, criterion, histories, growth, reached, faults, early, checked, mass, decision)
 
 
-def _bars(fault: LogFault, reached: float, all_reached: bool) -> bool:
-    """A fault bars the release if it began before its sensor reached the target."""
-    if fault.kind == "constant" and not all_reached:
-        return False  # it is counted as read, and even so the concrete is not ready
-    if fault.kind == "step":
-        return not all_reached  # the time of the pour may yet allow it
-    return fault.withholds and not fault.start >= reached
-
-
-def _hot_or_covered(
+def _all_faults(
     log: Log, sensor: SensorHistory, curve: Curve | None, settings: EstimateSettings
-) -> list[LogFault]:
-    """The faults that depend on the curve, or on where age 0 came from."""
+) -> Iterator[LogFault]:
+    """The sensor's own, and then those that depend on the curve or on where age 0 came from."""
+    yield from sensor.faults
     supported = curve.hottest_supported if curve else settings.peak_limit
-    found = []
-    for kind, limit, withholds in (
-        ("hot", supported, False),
-        ("too hot", max(supported, settings.peak_limit), True),
-    ):
+    for kind, limit in (("hot", supported), ("too hot", max(supported, settings.peak_limit))):
         if len(ages := log.ages[sensor.readings > limit]):
             treatment = "counted cautiously" if curve else "counted as read"
-            found.append(LogFault(kind, ages[0], ages[-1], treatment, withholds))
+            yield LogFault(kind, ages[0], ages[-1], treatment, kind == "too hot", sensor.name)
     good = np.isfinite(sensor.readings)
     if log.cast_assumed and (step := covering(log.ages[good], sensor.readings[good])) is not None:
-        found.append(LogFault("step", step, step, "no time before it counts to a target", withholds=True))
-    return found
+        treatment = "no time before it counts to a target"
+        yield LogFault("step", step, step, treatment, withholds=True, sensor=sensor.name)
 
 
 def _curve_reasons(curve: Curve, log: Log, settings: EstimateSettings) -> Iterator[Notice]:

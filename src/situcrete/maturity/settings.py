@@ -151,6 +151,13 @@ class _Outlook(Settings):
     air: float | None = option(
         None, "The air's mean temperature over a day, where no log has it.", unit="°C", within=(-40, 50)
     )
+    datum: float | None = option(
+        None,
+        "The datum of the temperature-time factor. Otherwise the curve's, or 0 °C.",
+        unit="°C",
+        within=(LOWEST_METER_DATUM, 15),
+        group=_OF_THE_TARGET,
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -180,13 +187,6 @@ class _Target(Settings):
         "The temperature-time factor needed, in place of a strength.",
         unit="°C·h",
         within=(50, 100_000),
-        group=_OF_THE_TARGET,
-    )
-    datum: float | None = option(
-        None,
-        "The datum of the temperature-time factor. Otherwise the curve's, or 0 °C.",
-        unit="°C",
-        within=(LOWEST_METER_DATUM, 15),
         group=_OF_THE_TARGET,
     )
     thickness: float | None = option(
@@ -292,13 +292,6 @@ class SiteSettings(Limits, _Outlook):
         "",
         "The folder in which each mix finds its curve. Otherwise the register's, or curves/ beside it.",
         local=True,
-    )
-    datum: float | None = option(
-        None,
-        "The datum of the temperature-time factor. Otherwise each curve's, or 0 °C.",
-        unit="°C",
-        within=(LOWEST_METER_DATUM, 15),
-        group=_OF_THE_TARGET,
     )
     for_pour: tuple[str, ...] = option(
         (), 'An option of one pour\'s estimate: "Slab 2: confirm=flat log".', separator="\n", advanced=True

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from datetime import datetime
 from itertools import combinations
 from pathlib import Path
@@ -11,6 +10,7 @@ from situcrete.core.glossary import key
 from situcrete.core.notices import Answer, Notice
 from situcrete.core.settings import confirmation
 from situcrete.core.wording import listed
+from situcrete.maturity.read.casting import typed_time
 from situcrete.maturity.read.sensors import called
 from situcrete.maturity.registered import sensor_names
 from situcrete.maturity.site_pours import OWN_SENSORS, SHARED, Followed, SiteFiles
@@ -53,8 +53,7 @@ def _count_mentioned(pours: Sequence[Followed], files: SiteFiles) -> Iterator[No
         wanted = sensor_names(cells.texts[at] for cells in unread for at in pour.entry.rows)
         if own := sorted({names[at] for want in wanted for at in called(names, want)}):
             pour.entry.add_sensors(own)
-            wider = files.follow(pour.entry)
-            pour.estimates, pour.questions = wider.estimates, wider.questions
+            files.follow(pour)
             text = f"{pour.entry.title} counts {listed(own)} too, since its row names them."
             yield Notice("sensor-counted", "note", text)
 
@@ -82,7 +81,7 @@ def _unclaimed(pours: Sequence[Followed]) -> set[_Probe]:
 def _part(earlier: Followed, later: Followed, has_spare: bool, files: SiteFiles) -> Iterator[Notice]:
     """A channel may move on once its pour is released, unless the later pour may have probes of its own."""
     log, other, cast = earlier.highest.log, later.highest.log, later.highest.log.cast
-    if cast and (ended := log.time_at(float(log.ages[-1]))) and ended <= cast:
+    if cast and (ended := log.time_at(log.ages[-1])) and ended <= cast:
         return
     names = listed(sorted(set(log.sensors) & set(other.sensors)))
     text = f"{earlier.entry.title} and {later.entry.title} both read {names}."
@@ -97,15 +96,14 @@ def _part(earlier: Followed, later: Followed, has_spare: bool, files: SiteFiles)
     ):
         yield Notice("shared-sensors", "warning", text)
     elif meant and cast and released and released <= cast:
-        cells = {**earlier.entry.cells, "log_end": f"{cast:%Y-%m-%d %H:%M}"}
-        shortened = files.follow(replace(earlier.entry, cells=cells))
-        earlier.estimates, earlier.questions = shortened.estimates, shortened.questions
-        moved = f"{text} From {cells['log_end']} they count for {later.entry.title} alone."
+        earlier.entry.cells["log_end"] = typed_time(cast)
+        files.follow(earlier)
+        moved = f"{text} From {typed_time(cast)} they count for {later.entry.title} alone."
         yield Notice("shared-sensors", "warning", moved)
     else:
         answers = [confirmation("Those probes stand for both pours", SHARED, names), OWN_SENSORS]
         if cast and cast != log.cast:
-            left = f"{earlier.entry.name}: log_end={cast:%Y-%m-%d %H:%M}"
+            left = f"{earlier.entry.name}: log_end={typed_time(cast)}"
             answers.insert(0, Answer("The logger moved to the later pour", "for_pour", left))
         for pour in (earlier, later):
             pour.questions.append(Notice("shared-sensors", "question", text, answers=tuple(answers)))

@@ -20,7 +20,7 @@ from situcrete.files.disk import FilePath, make_folder
 from situcrete.maturity.estimate_job import ESTIMATE
 from situcrete.maturity.estimation import NOT_REACHED, Estimate
 from situcrete.maturity.pour_tables import UNITS
-from situcrete.maturity.read.casting import typed_datetime
+from situcrete.maturity.read.casting import typed_option, typed_time
 from situcrete.maturity.read.register import read_register
 from situcrete.maturity.read.weather import read_weather
 from situcrete.maturity.registered import Registered
@@ -113,11 +113,12 @@ class Morning(Result):
 
 def run_site(table: TableInput, weather: TableInput | None, settings: SiteSettings) -> Morning:
     register, entries = read_register(table, settings)
-    now = typed_datetime("now", settings.now, settings.date_order) if settings.now else None
+    now, since = (typed_option(settings, name) for name in ("now", "since"))
     coming = None if weather is None else read_weather(weather, settings.for_other_table(), now)
     files = SiteFiles(settled(register, settings), entries, coming, settings)
-    since = typed_datetime("since", settings.since, settings.date_order) if settings.since else None
-    pours = [files.follow(entry) for entry in track(entries, "Following pours", len(entries))]
+    pours = list(map(Followed, entries))
+    for pour in track(pours, "Following pours", len(pours)):
+        files.follow(pour)
     shared = list(part_sensors(pours, files))
     judged = [pour for pour in pours if pour.judged]
     latest = max((time for pour in judged for time in last_readings(pour.highest) if time), default=None)
@@ -135,13 +136,8 @@ def run_site(table: TableInput, weather: TableInput | None, settings: SiteSettin
     if since:
         targets["new"] = targets["reached"] > since
     sources = (register, coming.source) if coming else (register,)
-    unused = (
-        _unused_files(
-            files.pours_in, [register.grid.file and register.grid.file.path, *register.linked_files, weather]
-        )
-        if real or not judged
-        else ()
-    )
+    inputs = [register.grid.file and register.grid.file.path, *register.linked_files, weather]
+    unused = _unused_files(files.pours_in, inputs) if real or not judged else ()
     return Morning(
         settings=settings,
         sources=sources,
@@ -159,7 +155,7 @@ def _stale(estimates: Sequence[Estimate], latest: datetime | None, now: datetime
     if waiting and latest and (late := (now or datetime.now()) - latest) > _STALE:
         ago = f"{late.days} days" if late.days > 1 else f"{late / timedelta(hours=1):.0f} hours"
         text = (
-            f"No logger on the site has a reading since {latest:%Y-%m-%d %H:%M}, {ago} ago. "
+            f"No logger on the site has a reading since {typed_time(latest)}, {ago} ago. "
             "Every status below is of that time. Download the loggers."
         )
         yield Notice("stale-site", "warning", text)
@@ -212,7 +208,7 @@ def _warnings(pour: Followed, now: datetime | None) -> list[Notice]:
         warnings = [notice for notice in warnings if notice.code not in codes] + higher
     told = pour.highest.released or any(notice.code == "dead" for notice in warnings)
     if not told and (silent := silent_sensors(pour.highest, now)):
-        text = f"No reading from {listed(silent)} since {min(silent.values()):%Y-%m-%d %H:%M}."
+        text = f"No reading from {listed(silent)} since {typed_time(min(silent.values()))}."
         warnings.append(Notice("silent", "warning", f"{text} Download or mend the logger."))
     return warnings
 

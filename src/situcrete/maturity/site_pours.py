@@ -27,7 +27,7 @@ from situcrete.maturity.read.strengths import read_verification, rows_of_pours
 from situcrete.maturity.read.temperatures import APART, Log, open_log, pour_log
 from situcrete.maturity.read.weather import Weather
 from situcrete.maturity.registered import NO_FILE, Registered
-from situcrete.maturity.release import judge_pour
+from situcrete.maturity.release import judge_pour, mix_of
 from situcrete.maturity.saved_curve import load_curve
 from situcrete.maturity.settings import EstimateSettings, SiteSettings
 from situcrete.tables.guards import contradiction
@@ -119,33 +119,34 @@ class SiteFiles:
         self.register.linked_files.extend(found)
         return found
 
-    def follow(self, entry: Registered) -> Followed:
+    def follow(self, pour: Followed) -> None:
+        """Judge the pour afresh, or give it the questions that stand in the way."""
+        entry, pour.estimates = pour.entry, {}
         try:
             if entry.problem:
                 raise entry.problem
-            return self._judged(entry) if entry.cells.get("log") else Followed(entry)
+            if entry.cells.get("log"):
+                self._judge(pour)
         except InputError as error:
-            if error.notices[0].code == AFTER_THE_LOG:
+            code, order = error.notices[0].code, self.settings.date_order
+            wanted = {answer.setting for notice in error.notices for answer in notice.answers}
+            if code == AFTER_THE_LOG:
                 text = f"It has no readings yet. {error.cause}.".replace("`cast`", "Its casting time")
-                return Followed(entry, warnings=[Notice(AFTER_THE_LOG, "warning", text)])
-            if error.notices[0].code == NO_FILE and entry.is_coming(self.settings):
-                return Followed(entry)
-            order = self.settings.date_order
-            asked = any(
-                answer.setting == "date_order" for notice in error.notices for answer in notice.answers
-            )
-            if order and asked and "date_order" not in entry.cells:
-                return self.follow(replace(entry, cells={**entry.cells, "date_order": order}))
-            return Followed(entry, questions=list(error.notices))
+                pour.warnings = [Notice(AFTER_THE_LOG, "warning", text)]
+            elif order and "date_order" in wanted and "date_order" not in entry.cells:
+                entry.cells["date_order"] = order
+                self.follow(pour)
+            elif code != NO_FILE or not entry.is_coming(self.settings):
+                pour.questions = list(error.notices)
 
-    def _judged(self, entry: Registered) -> Followed:
+    def _judge(self, followed: Followed) -> None:
+        entry = followed.entry
         logs, tested = self.paths(entry, "log"), self.paths(entry, "verification")
         saved = self._curve_files(entry)
         curve = self.curve(saved[0]) if saved else None
         targets = entry.settings(self.settings, curve.basis if curve else "")
-        if curve:
-            for settings in targets.values():
-                open_curve(curve, settings)
+        for settings in targets.values():
+            open_curve(curve, settings)
         first = next(iter(targets.values()))
         table = self._open(logs, first)
         changes: dict[str, Any] = {
@@ -158,7 +159,7 @@ class SiteFiles:
         questions = [*entry.questions, *self._of_another_pour(entry, logs, table, first)]
         if curve:
             questions += self._against_curve(entry, saved[0], first)
-        first, mix = replace(first, **changes), first.mix or (curve.mix if curve else "")
+        first, mix = replace(first, **changes), mix_of(curve, first)
         log = pour_log(table, first, mix)
         if not first.sensors and not first.pour:
             questions += self._whose_sensors(entry, logs, log)
@@ -176,14 +177,14 @@ class SiteFiles:
                 for name, paths in {"log": logs[:1], "download": logs[1:], **files}.items()
             },
         }
-        followed, pour = Followed(entry, logs), None
+        estimates, pour = {}, None
         for stage, settings in targets.items():
             settings = replace(settings, **changes)
             if stage != settings.target_amount:
                 settings = replace(settings, element=f"{settings.element}, {stage}")
             pour = judge_pour(log, curve, breaks, settings, pour)
-            followed.estimates[stage] = replace(estimate_pour(pour, settings, breaks, self.weather), **record)
-        return followed
+            estimates[stage] = replace(estimate_pour(pour, settings, breaks, self.weather), **record)
+        followed.logs, followed.estimates = logs, estimates
 
     def _of_others(self, breaks: Path, entry: Registered, settings: EstimateSettings) -> bool:
         """Whether the site keeps one file of breaks, which has none yet of this pour."""

@@ -22,6 +22,7 @@ from situcrete.maturity.model.field_breaks import SURPRISE, VERY_LOW, FieldBreak
 from situcrete.maturity.model.growth import grow
 from situcrete.maturity.model.intervals import Intervals
 from situcrete.maturity.model.probes import ROUNDING
+from situcrete.maturity.read.answers import ignore_column
 from situcrete.maturity.read.strengths import labels
 from situcrete.maturity.read.temperatures import Log
 from situcrete.maturity.settings import EstimateSettings
@@ -131,22 +132,15 @@ def verify(
             bars.append(Notice("weak-verification", "warning", text))
         else:
             notices.append(Notice("low-verification", "warning", f"{under}. Check the delivery."))
-    rows = [
-        (
-            log.sensors[sensor],
-            age,
-            strength,
-            estimate,
-            lower,
-            strength < lower,
-            isinstance(outcome, FieldBreak),
-        )
-        for sensor, age, strength, estimate, lower, outcome in specimens
-    ]
+    table = pd.DataFrame(specimens).assign(
+        sensor=[log.sensors[specimen.sensor] for specimen in specimens],
+        used=[isinstance(specimen.outcome, FieldBreak) for specimen in specimens],
+    )
+    table["under_bound"] = table["strength"] < table["lower"]
     first_of_each_kind = {notice.code: notice for notice in reversed(notices)}
     return Verification(
         intervals,
-        pd.DataFrame(rows, columns=_COLUMNS),
+        table[_COLUMNS],
         tuple(bars[:1]),
         tuple(first_of_each_kind.values()),
         tuple(map(_subject, breaks.rows)),
@@ -170,7 +164,7 @@ def possible_groups(breaks: Table, table: pd.DataFrame) -> Iterator[Notice]:
                 breaks.row_answer(
                     f'Only "{weak}" was cured with this pour', texts != weak, IGNORE, cautious=True
                 ),
-                Answer("All were cured with it", "column", f"{header}={IGNORE}"),
+                ignore_column(header, "All were cured with it"),
             )
             text = f'The breaks of "{weak}" are weaker than those of "{ratios.idxmax()}". All are counted.'
             yield breaks.notice("possible-groups", "warning", text, column=header, answers=answers)

@@ -139,7 +139,7 @@ def test_what_could_lower_the_curve_is_asked_about(columns, options):
     table = pd.DataFrame(table | {"strength (MPa)": STRENGTHS} | columns)
     with pytest.raises(InputError) as asked:
         calibrate_maturity(table, **options)
-    answer = next(each for each in asked.value.notices[0].answers if "ignore" in each.value)
+    answer = next(offered for offered in asked.value.notices[0].answers if "ignore" in offered.value)
     assert len(calibrate_maturity(table, **options, **{answer.setting: answer.value}).breaks) >= 5
 
 
@@ -151,7 +151,7 @@ def test_other_figures_in_mpa_raise_no_question():
 def test_a_missing_break_is_asked_about_unless_it_is_still_to_come():
     for age, severity in ((2, "question"), (28, "warning")):
         notices = verify({"age (days)": [2, age], "strength (MPa)": [22, np.nan]}).notices
-        assert [each.severity for each in notices if each.code == "no-strength"] == [
+        assert [notice.severity for notice in notices if notice.code == "no-strength"] == [
             *dict.fromkeys(["warning", severity])
         ]
 
@@ -170,7 +170,7 @@ def test_ages_across_the_columns(form):
     table = pd.DataFrame([STRENGTHS], columns=[form.format(age) for age in AGES])
     result = calibrate_maturity(table, curing_temperature=20)
     assert (list(result.breaks["age"]), list(result.breaks["strength"])) == (AGES, list(STRENGTHS))
-    assert all(each.severity == "note" for each in result.all_notices())
+    assert all(notice.severity == "note" for notice in result.all_notices())
     with pytest.raises(InputError):
         read(table.set_axis([f"{age} days (kN)" for age in AGES], axis=1), curing_temperature=20)
 

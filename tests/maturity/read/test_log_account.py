@@ -271,20 +271,22 @@ def test_a_logger_moved_to_the_next_pour_without_a_step_is_tried_as_two():
     assert [other.sensors for other in other_readings(read(table))] == [("north", "south")]
 
 
+def read_titled(folder, title):
+    (folder / "log.csv").write_text(f"{title}\n\n{pd.DataFrame(LOG).to_csv(index=False)}")
+    return read_log(folder / "log.csv", LogSettings(), "C30/37 slag")
+
+
+@pytest.mark.parametrize("title", ["Mix:,C20/25 fly ash", "Getto 3 - Miscela: M2"])
+def test_a_title_that_names_another_mix_is_refused(tmp_path, title):
+    with pytest.raises(InputError, match="but this file names"):
+        read_titled(tmp_path, title)
+
+
 @pytest.mark.parametrize(
-    ("title", "mixes", "asked"),
-    [
-        ("Mix:,C20/25 fly ash", ("C20/25 fly ash",), True),
-        ("Getto 3 - Miscela: M2", ("M2",), False),
-        ("Mix: C30/37", (), False),
-        ("Decke EG C20/25", (), True),
-        ("Level 3 slab C30/37", (), False),
-    ],
+    ("title", "asked"), [("Mix: C30/37", False), ("Decke EG C20/25", True), ("Level 3 slab C30/37", False)]
 )
-def test_a_mix_in_the_title(tmp_path, title, mixes, asked):
-    (tmp_path / "log.csv").write_text(f"{title}\n\n{pd.DataFrame(LOG).to_csv(index=False)}")
-    log = read_log(tmp_path / "log.csv", LogSettings(), "C30/37 slag")
-    assert (log.mixes, any(each.severity == "question" for each in log.source.notices)) == (mixes, asked)
+def test_another_class_in_the_title_is_asked_about(tmp_path, title, asked):
+    assert bool(questions(read_titled(tmp_path, title))) == asked
 
 
 @pytest.mark.parametrize("unit", ["", " (C)"])

@@ -51,7 +51,7 @@ def read(table, **options):
                 "%d %B %Y %I:%M:%S.%f %p",
             )
         ),
-        [f"{each:%Y/%m/%d} {'上下'[each.hour // 12]}午 {each:%I:%M}" for each in TIMES],
+        [f"{moment:%Y/%m/%d} {'上下'[moment.hour // 12]}午 {moment:%I:%M}" for moment in TIMES],
         46_085 + 8 / 24 + AGES,
     ],
 )

@@ -50,9 +50,16 @@ class Criterion:
         """The lower bound or the maturity: whichever is compared with the target."""
         return growth.lower if self.by_strength else growth.maturity
 
-    def first_at(self, growth: Growth, ages: Floats) -> Floats:
-        """The age in days at which each sensor reaches the target; NaN if it does not."""
-        if self.by_strength:
-            return growth.first_at(self.needed, ages)
-        # Maturity grows evenly within an interval, so the moment can be read off exactly.
-        return np.array([np.interp(self.needed, row, ages, right=np.nan) for row in growth.maturity])
+    def first_at(self, growth: Growth, ages: Floats, *, by_estimate: bool = False) -> Floats:
+        """The age in days at which each sensor reaches the target; NaN if it does not.
+
+        Parameters
+        ----------
+        by_estimate
+            Compare the estimate with the target, in place of its lower bound.
+        """
+        if not self.by_strength:
+            # Maturity grows evenly within an interval, so the moment can be read off exactly.
+            return np.array([np.interp(self.needed, row, ages, right=np.nan) for row in growth.maturity])
+        reached = growth.strength >= (self.strength or np.inf) if by_estimate else growth.lower >= self.needed
+        return np.where(reached[:, -1], ages[reached.argmax(axis=1)], np.nan)

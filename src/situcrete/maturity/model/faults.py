@@ -9,8 +9,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from situcrete.core.arrays import Bools, Floats
 from situcrete.maturity.model.flats import flat_stretches
-from situcrete.maturity.model.probes import HOUR, ROUNDING, impossible, lasting_rises, runs, shifted, spikes
-from situcrete.maturity.plausible import is_varied
+from situcrete.maturity.model.probes import HOUR, ROUNDING, lasting_rises, runs, shifted, spikes
+from situcrete.maturity.plausible import is_possible, is_varied
 
 # These thresholds were set by judgement on simulated logs, and fitted to no data. They are in K and days.
 # An interval this many times as long as those around it has lost rows.
@@ -26,7 +26,12 @@ _SHOWS_THE_NIGHT = 8.5 * HOUR
 _SHOWS_NOTHING = 20 * HOUR
 # A stuck probe may hide a frost, if its sensor ever read under this.
 _NEAR_FROST = 5.0
-_REJECTIONS = {"impossible": impossible, "spike": spikes, "shift": shifted}
+_UNCOUNTED = "no strength counted"
+_REJECTIONS: dict[str, Callable[[Floats, Floats], Bools]] = {
+    "impossible": lambda ages, values: ~is_possible(values),
+    "spike": spikes,
+    "shift": shifted,
+}
 
 
 class LogFault(NamedTuple):
@@ -38,19 +43,21 @@ class LogFault(NamedTuple):
     treatment: str
     withholds: bool = False
     """Whether it bars a release that had not been reached by `start`."""
+    sensor: str = ""
 
 
 @dataclass(frozen=True)
 class SensorHistory:
     """One sensor's history, as intervals that each end at one of the log's ages."""
 
+    name: str
     readings: Floats
     """NaN where missing or rejected."""
     temperature: Floats
     counts: Bools
     """False while frozen or unknown."""
     frozen: Bools
-    faults: tuple[LogFault, ...]
+    faults: list[LogFault]
 
 
 def find_holes(ages: Floats) -> Bools:
@@ -71,6 +78,7 @@ def find_holes(ages: Floats) -> Bools:
 
 
 def sensor_history(
+    name: str,
     ages: Floats,
     raw: Floats,
     holes: Bools,
@@ -80,17 +88,23 @@ def sensor_history(
     is_real: Callable[[str, float, float], bool],
     as_meter: bool = False,
 ) -> SensorHistory:
-    """Judge one sensor's readings.
+    """Judge one sensor's readings, and say for which intervals its temperature is known.
 
     Parameters
     ----------
-    ages, longest_gap : days.
-    raw : the readings in °C, NaN where empty.
-    holes : as `find_holes` gives them.
-    measured : false for a typed schedule, which is counted as read, but whose faults withhold.
-    is_real : takes "flat" or "gap", and two ages. Whether the user has stated that the probe was not stuck
-        between them, or that the concrete was no colder than at either end.
-    as_meter : count as a maturity meter does: the mean of readings up to 8.5 h apart, in frost too.
+    ages, longest_gap
+        In days.
+    raw
+        The readings in °C, NaN where empty.
+    holes
+        As `find_holes` gives them.
+    measured
+        False for a typed schedule. It is counted as read, but its faults withhold a release.
+    is_real
+        Takes "flat" or "gap", and two ages. It says whether the user has stated that the probe was not
+        stuck between them, or that the concrete was no colder than at either end.
+    as_meter
+        Count as a maturity meter does: the mean of readings up to 8.5 h apart, in frost too.
     """
     readings = raw.copy()
     faults: list[LogFault] = []
@@ -99,20 +113,20 @@ def sensor_history(
         rejected = np.zeros(len(ages), dtype=bool)
         rejected[rows] = find(ages[rows], readings[rows])
         readings[rejected] = np.nan
-        faults += [LogFault(kind, ages[a], ages[b], "left out") for a, b in runs(rejected)]
+        faults += [LogFault(kind, ages[first], ages[last], "left out") for first, last in runs(rejected)]
 
     temperature = np.zeros(len(ages))
     counts, frozen = np.zeros((2, len(ages)), dtype=bool)
     rows = np.flatnonzero(np.isfinite(readings))
     if not len(rows):
-        dead = LogFault("dead", 0.0, ages[-1], "no strength counted", withholds=True)
-        return SensorHistory(readings, temperature, counts, frozen, (*faults, dead))
+        faults.append(LogFault("dead", 0.0, ages[-1], _UNCOUNTED, withholds=True))
+        return SensorHistory(name, readings, temperature, counts, frozen, _named(faults, name))
 
     at, values = ages[rows], readings[rows]
     spans, colder = np.diff(at), np.minimum(values[:-1], values[1:])
     wide = spans > longest_gap + ROUNDING
-    for i in np.flatnonzero(wide):
-        wide[i] = not is_real("gap", at[i], at[i + 1])
+    for row in np.flatnonzero(wide):
+        wide[row] = not is_real("gap", at[row], at[row + 1])
     due, holes = _own_clock(ages, raw, holes)
     gaps = (np.diff(due.cumsum()[rows]) > 1) | holes[rows[1:]]
     if (unread := spans > _LONGEST_UNEVEN_STEP).any():
@@ -122,6 +136,7 @@ def sensor_history(
     between = np.where(gaps | (spans > longest_averaged + ROUNDING), colder, (values[:-1] + values[1:]) / 2)
     counted = ~(gaps & wide) & ((colder >= 0) | as_meter)
 
+    # Between readings that are far apart, the night goes unseen. A typed log holds its temperature.
     unseen = wide & counted & (spans > _LONGEST_AVERAGED + ROUNDING)
     held = np.zeros_like(unseen) if measured else unseen & (np.diff(values) == 0)
     unseen &= ~held
@@ -130,11 +145,6 @@ def sensor_history(
     barring = unseen & ((colder < dip) | (spans >= _SHOWS_NOTHING)) | (night & (not measured))
     if measured:
         between = np.where(night, np.maximum(colder - dip / 2, 0.0), between)
-    treatment = "counted as colder" if measured else "counted as read"
-    faults += [
-        LogFault("far apart", at[i], at[i + 1], treatment, bool(barring[i]))
-        for i in np.flatnonzero(night | barring)
-    ]
 
     flat = held & (spans > _SHOWS_THE_NIGHT)
     for first, last in flat_stretches(at, values):
@@ -154,29 +164,39 @@ def sensor_history(
     between_own = ~due & (counts | frozen)
     readings[between_own] = temperature[between_own]
 
-    for i in np.flatnonzero(gaps):
-        if wide[i]:
-            faults.append(LogFault("long gap", at[i], at[i + 1], "no strength counted", True))
-        else:
-            faults.append(LogFault("gap", at[i], at[i + 1], "bridged at the colder end"))
+    of_intervals = (
+        ("far apart", night | barring, "counted as colder" if measured else "counted as read", barring),
+        ("long gap", gaps & wide, _UNCOUNTED, wide),
+        ("gap", gaps & ~wide, "bridged at the colder end", wide),
+    )
+    faults += [
+        LogFault(kind, at[row], at[row + 1], treatment, bool(withholds[row]))
+        for kind, found, treatment, withholds in of_intervals
+        for row in np.flatnonzero(found)
+    ]
     faults += _ends(at, ages, longest_gap)
-    faults += [LogFault("jump", at[i], at[i + 1], "counted as read", True) for i in lasting_rises(at, values)]
+    for row in lasting_rises(at, values):
+        faults.append(LogFault("jump", at[row], at[row + 1], "counted as read", withholds=True))
     for first, last in runs(values < 0):
         start = at[max(first - 1, 0)]
-        faults.append(LogFault("frost", start, at[last], "no strength counted", True))
-    faults.sort(key=lambda fault: fault.start)
+        faults.append(LogFault("frost", start, at[last], _UNCOUNTED, withholds=True))
     # A healthy sensor's readings are held once.
     kept = raw if np.array_equal(readings, raw, equal_nan=True) else readings
-    return SensorHistory(kept, temperature, counts, frozen, tuple(faults))
+    return SensorHistory(name, kept, temperature, counts, frozen, _named(faults, name))
+
+
+def _named(faults: list[LogFault], sensor: str) -> list[LogFault]:
+    """In order of age, and each with its sensor's name."""
+    return [fault._replace(sensor=sensor) for fault in sorted(faults, key=lambda fault: fault.start)]
 
 
 def _flat_faults(at: Floats, values: Floats, flat: Bools, measured: bool) -> list[LogFault]:
-    if not measured:
-        return [LogFault("constant", at[a], at[b + 1], "counted as read", True) for a, b in runs(flat)]
-    cold = bool(values.min() < _NEAR_FROST)
+    """A stuck probe withholds a release if it is still stuck, or if it may have hidden a frost."""
+    kind, treatment = ("stuck", _UNCOUNTED) if measured else ("constant", "counted as read")
+    always = not measured or bool(values.min() < _NEAR_FROST)
     return [
-        LogFault("stuck", at[a], at[b + 1], "no strength counted", cold or b == len(flat) - 1)
-        for a, b in runs(flat)
+        LogFault(kind, at[first], at[last + 1], treatment, withholds=always or last == len(flat) - 1)
+        for first, last in runs(flat)
     ]
 
 
@@ -198,9 +218,9 @@ def _ends(at: Floats, ages: Floats, longest_gap: float) -> list[LogFault]:
     found = []
     if at[0] > ROUNDING:
         late = bool(at[0] > longest_gap + ROUNDING)
-        found.append(LogFault("late start", 0.0, at[0], "no strength counted", late))
+        found.append(LogFault("late start", 0.0, at[0], _UNCOUNTED, late))
     if at[-1] < ages[-1]:
         dead = bool(ages[-1] - at[-1] > longest_gap + ROUNDING)
         kind = "dead" if dead else "gap"
-        found.append(LogFault(kind, at[-1], ages[-1], "no strength counted", dead))
+        found.append(LogFault(kind, at[-1], ages[-1], _UNCOUNTED, dead))
     return found

@@ -1,14 +1,14 @@
 """When a target will be reached, under temperatures that are still to come."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from situcrete.core.arrays import Floats
 from situcrete.maturity.model.air import Air
 from situcrete.maturity.model.criterion import Criterion
-from situcrete.maturity.model.growth import FORECAST_DAYS, Growth
+from situcrete.maturity.model.growth import FORECAST_DAYS
 from situcrete.maturity.model.intervals import Intervals
 from situcrete.maturity.model.probe_fit import ProbeFit
 from situcrete.maturity.model.stepping import step_marks
@@ -25,16 +25,35 @@ _HORIZONS = (4.0, 20.0, FORECAST_DAYS)  # days; most targets are near, and a sho
 
 @dataclass(frozen=True)
 class Forecast:
-    """Ages are in days, and NaN if the target is more than `FORECAST_DAYS` away."""
+    """When a target is expected. Ages are in days, and NaN if it is more than `FORECAST_DAYS` away.
+
+    Attributes
+    ----------
+    ages, strength, lower
+        From casting on, at the likely temperatures: the weakest sensor's estimate in MPa, and its lower
+        bound or, for a target in maturity, that maturity.
+    reached
+        When the lower bound reaches the target, at the likely temperatures.
+    late
+        The same in colder concrete. It is passed about once in ten.
+    estimated
+        When the estimate itself reaches the target. NaN if the concrete is likely to freeze first.
+    frost
+        Whether the concrete freezes before the target, in the colder case.
+    """
 
     ages: Floats
+    strength: Floats
     lower: Floats
-    """The least progress among the sensors, as is likely, at each of `ages`."""
     reached: float
     late: float
-    """An age that is passed about once in ten."""
+    estimated: float
     frost: bool
-    """Whether the concrete freezes before the target, in the colder case."""
+
+    @property
+    def safe(self) -> float:
+        """The age that a plan may count on. There is none after a frost."""
+        return np.nan if self.frost else self.late
 
 
 def by_day(daily: Sequence[float], start: float) -> Temperatures:
@@ -62,72 +81,36 @@ def carried_on(past: Intervals, temperatures: Temperatures, days: float = FORECA
     return past.followed_by(ends, future, lengths * (future >= 0))
 
 
-def _twice(past: Intervals) -> Intervals:
-    """Each sensor once for its likely temperatures, and again for its colder ones."""
-    return past.of_sensors(list(range(len(past.days))) * 2)
-
-
 def forecast(criterion: Criterion, past: Intervals, temperatures: Temperatures) -> Forecast:
-    """Carry each sensor on to the target, at its likely temperatures and at its colder ones."""
-    count, now = len(past.days), len(past.ages) - 1
+    """Carry each sensor on to the target, once at its likely temperatures and once at its colder ones."""
+    count = len(past.days)
     for days in _HORIZONS:
-        ahead = carried_on(_twice(past), temperatures, days)
+        ahead = carried_on(past.of_sensors(list(range(count)) * 2), temperatures, days)
         growth = criterion.grow(ahead)
-        reached, late = criterion.first_at(growth, ahead.ages).reshape(2, count).max(axis=1)
-        if np.isfinite(reached + late):
+        reached = criterion.first_at(growth, ahead.ages)
+        if np.isfinite(reached).all():
             break
-    waiting = (ahead.ages > past.ages[-1]) & ~(ahead.ages > late)
+    frozen = ((ahead.temperature < 0) & ~(ahead.ages > reached[:, None])).any(axis=1)
+    estimated = np.where(frozen, np.nan, criterion.first_at(growth, ahead.ages, by_estimate=True))
     return Forecast(
-        ages=ahead.ages[now:],
-        lower=criterion.progress(growth)[:count, now:].min(axis=0),
-        reached=float(reached),
+        ages=ahead.ages,
+        strength=growth.strength[:count].min(axis=0),
+        lower=criterion.progress(growth)[:count].min(axis=0),
+        reached=reached[:count].max().item(),
         # Cooler concrete ends stronger, so near its final strength it may be the first to get there.
-        late=float(np.maximum(reached, late)),
-        frost=bool((ahead.temperature[:, waiting] < 0).any()),
+        late=reached.max().item(),
+        estimated=estimated[:count].max().item(),
+        frost=bool(frozen.any()),
     )
 
 
-@dataclass(frozen=True)
-class Days:
-    """A plan's days from casting. NaN if there is no target, it is too far off, or frost comes first."""
-
-    likely: float = np.nan
-    """Until the estimate reaches the target, at the likely temperatures."""
-    safe: float = np.nan
-    """Until the lower bound does, at those and at the colder ones."""
-    frozen: bool = False
-    trace: Mapping[str, Floats] = field(default_factory=dict)
-    """`age`, with the lowest `strength` and `lower` bound among the sensors."""
-
-
 def just_cast(sensors: int) -> Intervals:
+    """The history of so many sensors at the moment of casting."""
     return Intervals(np.zeros(1), np.zeros((sensors, 1)), np.zeros((sensors, 1)), np.zeros(1, np.intp))
-
-
-def days_to_target(criterion: Criterion, past: Intervals, temperatures: Temperatures) -> Days:
-    if np.isinf(criterion.needed):
-        return Days()
-    ahead, count = carried_on(_twice(past), temperatures), len(past.days)
-    growth = criterion.grow(ahead)
-    likely, safe = _first_days(criterion, growth, ahead.ages)
-    frozen = ((ahead.temperature < 0) & ~(ahead.ages > safe[:, None])).any(axis=1)
-    likely[frozen] = safe[frozen] = np.nan
-    trace = {
-        "age": ahead.ages,
-        "strength": growth.strength[:count].min(axis=0),
-        "lower": growth.lower.min(axis=0),
-    }
-    return Days(float(likely[:count].max()), float(safe.max()), bool(frozen.any()), trace)
 
 
 def steady_days(criterion: Criterion, temperatures: Floats) -> tuple[Floats, Floats]:
     """The likely and the safe days at each of these constant temperatures, in °C."""
     steady = carried_on(just_cast(len(temperatures)), lambda ages: temperatures[:, None])
-    return _first_days(criterion, criterion.grow(steady), steady.ages)
-
-
-def _first_days(criterion: Criterion, growth: Growth, ages: Floats) -> tuple[Floats, Floats]:
-    safe = criterion.first_at(growth, ages)
-    if criterion.strength is None:
-        return safe.copy(), safe
-    return replace(growth, lower=growth.strength).first_at(criterion.strength, ages), safe
+    growth = criterion.grow(steady)
+    return criterion.first_at(growth, steady.ages, by_estimate=True), criterion.first_at(growth, steady.ages)

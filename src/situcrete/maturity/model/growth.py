@@ -28,11 +28,6 @@ class Growth:
     last: Bound
     """The terms of each sensor's bound at the last interval."""
 
-    def first_at(self, target: float, ages: Floats) -> Floats:
-        """The age at which each sensor's lower bound first reaches `target`; NaN if it does not."""
-        reached = self.lower >= target
-        return np.where(reached[:, -1], ages[reached.argmax(axis=1)], np.nan)
-
 
 def grow(curve: Curve, intervals: Intervals, step: float = STEP_DAYS) -> Growth:
     """Step a mix's curve through each sensor's temperatures.

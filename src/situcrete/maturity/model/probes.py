@@ -10,7 +10,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from situcrete.core.arrays import Bools, Floats, Ints
-from situcrete.maturity.plausible import POSSIBLE, VARIED_VALUES, WARMEST_FRESH
+from situcrete.maturity.plausible import VARIED_VALUES, WARMEST_FRESH
 
 HOUR = 1 / 24  # in days, as every age is
 ROUNDING = 1e-6
@@ -36,11 +36,6 @@ _COVERING_RATIO = 3.0
 _DAYS_BEFORE_POUR = 7.0
 _DAYS_TO_PEAK = 3.0
 _DORMANT_DAYS = 2 * HOUR
-
-
-def impossible(ages: Floats, values: Floats) -> Bools:
-    """Readings that are a logger's code for a fault. The ages are taken only to match the other tests."""
-    return (values < POSSIBLE[0]) | (values > POSSIBLE[1])
 
 
 def _too_fast(ages: Floats, values: Floats, rate: float) -> Bools:

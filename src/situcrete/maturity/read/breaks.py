@@ -6,15 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from situcrete.core.glossary import key
 from situcrete.core.notices import Answer, Notice
 from situcrete.core.parsers import amounts_like
 from situcrete.core.settings import Settings, confirmation, options_of, refuse_given
-from situcrete.core.wording import listed
 from situcrete.maturity.columns import TEMPERATURE, breaks_schema
 from situcrete.maturity.metered import Meter, with_ages_and_temperatures
+from situcrete.maturity.read.answers import ignore_column, in_units
 from situcrete.maturity.read.doubts import FREEZING_FAHRENHEIT
-from situcrete.maturity.read.mixes import mix_contradiction, names_of, only_one, titled_mixes
+from situcrete.maturity.read.mixes import mix_contradiction, named_mixes, names_of, only_one
 from situcrete.maturity.read.strengths import read_strengths, refuse_ageless, with_strength
 from situcrete.maturity.read.temperatures import Log, read_log
 from situcrete.maturity.settings import CalibrateSettings, LogSettings
@@ -78,13 +77,9 @@ def read_breaks(
     _refuse_unfit(table, frame, has_log=log is not None)
     _ask_units(table, frame, bare)
     notices += mix_contradiction(table, settings, mix)
-    if mix and "mix" not in table and (others := titled_mixes(table, mix)):
-        raise table.error(f'`mix` is "{mix}", but the title names "{listed(others)}"', "Give one name")
+    named_mixes(table, mix)
     own_log = None if log is None else read_log(log, settings.for_other_table(), mix)
     if own_log:
-        if mix and (others := [name for name in own_log.mixes if key(name) != key(mix)]):
-            cause = f'The breaks are of mix "{mix}", but their log names "{listed(others)}"'
-            raise own_log.source.error(cause, "Give these specimens' own log")
         if frame["temperature"].notna().all():
             mend = "Empty the temperature of the breaks that the log belongs to"
             raise table.error(
@@ -129,7 +124,7 @@ def _against_curing_temperature(table: Table, settings: CalibrateSettings, given
             )
             answers = [
                 *table.meanings_for(header, [TEMPERATURE]),
-                Answer("It is another temperature", "column", f"{header}=ignore"),
+                ignore_column(header, "It is another temperature"),
             ]
             yield table.notice("unread-column", "question", text, column=header, answers=answers)
 
@@ -145,10 +140,7 @@ def _ask_units(table: Table, frame: pd.DataFrame, bare: set[str]) -> None:
         ),
     ):
         if name in bare and doubtful:
-            answers = [
-                Answer(f"They are in {unit}", "column", f"{table.header(name)}={name} ({unit})")
-                for unit in units
-            ]
+            answers = in_units(table.layout.columns_of(name)[0], units)
             raise table.error(
                 f"The {name}s have no unit, and could be {units[1]}", column=name, answers=answers
             )

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from situcrete.core.errors import InputError
 from situcrete.core.notices import Answer
+from situcrete.core.settings import Settings
 from situcrete.tables.cells import Cells
 from situcrete.tables.moments import read_moments
 from situcrete.tables.stamps import EXAMPLE, StampError, Stamps, as_datetime
@@ -28,3 +29,14 @@ def typed_moment(setting: str, text: str, order: str | None) -> Stamps:
 
 def typed_datetime(setting: str, text: str, order: str | None) -> datetime:
     return as_datetime(typed_moment(setting, text, order).wall[0])
+
+
+def typed_option(settings: Settings, name: str) -> datetime | None:
+    """The moment that an option gives, if it is given."""
+    text = getattr(settings, name)
+    return typed_datetime(name, text, settings.date_order) if text else None
+
+
+def typed_time(moment: datetime | None) -> str:
+    """To the minute, as reports give a time and as an option takes it; "" if there is none."""
+    return f"{moment:%Y-%m-%d %H:%M}" if moment else ""

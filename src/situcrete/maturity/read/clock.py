@@ -12,7 +12,8 @@ from situcrete.core.glossary import match_header
 from situcrete.core.notices import Answer, Notice
 from situcrete.core.wording import listed
 from situcrete.maturity.columns import ELAPSED
-from situcrete.maturity.read.casting import AFTER_THE_LOG, typed_moment
+from situcrete.maturity.read.answers import column_is, ignore_column, in_units
+from situcrete.maturity.read.casting import AFTER_THE_LOG, typed_moment, typed_time
 from situcrete.maturity.settings import FIRST_ROW, LogSettings
 from situcrete.tables.stamps import EXAMPLE, SECONDS_PER_DAY, as_datetime, clock_changes, zone_offset
 from situcrete.tables.table import Table
@@ -104,7 +105,7 @@ def _summer_time(table: Table) -> Floats:
 def _dated(table: Table, settings: LogSettings, clock: Clock) -> Clock:
     """With the question about casting, unless the user has answered it."""
     assert clock.wall is not None
-    first, last = (f"{as_datetime(end(clock.wall)):%Y-%m-%d %H:%M}" for end in (np.nanmin, np.nanmax))
+    first, last = (typed_time(as_datetime(end(clock.wall))) for end in (np.nanmin, np.nanmax))
     if settings.cast_time and np.nanmax(clock.ages) <= 0:
         raise InputError(f"`cast` is not before the log's last row, {last}", "Correct it", code=AFTER_THE_LOG)
     answers = (
@@ -120,7 +121,7 @@ def _from_elapsed(table: Table, settings: LogSettings) -> Clock:
     elapsed, column = table.numbers("elapsed"), table.layout.columns_of("elapsed")[0]
     if column.unit_guessed and not match_header(column.header, (ELAPSED,)):
         answers = [
-            Answer(f"They are {words} since {start}", "column", f"{column.header}={meaning} ({words})")
+            column_is(column.header, f"{meaning} ({words})", f"They are {words} since {start}")
             for meaning, start in (("age", "casting"), ("elapsed", "the log began"))
             for words in ("days", "hours", "minutes")
         ]
@@ -140,7 +141,7 @@ def _from_elapsed(table: Table, settings: LogSettings) -> Clock:
     answers = [
         Answer("The log began at this time", "log_start", EXAMPLE, example=True),
         Answer("It began as the concrete was cast", *at_once),
-        Answer("The column counts from casting", "column", f"{column.header}=age ({column.unit})"),
+        column_is(column.header, f"age ({column.unit})", "The column counts from casting"),
     ]
     text = "When did the log begin? Its time runs from the start of the log, which may be before the pour."
     question = table.notice("cast-unknown", "question", text, column="elapsed", answers=answers)
@@ -159,12 +160,8 @@ def _from_ages(table: Table, settings: LogSettings, stamped: bool) -> Clock:
     wall, cast = table.numbers("time"), counted_cast(table)
     began = (wall - ages * SECONDS_PER_DAY)[np.argmin(np.where(ages > 0, ages, np.inf))]
     if not np.isclose(np.nanmax(wall) - began, np.nanmax(ages) * SECONDS_PER_DAY, rtol=_SAME_PACE):
-        answers = [
-            Answer(f"They are {unit}", "column", f"{column.header}=age ({unit})")
-            for unit in ("hours", "minutes")
-            if column.unit_guessed
-        ]
-        answers.append(Answer("Ignore this column", "column", f"{column.header}=ignore"))
+        units = ("hours", "minutes") if column.unit_guessed else ()
+        answers = [*in_units(column, units), ignore_column(column.header)]
         cause = "The ages run faster or slower than the time stamps, so one of the two is wrong"
         raise table.error(cause, column="age", answers=answers)
     # A logger's age may wait at zero until the pour.

@@ -8,7 +8,8 @@ from situcrete.core.arrays import Floats
 from situcrete.core.glossary import mentions
 from situcrete.core.notices import Answer, Notice
 from situcrete.maturity.columns import PROBE
-from situcrete.maturity.plausible import POSSIBLE, WARMEST_FRESH, is_varied
+from situcrete.maturity.plausible import POSSIBLE, WARMEST_FRESH, is_possible, is_varied
+from situcrete.maturity.read.answers import column_is, ignore_column, in_units
 from situcrete.maturity.read.sensors import CLEARLY_COLDER, Sensor
 from situcrete.maturity.settings import LogSettings
 from situcrete.tables.table import Table
@@ -29,37 +30,32 @@ def probe_doubts(
     bare = np.array([probe.column.unit_guessed for probe in probes])
     bare &= not settings.log_unit and "unit" not in table
     fresh = np.fmax.reduce(starts, where=(starts <= WARMEST_FRESH) & (~bare | bare.all()), initial=np.nan)
+    measured = is_varied(readings)
     # A typed schedule may well be at 35 °C, but a measured pour is seldom placed so warm.
-    warmest_bare = FREEZING_FAHRENHEIT if is_varied(readings) else WARMEST_FRESH
+    warmest_bare = FREEZING_FAHRENHEIT if measured else WARMEST_FRESH
     if bare.all() and (coldest := np.nanmin(starts)) > warmest_bare:
         text = f"The temperatures have no unit, and a start at {coldest:.0f} could be °F."
         answers = [Answer(f"They are in °{unit}", "log_unit", unit, cautious=unit == "F") for unit in "CF"]
-        likely = coldest > WARMEST_FRESH and (is_varied(readings) or coldest > POSSIBLE[1])
+        likely = coldest > WARMEST_FRESH and (measured or coldest > POSSIBLE[1])
         yield table.notice("unit-guessed", "question" if likely else "warning", text, answers=answers)
         return
     for probe, row, start, has_no_unit in zip(probes, readings, starts, bare, strict=True):
         header = probe.column.header
-        if (probe.column.basis == "stated" and not has_no_unit) or not POSSIBLE[0] < start <= POSSIBLE[1]:
+        if (probe.column.basis == "stated" and not has_no_unit) or not is_possible(start):
             continue
         answers = [
-            Answer(
-                f"It reads the concrete in °{unit}",
-                "column",
-                f"{header}=temperature (°{unit})",
-                cautious=unit == "F",
-            )
+            column_is(header, f"temperature (°{unit})", f"It reads the concrete in °{unit}", unit == "F")
             for unit in ("CF" if start > FREEZING_FAHRENHEIT else "C")
         ]
-        like_a_setting = (
-            np.nanmin(row) == np.nanmax(row) and is_varied(readings) and not mentions(header, PROBE.stems)
-        )
+        varies = is_varied(row[None])
+        like_a_setting = np.nanmin(row) == np.nanmax(row) and measured and not mentions(header, PROBE.stems)
         unlike_the_others = like_a_setting or (not bare.all() and abs(fresh - start) > _SAME_START)
-        like_a_difference = start < min(_NEAR_ZERO, fresh - CLEARLY_COLDER) and is_varied(row[None])
-        measured_from_casting = ages[np.isfinite(row).argmax()] <= _DORMANT_DAYS and is_varied(row[None])
+        like_a_difference = start < min(_NEAR_ZERO, fresh - CLEARLY_COLDER) and varies
+        measured_from_casting = ages[np.isfinite(row).argmax()] <= _DORMANT_DAYS and varies
         too_warm = start > warmest_bare if has_no_unit else measured_from_casting and start > WARMEST_FRESH
         if ((has_no_unit and unlike_the_others) or like_a_difference) and probe.name not in settings.sensors:
             text = f'Is "{probe.name}" a probe in the concrete? It starts at {start:.1f}, unlike the others.'
-            answers += [Answer("Ignore this column", "column", f"{header}=ignore"), *table.other_encoding()]
+            answers += [ignore_column(header), *table.other_encoding()]
             yield table.notice("unlike-a-probe", "question", text, column=header, answers=answers)
         elif too_warm and probe.column.unit == "°C" and "°F" not in table.texts("unit"):
             text = f'"{probe.name}" is read as °C, but its start at {start:.0f} is more usual in °F.'
@@ -83,14 +79,6 @@ def could_be_hours(table: Table, ages: Floats, readings: Floats) -> Iterator[Not
             and is_varied(readings)
             and np.isclose(60 * np.median(np.diff(ages)), _LOGGER_MINUTES, rtol=0.02).any()
         ):
-            answers = [
-                Answer(
-                    f"They are {unit}",
-                    "column",
-                    f"{column.header}={column.meaning} ({unit})",
-                    cautious=unit == "hours",
-                )
-                for unit in ("days", "hours")
-            ]
+            answers = in_units(column, ("days", "hours"), cautious="hours")
             text = "The ages have no unit, and could be hours. They are read as days."
             yield table.notice("unit-guessed", "warning", text, column=column.header, answers=answers)

@@ -76,7 +76,16 @@ def is_another_mix(text: str, mix: str) -> bool:
     return re.sub(r"\d+", "#", key(text)) == re.sub(r"\d+", "#", key(mix)) != "#"
 
 
-def titled_mixes(table: Table, mix: str) -> list[str]:
+def named_mixes(table: Table, mix: str) -> list[str]:
+    """The mixes that the rows name, or else the title. A table that names another than `mix` is refused."""
+    named = names_of(table, "mix") or _titled_mixes(table, mix)
+    if mix and (others := [name for name in named if key(name) != key(mix)]):
+        cause = f'The mix is "{mix}", but this file names "{listed(others)}"'
+        raise table.error(cause, "Use each mix's own files or, if they are one mix, give both one name")
+    return named
+
+
+def _titled_mixes(table: Table, mix: str) -> list[str]:
     """Those that a title gives under a label, as "Mix: C20/25" does, unless they are `mix`."""
     named = []
     for note in table.notes:

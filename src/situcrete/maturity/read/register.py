@@ -7,10 +7,11 @@ from contextlib import suppress
 from situcrete.core.cells import ERROR_VALUE
 from situcrete.core.errors import InputError
 from situcrete.core.glossary import key, mentions, split_header
-from situcrete.core.notices import Answer, Notice
+from situcrete.core.notices import Notice
 from situcrete.core.settings import options_of
 from situcrete.core.units import find_unit
 from situcrete.core.wording import folded, listed
+from situcrete.maturity.read.answers import column_is
 from situcrete.maturity.read.casting import typed_datetime, typed_moment
 from situcrete.maturity.register_columns import REGISTER, STAGES, TABLE_FILE
 from situcrete.maturity.registered import Registered
@@ -115,7 +116,7 @@ def _unread_columns(table: Table) -> Iterator[Notice]:
             meanings = {"verification": "It names each pour's own breaks"}
         if names_files or _holds_strengths(table, header):
             meanings["ignore"] = "It has no bearing on a release"
-            answers = [Answer(label, "column", f"{header}={meaning}") for meaning, label in meanings.items()]
+            answers = [column_is(header, meaning, label) for meaning, label in meanings.items()]
             yield table.notice(
                 "unread-column",
                 "question" if names_files else "warning",

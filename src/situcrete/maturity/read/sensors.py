@@ -14,9 +14,10 @@ import pandas as pd
 from situcrete.core.arrays import Floats, Ints, Texts
 from situcrete.core.errors import InputError
 from situcrete.core.glossary import key, match_header, mentions, split_header
-from situcrete.core.notices import Answer, Notice
+from situcrete.core.notices import Notice
 from situcrete.core.wording import listed
 from situcrete.maturity.columns import AIR, FAULT_WORDS, PROBE
+from situcrete.maturity.read.answers import column_is, ignore_column
 from situcrete.tables.body import IMPLIED
 from situcrete.tables.cells import NUMBER
 from situcrete.tables.guards import groupings
@@ -53,10 +54,13 @@ def name_of(column: Column) -> str:
     )
 
 
+def temperature_columns(table: Table) -> list[Column]:
+    return [column for column in table.layout.columns if column.meaning in (PROBE.name, AIR.name)]
+
+
 def find_sensors(table: Table) -> list[Sensor]:
     """Each column of temperatures, apart for each name that the rows give their sensor."""
-    columns = [column for column in table.layout.columns if column.meaning in (PROBE.name, AIR.name)]
-    probes = [column for column in columns if column.meaning == PROBE.name]
+    probes = table.layout.columns_of(PROBE.name)
     if not probes:
         table.require(PROBE.name)
     labels = [label + " " for label in _sensor_labels(table)]
@@ -64,10 +68,10 @@ def find_sensors(table: Table) -> list[Sensor]:
         table.frame.groupby(np.add.reduce(labels)).indices if labels else {"": np.arange(len(table))}
     )
     sensors = []
-    for column, (owner, rows) in product(columns, owners.items()):
+    for column, (owner, rows) in product(temperature_columns(table), owners.items()):
         name = name_of(column)
         is_air = column.meaning == AIR.name or _names_air(name) or _names_air(owner)
-        if labels and [column] == probes:
+        if labels and [column] == list(probes):
             name = owner.strip() or "unnamed"
         elif len(owners) > 1:
             name = f"{owner}{name}" if table.cells[column.header].filled[rows].any() else ""
@@ -124,8 +128,8 @@ def possible_dead_probes(table: Table, wanted: Sequence[str]) -> Iterator[Notice
         )
         if silent or mentions(commonest, FAULT_WORDS) or commonest.startswith("#"):
             answers = (
-                Answer("It is a probe that failed", "column", f"{header}=temperature", cautious=True),
-                Answer("Ignore this column", "column", f"{header}=ignore"),
+                column_is(header, "temperature", "It is a probe that failed", cautious=True),
+                ignore_column(header),
             )
             text = f'"{header}" holds no good readings, and is not counted as a probe.'
             yield table.notice("sensor-left-out", "warning", text, column=header, answers=answers)
@@ -146,9 +150,9 @@ def with_row_groups(table: Table, ages: Floats) -> Table:
             table = table.assign(**{f"sensor {header}": groups}).with_meaning(header, "sensor")
         elif is_label and (one_by_one or in_turn):
             answers = (
-                Answer("Each has a probe of its own", "column", f"{header}=sensor", cautious=True),
-                Answer("Each is a pour of its own", "column", f"{header}=pour"),
-                Answer("The rows are one log", "column", f"{header}=ignore"),
+                column_is(header, "sensor", "Each has a probe of its own", cautious=True),
+                column_is(header, "pour", "Each is a pour of its own"),
+                ignore_column(header, "The rows are one log"),
             )
             text = f'"{header}" sorts the rows into {listed(names, 4)}. They are read as one log.'
             table = table.with_notices(

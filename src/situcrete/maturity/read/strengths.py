@@ -16,6 +16,7 @@ from situcrete.core.units import convert, find_unit
 from situcrete.core.wording import listed
 from situcrete.files.resume import is_own_output
 from situcrete.maturity.columns import POUR, days_between, verification_schema
+from situcrete.maturity.read.answers import column_is
 from situcrete.maturity.read.casting import typed_datetime
 from situcrete.maturity.read.mixes import mix_contradiction, only_one
 from situcrete.maturity.settings import LogSettings, TargetSettings
@@ -102,9 +103,7 @@ def _rival_columns(table: Table, settings: LogSettings) -> Iterator[Notice]:
         weakest, strongest = values.mean().idxmin(), values.mean().idxmax()
         if (values[weakest] < _OTHER_MIX * values[strongest]).all():
             answers = [confirmation("They are specimens of one mix", ONE_MIX, shown)]
-            answers += [
-                Answer(f'The mix is "{header}"', "column", f"{header}=strength") for header in headers
-            ]
+            answers += [column_is(header, "strength", f'The mix is "{header}"') for header in headers]
             text = f'"{weakest}" is weaker than "{strongest}" at every age, as another mix would be.'
             yield table.notice("pooled-mixes", "question", text, answers=answers)
 
@@ -114,11 +113,9 @@ def with_strength(table: Table) -> Table:
     empty = np.isnan(table.numbers("strength"))
     text = f"Not used, because the strength is empty: {table.rows_named(empty)}."
     table = table.with_notices(*quoted_remarks(table, np.ones(len(table), bool)))
-    return (
-        table.with_rows(~empty).with_notices(table.notice("no-strength", "warning", text))
-        if empty.any()
-        else table
-    )
+    if not empty.any():
+        return table
+    return table.with_rows(~empty).with_notices(table.notice("no-strength", "warning", text))
 
 
 def refuse_ageless(table: Table) -> None:

@@ -17,10 +17,10 @@ from situcrete.core.settings import confirmation
 from situcrete.core.units import convert
 from situcrete.core.wording import listed
 from situcrete.maturity.columns import AIR, CAST_WORDS, LOGS, PROBE
-from situcrete.maturity.read.casting import typed_moment
+from situcrete.maturity.read.casting import typed_moment, typed_time
 from situcrete.maturity.read.clock import Clock, counted_cast, read_clock
 from situcrete.maturity.read.doubts import could_be_hours, probe_doubts
-from situcrete.maturity.read.mixes import mix_contradiction, names_of, only_one, titled_mixes
+from situcrete.maturity.read.mixes import mix_contradiction, named_mixes, names_of, only_one
 from situcrete.maturity.read.sensors import (
     Sensor,
     choose,
@@ -28,6 +28,7 @@ from situcrete.maturity.read.sensors import (
     name_of,
     no_probes,
     possible_dead_probes,
+    temperature_columns,
     with_row_groups,
 )
 from situcrete.maturity.settings import LogSettings
@@ -95,8 +96,7 @@ class Log:
 
     def when(self, age: float) -> str:
         """By the clock where the log has one, and otherwise the age."""
-        time = self.time_at(age)
-        return f"{time:%Y-%m-%d %H:%M}" if time else f"{age:.2f} days"
+        return typed_time(self.time_at(age)) or f"{age:.2f} days"
 
     def sensors_named(self, name: str, file: str) -> list[int]:
         """The positions of the sensors that `file` calls so; of all, if it gives no name."""
@@ -117,7 +117,7 @@ def open_log(given: TableInput | Table | Sequence[TableInput], settings: LogSett
     if several and settings.confirms(APART):
         settings = replace(settings, column=(*settings.column, f"{SHEETS}=sensor"))
     table = read_table(given, LOGS[settings.log_unit or "C"], settings, near)
-    columns = [column for column in table.layout.columns if column.meaning in (PROBE.name, AIR.name)]
+    columns = temperature_columns(table)
     bare = [column for column in columns if column.unit_guessed]
     stated = {column.unit for column in columns if not column.unit_guessed and column.basis != "stated"}
     if settings.log_unit and f"°{settings.log_unit}" not in (
@@ -184,7 +184,7 @@ def pour_log(table: Table, settings: LogSettings, mix: str) -> Log:
         cast_assumed=clock.assumed,
         cast_question=clock.question,
         own_cast=as_datetime(own_cast) if np.isfinite(own_cast) else None,
-        mixes=tuple(names_of(table, "mix") or titled_mixes(table, mix)),
+        mixes=tuple(named_mixes(table, mix)),
         sensors=tuple(probe.name for probe in probes),
         left_out=tuple(left_out),
         readings=concrete,

@@ -56,13 +56,14 @@ def calibration_report(result: "Calibration") -> Report:
         for fit in ("surface", "c1074")
     ]
     misfit = "The breaks lie {} from the fitted curve and {} from that of ASTM C1074 (root mean square)."
+    draw, key = _draw_plain, "The line is the curve of ASTM C1074."
+    if curve.method == "surface":
+        draw, key = _draw_fit, "Solid: the fitted curve. Dashed: ASTM C1074."
     blocks: list[Block] = [
         *_target_maturity(result),
         *_headlines(curve, show),
         Facts(facts, brief=True),
-        Figure("The breaks", partial(_draw_fit, result), "Solid: the fitted curve. Dashed: ASTM C1074.")
-        if curve.method == "surface"
-        else Figure("The breaks", partial(_draw_plain, result), "The line is the curve of ASTM C1074."),
+        Figure("The breaks", partial(draw, result), key),
         Figure(
             "At other constant temperatures",
             partial(_draw_temperatures, result),
@@ -159,9 +160,8 @@ def _plain(result: "Calibration") -> list[Block]:
     caption = f"S in {show.unit('MPa')}, and the maturity M in {show.unit(function.unit)}: {title}"
     caption += f" ({function.origin})." if function.origin else "."
     values = plain.in_units(show.values(1.0, "MPa"), show.values(1.0, function.unit))
-    if plain.shape == "hyperbolic" and not fixes_rate(
-        plain.coefficients, *hardened[["maturity", "strength"]].to_numpy().T
-    ):
+    maturity, strength = hardened[["maturity", "strength"]].to_numpy().T
+    if plain.shape == "hyperbolic" and not fixes_rate(plain.coefficients, maturity, strength):
         caption += " The breaks cannot fix the rate constant k: very different values fit them as well."
         del values["k"]
     blocks: list[Block] = [Typeset("S", plain.formula, values, caption, brief=result.curve.method == "c1074")]
@@ -184,9 +184,7 @@ def _draw_fit(result: "Calibration", axes: "Axes") -> None:
         axes.plot(breaks["age"][field], strengths, "x", color=INK, ms=5, label="Finished pours", zorder=3)
         breaks, names = breaks[~field], names[~field]
     for (name, batch), colour in zip(breaks.groupby(names, sort=False), cycle(SERIES)):
-        axes.plot(
-            batch["age"], show.values(batch["strength"], "MPa"), "o", color=colour, label=str(name), ms=4
-        )
+        axes.plot(batch["age"], show.values(batch["strength"], "MPa"), "o", color=colour, label=str(name))
         at, surface, plain = batch["age"].to_numpy(), batch["surface"].to_numpy(), batch["c1074"].to_numpy()
         if not batch["log"].any():
             temperature = np.array(batch["temperature"].mean())
@@ -200,9 +198,7 @@ def _draw_fit(result: "Calibration", axes: "Axes") -> None:
 def _draw_plain(result: "Calibration", axes: "Axes") -> None:
     plain, show, breaks = result.curve.plain, result.settings.show, result.breaks.query("maturity > 0")
     unit, maturity = plain.function.unit, np.geomspace(*breaks["maturity"].agg(["min", "max"]))
-    axes.plot(
-        show.values(breaks["maturity"], unit), show.values(breaks["strength"], "MPa"), "o", color=INK, ms=4
-    )
+    axes.plot(show.values(breaks["maturity"], unit), show.values(breaks["strength"], "MPa"), "o", color=INK)
     axes.plot(show.values(maturity, unit), show.values(plain.strength(maturity), "MPa"), color=BLUE)
     axes.set(xlabel=show.label("Maturity", unit), ylabel=show.label("Strength", "MPa"), xlim=0, ylim=0)
 

@@ -11,6 +11,7 @@ import pandas as pd
 from situcrete.core.wording import listed
 from situcrete.maturity.model.growth import FORECAST_DAYS
 from situcrete.maturity.model.probes import HOUR
+from situcrete.maturity.read.casting import typed_time
 from situcrete.maturity.site import Morning
 from situcrete.maturity.site_tables import NO_LOG, STOPPED
 from situcrete.report.blocks import Block, Figure, Heading, Headline, Note, Report, Signature, Table
@@ -61,7 +62,7 @@ def morning_report(result: Morning) -> Report:
         Heading("Each pour's sensors and files", appendix=True),
         _files_table(result),
     ]
-    title = f"Morning table, {result.now:%Y-%m-%d %H:%M}" if result.now else "Morning table"
+    title = f"Morning table, {typed_time(result.now)}" if result.now else "Morning table"
     return Report(title, blocks, firms_instruments=False)
 
 

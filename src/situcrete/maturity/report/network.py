@@ -1,7 +1,6 @@
 """Reports of the cement network: its training, its run through a log, and a cement's heat."""
 
 from functools import partial
-from itertools import cycle
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -19,7 +18,7 @@ from situcrete.report.blocks import (
     Table,
     Worksheet,
 )
-from situcrete.report.style import BLUE, GREY, SERIES
+from situcrete.report.style import SERIES, equal_axes
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -124,18 +123,11 @@ def _live_network(network: "CementNetwork") -> list[list[Any]]:
 
 def _draw_left_out(result: "Training", axes: "Axes") -> None:
     show, unit = result.settings.show, result.network.unit
-    for (cement, tests), colour in zip(result.tests.groupby("cement"), cycle(SERIES)):
+    for cement, tests in result.tests.groupby("cement"):
         measured, predicted = show.values(tests[["measured", "left_out"]].to_numpy().T, unit)
-        axes.plot(measured, predicted, "o", ms=3, color=colour, label=cement)
-    axes.axline((0, 0), slope=1, color=GREY, lw=1)
-    span = (0, max(axes.get_xlim()[1], axes.get_ylim()[1]))
-    axes.set(
-        xlim=span,
-        ylim=span,
-        aspect="equal",
-        xlabel=show.label("Measured", unit),
-        ylabel=show.label("Predicted", unit),
-    )
+        axes.plot(measured, predicted, "o", ms=3, label=cement)
+    equal_axes(axes)
+    axes.set(xlabel=show.label("Measured", unit), ylabel=show.label("Predicted", unit))
     if len(result.cements) <= len(SERIES):
         axes.legend(fontsize="x-small")
 
@@ -169,16 +161,15 @@ def _draw_sensitivity(result: "Training", varied: str, axes: "Axes") -> None:
 
 def following_report(result: "Following") -> Report:
     network, show = result.network, result.settings.show
-    last = result.history.groupby("sensor", sort=False).tail(1)
+    sensors = result.history.groupby("sensor", sort=False)
+    last = sensors.tail(1)
     detail = (
         f"At {show(last['age'].max(), 'days')}. RMSE on unseen cements: {show(network.error, network.unit)}"
     )
 
     def draw(axes: "Axes") -> None:
-        for (sensor, rows), colour in zip(result.history.groupby("sensor", sort=False), cycle(SERIES)):
-            axes.plot(
-                rows["age"], show.values(rows["strength"], network.unit), color=colour, label=str(sensor)
-            )
+        for sensor, rows in sensors:
+            axes.plot(rows["age"], show.values(rows["strength"], network.unit), label=sensor)
         axes.set(xlabel="Age (days)", ylabel=show.label(_output(network), network.unit))
         if len(last) <= len(SERIES):
             axes.legend()
@@ -196,8 +187,8 @@ def following_report(result: "Following") -> Report:
 
 def heat_report(result: "Heat") -> Report:
     def draw(axes: "Axes") -> None:
-        axes.plot(result.history["time"], result.history["heat"], color=BLUE)
-        axes.plot(48, result.heat, "o", color=BLUE)
+        axes.plot(result.history["time"], result.history["heat"])
+        axes.plot(48, result.heat, "ko")
         axes.set(xlabel="Time (h)", ylabel="Heat (J/g)")
 
     answer = Headline(

@@ -8,11 +8,13 @@ import numpy as np
 import pandas as pd
 
 from situcrete.maturity.mass_concrete import degrees
+from situcrete.maturity.model.forecast import Forecast
 from situcrete.maturity.model.growth import FORECAST_DAYS
 from situcrete.maturity.planning import PourPlan
-from situcrete.maturity.report.mass_concrete import temperature_figures
+from situcrete.maturity.report.charts import draw_band, label_by_age, temperature_figures
+from situcrete.maturity.report.facts import pour_facts
 from situcrete.report.blocks import Block, Facts, Figure, Headline, Note, Report, Signature, Table
-from situcrete.report.style import BLUE, INK, ORANGE
+from situcrete.report.style import INK, ORANGE
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -42,21 +44,19 @@ def plan_report(result: PourPlan) -> Report:
         *_days(result),
         *_heat(result),
         Note("This is a plan, and releases nothing. Strip or load only on the pour's own log.", brief=True),
-        Facts(_facts(result), brief=True),
+        _facts(result),
     ]
     if result.covers is not None and result.history is not None:
-        shown_days = max(7.0, 1.2 * np.nan_to_num(np.fmax(result.safe_days, _cover_off(result))))
+        shown_days = max(7.0, 1.2 * np.nan_to_num(np.fmax(result.safe_days, result.cover_off_days)))
         near = result.history[result.history["age"] <= shown_days]
         blocks += [_covers_table(result, result.covers), *temperature_figures(near, result.settings, _HEIGHT)]
         blocks.append(Note(_UNCHECKED, "small", brief=True))
     elif result.temperatures is not None:
-        blocks.append(
-            Figure(
-                "Days against temperature", partial(_draw_days, result, result.temperatures), height=_HEIGHT
-            )
-        )
-        if result.criterion.by_strength:
-            blocks.append(Figure("Strength as planned", partial(_draw_strength, result), height=_HEIGHT))
+        chart = partial(_draw_days, result, result.temperatures)
+        blocks.append(Figure("Days against temperature", chart, height=_HEIGHT))
+        if result.criterion.by_strength and result.forecast:
+            chart = partial(_draw_strength, result, result.forecast)
+            blocks.append(Figure("Strength as planned", chart, height=_HEIGHT))
         blocks.append(_steady_table(result, result.temperatures))
     return Report("Plan for a pour (not a release)", [*blocks, Signature(("Planned by",))])
 
@@ -68,31 +68,19 @@ def _when(result: PourPlan, days: float) -> str:
     return "–" if np.isnan(days) else f"{np.ceil(days * 10) / 10:.1f} days"
 
 
-def _cover_off(result: PourPlan) -> float:
-    covers = result.covers
-    return (
-        np.nan
-        if covers is None
-        else float(covers.set_index("cover")["cover_off_days"][result.settings.cover])
-    )
-
-
 def _days(result: PourPlan) -> Iterator[Headline]:
-    cooled = " and the core has cooled" if _cover_off(result) > 0 else ""
-    safe = "the lower bound" if result.criterion.by_strength else "the coldest case"
-    waits = {
-        "Safe day": (result.safe_days, f"When {safe} reaches the target{cooled}"),
-        "Likely day": (result.likely_days, f"When the estimate reaches the target{cooled}"),
-    }
-    for label, (days, meaning) in waits.items() if result.settings.any_target else ():
-        if np.isfinite(days):
-            yield Headline(label, _when(result, days), meaning)
+    if result.forecast is None:
+        return
+    cooled = " and the core has cooled" if result.cover_off_days > 0 else ""
+    never = "It would freeze" if result.forecast.frost else f"Not within {FORECAST_DAYS:g} days"
+    for label, days, measure in (
+        ("Safe day", result.safe_days, "lower bound" if result.criterion.by_strength else "coldest case"),
+        ("Likely day", result.likely_days, "estimate"),
+    ):
+        if np.isnan(days):
+            yield Headline(label, "None", never)
         else:
-            yield Headline(
-                label,
-                "None",
-                "It would freeze" if result.days.frozen else f"Not within {FORECAST_DAYS:g} days",
-            )
+            yield Headline(label, _when(result, days), f"When the {measure} reaches the target{cooled}")
 
 
 def _heat(result: PourPlan) -> Iterator[Headline]:
@@ -116,23 +104,19 @@ def _heat(result: PourPlan) -> Iterator[Headline]:
     )
 
 
-def _facts(result: PourPlan) -> list[tuple[str, str]]:
-    settings, curve, show = result.settings, result.criterion.curve, result.settings.show
-    facts = {
-        "Element": settings.element,
-        "Mix": settings.mix or (curve.mix if curve else ""),
-        "To be cast": f"{result.cast:%a %Y-%m-%d %H:%M}" if result.cast else "",
-        "Target": settings.target_text
-        + (f", {curve.basis} strength" if settings.target and curve and curve.basis else ""),
-        "Curve": f"{curve.date}, {len(curve.breaks)} breaks" if curve else "",
-    }
+def _facts(result: PourPlan) -> Facts:
+    settings, show, facts = result.settings, result.settings.show, {}
     if settings.thickness:
         size = " by ".join(show(side, "mm", 0) for side in (settings.thickness, settings.width) if side)
-        facts["Section"] = f"{size}, {_MEMBERS[settings.member]}"
-        facts |= {"Formwork": settings.formwork, "Cover": settings.cover.replace("-", " ")}
         air = "the weather given" if settings.air is None else f"air at {show(settings.air, '°C')}"
-        facts["Placed at"] = f"{show(settings.placing_temperature or 0, '°C')}, in {air}"
-    return [(label, value) for label, value in {**facts, **result.basis}.items() if value]
+        facts = {
+            "Section": f"{size}, {_MEMBERS[settings.member]}",
+            "Formwork": settings.formwork,
+            "Cover": settings.cover.replace("-", " "),
+            "Placed at": f"{show(settings.placing_temperature or 0, '°C')}, in {air}",
+        }
+    cast = f"{result.cast:%a %Y-%m-%d %H:%M}, as planned" if result.cast else ""
+    return pour_facts(settings, result.criterion.curve, cast, {**facts, **result.basis})
 
 
 def _covers_table(result: PourPlan, covers: pd.DataFrame) -> Table:
@@ -142,7 +126,7 @@ def _covers_table(result: PourPlan, covers: pd.DataFrame) -> Table:
         frost=np.where(covers["frost_risk"], "risk", "no"),
         **{name: [_when(result, days) for days in covers[name]] for name in waits},
     )
-    units = {name: unit for name, unit in result.units().items() if name not in waits}
+    units = {**result.units(), **dict.fromkeys(waits, "")}
     decimals = dict.fromkeys(("peak", "peak_upper", "difference"), 0)
     caption = "The cover stays on throughout. Strength is that of the coldest place for a probe."
     return Table("Under each cover", shown, units, decimals, _LABELS, caption, brief=True)
@@ -162,9 +146,7 @@ def _steady_table(result: PourPlan, temperatures: pd.DataFrame) -> Table:
 def _draw_days(result: PourPlan, table: pd.DataFrame, axes: "Axes") -> None:
     show, planned = result.settings.show, result.settings.temperature
     temperatures = show.values(table["temperature"], "°C")
-    axes.plot(temperatures, table["safe_days"], color=BLUE, lw=2.2, label="Safe")
-    axes.plot(temperatures, table["likely_days"], color=BLUE, lw=1, label="Likely")
-    axes.fill_between(temperatures, table["likely_days"], table["safe_days"], color=BLUE, alpha=0.12, lw=0)
+    draw_band(axes, temperatures, table["likely_days"], table["safe_days"], ("Likely", "Safe"))
     if planned is not None and np.isfinite(result.likely_days):
         days = [result.likely_days, result.safe_days]
         axes.plot([show.values(planned, "°C")] * 2, days, "o", color=ORANGE, label="This plan")
@@ -172,13 +154,9 @@ def _draw_days(result: PourPlan, table: pd.DataFrame, axes: "Axes") -> None:
     axes.legend(fontsize="x-small")
 
 
-def _draw_strength(result: PourPlan, axes: "Axes") -> None:
-    show, trace = result.settings.show, result.days.trace
-    near = trace["age"] <= np.fmin(1.3 * result.safe_days, FORECAST_DAYS)
-    strength, lower = (show.values(trace[name][near], "MPa") for name in ("strength", "lower"))
-    axes.plot(trace["age"][near], strength, color=BLUE, lw=1, label="Estimate")
-    axes.plot(trace["age"][near], lower, color=BLUE, lw=2.2, label="Lower bound")
-    axes.fill_between(trace["age"][near], lower, strength, color=BLUE, alpha=0.12, lw=0)
+def _draw_strength(result: PourPlan, forecast: Forecast, axes: "Axes") -> None:
+    show, near = result.settings.show, ~(forecast.ages > 1.3 * result.safe_days)
+    strength, lower = (show.values(values[near], "MPa") for values in (forecast.strength, forecast.lower))
+    draw_band(axes, forecast.ages[near], strength, lower)
     axes.axhline(show.values(result.settings.target or 0.0, "MPa"), color=INK, lw=1, label="Target")
-    axes.set(xlabel="Age (days)", ylabel=show.label("Strength", "MPa"), xlim=0, ylim=0)
-    axes.legend(loc="lower right", fontsize="x-small")
+    label_by_age(axes, show.label("Strength", "MPa"))

@@ -10,12 +10,16 @@ import pandas as pd
 from situcrete.core.display import Display
 from situcrete.core.wording import counted, listed
 from situcrete.maturity.estimation import Estimate
+from situcrete.maturity.mass_concrete import MassConcrete, degrees
 from situcrete.maturity.model.growth import FORECAST_DAYS
 from situcrete.maturity.model.posterior import Bound
 from situcrete.maturity.pour_tables import Extreme
+from situcrete.maturity.read.casting import typed_time
 from situcrete.maturity.report.bound import function_title, sensor_working
-from situcrete.maturity.report.mass_concrete import cover_headline, mass_facts, mass_figures
-from situcrete.report.blocks import Block, Facts, Figure, Heading, Headline, Note, Report, Signature, Table
+from situcrete.maturity.report.charts import draw_band, label_by_age, temperature_figures, thinned
+from situcrete.maturity.report.facts import pour_facts
+from situcrete.maturity.settings import Limits
+from situcrete.report.blocks import Block, Figure, Heading, Headline, Note, Report, Signature, Table
 from situcrete.report.style import BLUE, GREEN, GREY, RED, RULE, SERIES
 
 if TYPE_CHECKING:
@@ -23,24 +27,31 @@ if TYPE_CHECKING:
 
 _MOST_SENSORS = 6
 _MOST_FAULTS = 3
-_MOST_POINTS = 2000
 
 
 def release_note(result: Estimate) -> Report:
-    settings, governing = result.settings, result.log.sensors[result.decision.weakest]
+    settings, log, mass = result.settings, result.log, result.mass
     warnings = sum(notice.severity != "note" for notice in result.all_notices())
     height = _figure_height(result, warnings)
-    followed = "Strength" if result.criterion.by_strength else "Maturity"
-    figures = mass_figures(result, height) or [
-        Figure(f"{followed} at {governing}, which governs", partial(_draw_progress, result), height=height),
-        Figure("Temperature", partial(_draw_temperatures, result), height=height),
-    ]
+    facts = {extreme.name.capitalize(): _against_limit(extreme, settings.show) for extreme in result.extremes}
+    # A note that is withheld for other reasons than its heat gives its one page to those.
+    if mass and set(result.decision.bars) <= {mass.hold}:
+        facts |= _mass_facts(mass, settings)
+        figures = temperature_figures(mass.temperatures, settings, height)
+    else:
+        followed = "Strength" if result.criterion.by_strength else "Maturity"
+        title = f"{followed} at {log.sensors[result.decision.weakest]}, which governs"
+        figures = [
+            Figure(title, partial(_draw_progress, result), height=height),
+            Figure("Temperature", partial(_draw_temperatures, result), height=height),
+        ]
+    cast = (typed_time(log.cast) or "age 0 of the log") + (" (first row)" if log.cast_assumed else "")
     blocks: list[Block] = [
         *_verdict(result),
-        *cover_headline(result),
+        *_cover_headline(result),
         _present_state(result),
         *_effect_of_breaks(result),
-        Facts(_facts(result), brief=True),
+        pour_facts(settings, result.curve, cast, facts),
         *figures,
         _sensor_table(result, _MOST_SENSORS - min(warnings, 4)),
         *_footnote(result),
@@ -57,7 +68,7 @@ def release_note(result: Estimate) -> Report:
 
 def _present_state(result: Estimate) -> Headline:
     show, lowest = result.settings.show, result.lowest
-    where = f"{lowest['sensor']} at {_when(result, float(result.log.ages[-1]))}"
+    where = f"{lowest['sensor']} at {_when(result, result.log.ages[-1])}"
     if result.criterion.by_strength:
         return Headline(
             "Lower bound",
@@ -92,7 +103,7 @@ def _figure_height(result: Estimate, warnings: int) -> float:
 
 def _when(result: Estimate, age: float) -> str:
     time, days = result.log.time_at(age), result.settings.show(age, "days")
-    return f"{time:%Y-%m-%d %H:%M} ({days})" if time else days
+    return f"{typed_time(time)} ({days})" if time else days
 
 
 def _verdict(result: Estimate) -> list[Block]:
@@ -106,9 +117,9 @@ def _verdict(result: Estimate) -> list[Block]:
         reached = f"By every sensor's {measure}, at {_when(result, decision.age)}"
         return [Headline(target, "Reached", reached, "good")]
     if forecast is None:
-        if result.mass and decision.bars == (result.mass.hold,):
-            return [Headline(target, "Release withheld", "Strong enough, but too warm to uncover.", "bad")]
-        return [Headline(target, "Release withheld", "Do not strip or load on this log.", "bad")]
+        only_hot = result.mass and decision.bars == (result.mass.hold,)
+        why = "Strong enough, but too warm to uncover." if only_hot else "Do not strip or load on this log."
+        return [Headline(target, "Release withheld", why, "bad")]
     expected = f"Not expected within {FORECAST_DAYS:g} days"
     if np.isfinite(forecast.reached):
         expected = f"Forecast for {_when(result, forecast.reached)}"
@@ -118,24 +129,24 @@ def _verdict(result: Estimate) -> list[Block]:
     return [Headline(target, "Not yet", f"{expected} A forecast is no release.", "bad")]
 
 
-def _facts(result: Estimate) -> list[tuple[str, str]]:
-    settings, curve, log, show = result.settings, result.curve, result.log, result.settings.show
-    cast = f"{log.cast:%Y-%m-%d %H:%M}" if log.cast else "age 0 of the log"
-    facts = {
-        "Pour": settings.reference or settings.pour,
-        "Element": settings.element if settings.element != settings.reference else "",
-        "Mix": settings.mix or (curve and curve.mix) or "not stated",
-        "Cast": cast + (" (first row)" if log.cast_assumed else ""),
-        "Target": settings.target_text,
+def _cover_headline(result: Estimate) -> list[Headline]:
+    if result.mass is None:
+        return []
+    age = result.outlook.cover_off
+    if not result.mass.hold:
+        return [Headline("Forms and cover", "Cool enough", f"Within the limit since {result.log.when(age)}")]
+    likely = f"Likely to be cool enough at {result.log.when(age)}" if age > 0 else "Too warm to uncover"
+    return [Headline("Forms and cover", "Keep on", likely, "bad")]
+
+
+def _mass_facts(mass: MassConcrete, limits: Limits) -> dict[str, str]:
+    peak, difference = mass.hours_over(limits)
+    cooling, show = mass.temperatures["cooling"], limits.show
+    rate = f"{degrees(cooling.iloc[-1], show)} in the last day; at most {degrees(cooling.max(), show)}"
+    return {
+        "Time over the limits": f"peak {peak:.0f} h, difference {difference:.0f} h",
+        "Core's cooling": rate if cooling.max() > 0 else "none yet over a whole day",
     }
-    if curve:
-        method = "age and temperature" if curve.method == "surface" else "plain ASTM C1074"
-        facts["Curve"] = f"{curve.date}, {method}, {len(curve.breaks)} breaks"
-        if settings.target:
-            facts["Target"] += f", {curve.basis} strength" if curve.basis else ", as calibrated"
-    facts |= {extreme.name.capitalize(): _against_limit(extreme, show) for extreme in result.extremes}
-    facts |= mass_facts(result)
-    return [(label, value) for label, value in facts.items() if value]
 
 
 def _against_limit(extreme: Extreme, show: Display) -> str:
@@ -207,41 +218,34 @@ def _footnote(result: Estimate) -> list[Note]:
     return [Note(" ".join(sentences), "small", brief=True)] if sentences else []
 
 
-def _thinned(count: int) -> np.ndarray:
-    return np.unique(np.linspace(0, count - 1, _MOST_POINTS).astype(int))
-
-
 def _draw_progress(result: Estimate, axes: "Axes") -> None:
     """The strength or the maturity so far, then its forecast, the target and the moment of release."""
     show, forecast, target = result.settings.show, result.forecast, result.settings.any_target
     name, unit = ("Strength", "MPa") if result.criterion.by_strength else ("Maturity", "°C·h")
     trace = pd.DataFrame(result.trace).set_index("age")
-    trace = show.values(trace.iloc[_thinned(len(trace))], unit)
+    trace = show.values(trace.iloc[thinned(len(trace))], unit)
     if result.criterion.by_strength:
-        axes.plot(trace["strength"], color=BLUE, lw=1, label="Estimate")
-        axes.plot(trace["lower"], color=BLUE, lw=2.2, label="Lower bound")
-        axes.fill_between(trace.index, trace["lower"], trace["strength"], color=BLUE, alpha=0.12, lw=0)
+        draw_band(axes, trace.index, trace["strength"], trace["lower"])
         if result.curve and result.curve.method == "surface":
             axes.plot(trace["c1074"], "--", color=GREY, lw=1, label="Plain C1074")
         if len(breaks := result.verification):
-            axes.plot(breaks["age"], show.values(breaks["strength"], unit), "ko", ms=4, label="Breaks")
+            axes.plot(breaks["age"], show.values(breaks["strength"], unit), "ko", label="Breaks")
     else:
-        axes.plot(trace["maturity"], color=BLUE, lw=2.2, label=name)
+        axes.plot(trace["maturity"], lw=2.2, label=name)
     if forecast:
-        near = forecast.ages <= np.fmin(1.1 * forecast.reached, forecast.ages[0] + 28)
-        axes.plot(
-            forecast.ages[near], show.values(forecast.lower[near], unit), ":", color=BLUE, label="Forecast"
-        )
+        now = result.log.ages[-1]
+        ahead = pd.Series(forecast.lower, forecast.ages).loc[now : np.fmin(1.1 * forecast.reached, now + 28)]
+        axes.plot(show.values(ahead, unit), ":", color=BLUE, label="Forecast")
     if target:
         axes.axhline(show.values(target, unit), color=GREEN if result.released else RED, lw=1, label="Target")
     if result.released:
         axes.axvline(result.decision.age, color=GREEN, lw=1)
-    axes.set(xlabel="Age (days)", ylabel=show.label(name, unit), xlim=0, ylim=0)
-    axes.legend(loc="lower right", fontsize="x-small", ncols=2)
+    axes.set(ylim=0)
+    label_by_age(axes, show.label(name, unit))
 
 
 def _draw_temperatures(result: Estimate, axes: "Axes") -> None:
-    log, show, rows = result.log, result.settings.show, _thinned(len(result.log.ages))
+    log, show, rows = result.log, result.settings.show, thinned(len(result.log.ages))
     few = len(log.sensors) <= _MOST_SENSORS
     others = cycle(SERIES[1:] if few else (RULE,))
     for index, (name, readings) in enumerate(zip(log.sensors, result.readings, strict=True)):
@@ -252,6 +256,6 @@ def _draw_temperatures(result: Estimate, axes: "Axes") -> None:
     faults = result.findings[result.findings["fault"] != "hot"]
     for start, end in faults[["start", "end"]].drop_duplicates().head(100).to_numpy():
         axes.axvspan(start, end, color=RED, alpha=0.2, lw=0.8)
-    axes.set(xlabel="Age (days); faults shaded" if len(faults) else "Age (days)", xlim=0)
-    axes.set_ylabel(show.label("Temperature", "°C"))
-    axes.legend(fontsize="x-small")
+    label_by_age(axes, show.label("Temperature", "°C"))
+    if len(faults):
+        axes.set(xlabel="Age (days); faults shaded")
