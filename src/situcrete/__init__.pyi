@@ -1046,7 +1046,6 @@ def estimate_maturity(
     longest_gap: float | str = 4.0,
     target: float | str | None = None,
     target_maturity: float | str | None = None,
-    datum: float | str | None = None,
     thickness: float | str | None = None,
     basis: Literal["cylinder", "cube", "core", "mortar", "flexural"] | None = None,
     mix: str = "",
@@ -1055,6 +1054,7 @@ def estimate_maturity(
     specified_strength: float | str | None = None,
     forecast: Iterable[float | str] | float | str | None = (),
     air: float | str | None = None,
+    datum: float | str | None = None,
     peak_limit: float | str = 70.0,
     difference_limit: float | str = 20.0,
     position: Iterable[str] | Mapping[str, str | float] | str | None = (),
@@ -1144,8 +1144,6 @@ def estimate_maturity(
         In MPa.
     target_maturity
         The temperature-time factor needed, in place of a strength. In °C·h.
-    datum
-        The datum of the temperature-time factor. Otherwise the curve's, or 0 °C. In °C.
     thickness
         The element's least dimension. From 800 mm it is mass concrete, and must cool before it is
         bared. In mm.
@@ -1163,6 +1161,8 @@ def estimate_maturity(
         Concrete temperature on each coming day; the last holds: "8;6;5". In °C.
     air
         The air's mean temperature over a day, where no log has it. In °C.
+    datum
+        The datum of the temperature-time factor. Otherwise the curve's, or 0 °C. In °C.
     peak_limit
         The highest temperature allowed. In °C.
     difference_limit
@@ -1377,12 +1377,12 @@ def follow_pours(
     specified_strength: float | str | None = None,
     forecast: Iterable[float | str] | float | str | None = (),
     air: float | str | None = None,
+    datum: float | str | None = None,
     peak_limit: float | str = 70.0,
     difference_limit: float | str = 20.0,
     now: str = "",
     since: str = "",
     curves: str = "",
-    datum: float | str | None = None,
     for_pour: Iterable[str] | Mapping[str, str | float] | str | None = (),
     column: Iterable[str] | Mapping[str, str | float] | str | None = (),
     row: Iterable[str] | Mapping[str, str | float] | str | None = (),
@@ -1441,6 +1441,8 @@ def follow_pours(
         Concrete temperature on each coming day; the last holds: "8;6;5". In °C.
     air
         The air's mean temperature over a day, where no log has it. In °C.
+    datum
+        The datum of the temperature-time factor. Otherwise the curve's, or 0 °C. In °C.
     peak_limit
         The highest temperature allowed. In °C.
     difference_limit
@@ -1451,8 +1453,6 @@ def follow_pours(
         When the last table was made. Targets reached after it are marked as new.
     curves
         The folder in which each mix finds its curve. Otherwise the register's, or curves/ beside it.
-    datum
-        The datum of the temperature-time factor. Otherwise each curve's, or 0 °C. In °C.
     for_pour
         An option of one pour's estimate: "Slab 2: confirm=flat log".
     column
@@ -1527,7 +1527,6 @@ def plan_pour(
     longest_gap: float | str = 4.0,
     target: float | str | None = None,
     target_maturity: float | str | None = None,
-    datum: float | str | None = None,
     thickness: float | str | None = None,
     basis: Literal["cylinder", "cube", "core", "mortar", "flexural"] | None = None,
     mix: str = "",
@@ -1536,6 +1535,7 @@ def plan_pour(
     specified_strength: float | str | None = None,
     forecast: Iterable[float | str] | float | str | None = (),
     air: float | str | None = None,
+    datum: float | str | None = None,
     peak_limit: float | str = 70.0,
     difference_limit: float | str = 20.0,
     temperature: float | str | None = None,
@@ -1629,8 +1629,6 @@ def plan_pour(
         In MPa.
     target_maturity
         The temperature-time factor needed, in place of a strength. In °C·h.
-    datum
-        The datum of the temperature-time factor. Otherwise the curve's, or 0 °C. In °C.
     thickness
         The element's least dimension. From 800 mm it is mass concrete, and must cool before it is
         bared. In mm.
@@ -1648,6 +1646,8 @@ def plan_pour(
         Concrete temperature on each coming day; the last holds: "8;6;5". In °C.
     air
         The air's mean temperature over a day, where no log has it. In °C.
+    datum
+        The datum of the temperature-time factor. Otherwise the curve's, or 0 °C. In °C.
     peak_limit
         The highest temperature allowed. In °C.
     difference_limit
