@@ -284,3 +284,30 @@ def test_separator_and_decimal_mark_never_change_a_number(tmp_path_factory, valu
     path = tmp_path_factory.mktemp("marks") / "site.csv"
     path.write_text(stream.getvalue(), newline="", encoding="utf-8")
     assert list(read_table(path, SURVEY, Settings()).frame["core_strength"]) == list(map(float, texts))
+
+
+def test_utf_8_with_many_symbols_is_not_taken_for_windows_text(read):
+    rows = "".join(f"W1.{at}\tAK\t17\t✓\t{4000 + at}\t-\t-\t-\tH\n" for at in range(12))
+    table = read(f"Punto\tOperator\tTemp (°C)\tChecked\tUPV\tØ (mm)\tLength (mm)\tCore (psi)\tFace\n{rows}")
+    assert {"Temp (°C)", "Ø (mm)"} <= set(table.headers)
+
+
+def test_a_title_over_impacts_that_are_only_numbered(read):
+    table = read("Table 3. In-situ test results\nPoint,1,2,3,4,5\nA,34,35,36,33,32\nB,36,31,34,36,38\n")
+    assert table.frame["rebound_5"].tolist() == [32, 38]
+
+
+@pytest.mark.parametrize(
+    "footer", ["Date,15/03/2026", "Signed: ____,Date: 15/03/2026", "Tested by,,JM,Checked by"]
+)
+def test_a_signature_under_columns_of_dates_and_initials(read, footer):
+    rows = "".join(f"P{at},12/03/2026,JM,{30 + at}\n" for at in range(4))
+    table = read(f"Location,Tested,Operator,Rebound\n{rows}\n{footer}\n")
+    assert table.frame["rebound"].tolist() == [30, 31, 32, 33] and len(table.notes) == 1
+
+
+def test_of_two_lengths_the_cores_is_on_the_cored_rows(read):
+    rows = "A,300,75,yes,94,100,25\nB,300,74,no,,,\nC,300,73,yes,94,98,27\nD,300,76,no,,,\n"
+    table = read(f"ID,L (mm),Time (µs),Cored?,Dia. mm,Length (mm),Core strength\n{rows}")
+    assert (table.header("path_length"), table.header("core_length")) == ("L (mm)", "Length (mm)")
+    assert list(table.unread) == ["Cored?"]

@@ -45,7 +45,7 @@ _ALL = (
     Unit("m", "length", 1e3),
     Unit("in", "length", _INCH, ("inch", "inches")),
     Unit("ft", "length", 12 * _INCH, ("feet",)),
-    Unit("µs", "time", 1e-6, ("usec", "microseconds")),
+    Unit("µs", "time", 1e-6, ("usec", "microsec", "microseconds")),
     Unit("ns", "time", 1e-9),
     Unit("ms", "time", 1e-3, ("msec",)),
     Unit("s", "time", 1, ("sec", "seconds")),

@@ -122,7 +122,9 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
     from charset_normalizer import from_bytes
 
     # With more candidates, a short cp1252 file is taken for cp1250. The threshold lets noisy tables pass.
-    best = from_bytes(data, cp_isolation=["ascii", "utf_8", "utf_16", "cp1252"], threshold=10).best()
+    matches = from_bytes(data, cp_isolation=["ascii", "utf_8", "utf_16", "cp1252"], threshold=10)
+    # Almost any bytes pass as cp1252, and it may score better on symbols, so it comes last.
+    best = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
     if best is None:
         raise InputError(
             "The file is not text in a known encoding",

@@ -189,7 +189,7 @@ _DIAMETER = Quantity(
     "core_diameter",
     listing(
         """diameter, dia, diam, Ø, core diameter, core dia, core diam, core Ø, diameter core, dia core,
-        diam core, Ø core, diameter of core, dia of core, core D, specimen diameter, mean diameter,
+        diam core, Ø core, diameter of core, dia of core, specimen diameter, mean diameter,
         average diameter, avg diameter, diametro, diametro carota, diámetro del testigo,
         diâmetro do testemunho, diamètre, diamètre carotte, Durchmesser, Bohrkerndurchmesser, çap,
         karot çapı, 直径, 芯样直径"""
@@ -198,7 +198,7 @@ _DIAMETER = Quantity(
     possible=(15, 400),
     guesses=("mm", "cm", "in"),
     usual=(42, 160),
-    loose=("D",),
+    loose=("D", "core D"),
     cues=listing("diam, dia, Durchmesser, çap, 直径"),
     beside=CRUSHING,
     repeats="mean",
@@ -265,6 +265,7 @@ _OF_CORES = (
         possible=(0.5, 10_000),
         guesses=("kN", "N", "lbf"),
         usual=(10, 2000),
+        loose=listing("P, F, Pmax, Fmax"),
         cues=listing("load, carico, carga, charge, Bruchlast, yük, 荷载"),
         not_cues=listing("pull, rate, tensile, splitting"),
         repeats="rows",
@@ -397,7 +398,7 @@ SURVEY = Schema(
     harmless=listing(
         """age, date, year, density, mass, weight, cover, temp, temperature, humidity, tensile,
         splitting, page, sheet, serial, job, count, SD, deviation, età, edad, idade, Alter,
-        densi, Dichte, Rohdichte, peso"""
+        densi, Dichte, Rohdichte, peso, std, stdev, CoV, photo, picture, aggregate, resistivity, potential"""
     ),
     label="location",
     derived=(

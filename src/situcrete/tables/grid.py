@@ -148,12 +148,7 @@ def find_separator(text: str) -> str:
         kinds = Cells.of(kinds.flat).kinds.reshape(kinds.shape)
         readings = (kinds == NUMBER) | (kinds == DATE)
         widths = [len(row) for row in rows]
-        # A header holds words, or a word and then counts from 0.
-        worded = [
-            len(row)
-            for row, read in zip(rows, readings, strict=True)
-            if row and (not read[1:].any() or ("0" in row[1:-1] and not read[0]))
-        ]
+        worded = [len(row) for row, read in zip(rows, readings, strict=True) if _may_head(row, read)]
         usual = Counter(widths).most_common(1)[0][0] if rows else 0
         width = max(worded, default=usual)
         # Names and dates hold spaces too, so a space has to do much better than any other mark.
@@ -162,6 +157,12 @@ def find_separator(text: str) -> str:
 
     # A tab always competes: it wins where there is one column and nothing to split.
     return max(["\t", *(mark for mark in ";|, " if mark in start)], key=score)
+
+
+def _may_head(row: list[str], is_reading: Bools) -> bool:
+    """A header holds words, or a word and then counts from 0 or 1."""
+    counts = "0" in row[1:-1] or {"1", "2", "3"} <= set(row)
+    return bool(row) and (not is_reading[1:].any() or (counts and not is_reading[0]))
 
 
 def _split(text: str, separator: str, name: str = "") -> Iterator[list[str]]:

@@ -62,7 +62,7 @@ def test_cores_that_lower_nothing_are_named_beside_the_verdict():
 
 @pytest.mark.parametrize(
     ("header", "cells"),
-    [("Lab B", [12, 13, "not tested"]), ("Lab B (MPa)", [12, 13, 14]), ("F (kN)", [90, 95, 99])],
+    [("Lab B", [12, 13, "not tested"]), ("Lab B (MPa)", [12, 13, 14]), ("Lab B (kN)", [90, 95, 99])],
 )
 def test_cores_that_cannot_be_tried_are_asked_about(header, cells):
     table = survey().assign(**{header: pd.Series(dict(zip([1, 2, 3], cells, strict=True)))})

@@ -135,7 +135,8 @@ def displaced_cores(table: Table, at: pd.DataFrame) -> Iterator[Notice]:
     cored, names = at["core_raw"].notna().to_numpy(), table.texts("location")
     for header, cells in table.unread.items() if cored.sum() > 1 else ():
         said = cells.texts[cored]
-        if (cells.filled == cored).all() and (said != names[cored]).any() and set(said) <= set(names):
+        are_names = len(set(said)) > 1 and set(said) <= set(names)
+        if are_names and (cells.filled == cored).all() and (said != names[cored]).any():
             text = (
                 f'Column "{header}" names other locations than those of the cores\' rows. If the cores are'
                 " from there, move each to its location's row, or give them as `core_results`."

@@ -202,6 +202,9 @@ class _Meanings:
                 if offers(family, quantity) and self._fits(family, quantity)
                 if not beside or self._stands_beside(family, beside, quantity)
             ]
+            if len(families) > 1 and beside:  # of two lengths, a core's is on the cores' rows alone
+                rows = self.body.filled(beside)
+                families = [family for family in families if (self.body.filled(family) == rows).all()]
             if len(families) == 1:
                 self.take(families[0], quantity, "header" if offers == self.named_loosely else "guess")
 

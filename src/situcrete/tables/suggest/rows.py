@@ -78,7 +78,11 @@ class _Rows:
     def __init__(self, view: View) -> None:
         self.view, self.filled = view, view.filled
         dated = np.array([cells.share(DATE) > 0.5 for cells in view.columns])
-        self.has_reading = ((view.kinds == NUMBER) | ((view.kinds == DATE) & dated)).any(axis=1)
+        has_number = (view.kinds == NUMBER).any(axis=1)
+        has_date = ((view.kinds == DATE) & dated).any(axis=1)
+        if 2 * has_number.sum() > self.filled.sum():
+            has_date &= view.kinds[:, 0] == DATE  # a signature has a date too
+        self.has_reading = has_number | has_date
         if not self.has_reading.any():
             self.has_reading = self.filled
         self.first = (view.kinds != EMPTY).argmax(axis=1)
@@ -105,11 +109,13 @@ class _Rows:
         label = texts[self.first[at]]
         if label.endswith(":") or not len(self.readings):
             return "note"
-        if any(_form(text) in forms for text, forms in zip(texts, self.forms, strict=True) if text):
+        among_readings = at < self.readings[-1]
+        alike = [_form(text) in forms for text, forms in zip(texts, self.forms, strict=True) if text]
+        # Under a gap after the last reading only the name counts: a signature has initials and a date too.
+        if any(alike) if among_readings or self.filled[at - 1] else alike[0]:
             return "data"
         if len(label.split()) > _LONGEST_HEADING:
             return "note"
-        among_readings = at < self.readings[-1]
         # Among names that each have a form of their own, one more form is no sign of anything.
         varied = 2 * len(self.forms[self.first[at]]) > min(len(self.readings), _SAMPLE)
         one_more_name = varied and at and self.filled[at - 1] and ":" not in label
