@@ -46,10 +46,11 @@ def test_a_pick_is_read_against_the_picture_that_was_clicked_and_stays(user, app
     user.cell("B1").click()
     user.press("Insert column")
     user.type_cells(B1="mix", B2="A")
+    app.restart()
     user.go("Batch")
     velocity = pd.read_csv(io.BytesIO(user.download("csv")))["p_velocity (m/s)"][0]
     assert velocity == pytest.approx(0.3 / ((picked - 2.5) * 1e-6))
-    user.press("Put back")
+    user.press("Use the automatic pick")
     assert "by hand" not in user.text("figcaption")
 
 
@@ -70,7 +71,7 @@ def test_a_calibration_is_offered_for_the_next_batch(user, app):
     assert_same_numbers(user.download("csv"), expected)
 
 
-def test_each_screen_of_a_study_takes_only_the_settings_that_suit_it(user):
+def test_each_screen_of_a_study_takes_only_the_settings_that_suit_it(user, app):
     user.start("study")
     user.choose("table", SPECIMENS)
     user.go("Fit an equation")
@@ -84,6 +85,7 @@ def test_each_screen_of_a_study_takes_only_the_settings_that_suit_it(user):
     assert user.page.input_value("#option-model") == "linear" and not user.text("#error")
     user.press("Keep this model for later use")
 
+    app.restart()
     user.add("prediction", "June")
     user.choose("table", EXAMPLES / "new-specimens-simulated.csv")
     assert user.page.locator("#place-model option").count() == 3

@@ -20,7 +20,8 @@ from situcrete.core.errors import InputError
 from situcrete.core.progress import track
 from situcrete.jobs.job import EXAMPLES, Job
 from situcrete.web import view
-from situcrete.web.kinds import address_of
+from situcrete.web.fields import typed_options
+from situcrete.web.kinds import KINDS, address_of, role_of
 from situcrete.web.store import FILE_NAME, Store
 from tests.web.conftest import App
 from tests.web.test_structure import LABORATORY, SMALL, frame
@@ -65,9 +66,9 @@ def test_an_example_opens_and_is_not_listed_among_the_projects(form_user, addres
 
 
 def test_a_template_is_in_the_users_units(client):
-    headers = pd.read_excel(
-        io.BytesIO(client.get("/templates/assess?units=us").data), engine="calamine"
-    ).columns
+    headers = next(
+        openpyxl.load_workbook(io.BytesIO(client.get("/templates/assess?units=us").data)).active.values
+    )
     assert "core strength (psi)" in headers
 
 
@@ -137,6 +138,36 @@ def test_a_workbook_brings_back_its_settings_firm_and_photographs(form_user):
         },
     )
     assert pd.read_csv(io.BytesIO(form_user.download("csv"))).filter(like="measured").count().item() == 4
+
+
+def test_a_new_project_has_the_firms_word_template_until_that_is_removed(form_user, app):
+    template = "firm.docx", situcrete.assess(frame(SMALL)).report_bytes(".docx")
+    details = form_user.post("/assess", table=TABLE).get(f"{form_user.root}/project/details").address
+    form_user.do("add_files", {"place": "word_template"}, files=template)
+    assert form_user.post("/assess", table=TABLE).download("docx").startswith(b"PK")
+    assert "firm.docx" in [file.name for file in app.project().all_files()]
+    form_user.get(details).do("remove_file", {"place": "word_template", "at": 0}).post("/", {"kind": "site"})
+    assert not list(app.project().all_files())
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_screen_has_a_field_for_each_setting_of_its_job(form_user, app, kind):
+    form_user.post("/", {"kind": kind})
+    for at in range(len(KINDS[kind].roles)):
+        form_user.do("add_part", {"role": at, "name": "Another"})
+    for key, part in app.project().parts.items():
+        for screen in role_of(part.role).screens:
+            fields = re.findall(r' name="(\w+)"', form_user.get(f"{form_user.root}/{key}/{screen.name}").html)
+            if screen.command and screen.name != "morning":
+                wanted = {name for name, option in typed_options(screen.job).items() if not option.prose}
+                assert wanted <= set(fields)
+
+
+def test_a_batch_of_ready_made_moduli_ranks_the_equations_for_static_modulus(form_user):
+    table = "specimen,ed longitudinal (GPa),static modulus (GPa),density (kg/m3)\n"
+    table += "A,32,25,2300\nB,36,29,2340\nC,40,32,2380\nD,44,36,2400\n"
+    form_user.post("/modulus", table=("moduli.csv", table)).get(form_user.beside("equations"))
+    assert "Closest to" in form_user.text and not form_user.error
 
 
 def test_the_report_lists_what_was_typed_over(form_user):
@@ -275,7 +306,7 @@ def test_a_pour_may_have_any_name_and_nothing_else_yet(form_user):
     form_user.get("/maturity/site?example")
     for name in ("Total", "7", "Wall: north, 2nd lift"):
         form_user.do("add_part", {"role": 0, "name": name})
-        assert "no log" in form_user.error
+        assert "no log yet" in form_user.text
     assert "There is a pour called" in form_user.do("add_part", {"role": 0, "name": " total "}).error
     assert form_user.get(form_user.root).html.count("<article") == 7 and not form_user.error
 

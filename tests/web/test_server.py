@@ -33,26 +33,37 @@ def start_app():
         process.communicate(timeout=20)
 
 
+def post(connection, address, fields):
+    connection.request("POST", address, fields, {"Content-Type": "application/x-www-form-urlencoded"})
+
+
+def redirection(connection):
+    with connection.getresponse() as answer:
+        assert (answer.status, answer.headers["Server"], bool(answer.read())) == (303, "waitress", True)
+        return answer.headers["Location"]
+
+
 def start_a_site(connection):
-    connection.request(
-        "POST", "/", "kind=site&name=Viaduct", {"Content-Type": "application/x-www-form-urlencoded"}
-    )
-    answer = connection.getresponse()
-    assert (answer.status, answer.headers["Server"]) == (303, "waitress")
+    post(connection, "/", "kind=site&name=Viaduct")
+    return redirection(connection)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only there does a variable move the user's own folder")
 def test_work_outlasts_a_kill_in_the_users_own_folder_and_at_the_same_address(start_app, tmp_path):
     places = {"XDG_DATA_HOME": str(tmp_path / "data"), "TMPDIR": str(tmp_path)}
     process, first = start_app(**places)
-    start_a_site(first)
+    details = f"{start_a_site(first)}/project/details"
+    for number in range(10):
+        post(first, details, f"do=rename&name=Viaduct+{number}")
+        redirection(first)
+    post(first, details, "do=rename&name=Viaduct+10")  # this change is in hand at the kill
     process.kill()
     process.wait(20)
     left_by_the_kill = set(tmp_path.iterdir())
 
     process, second = start_app(**places)
     second.request("GET", "/")
-    assert b"Viaduct" in second.getresponse().read() and second.port == first.port
+    assert re.search(b">Viaduct (9|10)<", second.getresponse().read()) and second.port == first.port
     process.send_signal(signal.SIGINT)
     assert process.wait(20) == 0 and "Traceback" not in process.stderr.read()
     assert set(tmp_path.iterdir()) == left_by_the_kill

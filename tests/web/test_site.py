@@ -126,7 +126,7 @@ def test_no_dropped_file_replaces_the_register_and_a_corrected_one_keeps_its_log
 
     site.drop(register(12), log(24))
     site.place()
-    site.press("Take in these pours")
+    site.press("Import these pours")
     assert statuses(site) == {"Bay 1": "Not yet"}
 
     workbook = io.BytesIO()
@@ -142,7 +142,7 @@ def test_no_dropped_file_replaces_the_register_and_a_corrected_one_keeps_its_log
 
     site.drop(register(5))
     site.place()
-    site.press("Take in these pours")
+    site.press("Import these pours")
     (pour,) = app.project().having("pour").values()
     assert [file.name for file in pour.held("log")] == ["bay 1.csv", "bay 1 longer.xlsx"]
     assert statuses(site) == {"Bay 1": "Reached"}
@@ -176,7 +176,7 @@ def test_a_followed_folder_feeds_its_pours_and_gets_the_morning_table(site, app,
         (folder / "bay 1 link.csv").symlink_to(tmp_path / "outside.csv")
     add_pour(site, "Bay 1", log(24))
     site.enter(log="bay 1*.csv; ../outside.csv")
-    site.go("Register and folder")
+    site.go("Register, folder, weather")
     site.page.fill("#follow [name=folder]", str(folder))
     site.press("Follow")
     save(folder / "bay 1.csv", log(96)[1])
@@ -189,3 +189,42 @@ def test_a_followed_folder_feeds_its_pours_and_gets_the_morning_table(site, app,
     assert sorted(file.name for file in app.project().all_files()) == ["bay 1.csv", "bay 7.csv", "breaks.csv"]
     (pour,) = app.project().having("pour").values()
     assert pour.typed(NOTE.settings)["log"].startswith("bay 1*")
+
+
+def test_the_morning_says_which_forms_are_released_and_which_pour_is_too_hot(site):
+    add_pour(site, "Bay 1", log(96))
+    site.enter(target="side forms: 12; soffit: 28")
+    assert "Mix C30" in " ".join(site.page.inner_text(".report").split())
+    site.page.fill("#issue [name=person]", "R. Foreman")
+    site.press("Issue the release")
+
+    site.add("pour", "Raft")
+    site.enter(cast=f"{CAST:%Y-%m-%d %H:%M}", thickness="1500")
+    raft = readings(96)
+    raft["surface (C)"], raft["air (C)"] = raft["core (C)"], raft["core (C)"] - 15
+    raft["core (C)"] += 30 * raft.index / (raft.index + 8)
+    site.choose("log", ("raft.csv", raft.round(1).to_csv(index=False)))
+    site.go("This morning")
+    assert site.text(".pour h3 .chip").startswith("Side forms: Released")
+    assert site.text("#morning").startswith("Needs you (1) Raft Keep on Peak 51.7 °C")
+
+
+def test_a_pour_is_entered_and_released_by_keyboard_alone(site, app):
+    def type_at(selector, text):
+        site.tab_to(selector)
+        site.page.keyboard.type(text)
+        site.settle()
+
+    type_at("#add-pour [name=name]", "Bay 1\n")
+    type_at("#mix", "C")
+    site.tab_to("#file-log")
+    with site.page.expect_file_chooser() as chooser:
+        site.page.keyboard.press("Space")
+    chooser.value.set_files({"name": "bay 1.csv", "mimeType": "", "buffer": log(72)[1].encode()})
+    site.settle()
+    type_at("#confirm-layout", "\n")
+    type_at("#option-cast", f"{CAST:%Y-%m-%d %H:%M}")
+    type_at("#option-target", "12\n")
+    type_at("#issue [name=person]", "R. Foreman\n")
+    (note,) = app.store.issued(app.store.latest()[0].key)
+    assert (note.person, note.released) == ("R. Foreman", 12)

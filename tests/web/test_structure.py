@@ -71,11 +71,12 @@ def test_from_readings_to_an_issued_report(user, app):
     assert "Issued by A. Checker" in user.text("#issued")
 
 
-def test_a_dropped_laboratory_sheet_joins_the_survey_and_replaces_nothing(user):
+def test_a_dropped_laboratory_sheet_joins_the_survey_and_replaces_nothing(user, app):
     survey(user)
     user.drop(LABORATORY, ("again.csv", SMALL))
     assert user.suggestions() == ["Survey: Core results (suggested)", "Choose a place"]
     user.place()
+    app.restart()
     user.go("Survey")
     user.go("Results")
     assert cores(user).keys() == {"A", "B", "C"} and "again.csv" in user.text("#unplaced")
@@ -126,7 +127,7 @@ def test_two_tabs_never_overwrite_each_other_unseen(user):
     assert "changed meanwhile" in other.text("#refusal") and other.cell("C3").inner_text() == "26"
 
 
-def test_typed_results_are_strengths_whatever_the_surveys_own_headers(user):
+def test_typed_results_are_strengths_whatever_the_surveys_own_headers(user, app):
     own = "Location,Rebound,Core,Strength (MPa),Length (mm),Diameter (mm)\n"
     survey(user, own + "A,30,K1,21,100,100\nC,38,K2,33,100,100\nB,34,,,,\nD,32,,,,\n")
     user.go("Results")
@@ -136,6 +137,7 @@ def test_typed_results_are_strengths_whatever_the_surveys_own_headers(user):
     ):
         box.fill(text)
     user.press("Add")
+    user.come_back(app)
     assert before["A"] < 21 and cores(user) == before | {"B": 26}
 
 
@@ -148,13 +150,15 @@ def test_a_double_click_answers_one_question(user, app):
         user.page.mouse.down(click_count=count)
         user.page.mouse.up(click_count=count)
         user.settle()
+    user.come_back(app)
     assert [len(part.answers) for part in app.project().having("survey").values()] == [1]
     assert "lost" in user.text("#error")
 
 
-def test_a_confirmed_core_that_is_retyped_is_questioned_again(user):
+def test_a_confirmed_core_that_is_retyped_is_questioned_again(user, app):
     survey(user, SURVEY.read_text("utf-8").replace("25.09", "82.3"))
     user.press("The strength is right")
+    user.come_back(app)
     assert "The strength is right" not in user.text("#warnings, #error")
     user.type_cells(D9="128.3")
     assert "The strength is right" in user.text("#warnings, #error")
@@ -176,12 +180,13 @@ def test_a_table_is_pasted_and_reshaped_by_keyboard(user):
     assert_same_numbers(user.download("csv"), situcrete.assess(frame(SMALL.replace("B,34,\n", ""))))
 
 
-def test_a_survey_in_psi_is_shown_in_us_units_and_a_switch_keeps_what_was_typed(user):
+def test_a_survey_in_psi_is_shown_in_us_units_and_a_switch_keeps_what_was_typed(user, app):
     survey(user, SMALL.replace("MPa", "psi").replace("21", "3050").replace("33", "4790"))
     user.go("Results")
     assert "psi" in user.text(".answer strong") and "MPa" not in user.text(".controls .hint, #cells")
     user.enter(required="4000", core_size="4x8")
     user.enter(units="si")
+    user.come_back(app)
     assert user.page.input_value("#option-required") == "4000 psi" and "MPa" in user.text(".answer strong")
 
 

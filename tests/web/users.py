@@ -41,6 +41,19 @@ class User:
         self.page.goto(address)
         self.settle()
 
+    def come_back(self, app):
+        """To this screen on another day, when the app has been started afresh."""
+        app.restart()
+        self.page.reload()
+        self.settle()
+
+    def tab_to(self, selector):
+        for _ in range(100):
+            if self.page.evaluate("selector => document.activeElement.matches(selector)", selector):
+                return
+            self.page.keyboard.press("Tab")
+        raise AssertionError(f"Tab never reaches {selector}")
+
     def start(self, kind, name="Quay"):
         self.open("/")
         self.page.get_by_label(f"Name of the new {kind}").fill(name)

@@ -118,9 +118,9 @@ def start_project() -> ResponseReturnValue:
         project.name, project.folder, project.withdrawn = f"Copy of {project.name}", "", []
     else:
         kind = kinds.KINDS.get(form["kind"]) or abort(404)
-        project = starting.new_project(
-            store, form["kind"], form.get("name", "").strip() or f"New {kind.title.lower()}"
-        )
+        name = form.get("name", "").strip()
+        project = starting.new_project(store, form["kind"], name or f"New {kind.title.lower()}")
+        project.options["project"] = name  # for the heading of its reports
         words = "Started the project"
     return redirect(f"/p/{store.create(project, words)}", 303)
 
@@ -159,6 +159,8 @@ def change(key: str, part: str, screen: str) -> ResponseReturnValue:
         else:
             words = (actions.ACTIONS.get(do) or abort(404))(visit)
             store.change(seen, visit.project, words, seen.undo_to if "continues" in form else None)
+            if do == "set_firm" or form.get("place") in kinds.places_of(WHOLE):
+                letterhead.remember_firm(store, visit.project)
     except InputError as error:
         latest = _revision(key)
         shown = (

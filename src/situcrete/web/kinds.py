@@ -100,8 +100,8 @@ _ROLES = {
             Screen("readings", "Readings", "assess", template="readings", shares="survey", view="summary"),
             Screen("drill", "Where to drill", "plan", template="drill", shares="survey"),
             Screen("results", "Results", "assess", template="results", shares="survey"),
-            Screen("report", "Report", "assess", shares="survey", view="issued"),
-            Screen("equations", "Published equations", "equations"),
+            Screen("report", "Report", "assess", template="report", shares="survey", view="issued"),
+            Screen("equations", "Published equations", "equations", shares="survey"),
         ),
     ),
     "site": Role(
@@ -109,15 +109,21 @@ _ROLES = {
         "",
         (
             Screen("morning", "This morning", "maturity site", template="morning"),
-            Screen("register", "Register and folder", "maturity site", template="register"),
+            Screen("register", "Register, folder, weather", "maturity site", template="register"),
         ),
     ),
     "pour": Role(
         "Pour", "Pours", (Screen("note", "Note", "maturity estimate", template="pour", view="issued"),)
     ),
     "mix": Role("Mix", "Mixes", (Screen("curve", "Curve", "maturity calibrate", template="mix"),)),
-    "forecast": Role("Planned pour", "Planned pours", (Screen("plan", "Plan", "maturity plan"),)),
-    "batch": Role("Batch", "Batches", (Screen("moduli", "Moduli", "modulus"),)),
+    "forecast": Role(
+        "Planned pour", "Planned pours", (Screen("plan", "Plan", "maturity plan", template="plan"),)
+    ),
+    "batch": Role(
+        "Batch",
+        "Batches",
+        (Screen("moduli", "Moduli", "modulus"), Screen("equations", "Published equations", "equations")),
+    ),
     "specimens": Role(
         "Table",
         "Tables",

@@ -7,7 +7,8 @@ from situcrete.core.errors import InputError
 from situcrete.files.letterhead import Letterhead, open_letterhead
 from situcrete.files.saved import document_bytes
 from situcrete.web.calls import Workspace
-from situcrete.web.project import File, Project
+from situcrete.web.kinds import places_of
+from situcrete.web.project import WHOLE, Project
 from situcrete.web.store import Store
 
 USUAL_FIRM, FIRM_FILE = "usual firm", "firm.json"
@@ -20,7 +21,14 @@ def firm_of(workspace: Workspace, project: Project) -> Letterhead:
     return Letterhead()
 
 
-def keep_firm(store: Store, project: Project, firm: Letterhead) -> File:
-    file = store.keep(FIRM_FILE, document_bytes(replace(firm, photographs=()).document()))
-    project.whole.files["firm"] = [file]
-    return file
+def keep_firm(store: Store, project: Project, firm: Letterhead) -> None:
+    project.whole.files["firm"] = [
+        store.keep(FIRM_FILE, document_bytes(replace(firm, photographs=()).document()))
+    ]
+
+
+def remember_firm(store: Store, project: Project) -> None:
+    """Its details and its Word template, for the projects that are started from now on."""
+    store.remember(
+        USUAL_FIRM, [(name, vars(file)) for name in places_of(WHOLE) for file in project.whole.held(name)]
+    )

@@ -10,6 +10,7 @@ from situcrete.web.store import Store
 Lines = dict[str, dict[str, Any]]
 """By pour, as `site.morning_lines` gives them."""
 _STALE = timedelta(hours=12)  # so that yesterday's download is caught, and a logger on UTC is not
+_ROUTINE = {"reached", "not yet", "no log", "no target"}
 today = date.today
 _NEED_ATTENTION, _NEW, _WAITING, _DONE = "Needs you", "Reached since yesterday", "Waiting", "Reached earlier"
 
@@ -49,7 +50,8 @@ def morning_of(store: Store, key: str, project: Project, lines: Lines) -> Mornin
                 else _before(target["reached"], now - timedelta(days=1))
             )
             target["new"] = target["status"] == "reached" and not is_old
-            target["stale"] = target["status"] == "not yet" and _before(target["last_reading"], now - _STALE)
+            is_waiting = target["status"] == "not yet" or target["keep_covered"]
+            target["stale"] = is_waiting and _before(target["last_reading"], now - _STALE)
         sections[_heading(targets)][pour] = line | {"name": project.parts[pour].name, "targets": targets}
     store.remember(f"{key} {day}", sections)
     store.remember(f"{key} mornings", [day, *earlier])
@@ -62,8 +64,11 @@ def _before(time: str | None, moment: datetime) -> bool:
 
 def _heading(targets: list[dict[str, Any]]) -> str:
     statuses = {target["status"] for target in targets}
+    # A limit that was passed days ago matters for as long as the pour is kept covered.
+    if statuses - _ROUTINE or any(
+        target["stale"] or (target["over_limit"] and target["keep_covered"]) for target in targets
+    ):
+        return _NEED_ATTENTION
     if any(target["new"] for target in targets):
         return _NEW
-    if statuses - {"reached", "not yet", "no log", "no target"} or any(target["stale"] for target in targets):
-        return _NEED_ATTENTION
     return _DONE if statuses == {"reached"} else _WAITING

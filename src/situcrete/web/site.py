@@ -157,7 +157,9 @@ def _notices(
     own = [notice for notice in morning.notices if notice.where.row == _FIRST_ROW + place]
     # A question that several pours share is told under the first of them.
     if not own and pour.name not in morning.estimates:
-        own = [Notice("stopped", "question", morning.pours["reason"].iloc[place] or "It has no log yet.")]
+        own = [
+            Notice("stopped", "question", morning.pours["reason"].iloc[place] or "This pour has no log yet.")
+        ]
     return [
         replace(notice, where=Place(), answers=tuple(_own_answer(answer, pour) for answer in notice.answers))
         for notice in own

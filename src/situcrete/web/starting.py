@@ -30,8 +30,7 @@ def new_project(store: Store, kind: str, name: str) -> Project:
     project = Project(kind, name)
     if kind in KINDS:
         project.add(KINDS[kind].first, role_of(KINDS[kind].first).title)
-    if sha256 := store.recall(USUAL_FIRM):
-        project.whole.files["firm"] = [File(FIRM_FILE, sha256)]
+    project.whole.files = {place: [File(**file)] for place, file in store.recall(USUAL_FIRM, ())}
     return project
 
 
@@ -65,8 +64,8 @@ def take_over_jobs(workspace: Workspace) -> Iterator[str]:
     The jobs' own folders stay as they are.
     """
     store = workspace.store
-    if (firm := store.folder / FIRM_FILE).is_file() and not store.recall(USUAL_FIRM):
-        store.remember(USUAL_FIRM, store.keep(FIRM_FILE, read_bytes(firm)).sha256)
+    if (firm := store.folder / FIRM_FILE).is_file() and store.recall(USUAL_FIRM) is None:
+        store.remember(USUAL_FIRM, [("firm", vars(store.keep(FIRM_FILE, read_bytes(firm))))])
     for path in sorted(store.folder.glob(f"*/{_JOB_FILE}")):
         key = hashlib.sha256(path.parent.name.encode(errors="replace")).hexdigest()[:32]
         try:

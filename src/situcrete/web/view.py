@@ -113,8 +113,9 @@ class View:
     def offered(self, place: Input) -> dict[str, File]:
         """By their words, the files that the user has already which suit a place."""
         project, found = self.visit.project, dict[str, File]()
-        if self.visit.part.role == "pour" and place.name == "log":
-            return {log.name: log for pour in project.having("pour").values() for log in pour.held("log")}
+        if self.visit.part.role in ("pour", "forecast") and place.name in ("log", "weather"):
+            others = (part for part in project.parts.values() if part is not self.visit.part)
+            return {f"{part.name}: {file.name}": file for part in others for file in part.held(place.name)}
         for revision in self.store.latest() if place.kind == "saved" else ():
             other = revision.project()
             if revision.key == self.visit.revision.key or not (other.deleted or other.example):

@@ -9,30 +9,76 @@ from situcrete.core.settings import Option
 from situcrete.models.settings import MODEL_NAMES
 
 _FIELDS = {
-    "cast": "Casting time",
+    # Of several jobs
+    "basis": "Type of specimen",
     "column": "Read as",
-    "poisson": "Poisson's ratio",
-    "photo": "Photographs",
     "confirm": "Confirmed as real",
-    "required": "Required strength",
+    "decimal": "Decimal mark",
     "instrument": "Instruments on this job",
-    "test_date": "Date of test",
     "issue_date": "Date of issue",
-    "by": "Errors by",
+    "photo": "Photographs",
+    "required": "Required strength",
+    "test_date": "Date of test",
+    # Surveys
+    "aci_confidence": "Confidence for ACI 214.4R",
+    "aci_construction": "Construction, for ACI 214.4R",
+    "adopt": "Regions that share a value",
+    "anvil": "Anvil reading",
+    "anvil_nominal": "Nominal anvil reading",
+    "checker_appendix": "Appendix for a checker",
+    "cores": "Number of cores",
+    "eurocode": "Edition of Eurocode 2",
+    "exclude_core": "Excluded cores",
+    "fresh": "Start afresh",
+    "laboratory": "Cast specimens",
+    "lightweight": "Lightweight concrete",
+    "prior": "Prior from past jobs",
+    "region": "Columns that name a region",
+    "required_basis": "Specimen of the required strength",
+    "structure_age": "Age of the structure",
+    # Pours
+    "air": "Air temperature",
+    "cast": "Casting time",
+    "datum": "Datum temperature",
     "download": "Further downloads",
+    "forecast": "Coming concrete temperatures",
+    "function": "Maturity function",
     "log_cast": "Earlier pour's casting time",
+    "log_cover": "Earlier pour's cover",
+    "log_thickness": "Earlier pour's thickness",
+    "position": "Sensors' positions",
+    "temperature": "Concrete temperature",
+    "verification": "Field breaks",
+    "working": "Show the working",
+    # Moduli
+    "band": "Frequency band",
+    "fell_apart": "Mark of a specimen that fell apart",
+    "figures": "Records to draw",
+    "picker": "Picking method",
+    "poisson": "Poisson's ratio",
+    # Studies
+    "by": "Break the errors down by",
+    "edges": "Edges of the target's ranges",
+    "errors": "Errors to minimise",
+    "for_row": "Row to explain",
+    "grids": "Values to tune over",
+    "group": "Hold out together",
+    "name": "Equations to use",
+    "pair": "Pair of inputs",
+    "scheme": "How rows are split",
+    "start": "Starting values",
+    "without": "Try with and without",
 }
 _PLACES = {
     "survey table": "Readings",
     "batch table": "Specimens",
-    "core_results": "Core results",
-    "verification": "Field breaks",
+    "forecast log": "Earlier pours' logs",
+    "mix curve": "Saved curve",
     "pour log": "Logs",
     "mix log": "Specimens' log",
     "mix pours": "Finished pours",
-    "firm": "Firm's file",
+    "project firm": "Firm's details from a file",
 }
-_CAPITALS = {"aci": "ACI", "c": "C", "aic": "AIC"}
 _CHOICES = {
     "si": "SI: MPa, m/s, °C",
     "us": "US: psi, ft/s, °F",
@@ -51,9 +97,11 @@ _CHOICES = {
     "astm-c42": "ASTM C42",
     "dolce-masi": "Dolce and Masi",
     "en13791": "EN 13791:2019",
+    "standard en13791": "EN 13791 (Europe)",
     "aci": "ACI (United States)",
     "is": "IS (India)",
     "ntc": "NTC (Italy)",
+    "aic": "AIC",
     "en13791-8.1": "EN 13791:2019, 8.1: cores",
     "en13791-8.1-small": "EN 13791:2019, 8.1: small region",
     "en13791-8.2": "EN 13791:2019, 8.2: cores and indirect tests",
@@ -98,12 +146,11 @@ _BARE_EXAMPLE = re.compile(
 
 
 def label(name: str) -> str:
-    words = _FIELDS.get(name) or " ".join(_CAPITALS.get(word, word) for word in re.split("[_-]", name))
-    return words[:1].upper() + words[1:]
+    return _FIELDS.get(name) or _spelt_out(name)
 
 
 def place_label(role: str, place: str) -> str:
-    return _PLACES.get(f"{role} {place}") or _PLACES.get(place) or label(place)
+    return _PLACES.get(f"{role} {place}") or label(place)
 
 
 def choices(option: Option, typed: str) -> dict[str, str]:
@@ -115,14 +162,15 @@ def choices(option: Option, typed: str) -> dict[str, str]:
         given = filter(None, map(str.strip, typed.split(option.separator)))
         names += [choice for choice in given if choice.lower() not in map(str.lower, names)]
     return {
-        name: _CHOICES.get(f"{option.name} {name}") or _CHOICES.get(name) or label(name) for name in names
+        name: _CHOICES.get(f"{option.name} {name}") or _CHOICES.get(name) or _spelt_out(name)
+        for name in names
     }
 
 
 def hint(option: Option, show: Display) -> str:
     """A setting's help, with its numbers in the units that the user types."""
     if MODEL_NAMES in option.help:
-        return "With none ticked, the usual ones are used." if option.many else ""
+        return "Tick none to use the default." if option.many else ""
     text = option.help
     if show.unit(option.unit) != option.unit:
         text = _BARE_EXAMPLE.sub(lambda found: _converted(found[0], option.unit, show), text)
@@ -150,6 +198,10 @@ def day_and_time(stamp: str) -> str:
 def in_page_words(text: str) -> str:
     """A message, with each setting named as its field is."""
     return name_settings(text, lambda name: f"“{label(name)}”")
+
+
+def _spelt_out(name: str) -> str:
+    return re.sub("[_-]", " ", name).capitalize()
 
 
 def _converted(numbers: str, unit: str, show: Display) -> str:

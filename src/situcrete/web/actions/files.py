@@ -12,7 +12,7 @@ from situcrete.files.saved import document_bytes
 from situcrete.web import tables
 from situcrete.web.actions.parts import new_name
 from situcrete.web.kinds import PHOTO, places_of
-from situcrete.web.letterhead import USUAL_FIRM, firm_of, keep_firm
+from situcrete.web.letterhead import firm_of, keep_firm
 from situcrete.web.placing import place
 from situcrete.web.project import WHOLE, File
 from situcrete.web.store import Store
@@ -117,7 +117,7 @@ def set_firm(visit: Visit) -> str:
         firm = replace(firm, logo=open_logo(workspace.on_disk(logo)))
     if "no_logo" in form:
         firm = replace(firm, logo=None)
-    workspace.store.remember(USUAL_FIRM, keep_firm(workspace.store, visit.project, firm).sha256)
+    keep_firm(workspace.store, visit.project, firm)
     return "Changed the firm's details"
 
 

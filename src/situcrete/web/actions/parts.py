@@ -63,7 +63,7 @@ def drill(visit: Visit) -> str:
 def take_register(visit: Visit) -> str:
     site.take_register(visit.workspace, visit.project)
     visit.turn_to(visit.key)
-    return "Took the pours from the register"
+    return "Imported the pours from the register"
 
 
 def follow(visit: Visit) -> str:
