@@ -7,8 +7,9 @@ from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 
 from situcrete import InputError, compare_models, explain_model
-from situcrete.models import roster
+from situcrete.models.model.learners import BLENDS, LEARNERS
 from situcrete.models.settings import MODEL_NAMES
+from situcrete.models.titles import TITLES
 
 SCORES = ["model", "rmse", "mae", "mape", "r2"]
 
@@ -31,9 +32,9 @@ def test_every_model_runs_with_text_and_gaps(specimens):
     table = specimens.assign(curing=np.tile(["wet", "Dry", "dry", None], 30))
     table.loc[::7, "rebound"] = np.nan
     result = compare(table, None, splits=2, by="curing", edges=[20])
-    assert set(roster.MODELS) - set(result.ranking.model) == {"large_network"}
+    assert set(TITLES) - set(result.ranking.model) == {"large_network"}
     rmse = result.ranking.set_index("model").rmse
-    assert (rmse[list(set(roster.MODELS) - {"mean", "large_network"})] < 0.8 * rmse["mean"]).all()
+    assert (rmse[list(set(TITLES) - {"mean", "large_network"})] < 0.8 * rmse["mean"]).all()
     assert rmse.is_monotonic_increasing
     assert set(result.breakdown.range) == {"under 20 MPa", "from 20 MPa", "wet", "dry"}
     assert result.training_curve.training.iloc[-1] < result.training_curve.training.iloc[0]
@@ -99,7 +100,7 @@ def test_bad_options(specimens, options, cause):
 
 
 def test_the_help_names_every_model():
-    assert tuple(MODEL_NAMES.split(", ")) == roster.MODELS
+    assert tuple(MODEL_NAMES.split(", ")) == tuple(TITLES) == (*LEARNERS, *BLENDS)
 
 
 def test_without_the_boost_extra(specimens, monkeypatch):

@@ -10,19 +10,17 @@ import pytest
 from situcrete import InputError, compare_models, fit_equation, fit_model, predict
 from situcrete.core.progress import watching
 from situcrete.models.report.comparison import comparison_report
-from situcrete.models.roster import model_named
-from situcrete.models.settings import LearningSettings
-from situcrete.models.workers import run_all
+from situcrete.models.titles import model_named
 
 UNGUARDED_SCRIPT = """
 import multiprocessing, sys
 multiprocessing.set_start_method("spawn")
 sys.modules["xgboost"] = sys.modules["lightgbm"] = None
 import situcrete
-from situcrete.models import roster
+from situcrete.models.lineup import line_up
 found = situcrete.compare_models(sys.argv[1], target="strength", models="linear", splits=2, workers=2)
-models, notes = roster.default_models(found.specimens.sample)
-print(found.best, "ensemble" in models, notes[0].text)
+trial, notes = line_up(found.specimens, (), found.settings)
+print(found.best, "ensemble" in trial.models, notes[0].text)
 """
 
 
@@ -88,7 +86,7 @@ def test_a_lead_over_the_mean_that_may_be_chance_is_called_so():
     assert "may be chance" in found.notices[0].text and found.notices[0].severity == "warning"
 
 
-def test_cancelling_is_quiet():
+def test_cancelling_is_quiet(specimens):
     def cancel(label, done, total):
         if done:
             raise KeyboardInterrupt
@@ -96,7 +94,7 @@ def test_cancelling_is_quiet():
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         with pytest.raises(KeyboardInterrupt), watching(cancel):
-            run_all(abs, [(-1,)] * 50, "Working", LearningSettings(workers=2))
+            compare_models(specimens, target="strength", models="mean", scheme="splits", splits=50, workers=2)
         gc.collect()
     assert not [each for each in caught if "tasks" in str(each.message)]
 

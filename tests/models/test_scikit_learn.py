@@ -11,7 +11,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 import situcrete
 from situcrete import InputError, compare_models, estimator, fit_model
-from situcrete.models.roster import MODELS
+from situcrete.models.titles import TITLES
 
 
 @pytest.fixture
@@ -31,7 +31,7 @@ def test_scikit_learns_own_checks(name):
     check_estimator(estimator(name), on_skip=None)
 
 
-@pytest.mark.parametrize("name", [name for name in MODELS if name != "mean"])
+@pytest.mark.parametrize("name", [name for name in TITLES if name != "mean"])
 def test_every_model_learns_from_text_and_gaps(table, name):
     table.loc[0, "velocity"] = table.loc[1, "kind"] = np.nan
     inputs = table[["velocity", "kind"]].convert_dtypes()
@@ -88,7 +88,6 @@ def test_labels_reach_every_table_even_if_they_are_our_names(table, tmp_path):
         ([Ridge], "brackets"),
         ([3], "cannot hold 3"),
         ({"measured": Ridge()}, "is taken"),
-        ({"a": "linear", "b": "ols"}, "two labels"),
         ({"mine": Ridge(alpha=-1)}, '"mine" failed'),
     ],
 )

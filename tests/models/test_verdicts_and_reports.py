@@ -8,12 +8,10 @@ from matplotlib import colormaps
 from matplotlib.image import imread
 
 from situcrete import InputError, compare_models, explain_model, fit_equation, fit_model, predict
-from situcrete.models import roster
-from situcrete.models.comparison_tables import Scorer
-from situcrete.models.model.validation import Outcome
+from situcrete.models.model.validation import versus
 from situcrete.models.report.comparison import comparison_report
 from situcrete.models.report.explanation import explanation_report
-from situcrete.models.titles import TITLES
+from situcrete.models.titles import TITLES, model_named
 from situcrete.report.style import COLOUR_MAP
 
 
@@ -29,15 +27,9 @@ def block(report, title):
     ("errors", "verdict"),
     [([2.01, 1.99, 2.0], "tie"), ([2.0, 2.1, 40], "undecided"), ([3.0, 3.1, 3.2], "worse")],
 )
-def test_a_tie_needs_a_narrow_interval(specimens, errors, verdict):
-    read = compare(specimens, splits=1).specimens
+def test_a_tie_needs_a_narrow_interval(errors, verdict):
     rows = np.arange(120).reshape(3, 40)
-    scorer = Scorer(read, [(np.setdiff1d(rows, test), test) for test in rows])
-
-    def missing_by(sizes):
-        return [Outcome(read.sample.target[test] + size, 0) for test, size in zip(rows, sizes, strict=True)]
-
-    found = scorer.versus(missing_by(errors), missing_by([2, 2, 2]))
+    found = versus(np.array(errors), np.full(3, 2.0), [(np.setdiff1d(rows, test), test) for test in rows])
     reach = 4.3027 * np.std(errors, ddof=1) * np.sqrt(1 / 3 + 1 / 2)  # Student's t on two degrees
     assert found["verdict"] == verdict
     assert found["difference_upper"] == pytest.approx(np.mean(errors) - 2 + reach, rel=1e-4)
@@ -67,7 +59,7 @@ def test_subsets_name_the_other_inputs_and_us_reports_convert_squares(specimens)
 
 
 def test_a_model_may_be_asked_for_as_reports_name_it():
-    assert tuple(map(roster.model_named, TITLES.values())) == roster.MODELS
+    assert tuple(map(model_named, TITLES.values())) == tuple(TITLES)
 
 
 def test_explain_names_the_inputs_that_it_did_not_draw():

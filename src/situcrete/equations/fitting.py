@@ -68,9 +68,6 @@ class EquationFit(Fitted):
             "grouping": self.grouping,
         }
 
-    def document(self) -> Mapping[str, Any]:
-        return self.predictor().document()
-
 
 def run_fit_equation(table: TableInput, settings: EquationFitSettings) -> EquationFit:
     """Fit the equation, and hold out each group for its error."""

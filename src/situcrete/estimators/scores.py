@@ -1,7 +1,5 @@
 """Errors, how sure they are, and whether two models really differ."""
 
-from collections.abc import Iterable
-
 import numpy as np
 import pandas as pd
 from scipy.special import stdtr, stdtrit
@@ -28,13 +26,13 @@ def metric_units(unit: str) -> dict[str, str]:
     return {name + end: own for name, own in units.items() for end in ends} | others
 
 
-def bootstrap(measured: Floats, predictions: Iterable[Floats], groups: Ints, seed: int) -> pd.DataFrame:
+def bootstrap(measured: Floats, predictions: pd.DataFrame, groups: Ints, seed: int) -> pd.DataFrame:
     """Each metric's 95 % interval. Whole groups are resampled, since their rows err together.
 
     Parameters
     ----------
     predictions
-        Each model's predictions of `measured`. All models meet the same resamples.
+        A column of each model's predictions of `measured`. All models meet the same resamples.
 
     Returns
     -------
@@ -47,11 +45,14 @@ def bootstrap(measured: Floats, predictions: Iterable[Floats], groups: Ints, see
     count = codes.max() + 1
     drawn = random.multinomial(count, np.full(count, 1 / count), _RESAMPLES).astype(float)
     rows = []
-    for predicted in predictions:
-        sums = np.column_stack([np.bincount(codes, term) for term in _terms(measured, predicted).T])
-        lower, upper = pd.DataFrame(_metrics((drawn @ sums).T)).quantile([0.025, 0.975]).to_numpy()
-        rows.append([*lower, *upper])
-    return pd.DataFrame(rows, columns=[f"{name}_{end}" for end in ("lower", "upper") for name in METRICS])
+    for model, predicted in predictions.items():
+        sums = np.column_stack(
+            [np.bincount(codes, term) for term in _terms(measured, predicted.to_numpy()).T]
+        )
+        resampled = pd.DataFrame(_metrics((drawn @ sums).T))
+        lower, upper = resampled.quantile(0.025), resampled.quantile(0.975)
+        rows.append({"model": model, **lower.add_suffix("_lower"), **upper.add_suffix("_upper")})
+    return pd.DataFrame(rows)
 
 
 def corrected_test(differences: Floats, test_share: float) -> tuple[float, float, float]:

@@ -57,7 +57,7 @@ def compare_models(
     >>> compare_models(pd.DataFrame(table), target="strength", models=["mean", "power_law"]).best
     'power_law'
     """
-    if models is not None:
+    if models is not None:  # otherwise a reopened workbook keeps its own
         options["models"] = models
     return COMPARE.call(table, target=target, **options)
 
@@ -80,8 +80,8 @@ def estimator(name: str = "ensemble") -> ConcreteRegressor:
     >>> estimator("linear").fit([[20], [30], [40]], [15, 30, 45]).predict([[36]]).round(1).tolist()
     [39.0]
     """
+    from situcrete.models.lineup import installed_model
     from situcrete.models.regressor import ConcreteRegressor
-    from situcrete.models.roster import installed_model
 
     return ConcreteRegressor(installed_model(name))
 

@@ -1,170 +1,94 @@
-"""The tables of a comparison, from each model's outcomes."""
+"""The tables of a comparison. Each takes a validation whose models stand in order, the best first."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from situcrete.core.arrays import Floats, Ints
+from situcrete.core.arrays import Floats
 from situcrete.core.display import Display
 from situcrete.core.units import convert
-from situcrete.estimators.scores import bootstrap, corrected_test, score, wilcoxon_p
-from situcrete.models.model.splits import Split
+from situcrete.estimators.scores import METRICS, bootstrap
 from situcrete.models.model.training import describe_parts
-from situcrete.models.model.validation import Outcome, Outcomes, pooled
+from situcrete.models.model.validation import Validation, versus
 from situcrete.models.read.specimens import Specimens
+from situcrete.models.settings import CompareSettings
 
 _MOST_CATEGORIES = 12
-TIE_MARGIN = 0.05
-"""Two models tie when their RMSEs are shown to differ by less than this share."""
 
 
-@dataclass(frozen=True, eq=False)
-class Scorer:
-    """Scores predictions against the held-out rows of these splits."""
-
-    specimens: Specimens
-    splits: Sequence[Split]
-
-    @cached_property
-    def rows(self) -> Ints:
-        """The rows that were predicted, split after split. A row may come more than once."""
-        return np.concatenate([test for _, test in self.splits])
-
-    @cached_property
-    def measured(self) -> Floats:
-        return self.specimens.sample.target[self.rows]
-
-    def scores(self, outcomes: Sequence[Outcome]) -> dict[str, float]:
-        training = float(np.sqrt(np.mean([outcome.training_mse for outcome in outcomes])))
-        return score(self.measured, pooled(outcomes)) | {"training_rmse": training}
-
-    def split_rmse(self, outcomes: Sequence[Outcome]) -> Floats:
-        target, pairs = self.specimens.sample.target, zip(outcomes, self.splits, strict=True)
-        return np.sqrt([np.mean((outcome.predicted - target[test]) ** 2) for outcome, (_, test) in pairs])
-
-    def versus(self, first: Sequence[Outcome], second: Sequence[Outcome]) -> dict[str, Any]:
-        """Both tests of the RMSE by split, and whether `first` is better, worse, tied or undecided."""
-        ours, theirs = self.split_rmse(first), self.split_rmse(second)
-        differences = np.where(np.isclose(ours, theirs, rtol=1e-9, atol=0), 0, ours - theirs)
-        share = float(np.mean([len(test) / len(train) for train, test in self.splits]))
-        p, lower, upper = corrected_test(differences, share)
-        verdicts = {
-            "untested": np.isnan(lower),
-            "worse": lower > 0,
-            "better": upper < 0,
-            "tie": max(-lower, upper) <= TIE_MARGIN * theirs.mean(),
-            "undecided": True,
-        }
-        return {
-            "wilcoxon_p": wilcoxon_p(differences),
-            "corrected_p": p,
-            "verdict": next(verdict for verdict, holds in verdicts.items() if holds),
-            "difference_lower": lower,
-            "difference_upper": upper,
-        }
-
-    def ranking(self, outcomes: Outcomes) -> pd.DataFrame:
-        records = [
-            {
-                "model": model,
-                **self.scores(by_split),
-                "seconds": np.mean([outcome.seconds for outcome in by_split]),
-            }
-            for model, by_split in outcomes.items()
-        ]
-        return pd.DataFrame(records).sort_values("rmse", kind="stable", ignore_index=True)
-
-    def tests(self, outcomes: Outcomes) -> pd.DataFrame:
-        """Each model against the first."""
-        best, *others = outcomes
-        records = [{"model": model, **self.versus(outcomes[model], outcomes[best])} for model in others]
-        columns = ["model", "wilcoxon_p", "corrected_p", "verdict", "difference_lower", "difference_upper"]
-        return pd.DataFrame(records, columns=columns)
-
-    def intervals(self, outcomes: Outcomes, seed: int) -> pd.DataFrame:
-        groups = self.specimens.sample.groups[self.rows]
-        table = bootstrap(self.measured, map(pooled, outcomes.values()), groups, seed)
-        table.insert(0, "model", list(outcomes))
-        return table
-
-    def by_split(self, outcomes: Outcomes) -> pd.DataFrame:
-        target = self.specimens.sample.target
-        return pd.DataFrame(
-            {"model": model, "split": number, "rows": len(test)}
-            | score(target[test], outcome.predicted)
-            | {"chosen": describe_parts(outcome.parts)}
-            for model, by_split in outcomes.items()
-            for number, (outcome, (_, test)) in enumerate(zip(by_split, self.splits, strict=True), start=1)
-        )
-
-    def predictions(self, outcomes: Outcomes) -> pd.DataFrame:
-        """For each row that was held out, each model's mean prediction over the splits that held it out."""
-        count = len(self.specimens.sample)
-        times = np.bincount(self.rows, minlength=count)
-        means = {
-            model: np.bincount(self.rows, pooled(by_split), count) / times.clip(min=1)
-            for model, by_split in outcomes.items()
-        }
-        table = self.specimens.row_table(times_held_out=times, **means)
-        return table[table.times_held_out > 0].reset_index(drop=True)
-
-    def breakdown(
-        self, outcomes: Outcomes, by: str | None, edges: Sequence[float], show: Display
-    ) -> pd.DataFrame:
-        """Scores by range of the target, and by the values or ranges of the column `by`."""
-        specimens, target = self.specimens, self.specimens.target
-        cuts = convert(np.array(edges), target.written, target.unit)
-        parts = {target.name: _ranges(pd.Series(specimens.sample.target), cuts, target.unit, show)}
-        if by:
-            column = specimens.sheet.describe(by)
-            values = specimens.sheet.read(by, column)[specimens.positions]
-            many = column.numeric and values.nunique() > _MOST_CATEGORIES
-            parts[column.name] = (
-                _ranges(values, np.array([]), column.unit, show)
-                if many
-                else _values(values, column.unit, show)
-            )
-        predicted = {model: pooled(by_split) for model, by_split in outcomes.items()}
-        records = [
-            {"model": model, "by": name, "range": label, "rows": len(np.unique(self.rows[inside]))}
-            | score(self.measured[inside], predicted[model][inside])
-            for model in outcomes
-            for name, categories in parts.items()
-            for code, label in enumerate(categories.categories)
-            if (inside := categories.codes[self.rows] == code).any()
-        ]
-        return pd.DataFrame(records)
+def tests(validation: Validation) -> pd.DataFrame:
+    """Each model against the best."""
+    rmse = {model: validation.split_rmse(model) for model in validation.predicted.columns}
+    best, *_ = rmse.values()
+    return pd.DataFrame(
+        {"model": model, **versus(own, best, validation.splits)} for model, own in rmse.items()
+    )[1:].reset_index(drop=True)
 
 
-def timing(outcomes: Outcomes) -> pd.DataFrame:
+def intervals(validation: Validation) -> pd.DataFrame:
+    """The 95 % interval of each model's scores."""
+    rows = validation.trial.sample.take(validation.predicted.index.to_numpy())
+    return bootstrap(rows.target, validation.predicted, rows.groups, validation.trial.seed)
+
+
+def by_split(validation: Validation) -> pd.DataFrame:
+    """Each model's scores on each split, with the parameters that were chosen there."""
+    table = validation.by_split.set_index("model").loc[validation.predicted.columns]
+    chosen = table.parts.map(describe_parts)
+    return table[["split", "rows", *METRICS]].assign(chosen=chosen).reset_index(names="model")
+
+
+def timing(validation: Validation) -> pd.DataFrame:
     """The mean seconds of search, per split, after each number of candidates."""
-    records = []
-    for model, by_split in outcomes.items():
-        if elapsed := [outcome.elapsed for outcome in by_split if len(outcome.elapsed) > 1]:
-            records += [(model, count, seconds) for count, seconds in enumerate(np.mean(elapsed, axis=0), 1)]
+    records = [
+        (model, count, seconds)
+        for model, elapsed in validation.by_split.groupby("model").elapsed
+        if len(elapsed.iloc[0]) > 1
+        for count, seconds in enumerate(np.mean(elapsed.tolist(), axis=0), start=1)
+    ]
     return pd.DataFrame(records, columns=["model", "candidates", "seconds"])
 
 
-def statistics(specimens: Specimens) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Descriptive statistics of the numeric columns, and Spearman's correlation between them."""
-    sample, target = specimens.sample, specimens.target
-    numbers = sample.inputs.select_dtypes("number").assign(**{target.name: sample.target})
-    units = {column.name: column.unit for column in (*specimens.columns.values(), target)}
+def predictions(validation: Validation, specimens: Specimens) -> pd.DataFrame:
+    """For each row that was held out, each model's mean prediction over the splits that held it out."""
+    by_row = validation.predicted.groupby(level=0)
+    return specimens.row_table(by_row.size().to_frame("times_held_out").join(by_row.mean()))
+
+
+def breakdown(validation: Validation, specimens: Specimens, settings: CompareSettings) -> pd.DataFrame:
+    """Scores by range of the target, and by the values or ranges of the column `by`."""
+    sheet, target, show = specimens.sheet, specimens.target, settings.show
+    edges = convert(np.array(settings.edges), target.written, target.unit)
+    classes = {target.name: _ranges(pd.Series(specimens.sample.target), target.unit, show, edges)}
+    if settings.by:
+        column = sheet.describe(header := sheet.find(settings.by))
+        values = sheet.read(header, column)[specimens.positions]
+        many = column.numeric and values.nunique() > _MOST_CATEGORIES
+        classes[column.name] = (_ranges if many else _values)(values, column.unit, show)
+    predicted = validation.predicted
+    table = pd.concat(
+        validation.scores(rows).assign(by=name, range=label, rows=rows.index.nunique())
+        for name, labels in classes.items()
+        for label, rows in predicted.groupby(labels[predicted.index.to_numpy()], observed=True)
+    )
+    # Each part is indexed by the models' rank.
+    return table.sort_index(kind="stable", ignore_index=True)[["model", "by", "range", "rows", *METRICS]]
+
+
+def statistics(specimens: Specimens) -> pd.DataFrame:
+    """Descriptive statistics of the numeric columns."""
+    numbers = specimens.numbers()
     described = numbers.agg(["count", "min", "max", "mean", "std", "median"]).T.astype({"count": int})
     described["iqr"] = numbers.quantile(0.75) - numbers.quantile(0.25)
-    described.insert(0, "unit", [units[str(name)] for name in numbers])
-    spearman = numbers.corr("spearman").rename_axis("correlation of").reset_index()
-    return described.rename_axis("column").reset_index(), spearman
+    described.insert(0, "unit", numbers.columns.map(specimens.unit_of))
+    return described.reset_index(names="column")
 
 
-def _ranges(values: pd.Series, cuts: Floats, unit: str, show: Display) -> pd.Categorical:
+def _ranges(values: pd.Series, unit: str, show: Display, edges: Floats | tuple[()] = ()) -> pd.Categorical:
+    """Each value's range, between these edges or else in thirds."""
     thirds = [float(f"{cut:.3g}") for cut in show.values(values, unit).quantile([1 / 3, 2 / 3])]
-    edges = np.unique(cuts if len(cuts) else convert(np.array(thirds), show.unit(unit), unit))
+    edges = np.unique(edges if len(edges) else convert(np.array(thirds), show.unit(unit), unit))
     shown = show.values(edges, unit)
     names = [f"under {shown[0]:g}", *(f"{low:g} to {high:g}" for low, high in pairwise(shown))]
     labels = [f"{name} {show.unit(unit)}".strip() for name in (*names, f"from {shown[-1]:g}")]
@@ -174,9 +98,9 @@ def _ranges(values: pd.Series, cuts: Floats, unit: str, show: Display) -> pd.Cat
 
 
 def _values(values: pd.Series, unit: str, show: Display) -> pd.Categorical:
-    def label(value: Any) -> str:
-        return (
+    """Each value as a class of its own."""
+    return pd.Categorical(values).rename_categories(
+        lambda value: (
             value if isinstance(value, str) else f"{show.values(value, unit):.10g} {show.unit(unit)}".strip()
         )
-
-    return pd.Categorical(values).rename_categories(label)
+    )

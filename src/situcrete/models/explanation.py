@@ -12,19 +12,19 @@ from threadpoolctl import threadpool_limits
 
 from situcrete.core.arrays import Ints
 from situcrete.core.errors import InputError
+from situcrete.core.glossary import key
 from situcrete.core.progress import track
-from situcrete.estimators.scores import metric_units, no_better_than_constant
-from situcrete.models import roster
+from situcrete.estimators.scores import metric_units, no_better_than_constant, score
 from situcrete.models.lineup import line_up
 from situcrete.models.model import dependence
 from situcrete.models.model.importance import connection_weights, permutation_importance, shuffle_fold
 from situcrete.models.model.shapley import shapley_values
-from situcrete.models.model.splits import folds
-from situcrete.models.model.training import Trainer
+from situcrete.models.model.training import Trainer, folds
 from situcrete.models.model.validation import Trial
 from situcrete.models.read.specimens import Specimens, read_specimens
 from situcrete.models.settings import ExplainSettings
-from situcrete.models.workers import run_all
+from situcrete.models.titles import BY_SPELLING
+from situcrete.models.workers import run_splits
 from situcrete.result import Result
 from situcrete.tables.table import TableInput
 
@@ -35,12 +35,24 @@ _SHAPLEY_VALUES = 1000  # by default as many rows are explained as give this man
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Explanation(Result):
-    """Every table but `connection_weights` has a `model` column, in the order asked for.
+    """What some models rely on. Every table but `connection_weights` has a `model` column.
 
-    importance: the rise in held-out RMSE when an input is shuffled, largest first, and its mean_shapley.
-    shapley: row, input, its value or category, and its contribution. With `baseline`, a row's contributions
-    add up to `predicted`.
-    for_row: the row whose contributions the report shows.
+    Attributes
+    ----------
+    importance
+        The rise in held-out RMSE when an input is shuffled, largest first, and its mean Shapley value.
+    shapley
+        Each input's contribution to each explained row. With `baseline`, a row's add up to `predicted`.
+    connection_weights
+        Each numeric input's summed weight through a network; empty where `dependence` contradicts its sign.
+    dependence, joint_dependence
+        The mean prediction as one input is moved, and as two are.
+    interactions
+        Friedman's H for pairs of the five most important inputs.
+    scores
+        Errors on held-out groups.
+    for_row
+        The row whose contributions the report shows.
     """
 
     importance: pd.DataFrame
@@ -75,19 +87,22 @@ def run_explanation(table: TableInput, settings: ExplainSettings) -> Explanation
     if settings.pair and (len(pair) != 2 or not all(is_numeric_dtype(inputs[name]) for name in pair)):
         raise InputError("`pair` takes two different numeric inputs", 'Write it as "density,velocity"')
     explained = _rows_to_explain(specimens, settings)
-    lineup = line_up(specimens, roster.rejoined(settings.model) or ["ensemble"], settings)
-    trial = lineup.trial
-    roster.refuse_idle_tuning(settings, [*trial.models, "network"])  # for the connection weights
-    trainer = trial.trainer(settings.seed)
+    # A title such as "Support vectors, radial" is one model, though its comma has parted it.
+    title = ", ".join(settings.model)
+    asked = [title] if settings.model[1:] and key(title) in BY_SPELLING else settings.model or ["ensemble"]
+    trial, caveats = line_up(specimens, asked, settings, also_trained=["network"])
+    trainer = trial.trainer()
     with threadpool_limits(1):
-        by_model = [
-            _explain(specimens, replace(trial, models=[model]), trainer, explained, pair, settings)
-            for model in trial.models
-        ]
+        by_model = {
+            label: _explain(specimens, trial, trainer, name, explained, pair, settings)
+            for label, name in trial.models.items()
+        }
         weights = connection_weights(trainer)
     tables: dict[str, Any] = {
-        name: lineup.labelled(pd.concat([found[name] for found in by_model], ignore_index=True))
-        for name in by_model[0]
+        name: pd.concat(
+            [found[name].assign(model=label) for label, found in by_model.items()], ignore_index=True
+        )
+        for name in next(iter(by_model.values()))
     }
     curves = tables["dependence"]
     for place, name in enumerate(weights.input):
@@ -97,7 +112,7 @@ def run_explanation(table: TableInput, settings: ExplainSettings) -> Explanation
     return Explanation(
         settings=replace(settings, model=tuple(map(str, settings.model))),  # without the user's estimators
         sources=(specimens.sheet.table,),
-        notices=(*no_better_than_constant(tables["scores"].r2[0]), *specimens.notices, *lineup.notices),
+        notices=(*no_better_than_constant(tables["scores"].r2[0]), *specimens.notices, *caveats),
         connection_weights=weights,
         specimens=specimens,
         for_row=int(specimens.rows[explained[0]]),
@@ -121,15 +136,18 @@ def _explain(
     specimens: Specimens,
     trial: Trial,
     trainer: Trainer,
+    model: str,
     explained: Ints,
     pair: list[str],
     settings: ExplainSettings,
 ) -> dict[str, pd.DataFrame]:
-    """The tables of the trial's one model. `trainer` has all the rows."""
-    (model,), inputs, seed = trial.models, trial.sample.inputs, settings.seed
-    tasks = [(trial, split, seed) for split in folds(trial.sample.groups, settings.folds, seed)]
-    found = run_all(shuffle_fold, tasks, "Shuffling each input", settings, light=trial.is_quick)
-    importance, scores = permutation_importance(found, list(inputs.columns))
+    """One model's tables. `trainer` has all the rows."""
+    sample, inputs, seed = trial.sample, trial.sample.inputs, trial.seed
+    splits, alone = folds(sample.groups, settings.folds, seed), replace(trial, models={model: model})
+    shuffled = run_splits(shuffle_fold, alone, splits, "Shuffling each input", settings)
+    importance = permutation_importance(shuffled, inputs.columns)
+    measured = np.concatenate([sample.target[test] for _, test in splits])
+    scores = score(measured, np.concatenate([fold.predicted for fold in shuffled]))
     predict = partial(trainer.predict, trainer.choose(model))
     background = inputs.sample(min(len(inputs), BACKGROUND_ROWS), random_state=seed)
     rows = inputs.iloc[explained]
@@ -142,7 +160,7 @@ def _explain(
         shapley.append(pd.DataFrame({**cells, "contribution": contributions[name], **totals}))
     pairs = dependence.interactions(predict, background, list(importance.input[:_INTERACTING_INPUTS]))
     mapped = pair or dependence.strongest_pair(pairs, inputs)
-    tables = {
+    return {
         "importance": importance.assign(mean_shapley=importance.input.map(contributions.abs().mean())),
         "shapley": pd.concat(shapley).sort_values("row", kind="stable"),
         "dependence": pd.concat(curves),
@@ -150,4 +168,3 @@ def _explain(
         "interactions": pairs,
         "scores": pd.DataFrame([{"model": model, **scores}]),
     }
-    return {name: table.assign(model=model) for name, table in tables.items()}

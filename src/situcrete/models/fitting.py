@@ -2,20 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
 
-import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from situcrete.core.errors import InputError
 from situcrete.estimators.conformal import margins
 from situcrete.estimators.scores import metric_units, no_better_than_constant
-from situcrete.models import roster
-from situcrete.models.comparison_tables import Scorer
 from situcrete.models.lineup import line_up
-from situcrete.models.model.splits import folds
-from situcrete.models.model.validation import pooled
+from situcrete.models.model.training import folds
 from situcrete.models.predictor import NO_INTERVAL, Fitted
 from situcrete.models.read.specimens import Specimens, read_specimens
 from situcrete.models.saved import Model, error_scale
@@ -27,7 +22,17 @@ from situcrete.tables.table import TableInput
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Fit(Fitted):
-    """predictions: each row as predicted while its group was held out. ranges: what training covered."""
+    """A model fitted to all rows, to `save` or to `predict` with.
+
+    Attributes
+    ----------
+    scores
+        Its errors on held-out groups, in the target's unit.
+    predictions
+        Each row as predicted while its group was held out.
+    ranges
+        The values and categories that training covered.
+    """
 
     scores: pd.DataFrame
     predictions: pd.DataFrame
@@ -42,28 +47,22 @@ class Fit(Fitted):
     def predictor(self) -> Model:
         return self.model
 
-    def document(self) -> Mapping[str, Any]:
-        return self.model.document()
-
 
 def run_fit(table: TableInput, settings: FitSettings) -> Fit:
     """Measure the model's error by grouped folds, and then fit it to all rows."""
     specimens = read_specimens(table, settings)
-    lineup = line_up(specimens, [settings.model], settings)
-    name, *others = lineup.trial.models
+    trial, caveats = line_up(specimens, [settings.model], settings)
+    name, *others = trial.models
     if others:
-        raise InputError("`model` takes one equation", f"Choose from: {', '.join(lineup.trial.models)}")
+        raise InputError("`model` takes one equation", f"Choose from: {', '.join(trial.models)}")
     if name in CATALOGUE:  # new rows then need only the equation's own inputs
-        specimens = specimens.with_inputs([column for ((column, _),) in lineup.trial.grids[name].values()])
-    sample = specimens.sample
-    trial = replace(lineup.trial, sample=sample)
-    roster.refuse_idle_tuning(settings, [name])
-    scorer = Scorer(specimens, folds(sample.groups, settings.folds, settings.seed))
-    (outcomes,) = validate([trial], scorer.splits, "Measuring the error", settings)
-    held_out = pooled(outcomes[name])[np.argsort(scorer.rows)]
-    errors = error_scale(sample.target, sample.target) - error_scale(held_out, sample.target)
+        specimens = specimens.with_inputs([column for ((column, _),) in trial.grids[name].values()])
+    trial = replace(trial, sample=(sample := specimens.sample))
+    found = validate(trial, folds(sample.groups, settings.folds, trial.seed), "Measuring the error", settings)
+    held_out, scores = found.predicted[name].sort_index(), found.summary()
+    errors = error_scale(sample.target, sample.target) - error_scale(held_out.to_numpy(), sample.target)
     with threadpool_limits(1):
-        parts = trial.trainer(settings.seed).choose(name)
+        parts = trial.trainer().choose(name)
     model = Model(
         name=name,
         target=specimens.target,
@@ -74,18 +73,17 @@ def run_fit(table: TableInput, settings: FitSettings) -> Fit:
         seed=settings.seed,
         sample=sample,
     )
-    scores = scorer.scores(outcomes[name])
     return Fit(
         settings=settings,
         sources=(specimens.sheet.table,),
         notices=(
-            *no_better_than_constant(scores["r2"]),
+            *no_better_than_constant(scores.r2[0]),
             *specimens.notices,
-            *lineup.notices,
+            *caveats,
             *([] if model.margins else [NO_INTERVAL]),
         ),
-        predictions=specimens.row_table(held_out=held_out),
-        scores=pd.DataFrame([{"model": name, **scores}]),
+        predictions=specimens.row_table(held_out.to_frame("held_out")),
+        scores=scores,
         ranges=model.ranges(),
         model=model,
         specimens=specimens,

@@ -1,6 +1,6 @@
 """What `predict` needs of a fitted model or a fitted equation."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -38,6 +38,10 @@ class Predictor:
         """column, unit, low, high and categories: what was fitted, for each input and then the target."""
         raise NotImplementedError
 
+    def document(self) -> Mapping[str, Any]:
+        """Its file, as plain data."""
+        raise NotImplementedError
+
     def ages(self) -> list[str]:
         """The inputs whose fitted values show them to be ages."""
         return []
@@ -54,6 +58,9 @@ class Fitted(Result):
     def predictor(self) -> Predictor:
         """What was fitted."""
         raise NotImplementedError
+
+    def document(self) -> Mapping[str, Any]:
+        return self.predictor().document()
 
     def predict(self, table: TableInput, **options: Any) -> Any:
         """The `Prediction` that `situcrete.predict(table, self)` gives, with the same options."""

@@ -1,6 +1,7 @@
 """Any of our models as a scikit-learn regressor."""
 
 from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -19,15 +20,18 @@ from threadpoolctl import threadpool_limits
 
 from situcrete.core.arrays import Floats
 from situcrete.core.errors import InputError
-from situcrete.models import roster
+from situcrete.models.grids import grids_of
+from situcrete.models.lineup import installed_model
 from situcrete.models.model.training import Trainer
 from situcrete.models.read.grouping import replicate_grouping
 from situcrete.models.sample import sorted_sample
 from situcrete.models.settings import LearningSettings
+from situcrete.models.titles import TITLES
 
 _TEXT_KINDS = ("string", "categorical", "mixed", "mixed-integer")
 
 
+@dataclass(eq=False, repr=False)
 class ConcreteRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     """Encodes its inputs, tunes itself by grouped folds and fits, as `fit_model` does.
 
@@ -46,41 +50,32 @@ class ConcreteRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         Each learner, with its chosen parameters and its weight.
     """
 
-    def __init__(
-        self,
-        model: str = "ensemble",
-        *,
-        grids: str | Sequence[str] = (),
-        hidden_layers: Sequence[int] = (10,),
-        activation: str = "tanh",
-        random_state: int | None = 0,
-    ) -> None:
-        self.model = model
-        self.grids = grids
-        self.hidden_layers = hidden_layers
-        self.activation = activation
-        self.random_state = random_state
+    model: str = "ensemble"
+    _: KW_ONLY
+    grids: str | Sequence[str] = ()
+    hidden_layers: Sequence[int] = (10,)
+    activation: str = "tanh"
+    random_state: int | None = 0
 
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         """Tuning holds out each of `groups` whole. Without them, it does so for each recipe that it finds."""
-        name = roster.installed_model(self.model)
-        if name not in roster.MODELS:
+        name = installed_model(self.model)
+        if name not in TITLES:
             raise InputError(f"{name} is a published equation, which learns nothing", "Use `fit_model`")
         options = {option: getattr(self, option) for option in ("grids", "hidden_layers", "activation")}
         settings = LearningSettings.of(options | {"seed": self.random_state})
-        roster.refuse_idle_tuning(settings, [name])
         target = pd.Series(validate_data(self, y=y, y_numeric=True), dtype=float)
-        self._text = _text_places(X)
+        columns = X.items() if isinstance(X, pd.DataFrame) else ()
+        self._text = [place for place, (_, cells) in enumerate(columns) if infer_dtype(cells) in _TEXT_KINDS]
         inputs = self._inputs(X, reset=True)
         check_consistent_length(inputs, target, groups)
         if name == "power_law" and target.min() <= 0:
             raise InputError("A power law needs a positive target", "Choose another model")
-        if groups is None:
-            labels = replicate_grouping(inputs, target).labels
-        else:
-            labels = pd.Series(column_or_1d(groups))
+        labels = (
+            replicate_grouping(inputs, target).labels if groups is None else pd.Series(column_or_1d(groups))
+        )
         sample, _ = sorted_sample(inputs, target, labels)
-        self._trainer = Trainer(sample, roster.grids_of(settings), settings.seed)
+        self._trainer = Trainer(sample, grids_of(settings, [name]), settings.seed)
         with threadpool_limits(1):
             self.parts_ = self._trainer.choose(name)
             self._trainer.predict(self.parts_, inputs[:1])  # fits each part now
@@ -95,18 +90,14 @@ class ConcreteRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         """The rows, checked, under the names that they had in `fit`."""
         checks = {"ensure_all_finite": "allow-nan", "ensure_min_samples": 2 if reset else 1}
         if self._text:
-            table = pd.DataFrame(X).astype(object)
-            cells = validate_data(
-                self, table.where(table.notna(), np.nan), reset=reset, dtype=object, **checks
-            )
-            inputs = pd.DataFrame(cells)
-            for place, column in inputs.items():
-                if place in self._text:
-                    inputs[place] = column.map(str, na_action="ignore").astype(object)
-                else:
-                    inputs[place] = check_array(column, ensure_2d=False, dtype=float, **checks)
-        else:
-            inputs = pd.DataFrame(validate_data(self, X, reset=reset, dtype=float, **checks))
+            X = pd.DataFrame(X).astype(object).where(pd.notna, np.nan)
+        kind = object if self._text else float
+        inputs = pd.DataFrame(validate_data(self, X, reset=reset, dtype=kind, **checks))
+        for place, column in inputs.items():
+            if place in self._text:
+                inputs[place] = column.map(str, na_action="ignore").astype(object)
+            else:
+                inputs[place] = check_array(column, ensure_2d=False, dtype=float, **checks)
         names = getattr(self, "feature_names_in_", [f"x{place}" for place in inputs])
         return inputs.set_axis(list(names), axis=1)
 
@@ -116,11 +107,3 @@ class ConcreteRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         tags.target_tags.positive_only = self.model == "power_law"
         tags.regressor_tags.poor_score = self.model == "mean"
         return tags
-
-
-def _text_places(X: Any) -> list[int]:
-    """Which of a DataFrame's columns hold text or categories."""
-    if not isinstance(X, pd.DataFrame):
-        return []
-    kinds = (infer_dtype(column) for _, column in X.items())
-    return [place for place, kind in enumerate(kinds) if kind in _TEXT_KINDS]

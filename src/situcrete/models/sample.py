@@ -21,7 +21,8 @@ class Sample:
     def __len__(self) -> int:
         return len(self.target)
 
-    def take(self, rows: Ints) -> "Sample":
+    def take(self, rows: Ints | slice) -> "Sample":
+        """The chosen rows."""
         return Sample(self.inputs.iloc[rows], self.target[rows], self.groups[rows])
 
 

@@ -1,10 +1,11 @@
-"""Running independent pieces of work: here, on every core, or on a Dask cluster."""
+"""Running a trial's splits: here, on every core, or on a Dask cluster."""
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
+import pandas as pd
 from joblib import Parallel, cpu_count, delayed, parallel_config
 from threadpoolctl import threadpool_limits
 
@@ -12,57 +13,50 @@ from situcrete.core.errors import InputError
 from situcrete.core.extras import require
 from situcrete.core.progress import track
 from situcrete.core.settings import refuse_given
-from situcrete.models.model.splits import Split
-from situcrete.models.model.validation import Outcomes, Trial, run_split
+from situcrete.models.model.training import Split
+from situcrete.models.model.validation import Trial, Validation, run_split
 from situcrete.models.settings import LearningSettings
+from situcrete.standards.published.catalogue import CATALOGUE
 
-Done = TypeVar("Done")
+Work = Callable[[Trial, Split], Any]
 
 _CONNECTION_SECONDS = 10
+# For these, starting more processes would take longer than the work.
+_QUICK_MODELS = {"mean", "linear", "power_law", "ridge", "knn", "svr_linear", *CATALOGUE}
 
 
-def validate(
-    trials: Sequence[Trial], splits: Sequence[Split], label: str, settings: LearningSettings
-) -> list[Outcomes]:
-    """For each trial, its models' outcomes on every split."""
-    tasks = [(trial, split, settings.seed) for trial in trials for split in splits]
-    light = all(trial.is_quick for trial in trials)
-    done = run_all(run_split, tasks, label, settings, light=light)
-    batches = (done[start : start + len(splits)] for start in range(0, len(done), len(splits)))
-    return [{model: [by_model[model] for by_model in batch] for model in batch[0]} for batch in batches]
+def validate(trial: Trial, splits: Sequence[Split], label: str, settings: LearningSettings) -> Validation:
+    """Train the trial's models on each split, and predict the rows that it holds out."""
+    predicted, records = zip(*run_splits(run_split, trial, splits, label, settings), strict=True)
+    by_split = [table.assign(split=number) for number, table in enumerate(records, start=1)]
+    return Validation(trial, splits, pd.concat(predicted), pd.concat(by_split, ignore_index=True))
 
 
-def run_all(
-    work: Callable[..., Done],
-    tasks: Sequence[tuple[Any, ...]],
-    label: str,
-    settings: LearningSettings,
-    *,
-    light: bool = False,
-) -> list[Done]:
-    """Call `work` on each task's arguments, in order. `light` work is not worth starting processes for."""
+def run_splits(
+    work: Work, trial: Trial, splits: Sequence[Split], label: str, settings: LearningSettings
+) -> list[Any]:
+    """What `work` gives for each split, in order. `label` is shown with the progress."""
+    task = partial(_on_one_thread, work, trial)
     if settings.scheduler:
         refuse_given(settings, ["workers"], "the scheduler has its own workers")
-        return _on_cluster(work, tasks, label, settings.scheduler)
-    workers = settings.workers or (1 if light else cpu_count())
+        return _on_cluster(task, splits, label, settings.scheduler)
+    workers = settings.workers or (1 if _QUICK_MODELS.issuperset(trial.models.values()) else cpu_count())
     with parallel_config("loky", n_jobs=workers, max_nbytes=None, inner_max_num_threads=1):
-        outcomes = Parallel(return_as="generator")(delayed(_on_one_thread)(work, *task) for task in tasks)
+        outcomes = Parallel(return_as="generator")(map(delayed(task), splits))
         try:
-            return list(track(outcomes, label, len(tasks)))
+            return list(track(outcomes, label, len(splits)))
         except BaseException as error:
             outcomes.throw(error)  # joblib stops its workers; merely abandoned, it would also warn
             raise
 
 
-def _on_one_thread(work: Callable[..., Done], *arguments: Any) -> Done:
+def _on_one_thread(work: Work, trial: Trial, split: Split) -> Any:
     """Cores are not oversubscribed, and sums do not depend on how many there are."""
     with threadpool_limits(1):
-        return work(*arguments)
+        return work(trial, split)
 
 
-def _on_cluster(
-    work: Callable[..., Done], tasks: Sequence[tuple[Any, ...]], label: str, address: str
-) -> list[Done]:
+def _on_cluster(task: partial[Any], splits: Sequence[Split], label: str, address: str) -> list[Any]:
     """Straight to Dask: joblib's backend keeps the work here if the cluster has only one thread."""
     distributed = require("distributed", "dask")
     with ExitStack() as stack:
@@ -72,5 +66,5 @@ def _on_cluster(
         except (OSError, ValueError) as error:
             cause = f'No Dask scheduler with a worker answers at "{address}"'
             raise InputError(cause, "Give the address that `dask scheduler` prints") from error
-        futures = [client.submit(partial(_on_one_thread, work, *task), pure=False) for task in tasks]
-        return list(track((future.result() for future in futures), label, len(tasks)))
+        futures = client.map(task, splits, pure=False)
+        return list(track((future.result() for future in futures), label, len(splits)))

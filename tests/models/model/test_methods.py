@@ -94,9 +94,11 @@ def test_scores_agree_with_scikit_learn():
 
 
 def test_copies_of_rows_do_not_narrow_the_interval():
-    once = bootstrap(Y, [Y + X[:, 2]], np.arange(60), 0)
-    copied = bootstrap(np.tile(Y, 5), [np.tile(Y + X[:, 2], 5)], np.tile(np.arange(60), 5), 0)
-    assert copied.to_numpy() == pytest.approx(once.to_numpy())
+    once = bootstrap(Y, pd.DataFrame({"a": Y + X[:, 2]}), np.arange(60), 0)
+    copied = bootstrap(
+        np.tile(Y, 5), pd.DataFrame({"a": np.tile(Y + X[:, 2], 5)}), np.tile(np.arange(60), 5), 0
+    )
+    pd.testing.assert_frame_equal(copied, once)
 
 
 def test_corrected_test_by_hand_and_ties():

@@ -4,7 +4,7 @@ import pytest
 
 from situcrete import InputError, fit_model
 from situcrete.models import columns as names
-from situcrete.models.model.splits import choose_splits
+from situcrete.models.model.validation import choose_splits
 from situcrete.models.read.specimens import read_specimens
 from situcrete.models.settings import LearningSettings
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from situcrete.core.arrays import Floats
+from situcrete.core.arrays import Floats, root_mean_square
 
 Predict = Callable[[pd.DataFrame], Floats]
 
@@ -17,12 +17,8 @@ _CURVE_POINTS, _MAP_POINTS = 15, 10
 
 def partial_dependence(predict: Predict, background: pd.DataFrame, points: pd.DataFrame) -> Floats:
     """For each point, the mean prediction over `background` with the point's columns set to its values."""
-    codes = points.groupby(list(points), dropna=False, sort=False).ngroup().to_numpy()
-    distinct = points.iloc[np.unique(codes, return_index=True)[1]]
-    every = background.iloc[np.tile(np.arange(len(background)), len(distinct))].reset_index(drop=True)
-    for name in distinct:
-        every[name] = distinct[name].repeat(len(background)).reset_index(drop=True)
-    return np.asarray(predict(every).reshape(len(distinct), -1).mean(axis=1)[codes])
+    every = points.merge(background.drop(columns=points.columns), how="cross")[background.columns]
+    return np.asarray(predict(every).reshape(len(points), -1).mean(axis=1))
 
 
 def grid(values: pd.Series, count: int) -> pd.Series:
@@ -48,9 +44,7 @@ def interactions(predict: Predict, sample: pd.DataFrame, names: Sequence[str]) -
     records = []
     for first, second in combinations(names, 2):
         together = centred(first, second)
-        joint, whole = (
-            np.sqrt(np.mean(effect**2)) for effect in (together - alone[first] - alone[second], together)
-        )
+        joint, whole = root_mean_square(together - alone[first] - alone[second]), root_mean_square(together)
         records.append((first, second, joint / whole if whole > 1e-12 else 0.0, joint))
     table = pd.DataFrame(records, columns=["first", "second", "h", "strength"])
     return table.sort_values("strength", ascending=False, kind="stable", ignore_index=True)

@@ -37,11 +37,22 @@ _STRIDE = 2
 
 @dataclass(frozen=True)
 class Learner:
-    """fit: gives an estimator from rows, parameters and a seed. Parameters are plain data.
+    """One kind of model. Its parameters are plain data, so that they can be saved.
 
-    settle: finds further parameters from the rows, for one candidate of the grid.
-    shared, sweep: a parameter whose values share their work, and the function that predicts for each.
-    tuning: parameters that replace the chosen ones inside the inner folds, to save time.
+    Attributes
+    ----------
+    fit
+        Gives a fitted estimator from rows, parameters and a seed.
+    grid
+        The values of each parameter to tune over.
+    scale
+        How its inputs and target are encoded.
+    settle
+        Finds further parameters from the rows, for one candidate of the grid.
+    shared, sweep
+        A parameter whose values share their work, and the function that predicts for all of them at once.
+    tuning
+        Parameters that replace the chosen ones inside the inner folds, to save time.
     """
 
     fit: Callable[[EncodedRows, Parameters, int], Any]
@@ -87,9 +98,10 @@ def _sweep_costs(
     return [machine.fit(inner, rows.y).predict(outer) for machine in machines]
 
 
-def make_network(chosen: Parameters, seed: int) -> NetworkRegressor:
-    """An untrained network with these parameters."""
-    return NetworkRegressor(
+def fit_network(rows: EncodedRows, chosen: Parameters, seed: int) -> NetworkRegressor:
+    """A network with these parameters, trained on the rows."""
+    rows = rows.at_most(NETWORK_ROWS, seed)
+    network = NetworkRegressor(
         chosen["hidden_layers"],
         activation=chosen["activation"],
         penalty=chosen["penalty"],
@@ -97,11 +109,7 @@ def make_network(chosen: Parameters, seed: int) -> NetworkRegressor:
         tol=chosen.get("tolerance", 1e-4),
         random_state=seed,
     )
-
-
-def _network(rows: EncodedRows, chosen: Parameters, seed: int) -> Any:
-    rows = rows.at_most(NETWORK_ROWS, seed)
-    return make_network(chosen, seed).fit(rows.x, rows.y)
+    return network.fit(rows.x, rows.y)
 
 
 def _forest(rows: EncodedRows, chosen: Parameters, seed: int, splitter: str = "best") -> Any:
@@ -252,8 +260,8 @@ LEARNERS: Mapping[str, Learner] = {
     "knn": Learner(_knn, {"weights": ["uniform", "distance"], "neighbours": [3, 9, 27]}),
     "svr_linear": Learner(_linear_svr, {"C": [0.01, 0.3]}),
     "svr": Learner(_svr, {"gamma": [0.03, 0.15, 0.6], "C": [0.5, 3.0, 20.0]}, shared="C", sweep=_sweep_costs),
-    "network": Learner(_network, _NETWORK, tuning={"tolerance": 3e-3}),
-    "large_network": Learner(_network, _UNRESTRAINED, "plain"),
+    "network": Learner(fit_network, _NETWORK, tuning={"tolerance": 3e-3}),
+    "large_network": Learner(fit_network, _UNRESTRAINED, "plain"),
     "random_forest": Learner(_forest, _FOREST, tuning={"trees": 25}),
     "extra_trees": Learner(_extra_trees, _FOREST, tuning={"trees": 25}),
     "trend_trees": Learner(_trend_trees, {"penalty": [3.0], **_FOREST, "trees": [60]}, tuning={"trees": 20}),
@@ -261,16 +269,10 @@ LEARNERS: Mapping[str, Learner] = {
         _boosting, {"depth": [4], **_STAGES}, shared="trees", sweep=_staged(_boosting_stages)
     ),
     "xgboost": Learner(
-        _xgboost,
-        {"depth": [2, 4], **_STAGES},
-        shared="trees",
-        sweep=_staged(_xgboost_stages),
+        _xgboost, {"depth": [2, 4], **_STAGES}, shared="trees", sweep=_staged(_xgboost_stages)
     ),
     "lightgbm": Learner(
-        _lightgbm,
-        {"leaves": [4, 12], **_STAGES},
-        shared="trees",
-        sweep=_staged(_lightgbm_stages),
+        _lightgbm, {"leaves": [4, 12], **_STAGES}, shared="trees", sweep=_staged(_lightgbm_stages)
     ),
     "gaussian_process": Learner(_gaussian_process, {"learn": ["within", "between"]}, settle=_kernel),
 }

@@ -6,7 +6,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
 from typing import Any
@@ -16,19 +16,28 @@ import pandas as pd
 from scipy.optimize import nnls
 from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.model_selection import GroupKFold
 
 from situcrete.core.arrays import Floats, Ints
 from situcrete.models.model.encoding import EncodedRows, Encoder, Scale
 from situcrete.models.model.learners import BLENDS, LEARNERS, Grid, Learner, Parameters
 from situcrete.models.model.own import OwnModel, PublishedModel
-from situcrete.models.model.splits import Split, folds
 from situcrete.models.sample import Sample
 from situcrete.standards.published.catalogue import CATALOGUE
+
+Split = tuple[Ints, Ints]
+"""The rows to train on, and the rows held out."""
 
 INNER_FOLDS = 3
 # Once the inner folds have held out this many rows or groups, they tell candidates apart well enough.
 _ENOUGH_ROWS, _ENOUGH_GROUPS = 1700, 200
 _LEAST_WEIGHT = 0.01
+
+
+def folds(groups: Ints, count: int, seed: int) -> list[Split]:
+    """Up to `count` folds, in which each group is held out once."""
+    splitter = GroupKFold(min(count, len(np.unique(groups))), shuffle=True, random_state=seed)
+    return list(splitter.split(groups, groups=groups))
 
 
 @dataclass(frozen=True)
@@ -53,10 +62,10 @@ def describe_parts(parts: Sequence[Part]) -> str:
 
 @dataclass(frozen=True)
 class Search:
-    """The best parameters, their predictions in the inner folds, and the seconds after each candidate."""
+    """The best parameters, their errors in the inner folds, and the seconds after each candidate."""
 
     parameters: Parameters
-    inner: Floats
+    errors: Floats
     elapsed: Sequence[float]
 
 
@@ -70,20 +79,23 @@ class _FittedLearner:
             return self.encoder.decode(self.estimator.predict(self.encoder.encode(inputs)))
 
 
+@dataclass
 class Trainer:
     """Chooses and fits models on one sample, keeping each encoding, search and fit for the next model.
 
     `own` holds the user's estimators, by name.
     """
 
-    def __init__(
-        self, sample: Sample, grids: Mapping[str, Grid], seed: int, own: Mapping[str, OwnModel] | None = None
-    ) -> None:
-        self.sample, self.grids, self.seed, self.own = sample, grids, seed, own or {}
+    sample: Sample
+    grids: Mapping[str, Grid]
+    seed: int
+    own: Mapping[str, OwnModel] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
         self.searches: dict[str, Search] = {}
         self.seconds: dict[str, float] = defaultdict(float)
         self._encodings: dict[Scale, tuple[Encoder, EncodedRows]] = {}
-        self._fitted: dict[str, _FittedLearner | OwnModel | PublishedModel] = {}
+        self._fitted: dict[str, Any] = {}
 
     def choose(self, model: str) -> list[Part]:
         """Tune a model by grouped folds inside the sample."""
@@ -102,7 +114,7 @@ class Trainer:
         start = time.thread_time()
         if part.learner not in self._fitted:
             self._fitted[part.learner] = self._fit(part)
-        predicted = self._fitted[part.learner].predict(inputs)
+        predicted: Floats = self._fitted[part.learner].predict(inputs)
         self.seconds[part.learner] += time.thread_time() - start
         return predicted
 
@@ -113,7 +125,7 @@ class Trainer:
             self._encodings[scale] = encoder, encoder.rows(self.sample)
         return self._encodings[scale]
 
-    def _fit(self, part: Part) -> _FittedLearner | OwnModel | PublishedModel:
+    def _fit(self, part: Part) -> Any:
         if part.learner in self.own:
             return self.own[part.learner].fit(self.sample)
         if part.learner in CATALOGUE:
@@ -134,22 +146,22 @@ class Trainer:
         return usable[: math.ceil(INNER_FOLDS * share_needed)]
 
     @cached_property
-    def _tested(self) -> Ints:
-        return np.concatenate([test for _, test in self._folds])
+    def _tested_target(self) -> Floats:
+        return np.concatenate([self.sample.target[test] for _, test in self._folds])
 
     def _search(self, name: str) -> Search:
         if name not in self.searches:
             learner, start = LEARNERS[name], time.thread_time()
             encoder, rows = self.encoding(learner.scale)
-            candidates, predictions, elapsed = [], [], []
             with _quietly():
-                for candidate, inner in self._trials(learner, self.grids[name], rows):
-                    candidates.append(candidate)
-                    predictions.append(encoder.decode(inner))
-                    elapsed.append(time.thread_time() - start)
-            errors = np.square(np.array(predictions) - self.sample.target[self._tested]).mean(axis=1)
-            best = int(errors.argmin())
-            self.searches[name] = Search(candidates[best], predictions[best], elapsed)
+                tried = [
+                    (candidate, encoder.decode(inner), time.thread_time() - start)
+                    for candidate, inner in self._trials(learner, self.grids[name], rows)
+                ]
+            candidates, predictions, elapsed = zip(*tried, strict=True)
+            errors = np.array(predictions) - self._tested_target
+            best = np.square(errors).mean(axis=1).argmin()
+            self.searches[name] = Search(candidates[best], errors[best], elapsed)
             self.seconds[name] += elapsed[-1]
         return self.searches[name]
 
@@ -173,9 +185,7 @@ class Trainer:
 
     def _blend(self, members: Sequence[str]) -> list[Part]:
         searches = [self._search(name) for name in members]
-        errors = (
-            np.column_stack([search.inner for search in searches]) - self.sample.target[self._tested, None]
-        )
+        errors = np.column_stack([search.errors for search in searches])
         weights = blend_weights(errors, len(np.unique(self.sample.groups)))
         parts = zip(members, searches, weights.tolist(), strict=True)
         return [Part(name, search.parameters, weight) for name, search, weight in parts if weight]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from situcrete.core.arrays import Floats, Ints
+from situcrete.core.arrays import Ints
 from situcrete.core.notices import Answer, Notice, Severity
 from situcrete.models.read import leakage
 from situcrete.models.read.columns import Column, Sheet, unused_columns
@@ -41,8 +41,12 @@ class Specimens:
         return self.columns[header].name
 
     def unit_of(self, name: str) -> str:
-        """An input's unit."""
-        return next(column.unit for column in self.columns.values() if column.name == name)
+        """The unit of an input, or of the target."""
+        return next(column.unit for column in (*self.columns.values(), self.target) if column.name == name)
+
+    def numbers(self) -> pd.DataFrame:
+        """The numeric inputs, and then the target."""
+        return self.sample.inputs.select_dtypes("number").assign(**{self.target.name: self.sample.target})
 
     def with_inputs(self, names: list[str]) -> "Specimens":
         """The same rows, with only these inputs."""
@@ -50,14 +54,12 @@ class Specimens:
         inputs = self.sample.inputs[[column.name for column in columns.values()]]
         return replace(self, columns=columns, sample=replace(self.sample, inputs=inputs))
 
-    def row_table(self, **columns: Floats | Ints) -> pd.DataFrame:
-        """Each row's number, group and measured target beside `columns`, in the file's order."""
-        rows = {
-            "row": self.rows,
-            "group": self.grouping.labels[self.positions],
-            "measured": self.sample.target,
-        }
-        return pd.DataFrame(rows | columns).sort_index(ignore_index=True)
+    def row_table(self, results: pd.DataFrame) -> pd.DataFrame:
+        """Results, indexed by place in the sample, beside each row's number, group and measured target."""
+        groups = self.grouping.labels[self.positions].to_numpy()
+        rows = pd.DataFrame({"row": self.rows, "group": groups, "measured": self.sample.target})
+        in_file_order = rows.iloc[self.positions.argsort()]
+        return in_file_order.join(results, how="inner").reset_index(drop=True)
 
 
 def read_specimens(table: TableInput, settings: LearningSettings) -> Specimens:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from situcrete.core.wording import counted
 from situcrete.models.comparison import Comparison
-from situcrete.models.comparison_tables import TIE_MARGIN
+from situcrete.models.model.validation import TIE_MARGIN
 from situcrete.models.report.common import (
     MEASURES,
     agreement_figures,
