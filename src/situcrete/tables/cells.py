@@ -65,7 +65,7 @@ class Cells:
     """Index it with positions or a mask to keep some rows."""
 
     values: _Values
-    codes: Ints
+    codes: NDArray[np.int32]
 
     @classmethod
     def of(cls, cells: Iterable[Any]) -> "Cells":
@@ -75,7 +75,7 @@ class Cells:
         text, kind, with_point, with_comma, unit = map(
             np.fromiter, said, (object, np.intp, float, float, object)
         )
-        return cls(_Values(raw, text, kind, with_point, with_comma, unit), codes)
+        return cls(_Values(raw, text, kind, with_point, with_comma, unit), codes.astype(np.int32))
 
     @classmethod
     def columns_of(cls, cells: NDArray[Any], all_text: bool) -> list["Cells"]:

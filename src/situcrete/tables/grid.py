@@ -2,7 +2,6 @@
 
 import csv
 import hashlib
-import io
 import os
 import re
 import sys
@@ -28,7 +27,7 @@ from situcrete.files.workbook import OpenFile, Rows, Workbook, check_size
 from situcrete.tables.cells import DATE, NUMBER, Cells
 
 _TRIAL_ROWS, _TRIAL_CHARACTERS = 100, 200_000
-_LONG = 100_000  # rows, past which memory matters more than time
+_LONG = 500_000  # cells, past which memory matters more than time
 _IBUTTON_HEADER = ["Date/Time", "Unit", "Value"]
 
 
@@ -168,12 +167,14 @@ def _may_head(row: list[str], is_reading: Bools) -> bool:
 def _split(text: str, separator: str, name: str = "") -> Iterator[list[str]]:
     """With the file's `name`, an unclosed quotation mark is refused: it would swallow the rows after it."""
     text = text.replace("\r\n", "\n").replace("\r", "\n") + "\n"
-    lines = io.StringIO(re.sub(r"(?<! ) +\n", "\n", text) if " \n" in text else text)
+    text = re.sub(r"(?<! ) +\n", "\n", text) if " \n" in text else text
+    lines = (line[0] for line in re.finditer(r".*\n", text))  # StringIO would take four bytes a character
     count = 0
     try:
         for row in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=bool(name)):
             count += 1
-            yield list(map(sys.intern, row)) if count > _LONG else row  # a long log repeats few readings
+            # A long log repeats few readings.
+            yield list(map(sys.intern, row)) if count * len(row) > _LONG else row
     except csv.Error as error:
         if name:
             mend = "Look for a stray quotation mark in that row"

@@ -47,8 +47,8 @@ def unread_columns(table: Table, at: pd.DataFrame) -> list[Notice]:
     sizes = [notice for notice in notices if _offers(notice, "core diameter", "core length")]
     # A diameter and a length cannot be tried one at a time.
     together = len(sizes) > 1 and not {"core_diameter", "core_length", "core_ratio"} & set(table.frame)
-    # Where most locations have no result, nothing can be worked out to try a reading against.
-    unread_test = at[_RESULTS].isna().all(axis="columns").mean() > 0.5
+    # A location with no result at all was most likely tested, under a header that is not known.
+    unread_test = at[_RESULTS].isna().all(axis="columns").any()
     for place, notice in enumerate(notices):
         if (together and notice in sizes) or (unread_test and _offers(notice, *TESTS)):
             notices[place] = replace(notice, severity="question")
