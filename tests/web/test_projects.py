@@ -311,7 +311,7 @@ def test_a_pour_may_have_any_name_and_nothing_else_yet(form_user):
     assert form_user.get(form_user.root).html.count("<article") == 7 and not form_user.error
 
 
-def test_an_edited_workbook_keeps_its_merged_cells_and_other_sheets(form_user, app):
+def test_an_edited_workbook_keeps_its_merged_and_hidden_cells_and_other_sheets(form_user, app):
     book = openpyxl.Workbook()
     for row in (
         ["location", "rebound", "core strength (MPa)"],
@@ -323,6 +323,8 @@ def test_an_edited_workbook_keeps_its_merged_cells_and_other_sheets(form_user, a
         book.active.append(row)
     for merged in ("A2:A3", "C2:C3"):
         book.active.merge_cells(merged)
+    book.active["D1"], book.active["D4"] = "old result (MPa)", 60
+    book.active.column_dimensions["D"].hidden = book.active.row_dimensions[5].hidden = True
     book.create_sheet("Notes")["A1"] = "Dry and cold"
     book.save(stream := io.BytesIO())
     form_user.post("/assess", table=("quay.xlsx", stream.getvalue()))
@@ -334,4 +336,5 @@ def test_an_edited_workbook_keeps_its_merged_cells_and_other_sheets(form_user, a
     (file,) = app.project().all_files()
     edited = openpyxl.load_workbook(io.BytesIO(app.store.read(file.sha256)))
     assert set(map(str, edited.active.merged_cells)) == {"A3:A4", "C3:C4"} and edited.active["C3"].value == 21
+    assert edited.active.column_dimensions["D"].hidden and edited.active.row_dimensions[6].hidden
     assert edited["Notes"]["A1"].value == "Dry and cold"

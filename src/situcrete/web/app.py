@@ -158,6 +158,8 @@ def change(key: str, part: str, screen: str) -> ResponseReturnValue:
             issue(visit, form["person"].strip())
         else:
             words = (actions.ACTIONS.get(do) or abort(404))(visit)
+            if visit.key == part != WHOLE:
+                words = f"{visit.part.name}: {words}"
             store.change(seen, visit.project, words, seen.undo_to if "continues" in form else None)
             if do == "set_firm" or form.get("place") in kinds.places_of(WHOLE):
                 letterhead.remember_firm(store, visit.project)

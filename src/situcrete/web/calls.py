@@ -27,7 +27,7 @@ from situcrete.web.kinds import PHOTO, RECORDS, Screen
 from situcrete.web.project import File, Part, Project
 from situcrete.web.store import Store
 from situcrete.web.tasks import Tasks
-from situcrete.web.warming import WARM_UP
+from situcrete.web.warming import await_warm_up
 
 _EDITS_LISTED = 200
 ABOUT_A_TABLE = (*STATEMENTS, "sheet", "second_sheet", "encoding")
@@ -112,7 +112,7 @@ class Workspace:
         return Upload(path)
 
     def _execute(self, call: Call) -> Result:
-        WARM_UP.give_way()
+        await_warm_up()
         folder = Path(tempfile.mkdtemp(dir=self.scratch))
         try:
             result = call.job.execute(self._unpack(call, folder), call.options)

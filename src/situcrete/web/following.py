@@ -39,7 +39,6 @@ def take_in(store: Store, revision: Revision) -> None:
     with _LOOKING:
         project, topic, names = revision.project(), f"{revision.key} followed", []
         seen = set(store.recall(topic, ()))
-        before = len(seen)
         for path in tables_in(project.folder):
             found = path.stat()
             pours = site.pours_naming(project, path.name)
@@ -50,7 +49,7 @@ def take_in(store: Store, revision: Revision) -> None:
                     _add(store, project, key, file)
                 seen |= visits.keys()
                 names.append(path.name)
-        if len(seen) > before:
+        if names:
             store.change(revision, project, f"Took in {listed(names)} from the followed folder")
             store.remember(topic, sorted(seen))
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from situcrete.core.errors import InputError
 from situcrete.core.notices import Answer
+from situcrete.core.wording import folded
 from situcrete.files.saved import build_document, document
 
 FORMAT, FORMAT_VERSION = "project", 1
@@ -103,10 +104,7 @@ class Project:
 
     def named(self, role: str, name: str) -> str:
         """The key of the part with this name, whatever its capitals and spaces; or else ""."""
-        spelt = name.casefold().split()
-        return next(
-            (key for key, part in self.having(role).items() if part.name.casefold().split() == spelt), ""
-        )
+        return next((key for key, part in self.having(role).items() if folded(part.name) == folded(name)), "")
 
     def all_files(self) -> Iterator[File]:
         for part in self.parts.values():

@@ -17,7 +17,7 @@ from situcrete.web.app import create_app
 from situcrete.web.calls import Workspace
 from situcrete.web.following import keep_following
 from situcrete.web.store import Store
-from situcrete.web.warming import WARM_UP
+from situcrete.web.warming import WARM_UP, await_warm_up
 
 LOOPBACK = "127.0.0.1"
 
@@ -29,13 +29,16 @@ def serving(port: int, folder: Path | None = None) -> Iterator[tuple[str, Callab
     The projects are kept in `folder`, or else in the user's own. With no `port`, it takes the last one
     again if that is free, so that a tab which was left open goes on working.
     """
-    store, stopped = (
-        Store((folder or user_data_path("situcrete", appauthor=False)).absolute()),
-        threading.Event(),
-    )
-    with _listen(port, store.recall("port", 0)) as listener, _scratch(folder) as scratch:
-        workspace, port = Workspace(store, scratch), listener.getsockname()[1]
-        store.remember("port", port)
+    folder = folder and folder.absolute()
+    store, stopped = Store(folder or user_data_path("situcrete", appauthor=False)), threading.Event()
+    listener = _listen(port, store.recall("port", 0))
+    port = listener.getsockname()[1]
+    store.remember("port", port)
+    # Files are unpacked there for the jobs, and the libraries' temporary files go there too.
+    scratch = tempfile.TemporaryDirectory(prefix=".situcrete-", dir=folder, ignore_cleanup_errors=True)
+    tempfile.tempdir = scratch.name
+    with listener, scratch:
+        workspace = Workspace(store, Path(scratch.name))
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a report's figures queue by design
         # Waitress lets a little more through, so that the usual refusal is the page's own.
         server = create_server(
@@ -48,26 +51,9 @@ def serving(port: int, folder: Path | None = None) -> Iterator[tuple[str, Callab
         finally:
             stopped.set()
             # Python can abort at exit if a thread is still inside a compiled library.
-            WARM_UP.give_way()
+            await_warm_up()
             workspace.tasks.stop(patience=3)
-
-
-@contextmanager
-def _scratch(folder: Path | None) -> Iterator[Path]:
-    """Where files are unpacked for the jobs, and the libraries' temporary files too."""
-    try:
-        scratch = tempfile.TemporaryDirectory(
-            prefix=".situcrete-", dir=folder and folder.absolute(), ignore_cleanup_errors=True
-        )
-    except OSError as error:
-        cause = f"The folder cannot be written to ({error.strerror})"
-        raise InputError(cause, "Choose another", file=str(folder or tempfile.gettempdir())) from error
-    usual, tempfile.tempdir = tempfile.tempdir, scratch.name
-    try:
-        with scratch:
-            yield Path(scratch.name)
-    finally:
-        tempfile.tempdir = usual
+            tempfile.tempdir = None
 
 
 def _listen(port: int, last_port: int) -> socket.socket:

@@ -6,19 +6,21 @@ The user's own file is never altered: each change makes a new file, and the earl
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from itertools import chain, pairwise, zip_longest
+from itertools import pairwise, zip_longest
 from pathlib import PurePath
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from situcrete.core.cells import cell_text
 from situcrete.core.errors import InputError
 from situcrete.core.settings import Settings
 from situcrete.jobs.job import Input
 from situcrete.report.sheets import Book
+from situcrete.report.sheets import Sheet as Written
 from situcrete.tables import grid, layout
 from situcrete.tables.body import View
 from situcrete.tables.headers import column_letters
@@ -27,6 +29,7 @@ from situcrete.tables.suggest import suggest
 from situcrete.web.calls import Workspace
 from situcrete.web.project import File
 
+Rows = Iterable[Iterable[Any]]
 MOST_ADDED = 5000
 _MERGED = "↑"  # stands in a cell that is merged with the one above
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?")  # "007" is a name
@@ -37,6 +40,10 @@ class Sheet:
 
     Attributes
     ----------
+    rows
+        Its cells, as an array of objects.
+    hidden
+        The rows, and then the columns, that the workbook hides.
     part
         Where the table stands on it. None if no table is found, or if the table is on another sheet.
     columns
@@ -56,8 +63,7 @@ class Sheet:
         self.name = next(
             own for own in (name, *(part.sheet for part in self.layout.parts), *sheets) if own in sheets
         )
-        self.rows = _rows(sheets[self.name])
-        self.hidden = [self.rows[row] for row in sheets[self.name].hidden_rows]
+        self.rows, self.hidden = _as_typed(sheets[self.name])
         self.part = next((part for part in self.layout.parts if part.sheet == self.name), None)
         self.columns = {at: layout.Column(self.text(0, at)) for at in range(self.width)}
         if self.part:
@@ -67,7 +73,7 @@ class Sheet:
 
     @property
     def width(self) -> int:
-        return max(map(len, self.rows), default=0)
+        return int(self.rows.shape[1])
 
     @property
     def runs_across(self) -> bool:
@@ -79,8 +85,7 @@ class Sheet:
         return self.width if self.runs_across else len(self.rows)
 
     def text(self, row: int, column: int) -> str:
-        there = row < len(self.rows) and column < len(self.rows[row])
-        return cell_text(self.rows[row][column]) if there else ""
+        return cell_text(self.rows[row, column]) if row < len(self.rows) and column < self.width else ""
 
     def header_of(self, usual: str) -> str:
         """The sheet's own header for the quantity that we head so, as its layout has it."""
@@ -96,11 +101,11 @@ class Sheet:
         if not (0 <= row < len(self.rows) + MOST_ADDED and 0 <= column < MOST_ADDED):
             raise InputError("That cell is too far from the table")
         if (text := text.strip()) != (before := self.text(row, column)):
-            self.rows += [[] for _ in range(row + 1 - len(self.rows))]
-            self.rows[row] += [""] * (column + 1 - len(self.rows[row]))
-            self.rows[row][column] = (
-                float(text) if _PLAIN_NUMBER.fullmatch(text) and not self.grid.separator else text
-            )
+            if row >= len(self.rows) or column >= self.width:
+                more = [(0, max(0, row + 1 - len(self.rows))), (0, max(0, column + 1 - self.width))]
+                self.rows = np.pad(self.rows, more, constant_values="")
+            is_number = _PLAIN_NUMBER.fullmatch(text) and not self.grid.separator
+            self.rows[row, column] = float(text) if is_number else text
             self.file.edits.setdefault(f"{column_letters(column + 1)}{row + 1}", before)
 
     def put_under(self, entry: int, header: str, text: str) -> None:
@@ -122,19 +127,17 @@ class Sheet:
     def reshape(self, change: str, row: int, column: int) -> str:
         """Make a change such as "insert row" or "delete column" at this cell, and say so in words."""
         verb, noun = change.split()
-        touched = self.rows[row : row + (2 if verb == "delete" else 1)]
-        if noun == "row" and _MERGED in chain(*touched):
-            raise InputError(
-                "That would split cells which are merged", "Make the change in your spreadsheet program"
-            )
-        lines: list[list[Any]] = [self.rows] if noun == "row" else self.rows
-        at = row if noun == "row" else column
-        for line in lines:
-            if verb == "insert":
-                line.insert(at, [] if noun == "row" else "")
-            else:
-                del line[at : at + 1]
-        words = f"{verb.rstrip('e')}ed {noun} {row + 1 if noun == 'row' else column_letters(column + 1)}"
+        axis, at, name = (0, row, row + 1) if noun == "row" else (1, column, column_letters(column + 1))
+        if noun == "row" and _MERGED in self.rows[row : row + (2 if verb == "delete" else 1)]:
+            cause = "That would split cells which are merged"
+            raise InputError(cause, "Make the change in your spreadsheet program")
+        if verb == "insert":
+            self.rows = np.insert(self.rows, min(at, self.rows.shape[axis]), "", axis)
+            self.hidden[axis] = [line + (line >= at) for line in self.hidden[axis]]
+        else:
+            self.rows = np.delete(self.rows, slice(at, at + 1), axis)
+            self.hidden[axis] = [line - (line > at) for line in self.hidden[axis] if line != at]
+        words = f"{verb.rstrip('e')}ed {noun} {name}"
         self.file.edits[f"{words} (change {len(self.file.edits) + 1})"] = ""
         return words
 
@@ -142,15 +145,11 @@ class Sheet:
         """Make `file` the sheet as it now stands. A workbook keeps the values of its other sheets."""
         if original := self.grid.file and self.grid.file.book:
             book = Book()
-            sheets = {sheet.name: _rows(sheet) for sheet in self.grid.sheets} | {self.name: self.rows}
+            sheets = {sheet.name: _as_typed(sheet) for sheet in self.grid.sheets}
+            sheets[self.name] = self.rows, self.hidden
             for name in original.sheets:
-                written, rows = book.add_sheet(name), sheets.get(name) or original.cells(name)[0]
-                for top, bottom, column in _merges(rows):
-                    written.cells.merge_range(top, column, bottom, column, "")
-                for row in rows:
-                    if any(row is hidden for hidden in self.hidden):
-                        written.cells.set_row(written.row, options={"hidden": True})
-                    written.append(["" if cell == _MERGED else cell for cell in row])
+                rows, hidden = sheets.get(name) or (original.cells(name)[0], [(), ()])
+                _write(written := book.add_sheet(name), rows, *hidden)
                 if name in original.hidden:
                     written.cells.hide()
             self.file.name, data = f"{PurePath(self.file.name).stem}.xlsx", book.to_bytes()
@@ -160,19 +159,25 @@ class Sheet:
         self.file.sha256 = self.store.keep(self.file.name, data).sha256
 
 
-def _rows(sheet: grid.Sheet) -> list[list[Any]]:
-    rows: list[list[Any]] = np.where(sheet.merged, _MERGED, sheet.cells).tolist()
-    return rows
+def _as_typed(sheet: grid.Sheet) -> tuple[NDArray[Any], list[Sequence[int]]]:
+    return np.where(sheet.merged, _MERGED, sheet.cells), [sheet.hidden_rows, sheet.hidden_columns]
 
 
-def _merges(rows: list[list[Any]]) -> Iterator[tuple[int, int, int]]:
-    """The first row, the last row and the column of each. Unmerged, one result would count for every row."""
+def _write(sheet: Written, rows: Rows, hidden_rows: Sequence[int], hidden_columns: Sequence[int]) -> None:
+    """Unmerged, one result would count for every row. Unhidden, a discarded one would be read."""
     for column, cells in enumerate(zip_longest(*rows)):
         tops = [row for row, cell in enumerate(cells) if cell != _MERGED]
-        yield from ((top, end - 1, column) for top, end in pairwise([*tops, len(cells)]) if end - top > 1)
+        for top, end in pairwise([*tops, len(cells)]):
+            if end - top > 1:
+                sheet.cells.merge_range(top, column, end - 1, column, "")
+    for row in hidden_rows:
+        sheet.cells.set_row(row, options={"hidden": True})
+    for column in hidden_columns:
+        sheet.cells.set_column(column, column, options={"hidden": True})
+    for line in rows:
+        sheet.append(["" if cell == _MERGED else cell for cell in line])
 
 
-def text_table(rows: Sequence[list[str]], separator: str) -> bytes:
-    stream, width = io.StringIO(), max(map(len, rows), default=0)
-    csv.writer(stream, delimiter=separator).writerows(row + [""] * (width - len(row)) for row in rows)
+def text_table(rows: Rows, separator: str) -> bytes:
+    csv.writer(stream := io.StringIO(), delimiter=separator).writerows(rows)
     return stream.getvalue().encode("utf-8-sig")

@@ -38,7 +38,7 @@ if TYPE_CHECKING:
 MORNING, NOTE, CURVE = (role_of(role).screens[0] for role in ("site", "pour", "mix"))
 _COLUMNS = ("pour", "curve", "log", "verification", "target")
 _FIRST_ROW = 2
-_CHART_POINTS, _CHART_WIDTH, _CHART_HEIGHT = 30, 100, 30
+_CHART_POINTS = 30
 
 
 def site_of(project: Project) -> Part:
@@ -204,17 +204,12 @@ def _line(morning: "Morning", pour: Part, place: int, notices: list[Notice]) -> 
 
 
 def _chart(estimates: "list[Estimate]") -> dict[str, Any]:
-    """The lower bound, or else the maturity, against age, with the height of each target."""
+    """The lower bound, or else the maturity, at even steps of age, and what each target needs."""
     trace, by_strength = estimates[-1].trace, estimates[-1].criterion.by_strength
     ages = np.linspace(0, trace["age"][-1], _CHART_POINTS)
     values = np.nan_to_num(np.interp(ages, trace["age"], trace["lower" if by_strength else "maturity"]))
     needed = [estimate.criterion.needed for estimate in estimates if estimate.settings.any_target]
-    scale = _CHART_HEIGHT / max(*values, *needed, 1)
-    points = np.column_stack([np.linspace(0, _CHART_WIDTH, _CHART_POINTS), _CHART_HEIGHT - scale * values])
-    return {
-        "points": points.round(1).ravel().tolist(),
-        "targets": [_CHART_HEIGHT - scale * target for target in needed],
-    }
+    return {"line": values.round(1).tolist(), "targets": needed}
 
 
 def fits(name: str, patterns: str) -> bool:

@@ -77,18 +77,16 @@ class Store:
     def latest(self) -> list[Revision]:
         """Each project's last revision, the newest first."""
         last = "SELECT key, max(number) FROM revisions GROUP BY key"
-        rows = self._rows(f"SELECT * FROM revisions WHERE (key, number) IN ({last}) ORDER BY rowid DESC")
-        return [Revision(*row) for row in rows]
+        return self._revisions(f"(key, number) IN ({last}) ORDER BY rowid DESC")
 
     def history(self, key: str) -> list[Revision]:
         """The newest first."""
-        rows = self._rows("SELECT * FROM revisions WHERE key = ? ORDER BY number DESC", key)
-        return [Revision(*row) for row in rows]
+        return self._revisions("key = ? ORDER BY number DESC", key)
 
     def revision(self, key: str, number: int | None = None) -> Revision | None:
         """By default the last."""
-        query = "SELECT * FROM revisions WHERE key = ? AND number = coalesce(?, number) ORDER BY number DESC"
-        return next((Revision(*row) for row in self._rows(f"{query} LIMIT 1", key, number)), None)
+        which = "key = ? AND number = coalesce(?, number) ORDER BY number DESC LIMIT 1"
+        return next(iter(self._revisions(which, key, number)), None)
 
     def create(self, project: Project, words: str, key: str = "") -> str:
         key = key or new_key()
@@ -149,6 +147,9 @@ class Store:
     def recall(self, topic: str, default: Any = None) -> Any:
         rows = self._rows("SELECT value FROM memory WHERE topic = ?", topic)
         return json.loads(rows[0][0]) if rows else default
+
+    def _revisions(self, which: str, *values: object) -> list[Revision]:
+        return [Revision(*row) for row in self._rows(f"SELECT * FROM revisions WHERE {which}", *values)]
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         with self._connection() as connection:

@@ -88,7 +88,7 @@ def usual_headers(project: Project, part: Part, place: str) -> list[str]:
 def refuse_shared_names(sheet: Sheet) -> None:
     """Records lose their folders here, so day1/a.csv and day7/a.csv would both read the same one."""
     seen: dict[str, PureWindowsPath] = {}
-    for cell in (cell for row in sheet.rows for cell in row if isinstance(cell, str)):
+    for cell in map(str, sheet.rows.flat):
         for path in (PureWindowsPath(file.casefold()) for _, file, _ in linked_names(cell)):
             if path.suffix[1:].isalpha() and seen.setdefault(path.name, path) != path:
                 cause = f'Records in two folders are called "{path.name}", and a project keeps no folders'

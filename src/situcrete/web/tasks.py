@@ -3,7 +3,6 @@
 import gc
 import logging
 import threading
-import time
 from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -90,9 +89,7 @@ class Tasks:
                 task.cancelled = True
 
     def stop(self, patience: float) -> None:
-        """Cancel every task, and give their threads this many seconds in all to end."""
-        tasks, deadline = list(self._kept.values()), time.monotonic() + patience
-        for task in tasks:
-            task.cancelled = True
-        for task in tasks:
-            task.ended.wait(max(0, deadline - time.monotonic()))
+        """Cancel every task, and give each one's thread this many seconds to end."""
+        for key, task in list(self._kept.items()):
+            self.cancel(key)
+            task.ended.wait(patience)

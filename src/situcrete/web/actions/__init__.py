@@ -1,6 +1,7 @@
 """What the page's forms do.
 
-Each action changes the project as the user saw it, and returns the change in words for the history.
+Each action changes the project as the user saw it, and returns the change in words for the history,
+which adds the part's name.
 It may also turn the visit to the screen that comes next.
 """
 

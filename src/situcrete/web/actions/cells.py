@@ -39,7 +39,7 @@ def edit_table(visit: Visit) -> str:
     if change or (sheet.part and any(row + 1 in sheet.part.roles for row, _, _ in cells)):
         tables.forget_answers(visit.part, form["place"], only="row")
     sheet.save()
-    return f"{sheet.file.name}: {words}"
+    return f"In {sheet.file.name}, {words}"
 
 
 def _state_row(visit: Visit, sheet: Sheet, number: int, role: str) -> str:
@@ -58,7 +58,7 @@ def put_cells(visit: Visit) -> str:
         sheet.put_under(entry, header, text)
         said.append(f"{header} {text or 'empty'}")
     sheet.save()
-    return f"{sheet.file.name}, row {entry + 1}: {listed(said)}"
+    return f"In row {entry + 1} of {sheet.file.name}, typed {listed(said)}"
 
 
 def _sheet(visit: Visit, with_headers: bool = True) -> Sheet:

@@ -42,7 +42,7 @@ def add_files(visit: Visit) -> str:
     else:
         visit.project.tray.extend(files)
         visit.turn_to(WHOLE, "files")
-    return f"{visit.part.name}: added {listed(file.name for file in files)}"
+    return f"Added {listed(file.name for file in files)}"
 
 
 def place_files(visit: Visit) -> str:
@@ -69,7 +69,7 @@ def confirm_layout(visit: Visit) -> str:
     tables.remember_layout(visit.workspace, visit.part, request.form["place"], int(request.form["at"]))
     visit.turn_to(visit.key, visit.screen.name)
     _show_new_layout(visit)
-    return f"{visit.part.name}: confirmed how a table is read"
+    return "Confirmed how a table is read"
 
 
 def _show_new_layout(visit: Visit) -> None:
@@ -87,13 +87,13 @@ def remove_file(visit: Visit) -> str:
     removed = part.held(name).pop(int(request.form["at"]))
     if places_of(part.role)[name].kind == "table":
         tables.forget_answers(part, name, only="row" if part.held(name) else "")
-    return f"{part.name}: removed {removed.name}"
+    return f"Removed {removed.name}"
 
 
 def caption(visit: Visit) -> str:
     photo = visit.part.held(PHOTO.name)[int(request.form["at"])]
     photo.caption = request.form["caption"].strip()
-    return f"{visit.part.name}: wrote the caption of {photo.name}"
+    return f"Wrote the caption of {photo.name}"
 
 
 def keep_result(visit: Visit) -> str:
@@ -102,7 +102,7 @@ def keep_result(visit: Visit) -> str:
     name = f"{saves} from {visit.part.name} (revision {visit.revision.number}).json".replace("/", "-")
     file = visit.workspace.store.keep(name, document_bytes(visit.result().document()))
     visit.project.whole.held(f"kept {saves}").append(file)
-    return f"{visit.part.name}: kept the {saves}"
+    return f"Kept the {saves}"
 
 
 def set_firm(visit: Visit) -> str:

@@ -51,13 +51,13 @@ def delete(visit: Visit) -> str:
 
 def choose_mix(visit: Visit) -> str:
     visit.part.mix = key = request.form["mix"]
-    return f"{visit.part.name}: chose {visit.project.parts[key].name if key else 'no mix'}"
+    return f"Chose {visit.project.parts[key].name if key else 'no mix'}"
 
 
 def drill(visit: Visit) -> str:
     visit.part.planned = request.form.getlist("location")
     visit.turn_to(visit.key, "results")
-    return f"{visit.part.name}: listed {listed(visit.part.planned)} for drilling"
+    return f"Listed {listed(visit.part.planned)} for drilling"
 
 
 def take_register(visit: Visit) -> str:

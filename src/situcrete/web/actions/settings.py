@@ -24,7 +24,7 @@ def type_in(visit: Visit) -> str:
         fields.set_units(visit.project, changes["units"])
     fields.fill_in(visit.project, visit.part, screen, changes)
     said = (f'{label(name)} to "{text[:60]}"' for name, text in changes.items())
-    return f"{visit.part.name}: set {listed(said)}"
+    return f"Set {listed(said)}"
 
 
 def answer(visit: Visit) -> str:
@@ -48,7 +48,7 @@ def give(visit: Visit, given: Answer) -> str:
         fields.fill_in(visit.project, part, visit.screen, {given.setting: given.value})
     else:
         part.answers = [*(earlier for earlier in part.answers if _subject(earlier) != _subject(given)), given]
-    return f"{part.name}: answered “{given.label}” ({given.value})"
+    return f"Answered “{given.label}” ({given.value})"
 
 
 def _subject(given: Answer) -> tuple[str, str]:
@@ -58,7 +58,7 @@ def _subject(given: Answer) -> tuple[str, str]:
 
 def withdraw_answer(visit: Visit) -> str:
     withdrawn = visit.part.answers.pop(int(request.form["at"]))
-    return f"{visit.part.name}: withdrew “{withdrawn.label}”"
+    return f"Withdrew “{withdrawn.label}”"
 
 
 ACTIONS = (type_in, answer, exclude_core, withdraw_answer)
