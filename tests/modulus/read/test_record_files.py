@@ -274,3 +274,8 @@ def test_numpy_arrays(tmp_path):
     for content in (npy(np.array([{}], object)), npy(np.ones((2, 2, 2))), npy(["a"]), npy(timed)[:-8]):
         with pytest.raises(InputError, match="NumPy file"):
             read(tmp_path, content)
+
+
+def test_a_temperature_is_no_time(tmp_path):
+    channels = read(tmp_path, "t (us),T (C),V\n" + lines("{},20,{}"))
+    assert channels[-1].values.tolist() == VALUES and channels[-1].interval == pytest.approx(5e-7)

@@ -67,11 +67,8 @@ def open_record(link: Link, settings: ModulusSettings) -> Record:
 def named_channel(channels: Sequence[Record], wanted: str, name: str) -> Record:
     """The channel with this name, or else this number: "2" finds "CH2", or failing that the second."""
     for record in channels:
-        # Rigol adds the unit to the name.
-        if key(wanted).removeprefix("ch") in (
-            own := key(record.channel).removeprefix("ch"),
-            own.removesuffix("v"),
-        ):
+        own = key(record.channel).removeprefix("ch")
+        if key(wanted).removeprefix("ch") in (own, own.removesuffix("v")):  # Rigol adds the unit
             return record
     if wanted.isdecimal() and 1 <= int(wanted) <= len(channels):
         return channels[int(wanted) - 1]

@@ -15,7 +15,7 @@ import numpy as np
 from situcrete.core.arrays import Floats
 from situcrete.core.errors import InputError
 from situcrete.core.extras import require
-from situcrete.core.units import convert
+from situcrete.core.units import convert, find_unit, words
 from situcrete.files.disk import decode, read_bytes
 from situcrete.modulus.read.text import HEAD, Channel, read_columns, time_unit
 from situcrete.modulus.record import MOST_SAMPLES, Record
@@ -24,7 +24,7 @@ from situcrete.modulus.settings import ModulusSettings
 _OVER_RANGE = 1e30  # instruments write 9.9e37 or infinity
 _WIDEST_GAP = 4  # intervals that may be bridged by a straight line
 _STREAMED = 0x7FFF0000  # bytes; recorders that stream state this size or more
-_NAMES_TIME = re.compile(r"(?i)time|tempo\b|tiempo|temps|zeit|zaman|时间|t[ _(\[]|X_Value")
+_NAMES_TIME = re.compile(r"(?i)time|tempo\b|tiempo|temps|zeit|zaman|时间|X_Value")
 _SECONDS = r"([-+]?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?) *([num]?s)?"
 # The start and the step of time, in Rigol's export of its memory or of its screen, and in an LVM file.
 _STATED_TIMES = [
@@ -110,18 +110,22 @@ class _Reader:
         for group in found:
             clocks, signals = [], []
             for title, properties, values in group:
-                unit = time_unit(str(properties.get("unit_string", "")).replace("/", ""))
+                unit = find_unit(str(properties.get("unit_string", "")), "s")
                 if values.dtype.kind == "M":
-                    clocks.append(Channel("time", "s", (values - values[:1]) / np.timedelta64(1, "s")))
-                elif values.dtype.kind in "fiu" and (unit or _NAMES_TIME.match(title)):
-                    clocks.append(Channel("time", unit or time_unit(title), values.astype(float)))
-                elif values.dtype.kind in "fiu" and values.size > 1:
-                    signals.append((Channel(title, None, values.astype(float)), properties))
-            for signal, properties in signals:
-                columns = [*(clock for clock in clocks if clock.values.size == signal.values.size), signal]
-                yield from self._timed(
-                    columns, properties.get("wf_start_offset", 0), properties.get("wf_increment", 0)
-                )
+                    unit, values = "s", (values - values[:1]) / np.timedelta64(1, "s")
+                if values.dtype.kind in "fiu" and values.size > 1:
+                    channel = Channel(
+                        "time" if unit else title, unit or time_unit(title), values.astype(float)
+                    )
+                    if _names_time(channel):
+                        clocks.append(channel)
+                    else:
+                        signals.append(
+                            (channel, properties.get("wf_start_offset", 0), properties.get("wf_increment", 0))
+                        )
+            for signal, start, step in signals:
+                own = [clock for clock in clocks if clock.values.size == signal.values.size]
+                yield from self._timed([*own, signal], start, step)
 
     def text(self, data: bytes) -> Iterator[Record]:
         if b"\0" in data[:HEAD]:  # UTF-16, whatever the table's code page
@@ -168,7 +172,7 @@ class _Reader:
     def _timed(self, columns: list[Channel], start: float = 0, step: float = 0) -> Iterator[Record]:
         """Each signal with its times: those of a column, or else those that `start` and `step` state."""
         columns = [column for column in columns if not np.isnan(column.values).all()]
-        clocks = [place for place, column in enumerate(columns) if _NAMES_TIME.match(column.name)]
+        clocks = [place for place, column in enumerate(columns) if _names_time(column)]
         if not clocks and len(columns) > 1:
             rising = [place for place, column in enumerate(columns) if _rises(column.values)]
             # Times come before a mere count of the samples.
@@ -176,7 +180,7 @@ class _Reader:
         signals = [
             place
             for place, column in enumerate(columns)
-            if place not in clocks and not (clocks and place < clocks[0] and _counts_rows(column.values))
+            if place not in clocks and not (clocks and _counts_rows(column.values))
         ]
         for number, place in enumerate(signals, start=1):
             title, _, values = columns[place]
@@ -228,6 +232,11 @@ def _goes_on(last: Record, piece: Record, later_by_clock: float) -> bool:
     duration = last.values.size * last.interval
     gap = min(abs(since - duration) for since in (piece.start - last.start, later_by_clock))
     return abs(piece.interval / last.interval - 1) < 0.01 and gap < max(2 * last.interval, 0.002 * duration)
+
+
+def _names_time(column: Channel) -> bool:
+    """A "T" may be a temperature, so it needs its unit."""
+    return bool(_NAMES_TIME.match(column.name) or (column.unit and words(column.name)[:1] == ("t",)))
 
 
 def _rises(column: Floats) -> bool:
