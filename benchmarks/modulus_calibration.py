@@ -14,7 +14,7 @@ STATIC, STRENGTH = "static modulus (GPa)", "strength (MPa)"
 AGES = {3: 0.78, 7: 0.88, 28: 1.0}  # the dynamic modulus's share of its value at 28 days
 
 
-def laboratory(rng, mixes="ABC", each=4):
+def laboratory(rng, mixes="ABC", cylinders=4):
     """Cylinders whose static modulus and strength follow power laws of the laboratory's own."""
     level, power = rng.normal([0.80, 0], [0.07, 0.2]), rng.uniform([1.0, 2.0], [1.5, 3.5])
     rows = []
@@ -22,7 +22,7 @@ def laboratory(rng, mixes="ABC", each=4):
         final, of_mix = rng.uniform(30, 46), rng.normal(0, [0.04, 0.12])
         for age, share in AGES.items():
             of_batch = rng.normal(0, [0.02, 0.04])
-            for number in range(1, each + 1):
+            for number in range(1, cylinders + 1):
                 dynamic = final * share * rng.normal(1, 0.02)
                 scatter = np.exp(of_mix + of_batch + rng.normal(0, [0.045, 0.05]))
                 static, strength = [38 * level[0], 42 * np.exp(level[1])] * (dynamic / 38) ** power * scatter
@@ -46,9 +46,9 @@ CASES = {
 
 def main(count=60):
     print(
-        "| Tested | Quantity | Inside the 90 % interval | Interval, ÷ and × | Mean error |"
-        "\n|---|---|---|---|---|"
+        "| Tested | Static modulus: inside the 90 % interval | Mean error | Strength: inside | Mean error |"
     )
+    print("|---|---|---|---|---|")
     for case, choose in CASES.items():
         rng, found = np.random.default_rng(1), {STATIC: [], STRENGTH: []}
         for _ in range(count):
@@ -62,17 +62,14 @@ def main(count=60):
             ):
                 columns = [truth[name], result[estimate], result[f"{stem}_lower"], result[f"{stem}_upper"]]
                 found[name].append(np.column_stack(columns)[~tested])
-        for name, parts in found.items():
+        cells = [case]
+        for parts in found.values():
             true, estimate, lower, upper = np.concatenate(parts).T
-            if np.isnan(estimate).all():
-                continue
             inside, error = np.mean((lower <= true) & (true <= upper)), np.mean(np.abs(estimate / true - 1))
-            width = np.median(upper / estimate)
-            print(
-                f"| {case} | {name.split(' (')[0]} | {inside:.0%} | {width:.2f} | {error:.1%} |".replace(
-                    "%", " %"
-                )
+            cells += (
+                ["none given", ""] if np.isnan(error) else [f"{100 * inside:.0f} %", f"{100 * error:.1f} %"]
             )
+        print(f"| {' | '.join(cells)} |")
 
 
 if __name__ == "__main__":

@@ -139,7 +139,9 @@ def test_a_typed_pick_overrides_and_the_report_says_so(save):
     assert result.specimens["p_velocity"][0] == pytest.approx(3750)
     assert result.arrivals["automatic"][0] == pytest.approx(75, abs=0.3)
     blocks = MODULUS.describe(result).blocks
-    assert any("Picks moved by hand" in each.text for each in result.notices if each.severity == "warning")
+    assert any(
+        "Picks moved by hand" in notice.text for notice in result.notices if notice.severity == "warning"
+    )
     assert any("Moved by hand" in block.caption for block in blocks if isinstance(block, Figure))
 
 

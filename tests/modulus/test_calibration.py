@@ -21,7 +21,9 @@ FIXTURE = Path(__file__).parents[1] / "fixtures" / "modulus-calibration-1.json"
 
 def cylinders(tested=9):
     """Their static modulus is 0.8 of the published one, and their strength 0.55 of it."""
-    table = pd.DataFrame({"specimen": [f"C{each}" for each in range(12)], "mix": "A", "age": [3, 7, 28] * 4})
+    table = pd.DataFrame(
+        {"specimen": [f"C{number}" for number in range(12)], "mix": "A", "age": [3, 7, 28] * 4}
+    )
     table = table.assign(length=200, diameter=100, density=2400)
     dynamic = np.tile([32.0, 37.0, 42.0], 4) + np.repeat([0, 0.4, -0.3, 0.2], 3)
     table["longitudinal frequency (Hz)"] = np.sqrt(dynamic * 1e9 / 2400) / 0.4
@@ -39,7 +41,7 @@ def test_the_fit_is_the_gaussian_posterior():
     x = np.log(rows["published"].to_numpy())
     y, centred = np.log(tests["measured"].to_numpy()) - x[:7], x - x[:7].mean()
     mix, batch = (
-        np.equal.outer(*[pd.factorize(each)[0]] * 2) for each in (rows["mix"], rows["mix"] + rows["batch"])
+        np.equal.outer(*[pd.factorize(names)[0]] * 2) for names in (rows["mix"], rows["mix"] + rows["batch"])
     )
     weights, means, squares = [], [], []
     for steps in correction._STEPS.T:
@@ -49,7 +51,7 @@ def test_the_fit_is_the_gaussian_posterior():
         weights.append(multivariate_normal(cov=full[:7, :7]).pdf(y) * np.exp(-steps @ steps / 2))
         means.append(gain @ y)
         squares.append(np.diag(full[7:, 7:] - gain @ full[:7, 7:]) + means[-1] ** 2)
-    mean, square = (np.average(each, axis=0, weights=weights) for each in (means, squares))
+    mean, square = (np.average(values, axis=0, weights=weights) for values in (means, squares))
     estimate, deviation = correction.Correction(tests, spreads)(rows[7:])
     assert estimate == pytest.approx(np.exp(x[7:] + mean))
     assert deviation == pytest.approx(np.sqrt(square - mean**2))
@@ -180,9 +182,9 @@ def test_another_mode_or_shape_says_that_it_is_not_calibrated_and_is_not_average
     found = result.specimens
     assert ["not calibrated" in flags for flags in found["flags"]] == [False, False, False, True]
     assert np.isnan(found["indicative_strength"][3]) and "calibrated" not in found["static_source"][3]
-    (headline,) = [block for block in MODULUS.describe(result).blocks if isinstance(block, Headline)]
-    assert f"static {found['static_modulus'][:3].mean():.1f} GPa" in headline.detail
-    assert "calibrated, for 3 of them" in headline.detail
+    _, static = [block for block in MODULUS.describe(result).blocks if isinstance(block, Headline)]
+    assert static.value == f"{found['static_modulus'][:3].mean():.1f} GPa"
+    assert static.detail.startswith("calibrated estimate, for 3 of 4 specimens")
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ def measure(tmp_path):
 
 
 def series(*frequencies, name="A"):
-    return [f"{name},{100 * step},{each}" for step, each in enumerate(frequencies)]
+    return [f"{name},{100 * step},{frequency}" for step, frequency in enumerate(frequencies)]
 
 
 def factors(result):
@@ -34,13 +34,14 @@ def answers(error):
 def test_no_factor_rests_on_a_mistyped_frequency(measure, frequencies, row):
     result = measure(HEADER, *series(*frequencies), *series(2000, 1950, 1900, 1800, name="B"))
     assert factors(result) == pytest.approx([np.nan, 81], nan_ok=True)
-    assert [each.where.row for each in result.notices] == [row]
+    assert [notice.where.row for notice in result.notices] == [row]
     assert result.specimens["flags"].ne("").sum() == 1
 
 
 def test_a_slip_that_the_factor_does_not_need_is_only_named(measure):
     result = measure(HEADER, *series(2000, 1950, 2900, 1800))
     assert factors(result) == pytest.approx([81]) and result.notices[0].where.row == 4
+    assert result.durability["reason"][0] == "the cycles were completed"
 
 
 def test_no_factor_rests_on_either_of_two_readings_that_contradict_each_other(measure):
@@ -52,7 +53,7 @@ def test_a_confirmed_reading_counts_and_a_stray_confirmation_is_refused(measure)
     lines = (HEADER, *series(2000, 2000, 2000, 2100))
     (answer,) = measure(*lines).notices[0].answers
     assert factors(measure(*lines, confirm=answer.value)) == pytest.approx([110.25])
-    with pytest.raises(InputError, match="not questioned"):
+    with pytest.raises(InputError, match="no reading of that name"):
         measure(*lines, confirm="A at 100 cycles")
 
 

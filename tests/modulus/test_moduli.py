@@ -108,7 +108,7 @@ def test_unusual_readings_keep_their_numbers_and_impossible_ratios_do_not():
 @pytest.mark.parametrize(
     ("row", "cause"),
     [
-        ({"length": 300}, "no p record"),
+        ({"length": 300}, "no record, transit time"),
         ({"p time": 70}, "needs its path"),
         (CYLINDER | {"width": 100, "p time": 70}, "diameter and also"),
         (CYLINDER | {"mass": -1, "p time": 70}, "mass"),
@@ -161,7 +161,7 @@ def test_segregation_index():
     assert found["segregation_index"].tolist() == pytest.approx(
         [0.75, 1, 1.1, 1.15, np.nan, np.nan], nan_ok=True
     )
-    assert "much slower" in found["flags"][0]
+    assert "20 % slower" in found["flags"][0]
 
 
 def test_durability_factor():
@@ -259,8 +259,8 @@ def test_an_unread_column_that_may_be_a_reading_is_named():
 
 def test_a_typed_time_that_lacks_the_other_rows_zero_time_is_named():
     (note,) = [
-        each.text
-        for each in measure(CYLINDER | {"p time": 75, "p zero time": 3}, CYLINDER | {"p time": 75}).notices
+        notice.text
+        for notice in measure(CYLINDER | {"p time": 75, "p zero time": 3}, CYLINDER | {"p time": 75}).notices
     ]
     assert "No zero time is given for the P wave in row " in note
     assert not measure(CYLINDER | {"p time": 75}).notices
@@ -289,9 +289,9 @@ def test_a_freeze_thaw_specimen_is_measured_once_and_weighed_each_time():
 
 def test_a_reading_beside_equal_ones_is_an_outlier_only_if_it_matters():
     rows = [
-        CYLINDER | {"longitudinal frequency": each} for each in (6200, 6201, 6199, 6201, 6200, 6215, 5600)
+        CYLINDER | {"longitudinal frequency": hertz} for hertz in (6200, 6201, 6199, 6201, 6200, 6215, 5600)
     ]
-    assert measure(*rows).specimens["flags"].str.contains("Outlier").tolist() == [False] * 6 + [True]
+    assert measure(*rows).specimens["flags"].str.contains("outlier").tolist() == [False] * 6 + [True]
 
 
 def test_sizes_in_centimetres_flag_a_resonance():

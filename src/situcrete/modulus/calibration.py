@@ -22,7 +22,8 @@ SPREADS = {
 """This project's own, for longitudinal resonance. Strength goes as the cube of the modulus."""
 CALIBRATED = ", calibrated"
 STRENGTHS = ["indicative_strength", "indicative_strength_lower", "indicative_strength_upper"]
-_OUTPUTS = {"static_modulus": ["static_modulus", "static_lower", "static_upper"], "strength": STRENGTHS}
+STATIC = ["static_modulus", "static_lower", "static_upper"]
+_OUTPUTS = {"static_modulus": STATIC, "strength": STRENGTHS}
 _SOURCES = {"static_modulus": "static_source", "strength": "strength_source"}
 _IMPOSSIBLY_FAR, _FAR = 6.0, 3.0  # standard deviations: from the published relation; from the other tests
 _CUBE = 1.25  # a block that is longer than this many widths is a prism
@@ -46,9 +47,8 @@ class Calibrated:
 
     @property
     def tests(self) -> pd.DataFrame:
-        return pd.concat(self.used or [pd.DataFrame()], ignore_index=True).reindex(
-            columns=_TEST_COLUMNS.split()
-        )
+        tests = pd.concat(self.used or [pd.DataFrame()], ignore_index=True)
+        return tests.reindex(columns=_TEST_COLUMNS.split())
 
     @property
     def summary(self) -> pd.DataFrame:
@@ -99,8 +99,8 @@ def calibrate(rows: pd.DataFrame, earlier: pd.DataFrame | None, strength: Equati
         if found.tested[quantity].notna().any():
             for _, alike in own.groupby("shape"):
                 _estimate(found, alike, quantity, strength)
-    found.rows.loc[rows["strength"].notna(), STRENGTHS] = np.nan
-    found.rows.loc[rows["strength"].notna(), "strength_source"] = ""
+    crushed = rows["strength"].notna()
+    found.rows.loc[crushed, STRENGTHS], found.rows.loc[crushed, "strength_source"] = np.nan, ""
     return found
 
 
@@ -133,7 +133,7 @@ def _estimate(found: Calibrated, alike: pd.DataFrame, quantity: str, strength: E
         found.rows.loc[taken.index, _SOURCES[quantity]] = CONVERSIONS[method].source + CALIBRATED
         estimate, deviation = left_out(fit.tests, fit.spreads)
         far = np.abs(np.log(fit.tests["measured"] / estimate)) > _FAR * deviation
-        flag(fit.tests[far], "far from what the other specimens predict")
+        flag(fit.tests[far], "far from what the other specimens predict; check it, since it counts")
         unit = "MPa" if quantity == "strength" else "GPa"
         found.used.append(
             fit.tests.assign(quantity=quantity, unit=unit, method=method, left_out=estimate, shape=shape)
@@ -198,6 +198,5 @@ def _with_published(rows: pd.DataFrame, quantity: str, method: str, strength: Eq
     published = CONVERSIONS[method](dynamic.to_numpy(), density)
     if quantity == "strength":
         published = strength.raw(static_modulus=published, density=density)
-    return rows[NAMES].assign(dynamic_modulus=dynamic, measured=rows[quantity], published=published)[
-        published > 0
-    ]
+    table = rows[NAMES].assign(dynamic_modulus=dynamic, measured=rows[quantity], published=published)
+    return table[published > 0]

@@ -12,8 +12,14 @@ from situcrete.tables.schema import REMARKS, Across, Derived, Schema
 WAVES = ("p", "s")
 MODES = ("longitudinal", "transverse", "torsional")
 ECHO = "echo"
+METHODS = {
+    "ed_longitudinal": "longitudinal resonance",
+    "ed_transverse": "transverse resonance",
+    "ed_p": "P wave",
+    "ed_s": "S wave",
+}
+"""The dynamic modulus by each method, in order of preference."""
 DYNAMIC = ["ed_p", "ed_s", "ed_longitudinal", "ed_transverse"]
-"""The dynamic modulus by each method."""
 MODES_BY_PREFERENCE = ("transverse", "longitudinal", "torsional")
 """For the durability factor."""
 SERIES = ["specimen", "mix", "segment"]
@@ -52,11 +58,11 @@ _PULSE_VELOCITY = listing(
 )
 _SPECIMEN = listing(
     "sample, id, specimen id, sample id, name, specimen no, sample no, specimen name, "
-    "beam, beam id, beam no, prism, prism id, prism no, cylinder no, cyl no, cube no"
+    "beam, beam id, beam no, prism, prism id, prism no, cylinder no, cyl no, cube no, numune no"
 )
 _CYCLES = listing(
-    "cycle, freeze thaw cycles, F-T cycles, number of cycles, no of cycles, cycle no, cicli, "
-    "numero di cicli, "
+    "cycle, freeze thaw cycles, F-T cycles, number of cycles, no of cycles, cycle no, total cycles, "
+    "cumulative cycles, cicli, numero di cicli, "
     "ciclos, número de ciclos, nombre de cycles, Zyklen, Frost-Tau-Wechsel, FTW, çevrim, çevrim sayısı, "
     "döngü, döngü sayısı, 循环次数, 冻融循环次数, 冻融次数"
 )
@@ -71,7 +77,7 @@ READ_EACH_TIME = (
     *listing("frequency, mass_loss, length_change, mass, comparator, length, p_velocity, p_time"),
 )
 """What a freeze-thaw sheet may spread across its columns."""
-_DYNAMIC_MODULUS = listing("Ed, Edyn, E dynamic, dynamic modulus, dynamic modulus of elasticity")
+DYNAMIC_MODULUS = listing("Ed, Edyn, E dynamic, dynamic modulus, dynamic modulus of elasticity")
 _STATIC_MODULUS = listing(
     "static modulus, Ec, Ecm, Es, E static, E stat, static E, modulus of elasticity, elastic modulus, "
     "static modulus of elasticity, static elastic modulus, secant modulus, Young's modulus, MOE"
@@ -315,7 +321,7 @@ SPECIMEN_COLUMNS = (
     *(
         Quantity(
             f"ed_{method}",
-            (*_spelled(_DYNAMIC_MODULUS, *tails), *_spelled(tails, *_DYNAMIC_MODULUS)),
+            (*_spelled(DYNAMIC_MODULUS, *tails), *_spelled(tails, *DYNAMIC_MODULUS)),
             unit="GPa",
             possible=(0.1, 400),
             guesses=("GPa", "MPa"),

@@ -67,9 +67,7 @@ def durability(rows: pd.DataFrame, table: Table, settings: ModulusSettings) -> D
     found = Durability(pd.DataFrame(np.nan, rows.index, ["relative_modulus", *CHANGES]))
     judge, specimens = _Judge(found, table, settings, last_cycles=cycled["cycles"].max()), []
     for (specimen, mix, segment), series in cycled.groupby(SERIES):
-        label = " ".join(
-            str(part) for part in (specimen, segment, mix and mix != specimen and f"of {mix}") if part
-        )
+        label = f"{specimen} {segment}".strip() + (f" of {mix}" if mix not in ("", specimen) else "")
         started = [mode for mode in MODES_BY_PREFERENCE if series[f"{mode}_frequency"].iloc[0] > 0]
         mode, end = "", _EndOfTest(reason="there is no frequency at 0 cycles")
         if started and series["cycles"].iloc[0] == 0:
@@ -83,7 +81,7 @@ def durability(rows: pd.DataFrame, table: Table, settings: ModulusSettings) -> D
     for typed in settings.confirm:
         if ":" not in typed and folded(typed) not in judge.subjects:
             mend = f"Choose from: {listed(sorted(judge.subjects))}" if judge.subjects else "Leave it out"
-            raise InputError(f'`confirm` names "{typed}", which is not questioned', mend)
+            raise InputError(f'`confirm` names "{typed}", but no reading of that name is in question', mend)
     return found
 
 
@@ -170,9 +168,9 @@ class _Judge:
                 named = self.table.rows_named(np.intersect1d(places, list(self.found.flags)))
                 end = _EndOfTest(reason=f"it depends on {named}, not confirmed")
         # A surprising reading may lower a factor at once, so the factor stands.
-        if trusted[-1] and falls_off_a_cliff(cycles, percent):
+        if trusted[-2:].all() and falls_off_a_cliff(cycles, percent):
             why = f"the modulus drops from {percent[-2]:.0f} to {percent[-1]:.0f} % in one step"
-            if unconfirmed(-1, why, "Check the reading"):
+            if unconfirmed(-1, why, "Check it for a typing slip, since it lowers the factor"):
                 end = end._replace(reason=f"{end.reason}; check {self.table.rows_named(places[-1:])}")
         return end
 
@@ -212,10 +210,7 @@ def _end_of_test(cycles: Floats, percent: Floats, settings: ModulusSettings, fai
 
 def _why_surprising(cycles: Floats, percent: Floats, at: int, partner: int) -> str:
     if at == partner:
-        return (
-            f"it comes {cycles[-1] - cycles[-2]:g} cycles after the reading before, far more than any other"
-        )
-    rise = f"{100 * (percent[max(at, partner)] / percent[min(at, partner)] - 1):.0f} %"
-    if at > partner:
-        return f"the modulus is {rise} above the reading before, though frost lowers it"
-    return f"the modulus rises by {rise} after this reading, though frost lowers it"
+        return f"it comes {cycles[-1] - cycles[-2]:g} cycles after the last reading, far more than any other"
+    before, after = percent[sorted([at, partner])]
+    when = "at" if at > partner else "after"
+    return f"the modulus rises from {before:.0f} to {after:.0f} % {when} this reading, though frost lowers it"

@@ -38,18 +38,30 @@ def _unusual_rows(rows: pd.DataFrame) -> Iterator[Flag]:
     timed = rows["p_arrival"].notna() | rows["s_arrival"].notna()
     short = rows["path_length"].fillna(rows["length"]) < bs1881_203.LEAST_PATH
     yield timed & short, f"the path is under {bs1881_203.LEAST_PATH:g} mm, which is short for concrete"
-    yield _outside(rows["p_velocity"], 2000, 5500), "the P velocity is unusual for concrete"
-    yield _outside(rows["s_velocity"], 1100, 3300), "the S velocity is unusual for concrete"
+    yield (
+        _outside(rows["p_velocity"], 2000, 5500),
+        "the P velocity is unusual for concrete; check the path and time",
+    )
+    yield (
+        _outside(rows["s_velocity"], 1100, 3300),
+        "the S velocity is unusual for concrete; check the path and time",
+    )
     yield _outside(rows["rho"], 1200, 2900), "the density is unusual for concrete; check the units"
     typed_over_weighed = rows["rho"] * rows["volume"] / rows["m"]
-    yield _outside(typed_over_weighed, 0.97, 1.03), "the density disagrees with the mass and sizes"
+    yield (
+        _outside(typed_over_weighed, 0.97, 1.03),
+        "the density is over 3 % from mass over volume; check both",
+    )
     impossible = rows["p_velocity"] <= 2**0.5 * rows["s_velocity"]
     yield impossible, "the P and S velocities give no possible Poisson's ratio, so one is wrong"
-    yield _outside(rows["poisson"], 0.1, 0.35), "the measured Poisson's ratio is unusual"
+    yield _outside(rows["poisson"], 0.1, 0.35), "the measured Poisson's ratio is unusual; check the picks"
 
     # Over the resonant modulus, the study's means were 0.95 to 0.99, 1.2 to 1.4 and 0.8 to 1.05.
     resonant = rows["ed_longitudinal"].fillna(rows["ed_transverse"])
-    yield _outside(rows["ed_transverse"] / resonant, 0.88, 1.12), "the moduli from the two modes disagree"
+    yield (
+        _outside(rows["ed_transverse"] / resonant, 0.88, 1.12),
+        "the moduli from the two modes disagree; check the frequencies and sizes",
+    )
     yield _outside(rows["ed_p"] / resonant, 0.85, 1.6), "the moduli from the P wave and resonance disagree"
     yield _outside(rows["ed_s"] / resonant, 0.65, 1.3), "the moduli from the S wave and resonance disagree"
     bar_velocity = (resonant * 1e9 / rows["rho"]) ** 0.5
@@ -60,12 +72,15 @@ def _unusual_rows(rows: pd.DataFrame) -> Iterator[Flag]:
     odd_ratio = _outside(rows["static_poisson"], 0.1, 0.35)
     yield odd_ratio, "the static Poisson's ratio is unusual; check what the lateral gauge spans"
     twisted = (resonant + rows["shear_torsional"]).notna()
-    yield twisted & rows["poisson_modes"].isna(), "the torsional mode gives no possible Poisson's ratio"
+    yield (
+        twisted & rows["poisson_modes"].isna(),
+        "the torsional mode gives no possible Poisson's ratio; check its frequency",
+    )
     stout = rows[["d", "b", "t"]].max(axis=1) / rows["L"] * astm_c215.LEAST_SLENDERNESS > 1.05
     tapped = rows["longitudinal_frequency"].notna() | rows["transverse_frequency"].notna()
     yield stout & tapped, "the specimen is too stout: resonance needs a length of twice the width"
-    yield rows["mass_loss"] < -3, "the mass has risen more than water explains"
-    yield rows["segregation_index"] < 0.8, "the segment is much slower than its specimen"
+    yield rows["mass_loss"] < -3, "the mass has risen more than water explains; check it"
+    yield rows["segregation_index"] < 0.8, "the segment is over 20 % slower than its specimen's mean"
 
 
 def _rows_without_numbers(rows: pd.DataFrame, slab: "pd.Series[bool]") -> Iterator[Flag]:
@@ -95,7 +110,7 @@ def row_flags(
                 flags[specimen.place].append(f"{subject}: {pick.flag}")
     for row, chord in chords.items():
         if chord.flag:
-            flags[row].append(f"chord: {chord.flag}")
+            flags[row].append(f"loading record: {chord.flag}")
     slab = rows["echo_frequency"].notna() | rows["echo_record"].astype(bool)
     explained = rows.groupby(SERIES)["failed"].cummax() | rows.index.isin(list(flags))
     empty = rows[_READINGS].isna().all(axis=1) & ~explained, "the row has no record and no reading"

@@ -1,18 +1,27 @@
 """What `read` and `model` have in common: a record, its link in the table, and the value picked from it."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from situcrete.core.arrays import Floats
+from situcrete.core.errors import InputError
+from situcrete.core.notices import name_settings
 
 MOST_SAMPLES = 10_000_000  # in one channel
 
 Flag = tuple["pd.Series[bool]", str]
 """Whether each row of a table is flagged, and why."""
+
+
+def has_value(table: pd.DataFrame) -> pd.DataFrame:
+    """Whether each cell holds a number or some text."""
+    return table.notna() & (table != "")
 
 
 @dataclass(frozen=True)
@@ -30,9 +39,32 @@ class Record:
         """The time of each sample, in seconds."""
         return self.start + self.interval * np.arange(self.values.size, dtype=np.float64)
 
+    def part(self, first: int, stop: int | None = None) -> "Record":
+        """These samples, at their own times."""
+        return replace(self, values=self.values[first:stop], start=self.start + first * self.interval)
+
+    def position(self, time: float) -> int:
+        """The last sample that is no later than this time, or else the first."""
+        return max(int((time - self.start) / self.interval), 0)
+
 
 class NoNumberError(Exception):
     """A record cannot support a number. The message says why, and the batch goes on."""
+
+    @property
+    def flag(self) -> str:
+        return name_settings(str(self))
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """A file that cannot be read costs only its own row a number."""
+    try:
+        yield
+    except InputError as error:
+        place = f" (row {error.row})" if error.row else ""
+        cause = "; ".join(text[0].lower() + text[1:] for text in (error.cause, error.mend) if text)
+        raise NoNumberError(f"{path.name}{place}: {cause}") from error
 
 
 @dataclass(frozen=True)
@@ -63,6 +95,16 @@ class PickedValue:
         """The value, whether it is given or withheld."""
         return self.value if self.found else self.withheld
 
+    def delayed(self, zero: float) -> "PickedValue":
+        """A travel time as an arrival on the record, which counts the instrument's zero time too."""
+        return replace(
+            self,
+            value=self.value + zero,
+            withheld=self.withheld + zero,
+            candidates=tuple(time + zero for time in self.candidates),
+            window=self.window and (self.window[0] + zero, self.window[1] + zero),
+        )
+
     def withhold(self, cause: str) -> "PickedValue":
         """No number. The guess is kept for the figure, and for other evidence to confirm."""
         flag = f"{cause}; look at the record and set the pick by hand"
@@ -81,6 +123,6 @@ class Link:
 
     written: str
     path: Path
-    channel: str
-    trigger: float
+    channel: str = ""
+    trigger: float = 0
     segment: int = 0  # which of the file's separate captures, if it has several

@@ -1,15 +1,17 @@
 """The layout of `modulus`'s result tables."""
 
-import math
 from collections.abc import Sequence
+from itertools import product
+from pathlib import Path
 
 import pandas as pd
 
 from situcrete.core.glossary import key, split_header
 from situcrete.core.specimen_names import ESTIMATES
 from situcrete.modulus.columns import DYNAMIC, FREQUENCIES, MODES, SIZES, TAPS, WAVES
-from situcrete.modulus.picks.specimen import BY_HAND, Specimen
-from situcrete.modulus.record import PickedValue
+from situcrete.modulus.picks.specimen import Evidence, Specimen
+from situcrete.modulus.record import Link, has_value
+from situcrete.tables.schema import IGNORE, REMARKS
 from situcrete.tables.table import Table
 
 UNCERTAIN = ("p_velocity", "s_velocity", *DYNAMIC, "poisson", "shear_modulus", "ed_measured")
@@ -72,16 +74,21 @@ UNITS = {
     for name in names.split()
     for column in (name, f"{name}_sd")
 }
+_READ_AND_CARRIED = (REMARKS, "cast_date", "test_date")
+_NO_RECORD = Link("", Path())
 _PICK_COLUMNS = "row specimen measure record channel value sd other method automatic candidates flag"
 
 
 def specimens(rows: pd.DataFrame, table: Table) -> pd.DataFrame:
     """The main table. Columns of the user's own are carried along, for `compare` and `fit`."""
-    filled = (rows.notna() & (rows != "")).any()
+    filled = has_value(rows).any()
     for name, source in _ASKED_BY.items():
         filled[name] |= table.header(source) is not None
     ours = rows[[name for name in _COLUMNS if name not in _ONLY_IF_FILLED or filled[name]]]
     taken = set(map(key, _COLUMNS))
+    for column in table.layout.columns:
+        if column.meaning in _READ_AND_CARRIED:
+            table = table.with_meaning(column.header, IGNORE)
     carried = table.carried().reset_index(drop=True)
     return ours.join(carried[[name for name in carried.columns if key(split_header(name)[0]) not in taken]])
 
@@ -99,26 +106,28 @@ def resonances(picked: Sequence[Specimen]) -> pd.DataFrame:
 def _picks(picked: Sequence[Specimen], measures: Sequence[str], scale: float, decimals: int) -> pd.DataFrame:
     """A row for each record or typed value, with the pick that counts and the automatic one."""
     rows = []
-
-    def add(specimen: Specimen, measure: str, record: str, channel: str, automatic: PickedValue) -> None:
-        final, zero = specimen.picks.get(measure, automatic), specimen.zeros.get(measure)
-        pick = final if final.method in BY_HAND else automatic
-        figures = (
-            pick.value * scale,
-            pick.deviation * scale,
-            zero.value * scale if zero else pick.damping * 100,
-        )
-        weighed = sorted(
-            value for value in (*automatic.candidates, automatic.withheld) if not math.isnan(value)
-        )
-        candidates = "; ".join(dict.fromkeys(f"{value * scale:.{decimals}f}" for value in weighed))
-        how = pick.method, automatic.value * scale, candidates, pick.flag
-        rows.append((specimen["row"], specimen["specimen"], measure, record, channel, *figures, *how))
-
-    for specimen in picked:
-        for measure in measures:
-            for evidence in specimen.records(f"{measure} reference") + specimen.records(measure):
-                add(specimen, evidence.measure, evidence.link.written, evidence.channel, evidence.pick)
-            if specimen.picks[measure].found and not specimen.records(measure):
-                add(specimen, measure, "", "", PickedValue())
+    for specimen, measure in product(picked, measures):
+        records = [*specimen.records(f"{measure} reference"), *specimen.records(measure)]
+        if specimen.picks[measure].found and not specimen.records(measure):
+            records.append(Evidence(measure, _NO_RECORD))
+        for record in records:
+            automatic, zero = record.pick, specimen.zeros.get(record.measure)
+            pick = specimen.by_hand(record.measure) or automatic
+            weighed = sorted(value for value in (*automatic.candidates, automatic.withheld) if value > 0)
+            rows.append(
+                (
+                    specimen["row"],
+                    specimen["specimen"],
+                    record.measure,
+                    record.link.written,
+                    record.channel,
+                    pick.value * scale,
+                    pick.deviation * scale,
+                    zero.value * scale if zero else pick.damping * 100,
+                    pick.method,
+                    automatic.value * scale,
+                    "; ".join(dict.fromkeys(f"{value * scale:.{decimals}f}" for value in weighed)),
+                    pick.flag,
+                )
+            )
     return pd.DataFrame(rows, columns=_PICK_COLUMNS.split())

@@ -34,7 +34,7 @@ def test_two_diameters_a_load_and_two_dates(measure):
     table = result.specimens
     assert table["age"].tolist() == [14, 28] and table["diameter"].tolist() == [100, 102]
     assert table["strength"].tolist() == pytest.approx([40, np.nan], nan_ok=True, rel=1e-4)
-    assert {"sizes-differ", "no-strength"} <= {each.code for each in result.all_notices()}
+    assert {"sizes-differ", "no-strength"} <= {notice.code for notice in result.all_notices()}
     with pytest.raises(InputError, match="is -7 days, which is not possible"):
         measure(header, "A,2026-03-20,2026-03-13,100,100,200,3.77,314,4400")
 
@@ -55,7 +55,7 @@ def machine_file(path, names, scales):
         (["c1 (mm)", "c2 (mm)", "c3 (mm)", "c4 (mm)", "c5 (mm)"], [5, 0.9, -1, 1.1, 0], 30, ""),
         (["Ext 1 (µm)", "Ext 2 (µm)", "Lateral (µm)"], [900, 1100, 200], 30, ""),
         (["Ext 1 (mm)", "Ext 2 (mm)"], [1, 0], 30, "does not follow"),
-        (["c1 (mm)", "c2 (mm)"], [5, 1], np.nan, "unlike each other"),
+        (["c1 (mm)", "c2 (mm)"], [5, 1], np.nan, "may be the crosshead"),
         (["A (mm)", "B (mm)", "C (mm)"], [0.6, 1.1, 1.3], 30, "check the centring"),
         (["A (mm)", "B (mm)", "C (mm)"], [1, 1, 3], 30, "as far as a crosshead"),
         (["Compressometer (mm)", "Extensometer (mm)"], [1, 0.2], 30, "lateral gauge"),
@@ -88,6 +88,9 @@ def test_real_exports_agree_with_the_machine(shared_data):
         ("beam,0 cycles (kHz),150 cycles (kHz),300 cycles (kHz)", "A,2,1.9,1.8", "B,2,1.95,1.9"),
         ("beam,f0 (Hz),f150 (Hz),f300 (Hz)", "A,2000,1900,1800", "B,2000,1950,1900"),
         ("Prisma,Initial (Hz),150 cycles (Hz),300 cycles (Hz)", "A,2000,1900,1800", "B,2000,1950,1900"),
+        ("beam,Frequency (kHz) 0,150,300", "A,2,1.9,1.8", "B,2,1.95,1.9"),
+        ("beam,Initial transverse frequency (Hz),150,300", "A,6000,5700,5400", "B,6000,5850,5700"),
+        ("beam,cycles run,total cycles,f", "A,0,0,2000", "A,300,300,1800", "B,0,0,2000", "B,9,300,1900"),
         ("beam,N=0,N=150,N=300", "A,2000,1900,1800", "B,2000,1950,1900"),
         (",Cycles,,", "beam,0,150,300", "A,2000,1900,1800", "B,2000,1950,1900"),
         ("beam,Frequency (Hz),,", ",0,150,300", "A,2000,1900,1800", "B,2000,1950,1900"),
@@ -124,7 +127,7 @@ def test_messages_point_into_the_users_own_table(measure):
     [
         ("beam,0,150,300", "A,7000,6650,6300"),
         (",Cycles,,", "beam,0,150,300", "A,7000,6650,6300"),
-        ("beam,total cycles,cycles added,f (Hz)", "A,0,0,2000", "A,150,150,1900", "A,300,150,1800"),
+        ("beam,cycles so far,cycles added,f (Hz)", "A,0,0,2000", "A,150,150,1900", "A,300,150,1800"),
         ("beam,Wechsel,frequency (Hz)", "A,0,2000", "A,150,1900", "A,300,1800"),
     ],
 )
@@ -145,7 +148,7 @@ def test_mass_loss_length_change_and_each_mixs_mean(measure):
     assert mixes.loc["X"].tolist() == pytest.approx([85.625, 2, 0.06]) and mixes.loc["Y"].isna().all()
     report = MODULUS.describe(result)
     assert report.title == "Resistance to freezing and thawing"
-    assert [each.value for each in report.blocks if isinstance(each, Headline)] == ["86", "none"]
+    assert [block.value for block in report.blocks if isinstance(block, Headline)] == ["86", "none"]
 
 
 def test_a_beam_that_fell_apart_has_the_lowest_factor_that_its_readings_allow(measure):
@@ -187,7 +190,7 @@ def test_each_beam_may_have_a_column_for_each_reading(measure):
 @pytest.mark.parametrize(
     "lines",
     [
-        ("Numune,Ø (mm),Ht (mm),mass (g),Tempo 1 (µs),Tempo 2 (µs)", "A,100,200,3770,49.8,50.2"),
+        ("Numune No,Ø (mm),Ht (mm),mass (g),Tempo 1 (µs),Tempo 2 (µs)", "A,100,200,3770,49.8,50.2"),
         ("specimen,d (mm),height 1,height 2,mass (g),UPV1,UPV2,UPV3", "A,100,199,201,3770,3990,,4010"),
         ("specimen,Abmessungen (mm),mass (g),time (us)", "A,Ø100 x 200,3770,50"),
         ("specimen,size (cm),mass (kg),time (us)", "A,10×10×40,9.6,100"),
@@ -215,7 +218,11 @@ def test_unlike_repeats_and_a_doubtful_shape_are_not_guessed_at(measure):
 def test_a_slip_shows_in_a_batch_of_three_and_in_a_frozen_mass(measure):
     rows = (f"200,100,{mass},9800" for mass in (3770, 3077, 3760))
     flags = measure("length,diameter,mass (g),long freq", *rows).specimens["flags"]
-    assert flags.tolist() == ["", "Outlier in its batch: longitudinal modulus", ""]
+    assert flags.tolist() == [
+        "",
+        "The longitudinal modulus is an outlier in its batch, and still counts in the mean",
+        "",
+    ]
     flags = measure(f"{LONG},mass (g)", "A,0,2000,7370", "A,300,1800,7730").specimens["flags"]
     assert "mass has risen" in flags[1]
 
@@ -268,9 +275,14 @@ def test_a_title_that_plans_a_longer_test_is_asked_about(measure):
 
 
 def test_a_dynamic_modulus_that_names_no_method_is_asked_about(measure):
-    with pytest.raises(InputError, match="=ed transverse"):
+    with pytest.raises(InputError, match="By transverse resonance"):
         measure("specimen,Ed (GPa),density", "A,35,2400")
 
 
 def test_a_title_may_give_the_unit_of_bare_readings(measure):
     assert factors(measure("Frequencies in kHz", "beam,0,36,300", "A,2,1.98,1.8")) == pytest.approx([81])
+
+
+def test_remarks_and_dates_are_carried_to_the_output(measure):
+    result = measure("beam,Date,cycles,f (Hz),Notes", "A,2026-01-05,0,2000,", "A,2026-03-02,300,1800,scaled")
+    assert result.specimens[["Date", "Notes"]].iloc[1].tolist() == ["2026-03-02", "scaled"]

@@ -87,10 +87,10 @@ def test_a_broken_record_says_why(tmp_path, content, cause):
 def test_stereo_wav(tmp_path):
     wavfile.write(tmp_path / "a.wav", 8000, np.array([[1, 5], [2, 6], [3, 7]], np.int16))
     channels = read_channels(tmp_path / "a.wav", ModulusSettings())
-    assert named_channel(channels, "2", "a.wav").values.tolist() == [5, 6, 7]
+    assert named_channel(channels, "2").values.tolist() == [5, 6, 7]
     assert channels[0].interval == 1 / 8000
     with pytest.raises(InputError, match="Choose from: 1, 2"):
-        named_channel(channels, "3", "a.wav")
+        named_channel(channels, "3")
 
 
 def test_the_receiver_is_told_from_the_pulser_and_from_an_idle_input():
@@ -161,7 +161,7 @@ def test_a_workbook_is_named_as_one(tmp_path):
     ],
 )
 def test_rigol_s_memory_export(tmp_path, content):
-    record = named_channel(read(tmp_path, content), "CH1", "")
+    record = named_channel(read(tmp_path, content), "CH1")
     assert record.values.tolist() == VALUES
     assert (record.start, record.interval) == pytest.approx((-1e-6, 5e-7))
 

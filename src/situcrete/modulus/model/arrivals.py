@@ -9,6 +9,7 @@ import numpy as np
 from situcrete.core.arrays import Ints
 from situcrete.modulus.model.onset import Onset
 from situcrete.modulus.model.pulses import PER_PERIOD, Singles, Windows, fit_pulses
+from situcrete.modulus.model.trace import HALF
 from situcrete.modulus.model.trust import is_sure_fit, is_sure_flank
 from situcrete.modulus.record import PickedValue
 
@@ -30,19 +31,17 @@ _FLAGGED_PROBABILITY = 0.07  # that a rival is right
 _TEMPERING = 4  # 2 would take the likelihood at its word, and no real pulse follows the model
 
 
-def refine_onsets(onsets: Sequence[Onset], zeros: Sequence[float]) -> list[PickedValue]:
+def refine_onsets(onsets: Sequence[Onset]) -> list[PickedValue]:
     """Pick each arrival by a fitted pulse, or from its flank where no pulse fits.
 
     Parameters
     ----------
     onsets
         First estimates, all of P waves or all of S waves.
-    zeros
-        Each record's zero time [s].
 
     Returns
     -------
-    Each arrival and its standard deviation [s after the trigger], or why there is none.
+    Each travel time and its standard deviation [s], or why there is none.
     """
     if not onsets:
         return []
@@ -59,22 +58,19 @@ def refine_onsets(onsets: Sequence[Onset], zeros: Sequence[float]) -> list[Picke
     crests = np.array([first.crest for first in onsets]) - origins
     precursor = _precursors(onsets, origins, values, crests) if shear else None
     fits = fit_pulses(Windows(values, used, crests / PER_PERIOD, precursor))
-    trials = np.stack(
-        (origins[:, None] + PER_PERIOD * fits.onsets, PER_PERIOD * fits.deviations, fits.costs), -1
-    )
+    positions, deviations = origins[:, None] + PER_PERIOD * fits.onsets, PER_PERIOD * fits.deviations
+    trials = np.stack((fits.costs, positions, deviations), axis=-1).tolist()
     return [
-        _fitted(first, zero, rows)
-        if _follows_pulse(first, scatter, height) and not _starts_in_silence(first, rows, height)
-        else _judged(first, zero, "flank")
-        for first, zero, rows, scatter, height in zip(
-            onsets, zeros, trials.tolist(), fits.scatter.tolist(), heights.tolist(), strict=True
-        )
+        _fitted(first, own)
+        if _follows_pulse(first, min(own)[1], scatter, height)
+        else _judged(first, "flank")
+        for first, own, scatter, height in zip(onsets, trials, fits.scatter, heights, strict=True)
     ]
 
 
 def _stretch(first: Onset, size: int) -> slice:
     trace, crest = first.trace, first.crest
-    peak_to_peak = trace.peak_to_peak[min(crest + PER_PERIOD // 2, trace.peak_to_peak.size - 1)]
+    peak_to_peak = trace.peak_to_peak.take(crest + HALF, mode="clip")
     clear = first.shear is not None or peak_to_peak > _CLEAR * first.pre_onset_noise
     stop = min(crest + (_SHORT_TAIL if clear else _LONG_TAIL) + 1, trace.values.size)
     return slice(max(stop - size, min(trace.gate, crest - PER_PERIOD), 0), stop)
@@ -84,12 +80,7 @@ def _precursors(
     onsets: Sequence[Onset], origins: Ints, values: Singles, crests: Ints
 ) -> tuple[Singles, Singles]:
     """Where each precursor starts, and the frequency at which it rings before the S wave."""
-    starts = (
-        np.array(
-            [first.trace.index(first.shear.zero + first.shear.p_travel) for first in onsets if first.shear]
-        )
-        - origins
-    )
+    starts = np.array([first.trace.index(first.shear.p_travel) for first in onsets if first.shear]) - origins
     sample = np.arange(values.shape[1])
     alone = (sample >= starts[:, None]) & (sample < crests[:, None] - 1.25 * PER_PERIOD)
     level = (values * alone).sum(axis=1) / np.maximum(alone.sum(axis=1), 1)
@@ -99,30 +90,25 @@ def _precursors(
     return (starts / PER_PERIOD).astype(np.float32), frequency
 
 
-def _follows_pulse(first: Onset, scatter: float, height: float) -> bool:
+def _follows_pulse(first: Onset, fitted_onset: float, scatter: float, height: float) -> bool:
     """Whether the fit explains the record. A pulse spread by its path, or echoes, it does not."""
     if first.shear is None:
         return scatter**2 - (1.5 * first.pre_onset_noise / height) ** 2 < _P_MISFIT**2
     noise = min(first.pre_onset_noise, 2 * first.trace.noise_floor) / height
-    return scatter**2 - 2 * noise**2 < _S_MISFIT**2
+    # The fit's first half cycle may be missing from a record that is quiet enough to show it.
+    first_half_cycle = first.trace.peak_to_peak.take(round(fitted_onset) + HALF, mode="clip")
+    return scatter**2 - 2 * noise**2 < _S_MISFIT**2 and float(first_half_cycle) >= _SILENT * height
 
 
-def _starts_in_silence(first: Onset, trials: list[list[float]], height: float) -> bool:
-    """Whether the best fit's first half cycle is missing from a record quiet enough to show it."""
-    amplitude, onset = first.trace.peak_to_peak, min(trials, key=lambda trial: trial[2])[0]
-    end = min(max(round(onset) + PER_PERIOD // 2, 0), amplitude.size - 1)
-    return first.shear is not None and bool(amplitude[end] < _SILENT * height)
-
-
-def _fitted(first: Onset, zero: float, trials: list[list[float]]) -> PickedValue:
-    """The most probable trial (onset, deviation, cost), with the probability that another is right."""
+def _fitted(first: Onset, trials: list[list[float]]) -> PickedValue:
+    """The most probable trial (cost, onset, deviation), with the probability that another is right."""
     trace, shear = first.trace, first.shear
     ranked = sorted(
         (cost + (shear.cost(trace.time(onset)) if shear else 0), onset, deviation)
-        for onset, deviation, cost in trials
+        for cost, onset, deviation in trials
     )
     least, best, deviation = ranked[0]
-    reach = _RIVAL_DISTANCE * (trace.time(best) - zero) / trace.step
+    reach = _RIVAL_DISTANCE * trace.time(best) / trace.step
     weights = {onset: math.exp((least - cost) / _TEMPERING) for cost, onset, _ in reversed(ranked)}
     total = sum(weights.values())
     rivals = tuple(onset for onset in weights if abs(onset - best) > reach)
@@ -130,23 +116,25 @@ def _fitted(first: Onset, zero: float, trials: list[list[float]]) -> PickedValue
     deviation = math.sqrt(deviation**2 + spread / total + 0.15**2)
     probability = sum(weights[onset] for onset in rivals) / total
     fitted = replace(first, position=best, deviation=deviation, rivals=rivals, rival_probability=probability)
-    return _judged(fitted, zero, "fitted pulse")
+    return _judged(fitted, "fitted pulse")
 
 
-def _judged(onset: Onset, zero: float, method: str) -> PickedValue:
+def _judged(onset: Onset, method: str) -> PickedValue:
     """Turn samples into seconds, and flag or withhold a pick that has a likely rival."""
     trace = onset.trace
-    time, deviation = trace.time(onset.position), onset.deviation * trace.step
+    time, deviation = onset.time, onset.deviation * trace.step
     candidates = (*map(trace.time, onset.rivals), *onset.later)
     window = onset.shear.limits if onset.shear else None
     if window and time < window[0] - 2 * trace.step:
         return PickedValue(
-            flag="the only wave comes too soon to be an S wave", candidates=(time,), window=window
+            flag="the only wave is too fast for an S wave; check the transducers",
+            candidates=(time,),
+            window=window,
         )
     pick = PickedValue(time, deviation, method, "", candidates, window)
     if not (is_sure_flank(onset) if method == "flank" else is_sure_fit(onset)):
         return pick.withhold(RIVAL)
-    if deviation > _RIVAL_DISTANCE * (time - zero):
+    if deviation > _RIVAL_DISTANCE * time:
         return pick.withhold("the onset is indistinct")
     if onset.may_be_shear:
         return pick.withhold(MAY_BE_SHEAR)
@@ -154,6 +142,6 @@ def _judged(onset: Onset, zero: float, method: str) -> PickedValue:
         return replace(pick, flag="the arrival is weak, and a stronger wave follows")
     if onset.rival_probability > _FLAGGED_PROBABILITY:
         return replace(pick, flag=RIVAL)
-    if deviation > _RIVAL_DISTANCE / 2 * (time - zero):
+    if deviation > _RIVAL_DISTANCE / 2 * time:
         return replace(pick, flag="the onset is indistinct")
     return pick

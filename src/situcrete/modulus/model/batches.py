@@ -74,7 +74,10 @@ def summarise(rows: pd.DataFrame) -> tuple[pd.DataFrame, list[Flag]]:
         cov_without=100 * kept.std() / kept.mean(),
     )
     flags = [
-        (by_specimen.ngroup().isin(own["number"]), f"outlier in its batch: {_SUMMARISED[str(quantity)]}")
+        (
+            by_specimen.ngroup().isin(own["number"]),
+            f"the {_SUMMARISED[str(quantity)]} is an outlier in its batch, and still counts in the mean",
+        )
         for quantity, own in readings[stray].groupby("quantity", sort=False)
     ]
     return table.reset_index(drop=True), flags

@@ -1,13 +1,15 @@
 """Look for a weak wave ahead of the one that was found, at its frequency or any higher one."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
+from scipy.ndimage import median_filter
 
 from situcrete.core.arrays import Floats
 from situcrete.modulus.model.onset import Onset, first_onset
 from situcrete.modulus.model.pulses import PER_PERIOD
-from situcrete.modulus.model.trace import prepare
+from situcrete.modulus.model.trace import HALF, prepare
 from situcrete.modulus.record import NoNumberError, PickedValue, Record
 
 _WINDOW = 4  # quarter periods over which power is averaged
@@ -35,97 +37,79 @@ _FAINTEST = 1e-4  # the noise is taken as no less than this share of the record'
 _OCTAVES, _STRONG = 6, 20
 
 
-def earliest_onset(
-    record: Record, found: Onset, zero: float, earliest: float, slow_after: float
-) -> Onset | PickedValue:
+def earliest_onset(record: Record, found: Onset, earliest: float, slow_after: float) -> Onset | PickedValue:
     """Go back from a wave to any weaker one that comes before it.
 
     Parameters
     ----------
     record, found
         The P record, and the first wave that stood out in it.
-    zero, earliest, slow_after
-        When the pulse starts, the soonest that a wave could arrive, and the time after which it could be
-        an S wave [s].
+    earliest, slow_after
+        The shortest possible travel time, and the one beyond which a wave could be an S wave [s].
 
     Returns
     -------
     The earliest wave's onset, or a withheld pick if a wave is seen that cannot be timed.
     """
     faintest, period = _FAINTEST * float(np.ptp(found.trace.values)), found.trace.period
-    found = _alone(record, found, earliest)
+    found = _without_later_wave(record, found, earliest)
     for _ in range(_MOST_WAVES):
-        later = found.trace.time(found.position)
-        stop = max(int((later - found.trace.period / 3 - record.start) / record.interval), 0)
-        ahead = record.values[:stop]
+        later, later_period = found.time, found.trace.period
+        ahead = record.part(0, record.position(later - later_period / 3))
         needs = AHEAD_OF_SLOW if later > slow_after else AHEAD_OF_FAST
-        gate = (earliest - record.start) / record.interval
-        limits = gate, found.trace.period / record.interval, faintest, needs
-        if not _burst(ahead, *limits) or not (burst := _burst(_without_spikes(ahead), *limits)):
+        search = partial(
+            _burst, gate=record.position(earliest), period=later_period / record.interval, faintest=faintest
+        )
+        # A running median removes spikes. It is slow, so it waits until something is seen.
+        burst = search(ahead.values, needs) and search(median_filter(ahead.values, 3), needs)
+        if not burst:
             break
         start, samples = burst
         time, weak_period = record.start + start * record.interval, samples * record.interval
-        if later - time < found.trace.period and weak_period > found.trace.period / 3:
+        if later - time < later_period and weak_period > later_period / 3:
             break  # its own first half cycle, which the fitted pulse weighs
-        refusal = PickedValue(time, weak_period / 2, candidates=(later,)).withhold(
-            "a weaker wave seems to come first"
-        )
-        begin = max(int(start - 4.5 * samples), 0)  # without the crosstalk, which would pass for noise
-        values = ahead[begin : int(start + 10 * samples)]
-        part = replace(record, values=values, start=record.start + begin * record.interval)
-        try:
-            weak = first_onset(
-                prepare(
-                    part, max(earliest, time - 3 * weak_period), max(3 * weak_period, 8 * record.interval)
-                )
-            )
-        except NoNumberError:
-            return refusal
-        if (
-            abs(weak.trace.time(weak.position) - time) > 2 * weak_period
-            or period > 0.7 * 2**needs.octaves * weak_period
-        ):
-            return refusal
+        # This part leaves out the crosstalk, which would pass for noise.
+        part = ahead.part(max(int(start - 4.5 * samples), 0), start + 10 * samples)
+        weak = _onset_in(part, max(earliest, time - 3 * weak_period), 3 * weak_period)
+        may_be_interference = period > 0.7 * 2**needs.octaves * weak_period
+        if not weak or abs(weak.time - time) > 2 * weak_period or may_be_interference:
+            guess = PickedValue(time, weak_period / 2, candidates=(later,))
+            return guess.withhold("a weaker wave seems to come first")
         found = replace(weak, later=(later, *found.later))
-    slow = found.trace.time(found.position) > slow_after
-    return replace(found, may_be_shear=slow and _could_hide_p_wave(record, found, zero))
+    return replace(found, may_be_shear=found.time > slow_after and _could_hide_p_wave(record, found))
 
 
-def _could_hide_p_wave(record: Record, found: Onset, zero: float) -> bool:
+def _onset_in(part: Record, earliest: float, longest_period: float) -> Onset | None:
+    try:
+        return first_onset(prepare(part, earliest, max(longest_period, 8 * part.interval)))
+    except NoNumberError:
+        return None
+
+
+def _could_hide_p_wave(record: Record, found: Onset) -> bool:
     """Were `found` the S wave, whether crosstalk or coarse digitising covers the time of its P wave."""
     trace = found.trace
-    start, stop = zero + (trace.time(found.position) - zero) * _P_OVER_S_TIME
+    start, stop = found.time * _P_OVER_S_TIME
     loudest = trace.peak_to_peak[trace.index(start) : trace.index(stop) + 1].max()
-    samples = record.values[(record.time >= start) & (record.time <= stop)]
+    samples = record.values[record.position(start) + 1 : record.position(stop) + 1]
     return bool(loudest > _QUIET * trace.noise_floor or np.unique(samples).size < _FEWEST_LEVELS)
 
 
-def _alone(record: Record, found: Onset, earliest: float) -> Onset:
+def _without_later_wave(record: Record, found: Onset, earliest: float) -> Onset:
     """A wave that is dwarfed by a later one is timed again without it, at its own period."""
     trace = found.trace
     amplitude = trace.peak_to_peak[found.crest :]
     dwarfed = amplitude > _DWARFED * amplitude[:PER_PERIOD].max()
     if not dwarfed.any():
         return found
-    stop = trace.time(found.crest + int(dwarfed.argmax()) - PER_PERIOD // 2)
-    part = replace(record, values=record.values[: int((stop - record.start) / record.interval)])
-    start = max(earliest, trace.time(found.position) - trace.period)
-    try:
-        again = first_onset(prepare(part, start, max(1.5 * trace.period, 8 * record.interval)))
-    except NoNumberError:
-        return found
-    return again if again.trace.period < 0.7 * trace.period else found
-
-
-def _without_spikes(values: Floats) -> Floats:
-    """The running median of three."""
-    low, high = np.minimum(values[:-2], values[1:-1]), np.maximum(values[:-2], values[1:-1])
-    return np.concatenate((values[:1], np.clip(values[2:], low, high)))
+    part = record.part(0, record.position(trace.time(found.crest + int(dwarfed.argmax()) - HALF)))
+    again = _onset_in(part, max(earliest, found.time - trace.period), 1.5 * trace.period)
+    return again if again and again.trace.period < 0.7 * trace.period else found
 
 
 def _burst(
-    values: Floats, gate: float, period: float, faintest: float, needs: EarlierThresholds
-) -> tuple[float, float] | None:
+    values: Floats, needs: EarlierThresholds, gate: int, period: float, faintest: float
+) -> tuple[int, int] | None:
     """The start and period of the clearest burst after `gate`, octave by octave. All are in samples."""
     total, quarter = np.cumsum(values), period / 4
     clearest, burst = 1.0, None
@@ -135,7 +119,7 @@ def _burst(
             break
         # A half period's mean less its neighbours' passes one octave, and no offset or drift.
         sums = total[::step]
-        first = max(int(gate / step) - 3, _WINDOW // 2)
+        first = max(gate // step - 3, _WINDOW // 2)
         if sums.size - 6 - _WINDOW < first:
             continue
         passed = sums[6:] - sums[:-6] - 3 * (sums[4:-2] - sums[2:-4])

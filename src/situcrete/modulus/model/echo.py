@@ -82,7 +82,8 @@ def echo_near(record: Record, expected: float, slack: float = 1.0) -> PickedValu
     score = height * np.exp(-((distance / (_SPREAD + math.log(slack))) ** 2) / 2)
     score[distance > math.log(reach)] = 0
     if not score.any() or clearness[best := int(score.argmax())] < _CLEAR:
-        return PickedValue(flag="no peak stands out near the nominal thickness", window=window)
+        flag = "no peak stands out near the nominal thickness; suspect a delamination or a void"
+        return PickedValue(flag=flag, window=window)
     apart = np.abs(np.log(frequency / frequency[best])) > _APART
     rivals = apart & (score * _MARGIN > score[best])
     taller = apart & (height > _OUTSIDE * height[best])

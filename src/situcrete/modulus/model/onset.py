@@ -1,4 +1,7 @@
-"""Find the half cycle with which a wave arrives, and read a first onset from its flank."""
+"""Find the half cycle with which a wave arrives, and read a first onset from its flank.
+
+Every time is a travel time: the instrument's zero time has been taken from the record's.
+"""
 
 import math
 from dataclasses import dataclass
@@ -26,6 +29,8 @@ _SMALL = 0.35
 _LARGE = 0.6
 _LATE_PRECURSOR = 0.85  # the least true P travel time, as a share of a weak precursor's
 
+_ONLY_NOISE = "no wave stands out from the noise; check the coupling, and record it again with more gain"
+
 # S over P travel time. The limits are Poisson's ratios of 0 and 0.42; the usual value is 0.23.
 _LOWEST_RATIO, _USUAL_RATIO, _HIGHEST_RATIO = 2**0.5, 1.69, 2.7
 _RATIO_SPREAD = 0.1  # of its logarithm: two thirds of specimens lie between 0.12 and 0.30
@@ -37,19 +42,17 @@ _SOUND_P = (3500.0, 5500.0)  # m/s, in hardened concrete
 class ShearWindow:
     """When an S wave may arrive, given the P wave's travel time. All in seconds."""
 
-    zero: float
     p_travel: float
     slack: float = 1.0  # the true P travel time may be as little as this share of `p_travel`
 
     @property
     def limits(self) -> tuple[float, float]:
         """The earliest and latest arrival."""
-        earliest = self.zero + _LOWEST_RATIO * self.slack * self.p_travel
-        return earliest, self.zero + _HIGHEST_RATIO * self.p_travel
+        return _LOWEST_RATIO * self.slack * self.p_travel, _HIGHEST_RATIO * self.p_travel
 
     def cost(self, time: float) -> float:
         """Minus twice the log of an arrival's prior probability, with long tails."""
-        ratio = max((time - self.zero) / self.p_travel, 1.0) / math.sqrt(self.slack)
+        ratio = max(time / self.p_travel, 1.0) / math.sqrt(self.slack)
         spread = _RATIO_SPREAD - math.log(self.slack) / 2
         return 6 * math.log1p((math.log(ratio / _USUAL_RATIO) / spread) ** 2 / 5)
 
@@ -68,6 +71,11 @@ class Onset:
     shear: ShearWindow | None = None
     later: tuple[float, ...] = ()  # the times of stronger waves that were passed over, in seconds
     may_be_shear: bool = False  # it is slow enough, and the record could hide a P wave before it
+
+    @property
+    def time(self) -> float:
+        """The travel time [s]."""
+        return self.trace.time(self.position)
 
 
 def first_onset(trace: Trace) -> Onset:
@@ -101,7 +109,7 @@ def _first_rise(trace: Trace) -> int:
     lasting = np.minimum(amplitude[:-PER_PERIOD], amplitude[HALF:-HALF])
     lasting = np.minimum(lasting, amplitude[PER_PERIOD:])
     if lasting.size <= gate + 1:
-        raise NoNumberError("the record holds less than two cycles after the earliest arrival")
+        raise NoNumberError("the record ends within two cycles of the earliest arrival; record for longer")
     quietest = np.minimum.accumulate(amplitude[gate - HALF // 2 : lasting.size - HALF // 2])
     rising = lasting[gate:] * (lasting[gate:] > _OVER_QUIETEST * quietest)
     tallest = float(rising.max())
@@ -112,12 +120,12 @@ def _first_rise(trace: Trace) -> int:
         lowest = _LOWEST_TRIGGER * rising[rise : rise + PER_PERIOD].max()
         noise = max(_pre_onset_noise(trace, gate + rise), trace.noise_floor)
         if tallest <= _DETECTABLE_P * noise:
-            raise NoNumberError("no wave stands out from the noise")
+            raise NoNumberError(_ONLY_NOISE)
         rise = int((rising > min(max(_TRIGGER * noise, lowest), highest)).argmax())
     # Noise in the pulse's own band has lulls that pass for quiet, but it is loud for much of the time.
     before = np.sort(amplitude[HALF : max(gate + rise, PER_PERIOD)])
     if tallest <= _OVER_MEDIAN * before[before.size // 2]:
-        raise NoNumberError("no wave stands out from the noise")
+        raise NoNumberError(_ONLY_NOISE)
     return gate + rise
 
 
@@ -150,31 +158,39 @@ def shear_onset(trace: Trace, window: ShearWindow) -> Onset:
     -------
     Where that half cycle reaches 30 % of its height, in samples of the trace, and its likeliest rivals.
     """
-    precursor = trace.index(window.zero + window.p_travel * window.slack)
+    precursor = trace.index(window.p_travel * window.slack)
     first, last = map(trace.index, window.limits)
     end = min(last + 2 * PER_PERIOD, trace.values.size)
     if end - first < PER_PERIOD:
-        raise NoNumberError("the record does not reach over the times at which an S wave arrives")
+        raise NoNumberError("the record ends before an S wave could arrive; record for longer")
     noise = _pre_onset_noise(trace, precursor)
     tallest = trace.peak_to_peak[first:end].max()
     if tallest <= _DETECTABLE_S * noise:
-        raise NoNumberError("no wave stands out from the noise")
+        raise NoNumberError(_ONLY_NOISE)
     wave = trace.values[:end] - trace.values[precursor:end].mean()
     scored = sorted(_outgrowing(wave, precursor, trace, window))
     if not scored or tallest < _OVER_PRECURSOR * trace.peak_to_peak[precursor : first + 1].max():
-        raise NoNumberError("nothing outgrows the P precursor when an S wave could arrive")
+        raise NoNumberError("no S wave stands out from the P wave ahead of it; check the shear coupling")
     cost, onset, crest = scored[0]
     odds = sum(math.exp((cost - other.cost) / 2) for other in scored)
     # A pulse is fitted about the first large half cycle, which no precursor can be taken for.
-    reach = trace.index(window.zero + 2 * window.p_travel)
-    stop = max(reach, crest) + PER_PERIOD
+    stop = max(trace.index(2 * window.p_travel), crest) + PER_PERIOD
     while stop < end and trace.peak_to_peak[stop] > 1.1 * trace.peak_to_peak[stop - HALF]:
         stop += HALF  # a long burst is still swelling
     size = np.abs(wave[crest:stop])
     large = int((size >= _LARGE * size.max()).argmax())
     large += crest + int(size[large : large + HALF // 2 + 1].argmax())
     rivals = tuple(other.onset for other in scored[1:4])
-    return Onset(trace, large, onset, (crest - onset) / 2, noise, rivals, 1 - 1 / odds, window)
+    return Onset(
+        trace,
+        crest=large,
+        position=onset,
+        deviation=(crest - onset) / 2,
+        pre_onset_noise=noise,
+        rivals=rivals,
+        rival_probability=1 - 1 / odds,
+        shear=window,
+    )
 
 
 class _HalfCycle(NamedTuple):
@@ -205,25 +221,32 @@ def _outgrowing(wave: Floats, precursor: int, trace: Trace, window: ShearWindow)
             cost -= 8 * math.log(min(1.0, max(height, later / 2) / (_SMALL * tallest)))
             scored.append(_HalfCycle(cost + passed, onset, crest))
             # The S wave is the first to outgrow the precursor; what follows it is often larger.
-            usual = trace.time(onset) > window.zero + 1.5 * window.p_travel
+            usual = trace.time(onset) > 1.5 * window.p_travel
             if usual and height > _SMALL * tallest:
                 passed += 1.5
         earlier = height
     return scored
 
 
-def window_without_p(trace: Trace, zero: float, first_time: float, length: float) -> ShearWindow:
-    """The window of an S record alone, whose first wave is the precursor or the S wave itself."""
-    travel = first_time - zero
+def window_without_p(trace: Trace, travel: float, length: float) -> ShearWindow:
+    """The window of an S record alone, whose first wave is the precursor or the S wave itself.
+
+    Parameters
+    ----------
+    trace
+        The S record.
+    travel, length
+        That first wave's travel time [s], and its path [m].
+    """
     if travel <= 0:
-        raise NoNumberError("the wave arrives before the zero time")
+        raise NoNumberError("the wave arrives before the zero time; check the zero time")
     if length / travel > _FASTEST_P:  # the tail of the crosstalk, which says nothing of the specimen
         slowest, fastest = _SOUND_P
-        return ShearWindow(zero, length / slowest, slowest / fastest)
-    arrival, middle, last = (trace.index(zero + ratio * travel) for ratio in (1, 1.4, _HIGHEST_RATIO))
+        return ShearWindow(length / slowest, slowest / fastest)
+    arrival, middle, last = (trace.index(ratio * travel) for ratio in (1, 1.4, _HIGHEST_RATIO))
     own = trace.peak_to_peak[arrival : middle + 1].max()
     outgrown = trace.peak_to_peak[middle : last + PER_PERIOD].max() > 1.5 * own
     if outgrown or length / travel > FASTEST_SHEAR:
         # A weak precursor is seen late, never early.
-        return ShearWindow(zero, travel, _LATE_PRECURSOR)
-    return ShearWindow(zero, travel / _USUAL_RATIO)
+        return ShearWindow(travel, _LATE_PRECURSOR)
+    return ShearWindow(travel / _USUAL_RATIO)

@@ -8,6 +8,7 @@ Many records are fitted at once, because NumPy's overhead would otherwise take m
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,6 +41,16 @@ class PulseFits:
     deviations: Singles
     costs: Singles  # -2 ln(probability), plus a constant
     scatter: Singles  # root mean square of the best trial's residual
+
+
+class _Trials(NamedTuple):
+    """Where each trial of each window stands. The last two are its normal equations."""
+
+    parameters: Singles
+    cost: Singles
+    residual: Singles
+    information: Singles
+    score: Singles
 
 
 def fit_pulses(windows: Windows) -> PulseFits:
@@ -84,8 +95,7 @@ class _Search:
         self.precision = precisions[self.shape]
         self.shape_costs = [shape.cost for shape in SHAPES] - np.linalg.slogdet(precisions)[1]
         self.damping = np.full(self.shape.shape, 0.03, np.float32)
-        self.parameters = self.mean.copy()
-        self.cost, self.residual, self.information, self.score = self._assess(self.parameters)
+        self.trials = self._assess(self.mean.copy())
 
     def _per_parameter(self, of_pulse: Sequence[float], of_baseline: float) -> Singles:
         return np.array([*np.tile(of_pulse, self.pulses), *[of_baseline] * BASELINE], np.float32)
@@ -116,52 +126,50 @@ class _Search:
             residual -= wave
         return residual, np.moveaxis(rows, 0, -2)
 
-    def _assess(self, parameters: Singles) -> tuple[Singles, Singles, Singles, Singles]:
-        """Cost, residual, and the normal equations, with the noise taken from the residual."""
+    def _assess(self, parameters: Singles) -> _Trials:
+        """The noise is taken from the residual."""
         residual, rows = self._derivatives(parameters)
         variance = np.vecdot(residual, residual) / self.count + 1e-6
         prior_score = np.matvec(self.precision, self.mean - parameters)
         cost = self.count * np.log(variance) + np.vecdot(prior_score, self.mean - parameters)
         information = rows @ rows.mT / variance[..., None, None] + self.precision
         score = np.matvec(rows, residual) / variance[..., None] + prior_score
-        return cost, residual, information, score
+        return _Trials(parameters, cost, residual, information, score)
 
     def descend(self, steps: int) -> None:
         """Take steps downhill; a trial whose step goes uphill stays and is damped more."""
-        diagonal = np.arange(self.low.size)
+        trials, diagonal = self.trials, np.arange(self.low.size)
         for _ in range(steps):
-            held = (self.parameters <= self.low) & (self.score < 0)
-            matrix = self.information.copy()
-            matrix[..., diagonal, diagonal] *= 1 + self.damping[..., None] + 1e6 * held
-            step = np.linalg.solve(matrix, self.score[..., None])[..., 0]
-            trial = np.clip(self.parameters + step, self.low, self.high)
-            assessed = self._assess(trial)
-            better = assessed[0] < self.cost
-            state = (self.parameters, self.cost, self.residual, self.information, self.score)
-            for old, new in zip(state, (trial, *assessed), strict=True):
+            at_bound = (trials.parameters <= self.low) & (trials.score < 0)
+            matrix = trials.information.copy()
+            matrix[..., diagonal, diagonal] *= 1 + self.damping[..., None] + 1e6 * at_bound
+            step = np.linalg.solve(matrix, trials.score[..., None])[..., 0]
+            moved = self._assess(np.clip(trials.parameters + step, self.low, self.high))
+            better = moved.cost < trials.cost
+            for old, new in zip(trials, moved, strict=True):
                 old[better] = new[better]
             self.damping = np.where(better, self.damping / 4, self.damping * 8 + 0.01)
 
     def keep(self, count: int) -> None:
         """Drop all but the best trials of each window."""
-        best = np.arange(len(self.cost))[:, None], np.argsort(self.cost, axis=1)[:, :count]
-        self.parameters, self.mean = self.parameters[best], self.mean[best]
-        self.shape, self.precision, self.damping = self.shape[best], self.precision[best], self.damping[best]
-        self.cost, self.residual = self.cost[best], self.residual[best]
-        self.information, self.score = self.information[best], self.score[best]
+        best = np.arange(len(self.mean))[:, None], np.argsort(self.trials.cost)[:, :count]
+        self.trials = _Trials(*(values[best] for values in self.trials))
+        self.mean, self.precision = self.mean[best], self.precision[best]
+        self.shape, self.damping = self.shape[best], self.damping[best]
 
     def fits(self) -> PulseFits:
         """The trials as they stand. A smooth residual holds less evidence than its length says."""
-        residual = self.residual[np.arange(len(self.cost)), self.cost.argmin(axis=1)]
+        parameters, cost, residuals, information, _ = self.trials
+        residual = residuals[np.arange(len(cost)), cost.argmin(axis=1)]
         energy = np.vecdot(residual, residual) + 1e-12
         autocorrelation = np.clip(np.vecdot(residual[:, 1:], residual[:, :-1]) / energy, 0, 0.6)
         inflation = ((1 + autocorrelation) / (1 - autocorrelation))[:, None]
-        variance = np.linalg.inv(self.information)[..., ONSET, ONSET] * inflation
+        variance = np.linalg.inv(information)[..., ONSET, ONSET] * inflation
         # Laplace's approximation: a shape pays for the freedom that the data had to take from it.
-        occam_penalty = np.linalg.slogdet(self.information)[1] + self.shape_costs[self.shape]
+        occam_penalty = np.linalg.slogdet(information)[1] + self.shape_costs[self.shape]
         return PulseFits(
-            onsets=self.parameters[..., ONSET],
+            onsets=parameters[..., ONSET],
             deviations=np.sqrt(np.abs(variance)),
-            costs=(self.cost + occam_penalty) / inflation,
+            costs=(cost + occam_penalty) / inflation,
             scatter=np.sqrt(energy / self.count[:, 0]),
         )

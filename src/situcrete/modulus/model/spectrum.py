@@ -38,13 +38,24 @@ class Peak:
 
 
 def ring_down(record: Record, band: Band) -> Record:
-    """The strongest tap, from its blow until it dies away or the next one comes."""
+    """The strongest tap, from its blow until it dies away or the next one comes.
+
+    Parameters
+    ----------
+    record
+        One or more taps.
+    band
+        The lowest and highest frequency that will be searched [Hz].
+
+    Returns
+    -------
+    An even number of samples, which transforms quickly.
+    """
     if (clipped := clipped_samples(record.values)).size:
         # The blow itself may overload the sensor. The ring after it is sound.
         if np.count_nonzero(np.diff(clipped) > 1) >= _MOST_CLIPPED_CRESTS:
             raise NoNumberError("the record is clipped; tap more gently or lower the gain")
-        sound = int(clipped[-1]) + 1
-        record = replace(record, values=record.values[sound:], start=record.start + sound * record.interval)
+        record = record.part(int(clipped[-1]) + 1)
     if record.values.size < _FEWEST_SAMPLES:
         raise NoNumberError("the record is too short to hold a ring")
     if band[0] >= 0.5 / record.interval:
@@ -67,9 +78,9 @@ def ring_down(record: Record, band: Band) -> Record:
     lasts = 2 * (audible + 2) if floor < after[0] / 8 else after.size
     stop = values.size if min(lasts, next_tap) >= after.size else (loudest + min(lasts, next_tap - 1)) * block
     if stop - start < _FEWEST_SAMPLES:
-        raise NoNumberError("the tap does not ring")
-    ring = values[start : start + _quick_size(stop - start)]
-    return replace(record, values=ring, start=record.start + start * record.interval)
+        raise NoNumberError("the tap does not ring; check the supports and the sensor")
+    round_size = 1 << max((stop - start).bit_length() - 5, 1)  # at most 6 % is left off
+    return record.part(start, stop - (stop - start) % round_size)
 
 
 def amplitudes(ring: Record, padding: int = 1) -> tuple[Floats, Floats]:
@@ -78,12 +89,6 @@ def amplitudes(ring: Record, padding: int = 1) -> tuple[Floats, Floats]:
     fade = np.cos(np.arange(size, dtype=np.float32) * np.float32(np.pi / 2 / size)) ** 2
     heights = np.abs(np.fft.rfft((ring.values - ring.values.mean()) * fade, size * padding))
     return np.arange(heights.size) / (2 * (heights.size - 1) * ring.interval), heights
-
-
-def _quick_size(size: int) -> int:
-    """An even length, within 6 % under this one, that transforms quickly."""
-    unit = 1 << max(size.bit_length() - 5, 1)
-    return size // unit * unit
 
 
 def find_peaks(record: Record, band: Band) -> list[Peak]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
+from scipy.ndimage import morphological_gradient
 
 from situcrete.core.arrays import Floats, Ints
 from situcrete.modulus.model.pulses import PER_PERIOD
@@ -16,7 +17,7 @@ _SPECTRUM_SAMPLES = 2048
 
 @dataclass(frozen=True)
 class Trace:
-    """Samples from `start`, `step` apart, in seconds after the trigger."""
+    """Samples from `start`, `step` apart, in seconds of travel."""
 
     values: Floats
     start: float
@@ -50,13 +51,18 @@ def prepare(record: Record, earliest: float, longest_period: float) -> Trace:
         The soonest that a wave could arrive [s]. What comes before is crosstalk, whatever its size.
     longest_period
         Anything slower is drift [s].
+
+    Raises
+    ------
+    NoNumberError
+        If the record is empty, clipped, too short or too coarsely sampled.
     """
     if record.interval > longest_period / 8:
         raise NoNumberError(
             f"samples {record.interval:g} s apart cannot show a pulse; "
             "name the unit of time in the record's header, or give `time_unit` or `sample_rate`"
         )
-    gate = max(0, int((earliest - record.start) / record.interval))
+    gate = record.position(earliest)
     live = record.values[gate:]
     if live.size < _FEWEST_SAMPLES:
         raise NoNumberError(
@@ -125,7 +131,7 @@ def _bands(size: int, lowest: int) -> tuple[Floats, Ints, Ints]:
 
 
 def _peak_to_peak(values: Floats) -> Floats:
+    """The range of the lightly smoothed signal over the half period up to each sample."""
     padded = np.concatenate((np.full(HALF + 1, values[0]), values, values[-1:]))
-    smooth = (padded[:-2] + padded[1:-1] + padded[2:]) / 3
-    lagged = smooth[np.arange(HALF + 1)[:, None] + np.arange(values.size)]
-    return np.asarray(lagged.max(axis=0) - lagged.min(axis=0))
+    ranges = morphological_gradient(np.convolve(padded, np.ones(3) / 3, "valid"), (HALF + 1,))
+    return ranges[HALF // 2 : -HALF // 2]

@@ -28,7 +28,7 @@ def is_sure_fit(onset: Onset) -> bool:
     """The fit's own odds take the noise for white. Noise in the pulse's band imitates half cycles."""
     odds = _odds(onset) + 1e-3
     if onset.shear:
-        odds *= math.exp(_UNUSUAL_POWER * onset.shear.cost(onset.trace.time(onset.position)))
+        odds *= math.exp(_UNUSUAL_POWER * onset.shear.cost(onset.time))
     spare = (_S_ODDS if onset.shear else _P_ODDS) / odds
     if spare < 1 or spare > _MOST_COLOUR:
         return spare > 1
@@ -41,7 +41,7 @@ def is_sure_flank(onset: Onset) -> bool:
     if _odds(onset) > (_ODDS_WITHOUT_P if without_p else _FLANK_ODDS):
         return False
     if onset.shear:
-        return onset.shear.cost(onset.trace.time(onset.position)) < _UNUSUAL
+        return onset.shear.cost(onset.time) < _UNUSUAL
     start = max(round(onset.position), 0)
     amplitudes = onset.trace.peak_to_peak[start : start + HALF + 1]
     noise = max(onset.pre_onset_noise, onset.trace.noise_floor)
@@ -62,5 +62,5 @@ def _colour(trace: Trace, onset: int) -> float:
     if not envelope.size:
         return math.inf
     before = middle(envelope[: max(onset - PER_PERIOD * 7 // 4, 3)])
-    quiet = 2 * float(np.partition(envelope, envelope.size // 5)[envelope.size // 5])
+    quiet = 2 * float(np.sort(envelope)[envelope.size // 5])
     return min(before, quiet) / (middle(np.abs(np.diff(trace.values, 3))) or math.inf)

@@ -10,7 +10,7 @@ import numpy as np
 
 from situcrete.modulus.columns import MODES, WAVES
 from situcrete.modulus.model.arrivals import MAY_BE_SHEAR, RIVAL
-from situcrete.modulus.picks.specimen import BY_HAND, Specimen
+from situcrete.modulus.picks.specimen import Specimen
 from situcrete.modulus.record import PickedValue
 
 _FEWEST_OTHERS = 3
@@ -44,7 +44,7 @@ def _revised(specimen: Specimen, wave: str, expected: float) -> PickedValue | No
     """A batch only confirms a record's own best guess: to choose another could hide a poor specimen."""
     pick = specimen.picks[wave]
     travel = pick.guess - specimen.zeros[wave].value
-    if pick.method in BY_HAND or not travel > 0:
+    if specimen.by_hand(wave) or not travel > 0:
         return None
     bar_velocity = _bar_velocity(specimen) if wave == "p" else math.nan
     too_slow = specimen["path"] / travel < _LEAST_P * bar_velocity

@@ -6,12 +6,9 @@ from dataclasses import dataclass, field, replace
 from statistics import median, stdev
 from typing import Any
 
-from situcrete.core.errors import InputError
-from situcrete.core.notices import name_settings
-from situcrete.modulus.record import Link, NoNumberError, PickedValue
+from situcrete.modulus.record import Link, PickedValue
 
 TYPED, MOVED = "typed", "moved by hand"
-BY_HAND = (TYPED, MOVED)
 
 
 @dataclass
@@ -46,6 +43,11 @@ class Specimen:
     def records(self, measure: str) -> list[Evidence]:
         return [evidence for evidence in self.evidence if evidence.measure == measure]
 
+    def by_hand(self, measure: str) -> PickedValue | None:
+        """The typed value that stands in place of the records' own, if there is one."""
+        pick = self.picks.get(measure)
+        return pick if pick and pick.method in (TYPED, MOVED) else None
+
     def travel(self, wave: str) -> float:
         return self.picks[wave].value - self.zeros[wave].value
 
@@ -59,15 +61,6 @@ class Specimen:
         set_on_record = self[f"{measure}_record"] and not math.isnan(self[f"{measure}_pick"])
         moved = self.picks[measure].found or set_on_record
         self.picks[measure] = PickedValue(value, deviation, MOVED if moved else TYPED)
-
-
-def cause_of(error: NoNumberError | InputError) -> PickedValue:
-    """No value, and why."""
-    if isinstance(error, NoNumberError):
-        return PickedValue(flag=name_settings(str(error)))
-    place = f" (row {error.row})" if error.row else ""
-    cause = "; ".join(text[0].lower() + text[1:] for text in (error.cause, error.mend) if text)
-    return PickedValue(flag=name_settings(f"{error.file}{place}: {cause}"))
 
 
 def combine(repeats: Sequence[Evidence], agreement: float, zero: float = 0.0) -> PickedValue:
@@ -89,7 +82,7 @@ def combine(repeats: Sequence[Evidence], agreement: float, zero: float = 0.0) ->
     if 2 * sum(agreeing) <= len(agreeing) - bool(doubts):
         return PickedValue(flag="the repeated records disagree too much to choose; set the pick by hand")
     if max(values) - min(values) > allowed:
-        flags["the repeated records disagree"] = None
+        flags["the repeated records disagree, and their median is used"] = None
     # Repeats share their picker's bias, so they never narrow the uncertainty of one pick.
     scatter = stdev(values) / math.sqrt(len(values)) if len(values) > 1 else 0.0
     return PickedValue(

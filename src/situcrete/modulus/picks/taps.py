@@ -4,12 +4,11 @@ import math
 from dataclasses import replace
 from typing import cast
 
-from situcrete.core.errors import InputError
 from situcrete.modulus.columns import ECHO, MODES, TAPS
 from situcrete.modulus.model.echo import echo_near, echo_peak
 from situcrete.modulus.model.modes import Tap, choose_peak, default_band
 from situcrete.modulus.model.spectrum import Band, find_peaks
-from situcrete.modulus.picks.specimen import Evidence, Specimen, cause_of, combine
+from situcrete.modulus.picks.specimen import Evidence, Specimen, combine
 from situcrete.modulus.read.channels import open_record
 from situcrete.modulus.record import NoNumberError, PickedValue, Record
 from situcrete.modulus.settings import ModulusSettings
@@ -40,8 +39,8 @@ def read_taps(specimen: Specimen, settings: ModulusSettings) -> Taps:
                     scale = specimen[f"{mode}_scale"]
                     within = band or default_band(scale)
                     taps.append((evidence, Tap(mode, find_peaks(record, within), scale, within)))
-            except (NoNumberError, InputError) as error:
-                evidence.pick = cause_of(error)
+            except NoNumberError as error:
+                evidence.pick = PickedValue(flag=error.flag)
     return taps
 
 

@@ -8,7 +8,6 @@ from typing import cast
 
 import numpy as np
 
-from situcrete.core.errors import InputError
 from situcrete.modulus.columns import WAVES
 from situcrete.modulus.model.arrivals import refine_onsets
 from situcrete.modulus.model.classic import CLASSIC_PICKERS
@@ -22,7 +21,7 @@ from situcrete.modulus.model.onset import (
     window_without_p,
 )
 from situcrete.modulus.model.trace import prepare
-from situcrete.modulus.picks.specimen import TYPED, Evidence, Specimen, cause_of, combine
+from situcrete.modulus.picks.specimen import TYPED, Evidence, Specimen, combine
 from situcrete.modulus.read.channels import open_record
 from situcrete.modulus.record import NoNumberError, PickedValue, Record
 from situcrete.modulus.settings import ModulusSettings
@@ -35,7 +34,10 @@ _ALIKE = 0.7  # the correlation of repeats that may be averaged
 
 @dataclass(frozen=True, kw_only=True)
 class _Search:
-    """Records of one wave, and where in them it can lie. Times are in seconds and the path in metres."""
+    """Records of one wave, and where in them it can lie. Times are in seconds and the path in metres.
+
+    `earliest` is the shortest possible travel time.
+    """
 
     repeats: list[Evidence]
     zero: float
@@ -77,7 +79,7 @@ def pick_arrivals(specimens: Sequence[Specimen], wave: str, settings: ModulusSet
         search = _Search(
             repeats=repeats,
             zero=zero.value,
-            earliest=zero.value + path / _FASTEST,
+            earliest=path / _FASTEST,
             longest_period=_LONGEST_PERIOD * path / _FASTEST,
             path=path,
             p_travel=path / specimen.velocity("p") if wave == "s" else math.nan,
@@ -132,26 +134,27 @@ def _pick(searches: Sequence[_Search], wave: str, settings: ModulusSettings) -> 
             for place, onset in enumerate(found)
             if isinstance(onset, Onset) and bool(onset.shear) == in_shear_window
         }
-        picks = refine_onsets(list(onsets.values()), [searches[place].zero for place in onsets])
-        return dict(zip(onsets, picks, strict=True))
+        return dict(zip(onsets, refine_onsets(list(onsets.values())), strict=True))
 
     picks = fitted(in_shear_window=False)
     # With no P time, an S record's own first wave is picked first, and sets the window.
     for place, first in picks.items() if wave == "s" else ():
-        search, trace = searches[place], cast(Onset, found[place]).trace
+        trace = cast(Onset, found[place]).trace
         try:
-            found[place] = shear_onset(trace, window_without_p(trace, search.zero, first.guess, search.path))
+            found[place] = shear_onset(trace, window_without_p(trace, first.guess, searches[place].path))
         except NoNumberError as error:
-            found[place] = cause_of(error)
+            found[place] = PickedValue(flag=error.flag)
     picks |= fitted(in_shear_window=True)
-    return [picks[place] if isinstance(begun, Onset) else begun for place, begun in enumerate(found)]
+    travel_times = (picks[place] if isinstance(begun, Onset) else begun for place, begun in enumerate(found))
+    return [pick.delayed(search.zero) for pick, search in zip(travel_times, searches, strict=True)]
 
 
 def _begin(search: _Search, wave: str, settings: ModulusSettings) -> Onset | PickedValue:
-    """A first onset for a pulse to be fitted to, or else the final pick."""
-    window = None if math.isnan(search.p_travel) else ShearWindow(search.zero, search.p_travel)
+    """A first onset for a pulse to be fitted to, or else the final pick. Its time is of travel."""
+    window = None if math.isnan(search.p_travel) else ShearWindow(search.p_travel)
     try:
         record = _mean([open_record(evidence.link, settings) for evidence in search.repeats])
+        record = replace(record, start=record.start - search.zero)
         search.repeats[0].channel = record.channel
         trace = prepare(record, search.earliest, search.longest_period)
         first = shear_onset(trace, window) if window else first_onset(trace)
@@ -160,10 +163,10 @@ def _begin(search: _Search, wave: str, settings: ModulusSettings) -> Onset | Pic
             if wave == "s" and not window:
                 return replace(pick, flag="with no P time, this picker may take the P wave for the S wave")
             return pick
-    except (NoNumberError, InputError) as error:
-        return cause_of(error)
-    slow_after = search.zero + search.path / FASTEST_SHEAR if search.path else math.inf
-    return earliest_onset(record, first, search.zero, search.earliest, slow_after) if wave == "p" else first
+    except NoNumberError as error:
+        return PickedValue(flag=error.flag)
+    slow_after = search.path / FASTEST_SHEAR or math.inf  # a reference bar has no path
+    return earliest_onset(record, first, search.earliest, slow_after) if wave == "p" else first
 
 
 def _mean(records: Sequence[Record]) -> Record:

@@ -59,9 +59,10 @@ def read_with_failures(given: TableInput | Table, settings: ModulusSettings) -> 
 
 def with_frequencies_named(table: Table, settings: ModulusSettings) -> Table:
     """Give each reading under a bare count of cycles its meaning, and a plain frequency its mode."""
-    if UNNAMED in table:
-        named = NAMED_IN_ROW in table
-        table = _with_a_column_for_each_reading(table) if named else _as_frequencies(table, settings)
+    if UNNAMED in table and NAMED_IN_ROW in table:
+        table = _with_a_column_for_each_reading(table)
+    elif UNNAMED in table:
+        table = _as_frequencies(table, settings)
     if "frequency" not in table:
         return table
     # A modulus needs the mode of a frequency. A durability factor is the same in any mode.
@@ -74,7 +75,8 @@ def with_frequencies_named(table: Table, settings: ModulusSettings) -> Table:
             for mode in MODES_BY_PREFERENCE
             if f"{mode}_frequency" not in table
         ]
-        raise table.error("The mode of this frequency is not named", column=header, answers=answers)
+        cause = "The header does not name the mode of vibration, and the modulus depends on it"
+        raise table.error(cause, column=header, answers=answers)
     text = "The frequencies name no mode. They are listed as transverse; the factor is the same in any mode."
     table = table.assign(transverse_frequency=table.numbers("frequency"))
     return table.with_notices(table.notice("guessed-mode", "note", text))
@@ -82,10 +84,18 @@ def with_frequencies_named(table: Table, settings: ModulusSettings) -> Table:
 
 def _as_frequencies(table: Table, settings: ModulusSettings) -> Table:
     """Masses or moduli, taken for frequencies, would give a wrong factor."""
-    readings = table.numbers(UNNAMED)
+    readings = table.frame[UNNAMED]
+    # The first column may name them all, as in "Initial frequency (Hz)", "36", "72".
+    bare = {column.across for column in table.layout.columns_of(UNNAMED)}
+    named = [
+        column
+        for column in table.layout.columns
+        if column.unit in _UNITS and column.across not in {*bare, ""}
+    ]
     stated = [unit for note in table.notes for unit in units_in(note.text) if unit in _UNITS]
+    stated += [column.unit for column in named]
     stated += [unit for unit in _UNITS if settings.confirms("frequencies", f"in {unit}")]
-    if not stated and not PRISM_FREQUENCIES[0] <= readings[0] <= PRISM_FREQUENCIES[1]:
+    if not stated and not PRISM_FREQUENCIES[0] <= readings.iloc[0] <= PRISM_FREQUENCIES[1]:
         raise table.error(
             "The columns count cycles, and do not say what they hold",
             'Name them, as in "frequency 36 (Hz)", or name each row, as in "mass (g)"',
@@ -95,7 +105,9 @@ def _as_frequencies(table: Table, settings: ModulusSettings) -> Table:
                 for unit in _UNITS
             ],
         )
-    return table.assign(frequency=convert(readings, stated[-1] if stated else "Hz", "Hz"))
+    name = named[0].meaning if named else "frequency"
+    hertz = convert(readings.to_numpy(), stated[-1] if stated else "Hz", "Hz")
+    return table.assign(**{name: np.fmax(table.numbers(name), hertz)})
 
 
 def _with_a_column_for_each_reading(table: Table) -> Table:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from situcrete.core.glossary import Quantity, key, split_header
+from situcrete.core.glossary import Quantity, key, mentions, split_header
 from situcrete.core.notices import Answer, Notice
 from situcrete.core.settings import refuse_given
 from situcrete.core.specimen_names import ESTIMATE_MARK, LEAST_SLENDERNESS
@@ -14,7 +14,9 @@ from situcrete.files.disk import linked_names
 from situcrete.files.resume import is_own_output
 from situcrete.modulus.columns import (
     DYNAMIC,
+    DYNAMIC_MODULUS,
     FREQUENCIES,
+    METHODS,
     SIZES,
     SPECIMEN_COLUMNS,
     TAP_RECORDS,
@@ -24,7 +26,7 @@ from situcrete.modulus.columns import (
 )
 from situcrete.modulus.read.channels import captures
 from situcrete.modulus.read.frost import read_with_failures, with_frequencies_named, with_series
-from situcrete.modulus.record import Link
+from situcrete.modulus.record import Link, has_value
 from situcrete.modulus.settings import ModulusSettings
 from situcrete.tables.guards import unread_columns
 from situcrete.tables.table import Table, TableInput
@@ -53,18 +55,7 @@ def read_specimens(given: TableInput | Table, settings: ModulusSettings) -> Tabl
     """Its frame is indexed by position, and has every quantity. Cells that name records hold `Link`s."""
     table = with_frequencies_named(read_with_failures(given, settings), settings)
     if not any(name in table for name in (*TYPED_READINGS, *_RECORDS, *DYNAMIC, "stress_strain_record")):
-        if "cycles" in table:
-            table.require("frequency")
-        readings = [table.schema[name] for name in table.schema.tried if table.schema[name].unit]
-        answers = [
-            answer
-            for header in table.unread
-            if split_header(header)[1]
-            for answer in table.meanings_for(header, readings)
-        ]
-        answers.append(Answer("Say which column it is", "column", "YOUR HEADER=p time (us)", example=True))
-        cause = f"There is no p record, time, velocity or frequency among: {', '.join(table.headers)}"
-        raise table.error(cause, answers=[*answers, *table.other_encoding()])
+        _ask_for_readings(table)
     if len(table) > MOST_SPECIMENS:
         raise table.error(f"The table has more than the limit of {MOST_SPECIMENS:,} rows", "Split it")
     notices = list(_repeats_that_differ(table))
@@ -73,9 +64,8 @@ def read_specimens(given: TableInput | Table, settings: ModulusSettings) -> Tabl
         for quantity in SPECIMEN_COLUMNS
     }
     frame = pd.DataFrame({**columns, "failed": table.frame["failed"].to_numpy()})
-    if is_own_output(table.headers, [ESTIMATE_MARK]) and "measured" not in key(
-        table.header("measured_static_modulus") or ""
-    ):
+    own_output = is_own_output(table.headers, [ESTIMATE_MARK])
+    if own_output and "measured" not in key(table.header("measured_static_modulus") or ""):
         frame["measured_static_modulus"] = np.nan  # that column is our own estimate
     _settle_sizes(frame, table)
     table = with_series(replace(table, frame=frame))
@@ -83,12 +73,31 @@ def read_specimens(given: TableInput | Table, settings: ModulusSettings) -> Tabl
     _check_rows(table, settings)
     notices += _strengths_from_loads(table)
     _link_records(table, settings)
-    return table.with_notices(*notices, *_unread_readings(table))
+    return table.with_notices(*notices, *(() if own_output else _unread_readings(table)))
+
+
+def _ask_for_readings(table: Table) -> None:
+    if "cycles" in table:
+        table.require("frequency")
+    for header in table.unread:
+        if mentions(header, DYNAMIC_MODULUS):
+            raise table.error(
+                "The header does not say how this dynamic modulus was measured, and each method "
+                "has its own equation for the static modulus",
+                column=header,
+                answers=[Answer(f"By {how}", "column", f"{header}={name}") for name, how in METHODS.items()],
+            )
+    readings = [table.schema[name] for name in table.schema.tried if table.schema[name].unit]
+    with_units = (header for header in table.unread if split_header(header)[1])
+    answers = [answer for header in with_units for answer in table.meanings_for(header, readings)]
+    answers.append(Answer("Say which column it is", "column", "YOUR HEADER=p time (us)", example=True))
+    cause = f"There is no record, transit time, velocity or frequency among: {', '.join(table.headers)}"
+    raise table.error(cause, answers=[*answers, *table.other_encoding()])
 
 
 def _repeats_that_differ(table: Table) -> Iterator[Notice]:
     for quantity in SPECIMEN_COLUMNS:
-        if not (names := table.series(quantity.name) if quantity.repeats else []):
+        if not quantity.repeats or not (names := table.series(quantity.name)):
             continue
         repeats = table.frame[names]
         spread = (repeats.max(axis=1) / repeats.min(axis=1) - 1).to_numpy()
@@ -134,7 +143,7 @@ def _settle_sizes(frame: pd.DataFrame, table: Table) -> None:
 
 
 def _check_rows(table: Table, settings: ModulusSettings) -> None:
-    filled = dict(zip(table.frame, ((table.frame.notna()) & (table.frame != "")).to_numpy().T, strict=True))
+    filled = dict(zip(table.frame, has_value(table.frame).to_numpy().T, strict=True))
     table.refuse(
         filled["diameter"] & (filled["width"] | filled["thickness"]),
         "The specimen has a diameter and also a width or thickness",
@@ -152,7 +161,9 @@ def _check_rows(table: Table, settings: ModulusSettings) -> None:
         if (pathless := (filled[f"{wave}_record"] | filled[f"{wave}_pick"] | time) & ~filled["length"]).any():
             sizes = table.schema["length"], table.schema["cube_side"]
             answers = [answer for header in table.unread for answer in table.meanings_for(header, sizes)]
-            table.refuse(pathless, "A pulse's time needs its path", "Give the length", "length", answers)
+            table.refuse(
+                pathless, "A transit time needs its path length", "Give the length", "length", answers
+            )
         table.refuse(
             reference & ~filled[f"{wave}_reference_time"],
             "The reference record has no reference time",
@@ -224,9 +235,9 @@ def _unread_readings(table: Table) -> Iterator[Notice]:
             )
         if quantity.name == "p_zero_time" and len(set(numbers)) == 1:  # a delay is small, and never changes
             return bool(0.01 < abs(numbers[0]) / table.frame["p_time"].median() < 0.25)
+        if split_header(header)[1]:
+            return True
         frozen = quantity.unit == "Hz" and table.frame["cycles"].notna().any()
-        near = np.abs(numbers / table.frame[FREQUENCIES].max(axis=1) - 1).min() < 0.25
-        return bool(split_header(header)[1] or (frozen and near))
+        return bool(frozen and np.abs(numbers / table.frame[FREQUENCIES].max(axis=1) - 1).min() < 0.25)
 
-    if not is_own_output(table.headers, [ESTIMATE_MARK]):
-        yield from (replace(notice, severity="warning") for notice in unread_columns(table, could_be))
+    return (replace(notice, severity="warning") for notice in unread_columns(table, could_be))

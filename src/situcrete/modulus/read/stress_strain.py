@@ -26,17 +26,6 @@ _LATERAL = 1 / 3  # of the greatest movement
 _STIFFEST = 70.0  # GPa; a lateral gauge, taken for an axial one, gives more
 
 
-@dataclass(frozen=True, kw_only=True)
-class LoadingRecord:
-    """A loading record's file, and its specimen's area [m²], gauge length and width or diameter [mm]."""
-
-    path: Path
-    area: float
-    gauge_length: float
-    width: float
-    encoding: str | None
-
-
 @dataclass(frozen=True)
 class Loading:
     """Compressive stress [MPa], shortening and widening [µε]. gauges: the columns averaged for `strain`."""
@@ -48,9 +37,12 @@ class Loading:
     flag: str
 
 
-def read_curve(record: LoadingRecord) -> Loading:
-    table = read_table(record.path, LOADING, Settings(encoding=record.encoding))
-    stress = pd.Series(_stress(table, record.area)).dropna()
+def read_curve(
+    path: Path, encoding: str | None, *, area: float, gauge_length: float, width: float
+) -> Loading:
+    """The specimen's area is in m², and its gauge length and its width or diameter in mm."""
+    table = read_table(path, LOADING, Settings(encoding=encoding))
+    stress = pd.Series(_stress(table, area)).dropna()
     stress *= np.sign(stress.sum())
     across = [header for header in table.unread if mentions(header, (*ACROSS, *AROUND))]
     along = [
@@ -58,7 +50,7 @@ def read_curve(record: LoadingRecord) -> Loading:
         for header in table.unread
         if header not in across and (mentions(header, AXIAL_GAUGE) or not mentions(header, CROSSHEAD))
     ]
-    axial = _strains(table, dict.fromkeys(along, record.gauge_length))
+    axial = _strains(table, dict.fromkeys(along, gauge_length))
     if axial.empty:
         raise NoNumberError(
             f"there is no strain or extensometer column among: {listed(table.headers)}. "
@@ -66,7 +58,7 @@ def read_curve(record: LoadingRecord) -> Loading:
         )
     if axial.isna().all(axis=None):
         raise NoNumberError('the file gives extensometers\' movements, so the table needs a "gauge length"')
-    spans = {header: record.width * (math.pi if mentions(header, AROUND) else 1) for header in across}
+    spans = {header: width * (math.pi if mentions(header, AROUND) else 1) for header in across}
     columns = axial.join(_strains(table, spans)).loc[stress.index]
     # Each maker has its own sign, and a gauge need not start from zero.
     with np.errstate(invalid="ignore"):
@@ -74,17 +66,9 @@ def read_curve(record: LoadingRecord) -> Loading:
     columns *= np.sign(following)
     gauges, flag = _axial_gauges(columns[axial.columns], following.abs(), stress)
     strain = columns[gauges].mean(axis=1, skipna=False).dropna()
-    lateral = (
-        columns.filter(following.index[following.abs() > _FOLLOWS]).filter(across).mean(axis=1, skipna=False)
-    )
+    lateral = columns.loc[:, following.abs() > _FOLLOWS].filter(across).mean(axis=1, skipna=False)
     kept = strain.index[_after_zeroing(stress[strain.index].to_numpy(), strain.to_numpy()) :]
-    return Loading(
-        stress=stress[kept].to_numpy(),
-        strain=strain[kept].to_numpy(),
-        lateral=lateral[kept].to_numpy(),
-        gauges=[header.strip() for header in gauges],
-        flag=flag,
-    )
+    return Loading(stress[kept].to_numpy(), strain[kept].to_numpy(), lateral[kept].to_numpy(), gauges, flag)
 
 
 def _in_unit(table: Table, headers: Iterable[str], unit: str) -> dict[str, Floats]:
@@ -156,16 +140,14 @@ def _axial_gauges(
     movement = movement[~lateral]
     if not named:
         if len(movement) == 2 and movement.max() > _CROSSHEAD * movement.min():
-            raise NoNumberError('the channels move unlike each other; call each axial one an "extensometer"')
+            raise NoNumberError('one channel may be the crosshead; name each axial gauge "extensometer"')
         far = movement > _CROSSHEAD * movement.median()
-        doubtful = far & (
-            movement < 2 * _CROSSHEAD * movement.median()
-        )  # any further, it is surely the crosshead
-        left_out |= dict.fromkeys(movement.index[doubtful], "moves as far as a crosshead")
+        surely_crosshead = movement >= 2 * _CROSSHEAD * movement.median()
+        left_out |= dict.fromkeys(movement.index[far & ~surely_crosshead], "moves as far as a crosshead")
         movement = movement[~far]
     flags = [f'"{name.strip()}" {why}, and is left out' for name, why in left_out.items()]
     if movement.max() > _CENTRED * movement.min():
-        flags.append("one extensometer moves over half as far again as another; check the centring")
+        flags.append("the extensometers differ by more than 50 %; check the centring of the load")
     if len(movement) == 1 and not named:
         flags.append(f'"{movement.index[0].strip()}" is taken for an extensometer')
     return list(movement.index), "; ".join(flags)

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from situcrete.core.formula import Formula, Step
-from situcrete.modulus.calibration import CALIBRATED, STRENGTHS, measured_modulus
+from situcrete.modulus.calibration import CALIBRATED, STATIC, STRENGTHS, measured_modulus
+from situcrete.modulus.columns import METHODS
 from situcrete.modulus.measurement import Moduli
 from situcrete.modulus.model.static import CONVERSIONS, USUAL_DENSITY
 from situcrete.modulus.report.tables import table_of
@@ -17,9 +18,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _BY_METHOD = ["static_resonance", "static_p_wave", "static_s_wave"]
-_STATIC = ["static_modulus", "static_lower", "static_upper", *_BY_METHOD]
+_STATIC = [*STATIC, *_BY_METHOD]
 _NAMES = {"static_modulus": "Static modulus", "strength": "Strength"}
-_METHODS = {name: conversion.source.split(",")[0] for name, conversion in CONVERSIONS.items()}
 
 
 def shown_rows(rows: pd.DataFrame) -> pd.DataFrame:
@@ -39,7 +39,7 @@ def calibration_blocks(result: Moduli) -> Iterator[Block]:
         "Calibration on the tested specimens",
         summary.replace("", None)
         .dropna(axis=1, how="all")
-        .assign(quantity=summary["quantity"].map(_NAMES), method=summary["method"].map(_METHODS)),
+        .assign(quantity=summary["quantity"].map(_NAMES), method=("ed_" + summary["method"]).map(METHODS)),
         result.units(),
         {"ratio": 2},
         {
@@ -47,8 +47,9 @@ def calibration_blocks(result: Moduli) -> Iterator[Block]:
             "published_error": "Error, published",
             "left_out_error": "Error, calibrated",
         },
-        "Errors are mean absolute ones. For the calibrated error, each batch is estimated from the others. "
-        "With one batch, each specimen is, which says nothing of other mixes or ages.",
+        "Mean absolute errors. The calibrated error is that of each batch, estimated from the other batches. "
+        "With only one batch, each specimen is estimated from the others, which says nothing of other "
+        "mixes or ages.",
         brief=True,
     )
     for quantity, tests in result.left_out.groupby("quantity", sort=False):

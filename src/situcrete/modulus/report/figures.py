@@ -2,8 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -12,16 +11,15 @@ import pandas as pd
 
 from situcrete.core.arrays import Floats
 from situcrete.core.display import Display
-from situcrete.core.errors import InputError
 from situcrete.core.units import convert
+from situcrete.core.wording import listed
 from situcrete.modulus.columns import ECHO, TAPS
 from situcrete.modulus.measurement import Moduli
 from situcrete.modulus.model.echo import ECHO_BAND, echo_spectrum
 from situcrete.modulus.model.spectrum import amplitudes, ring_down
 from situcrete.modulus.picks.chord import Chord
-from situcrete.modulus.picks.specimen import BY_HAND, Evidence, Specimen
+from situcrete.modulus.picks.specimen import Evidence, Specimen
 from situcrete.modulus.read.channels import open_record
-from situcrete.modulus.read.stress_strain import read_curve
 from situcrete.modulus.record import NoNumberError, Record
 from situcrete.report import blocks, style
 
@@ -33,6 +31,7 @@ _HEIGHT = 1.9
 _ZOOM = 5  # a later wave is cut off at this many times the arrival's range, which it would dwarf
 _MOST_ALONE, _MOST_STACKED = 12, 20
 _MARKS: dict[str, dict[str, Any]] = {
+    "searched": {"color": style.GREEN, "linestyle": "--"},
     "candidate": {"color": style.GREY, "linestyle": ":"},
     "pick": {"color": style.RED},
     "withheld": {"color": style.RED, "linestyle": ":"},
@@ -41,7 +40,10 @@ _MARKS: dict[str, dict[str, Any]] = {
 
 
 def record_figures(result: Moduli, names: "pd.Series[str]") -> Iterator[blocks.Block]:
-    """A few records have a figure each, and the rest are stacked. Flagged ones come first for either."""
+    """A few records have a figure each, and the rest are stacked. Flagged ones come first for either.
+
+    Drawing a figure takes far longer than drawing a line in it.
+    """
     plots = [
         _Plot(result, specimen, evidence, names[specimen.place])
         for specimen in result.picked
@@ -57,9 +59,15 @@ def record_figures(result: Moduli, names: "pd.Series[str]") -> Iterator[blocks.B
             by_title[plot.title].append(plot)
         else:
             yield plot.figure()
-    for alike in by_title.values():
+    for title, alike in by_title.items():
         for first in range(0, len(alike), _MOST_STACKED):
-            yield _stack(alike[first : first + _MOST_STACKED])
+            stack = alike[first : first + _MOST_STACKED]
+            yield blocks.Figure(
+                f"{stack[0].name} to {stack[-1].name}: {title}",
+                partial(_draw, stack),
+                height=0.7 + 0.35 * len(stack),
+                parts=[plot.figure() for plot in stack],
+            )
 
 
 def specimen_labels(result: Moduli) -> "pd.Series[str]":
@@ -87,16 +95,19 @@ class _Plot:
             self.header, self.unit = column.header, column.unit
         self.scale = convert(1.0, base, self.unit)
         self.axis = f"{'Time after the trigger' if self.ultrasonic else 'Frequency'} ({self.unit})"
-        used = specimen.picks.get(measure, pick)
-        self.typed = used if used.method in BY_HAND else None
-        self.marks = {"pick": pick.value, "withheld": pick.withheld}
-        if self.typed:
-            self.marks["by hand"] = used.value
+        self.typed = specimen.by_hand(measure)
+        self.marks = {
+            "searched": pick.window or (),
+            "candidate": pick.candidates,
+            "pick": [pick.value],
+            "withheld": [pick.withheld],
+            "by hand": [self.typed.value] if self.typed else [],
+        }
 
     def figure(self) -> blocks.Figure:
         return blocks.Figure(
             f"{self.name}: {self.title}",
-            partial(_draw_or_say, self._draw),
+            partial(_draw, [self]),
             self._caption(),
             height=_HEIGHT,
             pick=None if "reference" in self.evidence.measure else blocks.Pick(self.row, self.header),
@@ -114,9 +125,8 @@ class _Plot:
 
     def _wave(self, record: Record) -> tuple[Floats, Floats]:
         time, pick = record.time, self.evidence.pick
-        end = 2.2 * max(
-            (mark for mark in (*self.marks.values(), *pick.candidates) if mark > 0), default=math.inf
-        )
+        marked = (pick.guess, *pick.candidates, *self.marks["by hand"])
+        end = 2.2 * max((mark for mark in marked if mark > 0), default=math.inf)
         shown = (time >= -0.05 * end) & (time <= end) if end > time[1] else np.isfinite(time)
         values = record.values[shown]
         low, span = values.min(initial=np.inf), np.ptp(values) if values.size else 0
@@ -136,23 +146,6 @@ class _Plot:
             lowest, end = 0, max(1.1 * pick.window[1], 2.9 * pick.value)
         shown = (frequency > 0) & (frequency <= max(end, frequency[2]))
         return frequency[shown], height[shown] / (height[shown & (frequency >= lowest)].max(initial=0) or 1)
-
-    def _draw(self, axes: "Axes") -> None:
-        pick = self.evidence.pick
-        axes.plot(*self.curve(), color=style.BLUE, linewidth=0.6)
-        axes.locator_params(axis="x", nbins=6)
-        axes.margins(x=0)
-        name = "Signal" if self.ultrasonic else "Amplitude"
-        axes.set(xlim=axes.get_xlim(), ylim=(-0.05, 1.1), yticks=[], xlabel=self.axis, ylabel=name)
-        if pick.window:
-            label = "possible" if self.ultrasonic else "searched"
-            axes.axvspan(
-                *np.multiply(pick.window, self.scale), color=style.GREEN, alpha=0.08, lw=0, label=label
-            )
-        for label, value in (*(("candidate", rival) for rival in pick.candidates), *self.marks.items()):
-            if value > 0:
-                axes.axvline(value * self.scale, lw=1, zorder=1.9, label=label, **_MARKS[label])
-        _legend(axes)
 
     def _caption(self) -> str:
         def shown(value: float) -> str:
@@ -174,64 +167,48 @@ class _Plot:
         return ". ".join(parts) + "."
 
 
-def _stack(plots: list[_Plot]) -> blocks.Figure:
-    """Records one under another. Drawing a figure takes far longer than drawing a line in it."""
-
-    def draw(axes: "Axes") -> None:
-        for line, plot in enumerate(plots):
-            with suppress(InputError, NoNumberError):
-                x, y = plot.curve()
-                axes.plot(x, line + 0.5 - np.clip(y, 0, 1), color=style.BLUE, linewidth=0.5)
-            for label, value in plot.marks.items():
-                if value > 0:
-                    at = [value * plot.scale] * 2
-                    axes.plot(at, [line - 0.45, line + 0.45], lw=1, label=label, **_MARKS[label])
-        axes.set_yticks(range(len(plots)), [plot.name for plot in plots])
-        axes.set(xlabel=plots[0].axis, ylim=(len(plots) - 0.4, -0.6), xmargin=0)
-        axes.grid(visible=False, axis="y")
-        _legend(axes)
-
-    return blocks.Figure(
-        f"{plots[0].name} to {plots[-1].name}: {plots[0].title}",
-        draw,
-        height=0.7 + 0.35 * len(plots),
-        parts=[plot.figure() for plot in plots],
-    )
-
-
-def _legend(axes: "Axes") -> None:
-    """Above the axes, with each label once."""
-    handles, labels = axes.get_legend_handles_labels()
-    if entries := dict(zip(labels, handles, strict=True)):
+def _draw(plots: list[_Plot], axes: "Axes") -> None:
+    """Records one under another, each on a line of height 1."""
+    for line, plot in enumerate(plots):
+        try:
+            x, y = plot.curve()
+            axes.plot(x, line + 0.5 - np.clip(y, 0, 1), color=style.BLUE, linewidth=0.6)
+        except NoNumberError:
+            axes.text(0.02, line, "The record cannot be read.", transform=axes.get_yaxis_transform())
+    axes.margins(x=0)
+    axes.set(xlabel=plots[0].axis, xlim=axes.get_xlim(), ylim=(len(plots) - 0.45, -0.55))
+    axes.set_yticks(range(len(plots)), [plot.name if len(plots) > 1 else "" for plot in plots])
+    axes.locator_params(axis="x", nbins=6)
+    axes.grid(visible=False, axis="y")
+    for label, look in _MARKS.items():
+        marks = [
+            (at * plot.scale, line) for line, plot in enumerate(plots) for at in plot.marks[label] if at > 0
+        ]
+        if marks:
+            places, lines = np.transpose(marks)
+            axes.vlines(places, lines - 0.45, lines + 0.45, linewidth=1, zorder=1.9, label=label, **look)
+    if axes.collections:
         spacing = {"borderpad": 0, "borderaxespad": 0.2, "handlelength": 1.2, "columnspacing": 1}
-        axes.legend(entries.values(), entries, loc="lower left", bbox_to_anchor=(0, 1), ncols=5, **spacing)
+        axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=5, **spacing)
 
 
-def _draw_or_say(draw: Callable[["Axes"], None], axes: "Axes") -> None:
-    try:
-        draw(axes)
-    except (InputError, NoNumberError):
-        axes.set_axis_off()
-        axes.text(0.5, 0.5, "The record cannot be read.", ha="center", color=style.GREY)
+def chord_figures(chord: Chord, name: str, show: Display) -> Iterator[blocks.Figure]:
+    """None, if the file could not be read."""
+    if not (curve := chord.curve):
+        return
 
-
-def chord_figure(chord: Chord, name: str, show: Display) -> blocks.Figure:
     def draw(axes: "Axes") -> None:
-        curve = read_curve(chord.record)
         axes.plot(curve.strain, show.values(curve.stress, "MPa"), linewidth=0.8)
         for end in chord.ends:
-            ends = show.values(np.array([end["S1"], end["S2"]]), "MPa")
-            axes.plot([end["e1"], end["e2"]], ends, "o-", color=style.RED)
+            stresses = show.values(np.array([end["S1"], end["S2"]]), "MPa")
+            axes.plot([end["e1"], end["e2"]], stresses, "o-", color=style.RED)
         axes.set(xlabel="Strain (µε)", ylabel=show.label("Stress", "MPa"))
 
-    top = max((end["S2"] for end in chord.ends), default=math.nan)
-    found = f"Chord modulus {show(chord.modulus, 'GPa')}, up to {show(top, 'MPa')}"
-    if len(chord.gauges) > 1:
-        found += f", from the mean of {', '.join(chord.gauges)}"
-    caption = ". ".join(filter(None, (chord.record.path.name, found if chord.ends else "", chord.flag)))
-    return blocks.Figure(
-        f"{name}: stress and strain", partial(_draw_or_say, draw), f"{caption}.", height=_HEIGHT
-    )
+    parts = [chord.file, f"Strain from {listed(map(str.strip, curve.gauges))}"]
+    if chord.ends:
+        parts.append(f"Chord modulus {show(chord.modulus, 'GPa')}, up to {show(chord.ends[-1]['S2'], 'MPa')}")
+    caption = ". ".join([*parts, chord.flag and f"Check: {chord.flag}."]).strip()
+    yield blocks.Figure(f"{name}: stress and strain", draw, caption, height=_HEIGHT)
 
 
 def growth_figure(mix: str, rows: pd.DataFrame, labels: dict[str, str], show: Display) -> blocks.Figure:

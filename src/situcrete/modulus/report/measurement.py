@@ -1,6 +1,6 @@
 """The report of `modulus`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -9,8 +9,8 @@ import pandas as pd
 from situcrete.core.display import Display
 from situcrete.core.specimen_names import ESTIMATES
 from situcrete.core.wording import counted
-from situcrete.modulus.calibration import CALIBRATED
-from situcrete.modulus.columns import DYNAMIC, MODES, SIZES
+from situcrete.modulus.calibration import CALIBRATED, STATIC
+from situcrete.modulus.columns import DYNAMIC, METHODS, MODES, SIZES
 from situcrete.modulus.measurement import Moduli
 from situcrete.modulus.model.moduli import worked_steps
 from situcrete.modulus.notices import MOST_FLAGS_NAMED
@@ -27,14 +27,8 @@ from situcrete.modulus.report.tables import MOST_HEADLINES, batch_blocks, other_
 from situcrete.report.blocks import Block, Details, Heading, Headline, Note, Report, Signature, Steps
 from situcrete.standards import astm_c215, astm_c469
 
-_METHODS = {
-    "ed_longitudinal": "longitudinal resonance",
-    "ed_transverse": "transverse resonance",
-    "ed_p": "P wave",
-    "ed_s": "S wave",
-}
-_BASES = {True: "calibrated", False: "by a published equation"}
-_NO_NUMBER = "the flags say what is missing"
+_BATCH = ["mix", "age"]
+_MEASURED = [*DYNAMIC, "measured_static_modulus", "strength"]
 _MAIN_COLUMNS = (
     "specimen",
     "p_velocity",
@@ -49,9 +43,7 @@ _MAIN_COLUMNS = (
 
 def modulus_report(result: Moduli) -> Report:
     rows = shown_rows(result.specimens.assign(specimen=figures.specimen_labels(result)))
-    flagged = rows[rows["flags"] != ""]
-    # Fewer flags stand under the headline.
-    many = flagged if len(flagged) > MOST_FLAGS_NAMED else flagged[:0]
+    many_flags = (rows["flags"] != "").sum() > MOST_FLAGS_NAMED  # fewer stand under the headline
     frost = not result.durability.empty
     # A freeze-thaw test asks for no estimate, unless the table brings tests to calibrate on.
     estimated = not frost or not result.calibration.empty
@@ -69,7 +61,7 @@ def modulus_report(result: Moduli) -> Report:
     blocks = [
         *(frost_blocks(result) if frost else _answer(result, rows)),
         *other_test_blocks(result, rows),
-        *table_of(result, "Flags", many, ("specimen", "flags"), brief=True),
+        *(table_of(result, "Flags", rows, ("specimen", "flags"), brief=True) if many_flags else ()),
         *calibration_blocks(result),
         *(_basis(result, rows) if estimated else ()),
         Signature(),
@@ -79,7 +71,7 @@ def modulus_report(result: Moduli) -> Report:
 
 
 def _has(rows: pd.DataFrame, *columns: str) -> bool:
-    return bool(rows.reindex(columns=columns).notna().any(axis=None))
+    return bool(rows.filter(columns).notna().any(axis=None))
 
 
 def _title(rows: pd.DataFrame) -> str:
@@ -95,93 +87,72 @@ def _title(rows: pd.DataFrame) -> str:
 
 def _batch_means(result: Moduli, rows: pd.DataFrame) -> pd.DataFrame:
     """A specimen counts once. Static moduli are measured, else calibrated, else published: never mixed."""
-    batch, estimated = ["mix", "age"], ["static_modulus", "static_lower", "static_upper"]
     table = rows.assign(
         specimen=result.specimens["specimen"],
         mix=rows.get("mix", ""),
         calibrated=rows["static_source"].str.endswith(CALIBRATED),
-    ).reindex(
-        columns=[
-            *batch,
-            "specimen",
-            *DYNAMIC,
-            *estimated,
-            "measured_static_modulus",
-            "strength",
-            "calibrated",
-        ]
     )
-    table = table.dropna(subset=[*DYNAMIC, "measured_static_modulus", "strength"], how="all")
-    best = table.groupby(batch, dropna=False)[["measured_static_modulus", "calibrated"]].transform("max")
-    table.loc[
-        best["measured_static_modulus"].notna() | (table["calibrated"] < best["calibrated"]), estimated
-    ] = np.nan
-    batches = table.groupby([*batch, "specimen"], dropna=False).mean().groupby(batch, dropna=False)
-    return (
-        batches.mean()
-        .assign(specimens=batches.size(), estimates=batches["static_modulus"].count())
-        .reset_index()
-    )
+    table = table.reindex(columns=[*_BATCH, "specimen", *_MEASURED, *STATIC, "calibrated"])
+    table = table.dropna(subset=_MEASURED, how="all")
+    best = table.groupby(_BATCH, dropna=False)[["measured_static_modulus", "calibrated"]].transform("max")
+    superseded = best["measured_static_modulus"].notna() | (table["calibrated"] < best["calibrated"])
+    table.loc[superseded, STATIC] = np.nan
+    batches = table.groupby([*_BATCH, "specimen"], dropna=False).mean().groupby(_BATCH, dropna=False)
+    counts = {"specimens": batches.size(), "estimates": batches["static_modulus"].count()}
+    return batches.mean().assign(**counts).reset_index()
 
 
 def _answer(result: Moduli, rows: pd.DataFrame) -> Iterator[Block]:
     show, means = result.settings.show, _batch_means(result, rows)
-
-    def span(label: str, values: "pd.Series[float]", unit: str, detail: str = "") -> list[Headline]:
-        ends = dict.fromkeys(show.number(end, unit) for end in (values.min(), values.max()))
-        return [Headline(label, f"{' to '.join(ends)} {show.unit(unit)}", detail)] if values.count() else []
-
     if _has(means, *DYNAMIC, "measured_static_modulus"):
         yield Note("How stiff is the concrete of each batch?")
         # One method for all, where there is one: moduli by different methods cannot be compared.
-        methods = sorted(_METHODS, key=lambda name: -means[name].count())
-        if len(means) > MOST_HEADLINES:
-            detail = f"{_METHODS[methods[0]]}, means of {len(means)} batches"
-            yield from span("Dynamic modulus", means[methods[0]], "GPa", detail)
-            yield from span(
-                "Static modulus, measured", means["measured_static_modulus"], "GPa", "batch means"
-            )
-            for calibrated, alike in means["static_modulus"].groupby(means["calibrated"] > 0):
-                yield from span("Static modulus, estimated", alike, "GPa", _BASES[bool(calibrated)])
-        else:
-            for batch in means.to_dict("records"):
-                yield from _headline(batch, methods, show)
-    elif "echo_frequency" in rows:
-        thickness = rows.get("echo_thickness", pd.Series())
-        yield from span("Thickness", thickness, "mm") or [Headline("Thickness", "none", _NO_NUMBER, "bad")]
+        methods = sorted(METHODS, key=lambda name: -means[name].count())
+        for name, batches in means.groupby(_batch_names(means), sort=False):
+            yield from _stiffness(str(name), batches, methods, show)
+    elif _has(rows, "echo_thickness"):
+        yield Headline("Thickness", _span(rows["echo_thickness"], "mm", show))
+    elif _has(rows, "p_velocity") and "echo_frequency" not in rows:
+        yield Headline("Pulse velocity", _span(rows["p_velocity"], "m/s", show))
     else:
-        yield from span("Pulse velocity", rows["p_velocity"], "m/s") or [
-            Headline("Modulus", "none", _NO_NUMBER, "bad")
-        ]
+        label = "Thickness" if "echo_frequency" in rows else "Modulus"
+        yield Headline(label, "none", "the warnings say what is missing", "bad")
     if (means["specimens"] > 1).any():
-        names = [name for name in ("mix", "age") if name in rows]
-        shown = [*names, "specimens", *DYNAMIC, "measured_static_modulus", "static_modulus", "strength"]
+        shown = [*rows.filter(_BATCH), "specimens", *_MEASURED[:-1], "static_modulus", "strength"]
         yield from table_of(result, "Batch means", means, shown, brief=True)
     if "echo_frequency" not in rows or _has(rows, *DYNAMIC):
         brief = len(rows) <= 12 or len(means) == len(rows)
         yield from table_of(result, "Specimens", rows, _MAIN_COLUMNS, brief=brief)
 
 
-def _headline(batch: Mapping[Any, Any], methods: list[str], show: Display) -> Iterator[Headline]:
-    age = "" if pd.isna(batch["age"]) else f"{batch['age']:.3g} days"
-    name = ", ".join(filter(None, (batch["mix"] and f"Mix {batch['mix']}", age))) or "Mean"
-    method = next((name for name in methods if pd.notna(batch[name])), None)
-    measured, details = batch["measured_static_modulus"], [counted(batch["specimens"], "specimen")]
-    if method is None:
-        if pd.notna(measured):
-            yield Headline(f"{name}: static modulus", show(measured, "GPa"), f"measured, {details[0]}")
-        return
-    if pd.notna(measured):
-        details.append(f"static {show(measured, 'GPa')}, measured")
-    elif pd.notna(batch["static_modulus"]):
-        ends = " to ".join(show.number(batch[f"static_{end}"], "GPa") for end in ("lower", "upper"))
-        basis = _BASES[batch["calibrated"] > 0]
-        if batch["estimates"] < batch["specimens"]:
-            basis += f", for {batch['estimates']} of them"
-        details.append(f"static {show(batch['static_modulus'], 'GPa')} ({ends}), {basis}")
-    yield Headline(
-        f"{name}: dynamic modulus", show(batch[method], "GPa"), f"{_METHODS[method]}, {'; '.join(details)}"
-    )
+def _batch_names(means: pd.DataFrame) -> "pd.Series[str]":
+    """What follows the label of each batch's headline. Many batches share one headline."""
+    if len(means) > MOST_HEADLINES:
+        return pd.Series(f", means of {len(means)} batches", means.index)
+    mixes = (", mix " + means["mix"]).where(means["mix"] != "", "")
+    return mixes + means["age"].map(", {:.3g} days".format).where(means["age"].notna(), "")
+
+
+def _span(values: Any, unit: str, show: Display) -> str:
+    """From the least to the greatest of a column or a table, or one number where those are alike."""
+    ends = dict.fromkeys(show.number(end, unit) for end in (np.nanmin(values), np.nanmax(values)))
+    return f"{' to '.join(ends)} {show.unit(unit)}"
+
+
+def _stiffness(name: str, batches: pd.DataFrame, methods: list[str], show: Display) -> Iterator[Headline]:
+    for method in [method for method in methods if _has(batches, method)][:1]:
+        detail = f"{METHODS[method]}, {counted(batches['specimens'].sum(), 'specimen')}"
+        yield Headline(f"Dynamic modulus{name}", _span(batches[method], "GPa", show), detail)
+    label = f"Static modulus{name}"
+    if _has(batches, "measured_static_modulus"):
+        yield Headline(label, _span(batches["measured_static_modulus"], "GPa", show), "measured")
+    estimated = batches.dropna(subset="static_modulus")
+    for calibrated, alike in estimated.groupby(estimated["calibrated"] > 0):
+        basis = "calibrated estimate" if calibrated else "estimated by a published equation"
+        if alike["estimates"].sum() < alike["specimens"].sum():
+            basis += f", for {alike['estimates'].sum()} of {alike['specimens'].sum()} specimens"
+        interval = f"; 90 % interval {_span(alike[STATIC], 'GPa', show)}" if len(alike) == 1 else ""
+        yield Headline(label, _span(alike["static_modulus"], "GPa", show), basis + interval)
 
 
 def _basis(result: Moduli, rows: pd.DataFrame) -> Iterator[Block]:
@@ -283,4 +254,4 @@ def _records(result: Moduli, names: "pd.Series[str]") -> Iterator[Block]:
         yield from table_of(result, title, picks, columns)
     yield from figures.record_figures(result, names)
     for row, chord in list(result.chords.items())[: result.settings.figures]:
-        yield figures.chord_figure(chord, names[row], result.settings.show)
+        yield from figures.chord_figures(chord, names[row], result.settings.show)

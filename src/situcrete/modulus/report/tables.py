@@ -6,6 +6,7 @@ import pandas as pd
 
 from situcrete.modulus.columns import DYNAMIC, SIZES
 from situcrete.modulus.measurement import Moduli
+from situcrete.modulus.record import has_value
 from situcrete.modulus.report import figures
 from situcrete.report.blocks import Block, Table, Typeset
 
@@ -65,8 +66,8 @@ def table_of(
     brief: bool = False,
 ) -> Iterator[Table]:
     """The rows and columns that hold anything beside the first column; no table if there are none."""
-    frame = frame[[name for name in columns if name in frame]]
-    filled = frame.notna() & (frame != "")
+    frame = frame.filter([*columns])
+    filled = has_value(frame)
     frame = frame.loc[filled.iloc[:, 1:].any(axis=1), filled.any()]
     if len(frame):
         labels = _LABELS | {name: "±" for name in columns if name.endswith("_sd")}
@@ -110,15 +111,18 @@ def batch_blocks(result: Moduli) -> Iterator[Block]:
 
 
 def other_test_blocks(result: Moduli, rows: pd.DataFrame) -> Iterator[Block]:
-    def having(column: str, title: str, *others: str, caption: str, brief: bool = True) -> Iterator[Table]:
-        if column in rows:
-            own = rows[rows[column].notna()]
-            yield from table_of(result, title, own, ("specimen", column, *others), caption, brief)
-
-    caption = "A segment's P velocity over the mean of its specimen's."
-    yield from having("segregation_index", "Segregation", "p_velocity", caption=caption)
-    caption = (
-        "Follows ASTM C1383. Over a shallow delamination the peak is the flexing of the cover, and "
-        "the figure is no thickness."
-    )
-    yield from having("echo_frequency", "Impact-echo", "p_velocity", "echo_thickness", caption=caption)
+    if "segregation_index" in rows:
+        segments, columns = (
+            rows.dropna(subset="segregation_index"),
+            ["specimen", "segregation_index", "p_velocity"],
+        )
+        caption = "A segment's P velocity over the mean of its specimen's."
+        yield from table_of(result, "Segregation", segments, columns, caption, brief=True)
+    if "echo_frequency" in rows:
+        columns = ["specimen", "echo_frequency", "p_velocity", "echo_thickness"]
+        caption = (
+            "Follows ASTM C1383. Over a shallow delamination the peak comes from the flexing of the cover, "
+            "and does not show the thickness."
+        )
+        slabs = rows.dropna(subset="echo_frequency")
+        yield from table_of(result, "Impact-echo", slabs, columns, caption, brief=True)
