@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import openpyxl
 import pandas as pd
@@ -176,7 +177,7 @@ def test_an_output_that_cannot_be_written_exits_with_1(cli, survey, tmp_path, wo
     (tmp_path / "taken.csv").mkdir()
     result = cli("assess", survey, *words)
     assert (result.exit_code, result.stdout) == (1, "")
-    assert words[1] in result.stderr
+    assert str(Path(words[1])) in result.stderr
 
 
 @pytest.mark.parametrize(

@@ -40,6 +40,9 @@ def build(quick: bool = False) -> Path:
         python = program / "python"
         add_python(python)
         packages = add_packages(python, EXTRAS)
+        # These two name folders of the computer that builds.
+        shutil.rmtree(packages / "bin")
+        next(packages.glob("situcrete-*.dist-info/direct_url.json")).unlink()
         for package in _SHIP_THEIR_TESTS:
             for tests in list((packages / package).rglob("tests")):
                 shutil.rmtree(tests, ignore_errors=True)
@@ -82,9 +85,6 @@ def add_packages(python: Path, extras: str) -> Path:
     fresh = ["--reinstall-package", "situcrete", "--link-mode", "copy"]
     uv = [sys.executable, "-m", "uv", "pip", "install", "--quiet"]
     run(*uv, *for_windows, *fresh, "--target", packages, f"{ROOT}[{extras}]")
-    # These two name folders of the computer that builds.
-    shutil.rmtree(packages / "bin")
-    next(packages.glob("situcrete-*.dist-info/direct_url.json")).unlink()
     return packages
 
 
