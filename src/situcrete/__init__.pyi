@@ -911,6 +911,15 @@ def calibrate_maturity(
 ) -> Calibration:
     """Fit a mix's strength curve to its breaks, and the curve of ASTM C1074 beside it.
 
+    Parameters
+    ----------
+    table
+        Each break's age, curing temperature and strength, as a file or a DataFrame.
+    log
+        The specimens' own temperature log, for breaks that have no temperature.
+    pours
+        Breaks from finished pours, to check the curve and add to it. Each names its log.
+
     Returns
     -------
     Calibration
@@ -1091,8 +1100,19 @@ def estimate_maturity(
 ) -> Estimate:
     """Estimate a pour's strength from its temperature log and, with `target=`, decide on its release.
 
-    `curve` is what `calibrate_maturity` returned, or the path of a saved curve. With none, the result has the
-    temperature-time factor above `datum=` and no strength, and a target is a maturity, such as "1600 C-h".
+    Parameters
+    ----------
+    log
+        A time or an age, then a column of temperatures for each sensor, as a file or a DataFrame.
+    curve
+        What `calibrate_maturity` returned, or the path of a saved curve. With none, the result has the
+        temperature-time factor above `datum=` and no strength, and a target is a maturity: "1600 C-h".
+    verification
+        Breaks that were cured with this pour, each with its age and strength.
+    download
+        Further downloads of the same log.
+    weather
+        The coming air by the hour, or each day's low and high, for the forecast.
 
     Returns
     -------
@@ -1276,6 +1296,13 @@ def follow_maturity_network(
 
     It has no lower bound and decides no release: `estimate_maturity` does that.
 
+    Parameters
+    ----------
+    log
+        A time or an age, then a column of temperatures for each sensor.
+    network
+        What `train_maturity_network` returned, or the path of a saved network.
+
     Returns
     -------
     Following
@@ -1414,6 +1441,13 @@ def follow_pours(
     word_template: FilePath | None = None,
 ) -> Morning:
     """Judge every pour of a site's `register` as `estimate_maturity` would.
+
+    Parameters
+    ----------
+    register
+        A row for each pour, with its name, casting time, curve or mix, logs, sensors and targets.
+    weather
+        The coming air by the hour, or each day's low and high, for the forecasts.
 
     Returns
     -------
@@ -1586,15 +1620,20 @@ def plan_pour(
 
     Parameters
     ----------
-    curve : the mix's strength curve. Only a target strength needs one.
-    log : the logs of earlier pours of the mix. They give its heat, in place of `binder=`.
-    weather : the air by the hour, or each day's low and high, in place of `air=`.
-    calorimetry : an isothermal calorimeter's export, per gram of `binder=`.
+    curve
+        The mix's strength curve. Only a target strength needs one.
+    log
+        The logs of earlier pours of the mix. They give its heat, in place of `binder=`.
+    weather
+        The air by the hour, or each day's low and high, in place of `air=`.
+    calorimetry
+        An isothermal calorimeter's export, per gram of `binder=`.
 
     Returns
     -------
-    `likely_days` and `safe_days`; `peak`, `peak_upper` and `difference`, in °C; and `covers`, a table of
-    these under each cover.
+    PourPlan
+        `likely_days` and `safe_days`; `peak`, `peak_upper` and `difference`, in °C; and `covers`, a table
+        of these under each cover.
 
     Examples
     --------
@@ -1768,6 +1807,11 @@ def read_heat(
 ) -> Heat:
     """Read a cement's heat of hydration at 48 hours from a calorimeter's export.
 
+    Parameters
+    ----------
+    export
+        The run's time with its heat or heat flow, as the instrument's file or a DataFrame.
+
     Returns
     -------
     Heat
@@ -1876,6 +1920,11 @@ def train_maturity_network(
     word_template: FilePath | None = None,
 ) -> Training:
     """Train a strength network on several cements, and check it by leaving each out.
+
+    Parameters
+    ----------
+    table
+        Strengths of three or more cements at several temperatures and ages, with each cement's heat.
 
     Returns
     -------

@@ -119,7 +119,7 @@ def test_a_surprisingly_high_break_raises_nothing_until_confirmed(curve):
         for breaks, confirm in (((), ()), ([(1, 25)], ()), ([(1, 25)], "verification row 2"))
     )
     assert held.history["lower"].equals(alone.history["lower"])
-    assert "raises nothing until confirmed" in " ".join(held.all_notes())
+    assert "not used until you confirm it" in " ".join(held.all_notes())
     assert by_age(confirmed)["lower"][2] > 1.2 * by_age(alone)["lower"][2]
 
 

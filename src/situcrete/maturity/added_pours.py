@@ -36,6 +36,7 @@ def pour_subject(name: str) -> str:
 def add_pours(
     pours: list[tuple[str, MixBreaks]], laboratory: SurfacePosterior, settings: CalibrateSettings
 ) -> AddedPours:
+    """Check each pour's breaks against the `laboratory`'s curve. One far above it waits to be confirmed."""
     if not pours:
         return AddedPours(pd.DataFrame(), {}, pd.DataFrame(columns=_COLUMNS), [])
     frames, curings = [], dict[str, Curing]()

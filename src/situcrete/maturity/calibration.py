@@ -50,10 +50,14 @@ class Calibration(Result):
 
     Attributes
     ----------
-    breaks : each break beside the fitted curve, its lower bound and the curve of ASTM C1074.
-    baths : the hyperbola at each constant temperature.
-    gains : the hours that more breaks would save.
-    pours : finished pours' breaks beside their estimates.
+    breaks
+        Each break beside the fitted curve, its lower bound and the curve of ASTM C1074.
+    baths
+        The hyperbola at each constant temperature.
+    gains
+        The hours that more breaks would save.
+    pours
+        Finished pours' breaks beside their estimates.
     """
 
     settings: CalibrateSettings
@@ -103,6 +107,7 @@ def run_calibration(
     settings: CalibrateSettings,
     prior: SurfacePrior = PUBLISHED,
 ) -> Calibration:
+    """Fit both curves to a mix's breaks, once every question that could lower them is settled."""
     read, finished, laboratory, added, frame, curings, posterior = _fit(table, log, pours, settings, prior)
     of_pours = [pour for _, pour in finished]
     tables = [read.source, *(pour.source for pour in of_pours[:1])]

@@ -16,7 +16,8 @@ from situcrete.core.units import find_unit
 from situcrete.tables.schema import Across, Derived, Schema
 
 _AGES = listing(
-    """curing age, test age, concrete age, curing time, time since casting, time after casting, età,
+    """curing age, test age, concrete age, curing time, time since casting, time after casting,
+    time since pour, days since casting, days since pour, età,
     stagionatura, tempo di maturazione, edad, tiempo de curado, idade, tempo de cura, temps de cure,
     échéance, Alter, Betonalter, Prüfalter, yaş, beton yaşı, numune yaşı, kür süresi, 龄期, 养护龄期, 齡期"""
 )

@@ -60,6 +60,7 @@ def cured_breaks(read: MixBreaks, settings: CalibrateSettings) -> tuple[pd.DataF
 
 
 def maturity_of(breaks: pd.DataFrame, curings: dict[str, Curing], function: MaturityFunction) -> Floats:
+    """Each break's maturity in the unit of `function`, by its constant temperature or its log."""
     ages = breaks["age"].to_numpy()
     maturity = function.daily(breaks["temperature"].to_numpy()) * ages
     for name, curing in curings.items():

@@ -27,7 +27,6 @@ from situcrete.maturity.pour_tables import (
     UNITS,
     Extreme,
     extremes,
-    good_readings,
     history_table,
     sensor_table,
 )
@@ -35,11 +34,11 @@ from situcrete.maturity.questions import settle
 from situcrete.maturity.read.answers import with_answers
 from situcrete.maturity.read.temperatures import Log
 from situcrete.maturity.read.weather import Weather, read_weather
-from situcrete.maturity.release import Decision, Pour, judge_pour, read_pour
+from situcrete.maturity.release import Decision, Pour, criterion_of, decide, read_pour
 from situcrete.maturity.saved_curve import load_curve
 from situcrete.maturity.settings import OF_THE_WEATHER, EstimateSettings, TargetSettings
 from situcrete.result import Result
-from situcrete.tables.table import Table, TableInput
+from situcrete.tables.table import TableInput
 
 if TYPE_CHECKING:
     from situcrete.maturity.calibration import Calibration
@@ -54,12 +53,17 @@ class Estimate(Result):
 
     Attributes
     ----------
-    history : a row for each reading and sensor. Beyond a million, it is held in single precision.
-    sensors : each sensor at the log's end, with the terms of its lower bound: `estimate_age`, `bound_age`,
+    history
+        A row for each reading and sensor. Beyond a million, it is held in single precision.
+    sensors
+        Each sensor at the log's end, with the terms of its lower bound: `estimate_age`, `bound_age`,
         `allowance` and `deviation`.
-    findings : the log's faults.
-    verification : each of the pour's own breaks, beside the curve's estimate and bound.
-    decision : the status, its time, and why a release is withheld.
+    findings
+        The log's faults.
+    verification
+        Each of the pour's own breaks, beside the curve's estimate and bound.
+    decision
+        The status, its time, and why a release is withheld.
     """
 
     settings: EstimateSettings
@@ -108,7 +112,7 @@ class Estimate(Result):
 
     @property
     def released(self) -> bool:
-        return self.decision.status == "reached"
+        return self.decision.released
 
     @property
     def exit_code(self) -> int:
@@ -157,14 +161,14 @@ def run_estimate(
     weather: TableInput | None,
     settings: EstimateSettings,
 ) -> Estimate:
-    curve = open_curve(saved, settings)
-    log, breaks = read_pour([table, *(downloads or ())], verification, curve, settings)
-    coming = None if weather is None else _read_weather(weather, log, settings, breaks is not None)
-    return estimate_pour(judge_pour(log, curve, breaks, settings), settings, breaks, coming)
+    """Open one pour's files, and estimate it."""
+    pour = read_pour([table, *(downloads or ())], verification, open_curve(saved, settings), settings)
+    return estimate_pour(pour, settings, None if weather is None else _read_weather(weather, pour, settings))
 
 
-def _read_weather(table: TableInput, log: Log, settings: EstimateSettings, beside_breaks: bool) -> Weather:
+def _read_weather(table: TableInput, pour: Pour, settings: EstimateSettings) -> Weather:
     """Field breaks are a second table too, so beside them the weather's answers bear its name."""
+    beside_breaks = pour.breaks is not None
     address = SECOND_TABLE + OF_THE_WEATHER * beside_breaks
 
     def addressed(answer: Answer) -> Answer:
@@ -172,42 +176,39 @@ def _read_weather(table: TableInput, log: Log, settings: EstimateSettings, besid
 
     try:
         own = replace(settings, second=True, of_weather=beside_breaks)
-        return read_weather(table, own, log.time_at(log.ages[-1]))
+        return read_weather(table, own, pour.log.time_at(pour.log.ages[-1]))
     except InputError as error:
         raise InputError.asking([with_answers(notice, addressed) for notice in error.notices]) from None
 
 
-def estimate_pour(
-    pour: Pour, settings: EstimateSettings, breaks: Table | None, weather: Weather | None
-) -> Estimate:
+def estimate_pour(pour: Pour, settings: EstimateSettings, weather: Weather | None) -> Estimate:
     """One pour's estimate. Raises InputError with every question that its verdict depends on."""
-    log, criterion = pour.log, pour.criterion
-    notices, decision = settle(pour, breaks, settings), pour.decision
-    readings = good_readings(pour)
-    peaks = extremes(log, readings, settings)
+    log, decision = pour.log, decide(pour, settings)
+    notices = settle(pour, decision, settings)
+    peaks = extremes(log, pour.readings, settings)
     if over := [f"The {extreme.name} is over its limit." for extreme in peaks if extreme.exceeded]:
         notices.append(Notice("over-limit", "warning", " ".join(over)))
     if pour.mass and pour.mass.hold and pour.mass.hold not in decision.bars:
         notices.append(pour.mass.hold)
     # Before the history is built, so that the two never hold their memory at once.
-    outlook = look_ahead(pour, readings, weather, settings)
+    outlook = look_ahead(pour, decision, weather, settings)
     traced = {name: getattr(pour.growth, name)[decision.weakest].copy() for name in ("maturity", *STRENGTHS)}
     return Estimate(
         settings=without_blanket(settings, log, pour.faults),
-        sources=(log.source, *filter(None, [breaks, weather.source if weather else None])),
+        sources=(log.source, *filter(None, [pour.breaks, weather.source if weather else None])),
         notices=(*notices, *outlook.notices),
         history=history_table(pour),
-        sensors=sensor_table(pour, readings, settings),
+        sensors=sensor_table(pour, decision.reached, settings),
         findings=fault_table(pour.faults),
         verification=pour.verification.table,
-        criterion=criterion,
+        criterion=criterion_of(pour.curve, settings),
         log=log,
-        readings=readings,
+        readings=pour.readings,
         decision=decision,
         extremes=peaks,
         mass=pour.mass,
         outlook=outlook,
-        trace={"age": pour.verification.intervals.ages, **traced},
+        trace={"age": pour.intervals.ages, **traced},
         lower_without_breaks=pour.verification.lower_without,
     )
 

@@ -25,7 +25,15 @@ from situcrete.tables.table import TableInput
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Following(Result):
-    """history: the network's output at each row and sensor. findings: the log's faults."""
+    """A cement network's run through a log.
+
+    Attributes
+    ----------
+    history
+        The network's output at each reading and sensor.
+    findings
+        The log's faults.
+    """
 
     history: pd.DataFrame
     findings: pd.DataFrame
@@ -36,6 +44,7 @@ class Following(Result):
 
 
 def run_following(table: TableInput, saved: Training | FilePath, settings: FollowSettings) -> Following:
+    """Step the network through each sensor of a log."""
     network = load_network(saved) if isinstance(saved, str | os.PathLike) else saved.network
     heat, activation = (_property(network, settings, name) for name in ("heat", "activation_temperature"))
     log = read_log(table, settings)
@@ -62,7 +71,7 @@ def run_following(table: TableInput, saved: Training | FilePath, settings: Follo
         settings=settings,
         sources=(log.source,),
         notices=tuple(
-            Notice("beyond-training", "warning", f"{rule}: the training went no further.")
+            Notice("beyond-training", "warning", f"{rule}, because the network was not trained beyond that.")
             for rule, used in outside.items()
             if used
         ),

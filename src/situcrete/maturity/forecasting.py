@@ -15,7 +15,7 @@ from situcrete.maturity.model.probes import HOUR
 from situcrete.maturity.model.section import cool_from
 from situcrete.maturity.read.temperatures import Log
 from situcrete.maturity.read.weather import Weather
-from situcrete.maturity.release import Pour
+from situcrete.maturity.release import Decision, Pour, criterion_of
 from situcrete.maturity.settings import EstimateSettings
 
 _MOST_SENSORS = 8  # those furthest behind; the others will not be the last to the target
@@ -24,6 +24,8 @@ _NEAR_DAYS = 2.0
 
 @dataclass(frozen=True)
 class Outlook:
+    """What lies ahead of one pour."""
+
     forecast: Forecast | None
     """None unless the pour is still short of its target."""
     cover_off: float
@@ -33,9 +35,11 @@ class Outlook:
     notices: list[Notice]
 
 
-def look_ahead(pour: Pour, readings: Floats, weather: Weather | None, settings: EstimateSettings) -> Outlook:
+def look_ahead(
+    pour: Pour, decision: Decision, weather: Weather | None, settings: EstimateSettings
+) -> Outlook:
     """A forecast follows the heat model, unless the concrete's own temperatures are given."""
-    log, mass, waiting = pour.log, pour.mass, pour.decision.status == "not yet"
+    log, mass, waiting = pour.log, pour.mass, decision.status == "not yet"
     cover_off = mass.cool_since if mass else np.nan
     if not waiting and not (mass and mass.hold):
         return Outlook(None, cover_off, "", [])
@@ -51,16 +55,19 @@ def look_ahead(pour: Pour, readings: Floats, weather: Weather | None, settings: 
     if not waiting:
         return Outlook(None, cover_off, "", notices)
 
-    behind = pour.criterion.progress(pour.growth)[:, -1].argsort()[:_MOST_SENSORS]
-    sensors = behind[np.isnan(pour.reached[behind])].tolist()
+    criterion = criterion_of(pour.curve, settings)
+    behind = criterion.progress(pour.growth)[:, -1].argsort()[:_MOST_SENSORS]
+    sensors = behind[np.isnan(decision.reached[behind])].tolist()
     if settings.forecast:
         temperatures = by_day(settings.forecast, log.ages[-1])
         daily = ", ".join(settings.show(value, "°C") for value in settings.forecast)
         assumption = f"if the concrete stays at {daily}"
     else:
-        temperatures = likely_and_cold([fit_probe(log.ages, own, air) for own in readings[sensors]], coming)
+        temperatures = likely_and_cold(
+            [fit_probe(log.ages, own, air) for own in pour.readings[sensors]], coming
+        )
         assumption = "in the weather given" if coming else "if the weather stays as it has been"
-    ahead = forecast(pour.criterion, pour.verification.intervals.of_sensors(sensors), temperatures)
+    ahead = forecast(criterion, pour.intervals.of_sensors(sensors), temperatures)
     return Outlook(
         ahead, cover_off, assumption, notices + _frost_warnings(ahead, log, coming or air, settings)
     )

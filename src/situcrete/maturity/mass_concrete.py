@@ -61,7 +61,7 @@ def logged_air(log: Log) -> Air | None:
     return Air(log.ages[real], log.air[real])
 
 
-def judge_mass(log: Log, readings: list[Floats], settings: EstimateSettings) -> MassConcrete | None:
+def judge_mass(log: Log, readings: Floats, settings: EstimateSettings) -> MassConcrete | None:
     """None for an ordinary slab or wall. Only measured temperatures count, and no weather forecast."""
     core, surface, probes = np.full((3, len(log.ages)), [[np.nan], [np.nan], [0]])
     for own in readings:

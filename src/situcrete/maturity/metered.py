@@ -31,7 +31,8 @@ def with_ages_and_temperatures(
 
     Parameters
     ----------
-    breaks : maturity in °C·h, with age in days and temperature in °C, which are NaN where not given.
+    breaks
+        Maturity in °C·h, with age in days and temperature in °C, which are NaN where not given.
     """
     mean_excess = breaks["maturity"] / (24 * breaks["age"])  # of the specimens' temperature over the datum
     if settings.c_value:

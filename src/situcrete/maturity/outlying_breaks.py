@@ -42,7 +42,7 @@ def break_subject(row: int) -> str:
 def fit_breaks(
     read: MixBreaks, frame: pd.DataFrame, settings: CalibrateSettings, prior: SurfacePrior
 ) -> BreakFit:
-    """`frame` is the breaks as `cured_breaks` gives them."""
+    """Fit the breaks, as `cured_breaks` gives them, leaving out any that are far too high."""
     posterior, notices = fit_surface(Breaks.of(frame), prior), list(_lone_temperature(read, settings))
     if question := _pooled_mixes(read, frame, posterior) or _fast_in_the_cold(read, frame, settings, prior):
         return BreakFit(frame, posterior, [*notices, question])
@@ -61,7 +61,7 @@ def fit_breaks(
             outcome = "It is left out until it is corrected or confirmed."
         else:
             code, settled = "low-break", posterior.scatter <= MOST_SCATTER
-            outcome = "It lowers the bound, and hastens no release."
+            outcome = "It is kept, and can only make releases later."
         text = (
             f"Check {read.source.rows_named(np.array([at]))}: "
             f"a break is far {'above' if high else 'below'} the others' curve, "

@@ -114,6 +114,7 @@ def run_plan(
     calorimetry: TableInput | None,
     settings: PourPlanSettings,
 ) -> PourPlan:
+    """Plan a pour from its section, or else from the concrete's own temperatures."""
     curve = open_curve(saved, settings)
     criterion, tables = criterion_of(curve, settings), tables or ()
     _check_options(settings, len(tables), weather is not None or calorimetry is not None)

@@ -6,10 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from situcrete.core.arrays import Floats
+from situcrete.core.arrays import Bools, Floats
 from situcrete.core.errors import InputError
 from situcrete.maturity.model.curve import TEMPERATURE_REACH, Curve
-from situcrete.maturity.model.faults import SensorHistory
 from situcrete.maturity.model.intervals import as_table
 from situcrete.maturity.read.sensors import choose
 from situcrete.maturity.read.temperatures import Log
@@ -45,20 +44,14 @@ UNITS = {
 """Of the columns and facts of every maturity result. A result states only where it differs."""
 
 
-def good_readings(pour: Pour) -> Floats:
-    """The log's readings, less those that were rejected. A healthy log's are not copied."""
-    rows, whole = [sensor.readings for sensor in pour.histories], pour.log.readings
-    return whole if all(np.may_share_memory(row, whole) for row in rows) else as_table(rows)
-
-
 def history_table(pour: Pour) -> pd.DataFrame:
     """A row for each of the log's rows and sensors."""
-    log, intervals, growth, curve = pour.log, pour.verification.intervals, pour.growth, pour.criterion.curve
+    log, intervals, growth, curve = pour.log, pour.intervals, pour.growth, pour.curve
 
     # Where the log's rows are all the intervals, the table shares the growth's memory.
     rows = slice(None) if len(intervals.logged) == len(intervals.ages) else intervals.logged
     equivalent_age = growth.equivalent_age[:, rows]
-    marks = np.concatenate(list(map(partial(_marks, curve), pour.histories, equivalent_age)))
+    marks = np.concatenate(list(map(partial(_marks, curve), pour.readings, pour.frozen, equivalent_age)))
     count, columns = len(log.sensors), (*(STRENGTHS if curve else ()), "maturity", "equivalent_age")
     owners = np.repeat(np.arange(count, dtype=np.int16), len(log.ages))
     return pd.DataFrame(
@@ -74,8 +67,8 @@ def history_table(pour: Pour) -> pd.DataFrame:
     )
 
 
-def _marks(curve: Curve | None, sensor: SensorHistory, equivalent_age: Floats) -> np.ndarray:
-    readings, conditions = sensor.readings, [sensor.frozen, np.isnan(sensor.readings)]
+def _marks(curve: Curve | None, readings: Floats, frozen: Bools, equivalent_age: Floats) -> np.ndarray:
+    conditions = [frozen, np.isnan(readings)]
     if curve:
         coldest, warmest = curve.temperatures
         conditions[:0] = [
@@ -90,8 +83,8 @@ def _marks(curve: Curve | None, sensor: SensorHistory, equivalent_age: Floats) -
     return marks
 
 
-def sensor_table(pour: Pour, readings: Floats, settings: EstimateSettings) -> pd.DataFrame:
-    """Each sensor at the log's end."""
+def sensor_table(pour: Pour, reached: Floats, settings: EstimateSettings) -> pd.DataFrame:
+    """Each sensor at the log's end. `reached` has the age at which each reached the target."""
     log, growth = pour.log, pour.growth
     positions = [""] * len(log.sensors)
     for pair in settings.position:
@@ -102,12 +95,12 @@ def sensor_table(pour: Pour, readings: Floats, settings: EstimateSettings) -> pd
             positions[index] = place.strip()
     columns = ("equivalent_age", "maturity", "c1074", "strength", "lower")
     last = {name: getattr(growth, name)[:, -1].astype(float) for name in columns}
-    peaks = np.fmax.reduce(readings, axis=1)
+    peaks = np.fmax.reduce(pour.readings, axis=1)
     table = pd.DataFrame(
-        {"sensor": log.sensors, "position": positions, "peak": peaks, **last, "reached_age": pour.reached}
+        {"sensor": log.sensors, "position": positions, "peak": peaks, **last, "reached_age": reached}
         | growth.last._asdict()
     )
-    return table if pour.criterion.curve else table.drop(columns=[*STRENGTHS, *growth.last._fields])
+    return table if pour.curve else table.drop(columns=[*STRENGTHS, *growth.last._fields])
 
 
 class Extreme(NamedTuple):

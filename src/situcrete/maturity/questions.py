@@ -13,10 +13,9 @@ from situcrete.maturity.model.curve import Curve
 from situcrete.maturity.model.probes import placed_at
 from situcrete.maturity.read.casting import typed_time
 from situcrete.maturity.read.temperatures import OVERLAP_SUBJECTS
-from situcrete.maturity.release import Pour, judge_pour, read_pour
+from situcrete.maturity.release import Decision, Pour, decide, grow_pour, read_pour
 from situcrete.maturity.settings import EstimateSettings, TargetSettings
 from situcrete.maturity.verification import possible_groups
-from situcrete.tables.table import Table
 
 # Under what even the sides of a form need. It is what a target in MPa comes to when it is read as psi.
 _LEAST_TARGET = 1.5
@@ -25,9 +24,9 @@ _LOSSES = {"withheld": "the release is withheld", "not yet": "the target is not 
 _SAME_CAST = timedelta(hours=1)
 
 
-def settle(pour: Pour, breaks: Table | None, settings: EstimateSettings) -> list[Notice]:
+def settle(pour: Pour, decision: Decision, settings: EstimateSettings) -> list[Notice]:
     """Raise every question that the verdict depends on. Otherwise, return the estimate's own notices."""
-    log, curve = pour.log, pour.criterion.curve
+    log, curve, breaks = pour.log, pour.curve, pour.breaks
     # A curve that names no mix cannot be checked against the one that was poured.
     unchecked = ([settings.mix] if settings.mix else log.mixes) if curve and not curve.mix else []
     mixes = {f"mix {mix}": mix for mix in unchecked}
@@ -46,25 +45,24 @@ def settle(pour: Pour, breaks: Table | None, settings: EstimateSettings) -> list
     questions += target_questions(settings)
     if breaks and curve:
         questions += shape_contradiction(breaks, settings, curve.basis)
-    flat_notices = sensor_reasons(log, [fault for fault in pour.early_faults if fault.kind in FLAT_KINDS])
+    flat_notices = sensor_reasons(log, [fault for fault in decision.early_faults if fault.kind in FLAT_KINDS])
     # The reading that would release, if the user's answers allow.
-    hoped, hopeful = pour, settings
-    if flat_notices and settings.any_target and not pour.released:
+    hoped, hopeful = decision, settings
+    if flat_notices and settings.any_target and not decision.released:
         hopeful = replace(settings, confirm=(*settings.confirm, FLAT_LOG))
-        hoped = judge_pour(log, curve, breaks, hopeful)
+        hoped = decide(grow_pour(log, curve, breaks, hopeful), hopeful)
         # A program that types its own constant log keeps its strengths, and is refused only the release.
         typed = log.source.grid.file is None and all(notice.code == "constant" for notice in flat_notices)
         if hoped.released and not typed:
             questions += flat_notices
     # "Not yet" holds however late the pour was. A release, and the faults that bar one, depend on its time.
-    if log.cast_question and {pour.decision.status, hoped.decision.status} & {"reached", "withheld"}:
+    if log.cast_question and {decision.status, hoped.status} & {"reached", "withheld"}:
         questions.append(log.cast_question)
 
     def compare(other: EstimateSettings) -> str:
         if not hoped.released:
             return ""
-        reread, retested = read_pour(log.source, breaks, curve, other)
-        return _LOSSES.get(judge_pour(reread, curve, retested, other).decision.status, "")
+        return _LOSSES.get(decide(read_pour(log.source, breaks, curve, other), other).status, "")
 
     asked = [replace(notice, severity="question") for notice in questions]
     doubts = _later_cast(pour, settings)
@@ -72,9 +70,9 @@ def settle(pour: Pour, breaks: Table | None, settings: EstimateSettings) -> list
     guesses = [*doubts, *log.source.notices, *(breaks.notices if breaks else ())]
     try_other_readings([*asked, *guesses], hopeful, compare)
 
-    barred = {bar.code for bar in pour.decision.bars}
-    notices = [*_first_few(pour.decision.bars), *pour.verification.notices, *doubts]
-    if not pour.released:
+    barred = {bar.code for bar in decision.bars}
+    notices = [*_first_few(decision.bars), *pour.verification.notices, *doubts]
+    if not decision.released:
         notices += [notice for notice in flat_notices if notice.code not in barred]
     if confirmed := stretches(log, pour.faults, "flat"):
         text = f"These flat readings are counted, because they were confirmed as real: {confirmed}."
@@ -90,7 +88,7 @@ def _later_cast(pour: Pour, settings: EstimateSettings) -> list[Notice]:
     if not (settings.cast and log.cast):
         return []
     if not (later and later - log.cast >= _SAME_CAST) and not log.cast_assumed and log.times is not None:
-        covered = max(placed_at(log.ages, sensor.readings) for sensor in pour.histories)
+        covered = max(placed_at(log.ages, readings) for readings in pour.readings)
         later, evidence = log.time_at(covered), "A sudden step, as when concrete covers a probe,"
     if not later or later - log.cast < _SAME_CAST:
         return []
@@ -115,6 +113,7 @@ def _first_few(bars: tuple[Notice, ...]) -> list[Notice]:
 
 
 def target_questions(settings: TargetSettings) -> list[Notice]:
+    """The question about a target so low that its unit must be wrong."""
     target, show = settings.target, settings.show
     if target is None or target >= _LEAST_TARGET or settings.confirms("target", shown := f"{target:.3g} MPa"):
         return []
@@ -128,6 +127,7 @@ def target_questions(settings: TargetSettings) -> list[Notice]:
 
 
 def floor_notices(curve: Curve, settings: TargetSettings) -> list[Notice]:
+    """The warning that a target under the lowest break waits for that break's strength."""
     if settings.target is None or settings.target >= curve.lowest_break:
         return []
     text = (

@@ -1,12 +1,12 @@
 """The release decision: has every sensor's lower bound reached the target, and can that be trusted?"""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
 
-from situcrete.core.arrays import Floats
+from situcrete.core.arrays import Bools, Floats
 from situcrete.core.errors import InputError
 from situcrete.core.notices import Notice, name_settings
 from situcrete.maturity.examples import is_example_log
@@ -17,7 +17,7 @@ from situcrete.maturity.model.curve import Curve
 from situcrete.maturity.model.faults import LogFault, SensorHistory
 from situcrete.maturity.model.functions import MaturityFunction
 from situcrete.maturity.model.growth import Growth
-from situcrete.maturity.model.intervals import intervals_of
+from situcrete.maturity.model.intervals import Intervals, as_table, intervals_of
 from situcrete.maturity.model.probes import covering
 from situcrete.maturity.read.strengths import read_verification
 from situcrete.maturity.read.temperatures import Log, read_log
@@ -32,13 +32,32 @@ _SAME_DATUM = 0.1  # K, so that a datum may be typed as it is printed
 
 @dataclass(frozen=True)
 class Decision:
+    """Whether a pour may be released at one target.
+
+    Attributes
+    ----------
+    weakest
+        The position of the sensor that governs.
+    age
+        When the pour was ready, in days. NaN unless `status` is "reached".
+    bars
+        Why the release is withheld, and what to do next.
+    reached
+        The age at which each sensor reached the target; NaN if it has not.
+    early_faults
+        Those that began before their sensor reached the target.
+    """
+
     status: Status
     weakest: int
-    """The sensor that governs."""
     age: float
-    """When the target was reached; NaN unless `status` is "reached"."""
-    bars: tuple[Notice, ...] = ()
-    """Why the release is withheld, and what to do next."""
+    bars: tuple[Notice, ...]
+    reached: Floats = field(compare=False)
+    early_faults: list[LogFault] = field(compare=False)
+
+    @property
+    def released(self) -> bool:
+        return self.status == "reached"
 
     @property
     def reasons(self) -> tuple[str, ...]:
@@ -47,24 +66,26 @@ class Decision:
 
 @dataclass(frozen=True)
 class Pour:
-    """One reading of a log, worked through to its decision."""
+    """A log, worked through to each sensor's strength. It serves every target of one kind.
+
+    Attributes
+    ----------
+    readings, frozen
+        A row for each sensor: its readings in °C, less those that were rejected, and where it was frozen.
+    intervals
+        With the field breaks that update the pour.
+    """
 
     log: Log
-    criterion: Criterion
-    histories: list[SensorHistory]
-    growth: Growth
-    reached: Floats
-    """The age at which each sensor reached the target; NaN if it has not."""
+    curve: Curve | None
+    breaks: Table | None
+    readings: Floats
+    frozen: list[Bools]
     faults: list[LogFault]
-    early_faults: list[LogFault]
-    """Those that began before their sensor reached the target."""
+    intervals: Intervals
+    growth: Growth
     verification: Verification
     mass: MassConcrete | None
-    decision: Decision
-
-    @property
-    def released(self) -> bool:
-        return self.decision.status == "reached"
 
 
 def criterion_of(curve: Curve | None, settings: TargetSettings) -> Criterion:
@@ -93,60 +114,53 @@ def read_pour(
     breaks: TableInput | Table | None,
     curve: Curve | None,
     settings: EstimateSettings,
-) -> tuple[Log, Table | None]:
-    """A pour's log and its field breaks."""
+) -> Pour:
+    """Read a pour's log and its field breaks, and work them through."""
     mix = mix_of(curve, settings)
     log = read_log(logs, settings, mix)
-    return log, None if breaks is None else read_verification(breaks, settings, mix, log.cast)
+    tested = None if breaks is None else read_verification(breaks, settings, mix, log.cast)
+    return grow_pour(log, curve, tested, settings)
 
 
-def judge_pour(
-    log: Log,
-    curve: Curve | None,
-    breaks: Table | None,
-    settings: EstimateSettings,
-    grown: Pour | None = None,
-) -> Pour:
-    """Work a log through to its decision.
-
-    Parameters
-    ----------
-    breaks : those cured with the pour.
-    grown : the same pour as judged for another target of the same kind, whose working is used again.
-    """
+def grow_pour(log: Log, curve: Curve | None, breaks: Table | None, settings: EstimateSettings) -> Pour:
+    """Find a log's faults, and step each sensor's strength through it. `breaks` were cured with the pour."""
     criterion = criterion_of(curve, settings)
-    histories = grown.histories if grown else sensor_histories(log, settings, as_meter=curve is None)
+    histories = sensor_histories(log, settings, as_meter=curve is None)
     faults = [fault for sensor in histories for fault in _all_faults(log, sensor, curve, settings)]
-    if grown:
-        checked, growth, mass = grown.verification, grown.growth, grown.mass
-    else:
-        # A step may be the real pour, so no time before it counts towards a target.
-        steps = (fault.start for fault in faults if fault.kind == "step" and settings.any_target)
-        intervals = intervals_of(log.ages, histories).counted_from(max(steps, default=0.0))
-        checked = verify(curve, log, intervals, breaks, settings)
-        growth = criterion.grow(checked.intervals)
-        mass = judge_mass(log, [sensor.readings for sensor in histories], settings)
-    reached = criterion.first_at(growth, checked.intervals.ages)
-    done = bool(np.isfinite(reached).all())
+    # A step may be the real pour, so no time before it counts towards a target.
+    steps = (fault.start for fault in faults if fault.kind == "step" and settings.any_target)
+    intervals = intervals_of(log.ages, histories).counted_from(max(steps, default=0.0))
+    rows, frozen = [sensor.readings for sensor in histories], [sensor.frozen for sensor in histories]
+    del histories  # a long log's are large
+    readings = log.readings if all(np.may_share_memory(row, log.readings) for row in rows) else as_table(rows)
+    intervals, checked = verify(curve, log, intervals, breaks, settings)
+    mass = judge_mass(log, readings, settings)
+    growth = criterion.grow(intervals)
+    return Pour(log, curve, breaks, readings, frozen, faults, intervals, growth, checked, mass)
+
+
+def decide(pour: Pour, settings: EstimateSettings) -> Decision:
+    """Has every sensor reached the target of `settings`, and can that be trusted?"""
+    log, curve, mass = pour.log, pour.curve, pour.mass
+    criterion = criterion_of(curve, settings)
+    reached = criterion.first_at(pour.growth, pour.intervals.ages)
+    done = np.isfinite(reached).all()
     # The last to reach the target or, while some have not, the one that is furthest behind.
-    weakest = int(reached.argmax() if done else criterion.progress(growth)[:, -1].argmin())
-    reached_by = dict(zip(log.sensors, reached, strict=True))
-    early = [fault for fault in faults if not fault.start >= reached_by[fault.sensor]]
+    weakest = int(reached.argmax() if done else criterion.progress(pour.growth)[:, -1].argmin())
+    early = [fault for fault in pour.faults if not fault.start >= reached[log.sensors.index(fault.sensor)]]
     if settings.any_target is None:
-        decision = Decision("no target", weakest, np.nan)
-    else:
-        # A step is harmless once the target is reached without the time before it. A typed constant is
-        # counted as read, so it is harmless while the concrete is not ready even so.
-        harmless = "step" if done else "constant"
-        barring = [fault for fault in early if fault.withholds and fault.kind != harmless]
-        of_curve = _curve_reasons(curve, log, settings) if curve else []
-        bars = (*of_curve, *checked.bars, *sensor_reasons(log, barring))
-        if done and mass and mass.hold:
-            bars += (mass.hold,)
-        ready = max(reached.max(), mass.cool_since if mass else 0.0)
-        status: Status = "withheld" if bars else "reached" if done else "not yet"
-        decision = Decision(status, weakest, np.nan if bars else float(ready), bars)
-    return Pour(log, criterion, histories, growth, reached, faults, early, checked, mass, decision)
+        return Decision("no target", weakest, np.nan, (), reached, early)
+    # A step is harmless once the target is reached without the time before it. A typed constant is
+    # counted as read, so it is harmless while the concrete is not ready even so.
+    harmless = "step" if done else "constant"
+    barring = [fault for fault in early if fault.withholds and fault.kind != harmless]
+    of_curve = _curve_reasons(curve, log, settings) if curve else []
+    bars = (*of_curve, *pour.verification.bars, *sensor_reasons(log, barring))
+    if done and mass and mass.hold:
+        bars += (mass.hold,)
+    ready = float(max(reached.max(), mass.cool_since if mass else 0.0))
+    status: Status = "withheld" if bars else "reached" if done else "not yet"
+    return Decision(status, weakest, np.nan if bars else ready, bars, reached, early)
 
 
 def _all_faults(

@@ -33,6 +33,7 @@ def curve_document(curve: Curve) -> dict[str, Any]:
 
 
 def load_curve(path: FilePath) -> Curve:
+    """Open a curve of format version 1 or 2."""
     return load_document(path, KIND, VERSION, _build)
 
 

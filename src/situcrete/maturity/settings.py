@@ -46,6 +46,8 @@ STRENGTH_CLASS = re.compile(r"L?C ?(?P<cylinder>\d+)/(?P<cube>\d+)", re.IGNORECA
 
 @dataclass(frozen=True, kw_only=True)
 class LogSettings(Settings):
+    """How a log is read."""
+
     cast: str = option("", 'When the concrete was cast, by the logger\'s clock, or "first-row".')
     log_start: str = option("", "When the log began, if it has only elapsed time.", group=OF_THE_LOG)
     pour: str = option("", "The pour to read, if the log holds several.", group=OF_THE_LOG)
@@ -162,6 +164,8 @@ class _Outlook(Settings):
 
 @dataclass(frozen=True, kw_only=True)
 class Limits(Settings):
+    """The limits on a pour's temperatures."""
+
     peak_limit: float = option(
         70.0, "The highest temperature allowed.", unit="°C", within=(20, 100), group=_OF_HEAT
     )
@@ -205,6 +209,8 @@ class _Target(Settings):
 
 @dataclass(frozen=True, kw_only=True)
 class TargetSettings(_Outlook, _Target, LogSettings):
+    """A log's options, with a target that may be typed as a strength, a share or a maturity."""
+
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> Self:
         """A target typed as a share becomes the strength that it stands for. One in °C·h is a maturity."""

@@ -101,7 +101,7 @@ def _part(earlier: Followed, later: Followed, has_spare: bool, files: SiteFiles)
         moved = f"{text} From {typed_time(cast)} they count for {later.entry.title} alone."
         yield Notice("shared-sensors", "warning", moved)
     else:
-        answers = [confirmation("Those probes stand for both pours", SHARED, names), OWN_SENSORS]
+        answers = [confirmation("Those probes measure both pours", SHARED, names), OWN_SENSORS]
         if cast and cast != log.cast:
             left = f"{earlier.entry.name}: log_end={typed_time(cast)}"
             answers.insert(0, Answer("The logger moved to the later pour", "for_pour", left))

@@ -44,15 +44,18 @@ class Morning(Result):
 
     Attributes
     ----------
-    pours : a row for each pour, at its highest target.
-    targets : a row for each pour and target. With `since`, its column `new` marks those reached after then.
+    pours
+        A row for each pour, at its highest target.
+    targets
+        A row for each pour and target. With `since`, its column `new` marks those reached after then.
         `status` is "reached", "not yet", "withheld", "stopped" (a bad file or an open question) or "no log",
         and `reason` says why. `stage` is the target's name. `lower`, `strength` and `sensor` are those of the
         lowest bound at the log's end, and `target_maturity` and `maturity` are in °C·h. `reached`,
         `forecast`, `forecast_late` and `cover_off` are times; with `_age`, days. `peak`, `difference`,
         `over_limit` and `frost` are of this pour's sensors alone. `silent` marks a sensor with no good
         reading since `last_reading`, for longer than the longest gap and the log's own step.
-    now : the time of the table: as given, or else the site's latest reading.
+    now
+        The time of the table: as given, or else the site's latest reading.
     """
 
     settings: SiteSettings
@@ -80,8 +83,10 @@ class Morning(Result):
 
         Parameters
         ----------
-        pour : its name in the register.
-        stage : the target's name. By default, the highest that is reached, or else the lowest.
+        pour
+            Its name in the register.
+        stage
+            The target's name. By default, the highest that is reached, or else the lowest.
         """
         stages = self.estimates.get(pour, {})
         if not stages or (stage and stage not in stages):
@@ -112,6 +117,7 @@ class Morning(Result):
 
 
 def run_site(table: TableInput, weather: TableInput | None, settings: SiteSettings) -> Morning:
+    """Judge each pour of the register, part the sensors that they share, and table the targets."""
     register, entries = read_register(table, settings)
     now, since = (typed_option(settings, name) for name in ("now", "since"))
     coming = None if weather is None else read_weather(weather, settings.for_other_table(), now)

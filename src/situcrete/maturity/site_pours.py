@@ -27,7 +27,7 @@ from situcrete.maturity.read.strengths import read_verification, rows_of_pours
 from situcrete.maturity.read.temperatures import APART, Log, open_log, pour_log
 from situcrete.maturity.read.weather import Weather
 from situcrete.maturity.registered import NO_FILE, Registered
-from situcrete.maturity.release import judge_pour, mix_of
+from situcrete.maturity.release import grow_pour, mix_of
 from situcrete.maturity.saved_curve import load_curve
 from situcrete.maturity.settings import EstimateSettings, SiteSettings
 from situcrete.tables.guards import contradiction
@@ -177,13 +177,12 @@ class SiteFiles:
                 for name, paths in {"log": logs[:1], "download": logs[1:], **files}.items()
             },
         }
-        estimates, pour = {}, None
+        estimates, pour = {}, grow_pour(log, curve, breaks, first)
         for stage, settings in targets.items():
             settings = replace(settings, **changes)
             if stage != settings.target_amount:
                 settings = replace(settings, element=f"{settings.element}, {stage}")
-            pour = judge_pour(log, curve, breaks, settings, pour)
-            estimates[stage] = replace(estimate_pour(pour, settings, breaks, self.weather), **record)
+            estimates[stage] = replace(estimate_pour(pour, settings, self.weather), **record)
         followed.logs, followed.estimates = logs, estimates
 
     def _of_others(self, breaks: Path, entry: Registered, settings: EstimateSettings) -> bool:
@@ -210,10 +209,15 @@ class SiteFiles:
             return []
         others = listed((pour.title for name, pour in sharing.items() if name != entry.name), 3)
         text = f"It names no sensors, and shares its log with {others}. It has {listed(log.sensors)}."
-        answers = [OWN_SENSORS, confirmation("All of them stand for this pour", SHARED, listed(log.sensors))]
+        answers = [OWN_SENSORS, confirmation("All of them are in this pour", SHARED, listed(log.sensors))]
         if one_logger:
             answers.append(
-                Answer("One logger served each in turn, and left this one", "log_end", EXAMPLE, example=True)
+                Answer(
+                    "One logger moved from pour to pour, and left this one at this time",
+                    "log_end",
+                    EXAMPLE,
+                    example=True,
+                )
             )
         return [Notice("shared-sensors", "question", text, answers=tuple(answers))]
 

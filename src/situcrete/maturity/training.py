@@ -33,9 +33,12 @@ class Training(Result):
 
     Attributes
     ----------
-    cements : each one's error when it is left out.
-    ranking : the inputs, most important first.
-    tests : each test, as measured, as fitted, and as predicted with its cement left out.
+    cements
+        Each one's error when it is left out.
+    ranking
+        The inputs, most important first.
+    tests
+        Each test, as measured, as fitted, and as predicted with its cement left out.
     """
 
     settings: TrainSettings
@@ -59,6 +62,7 @@ class Training(Result):
 
 
 def run_training(table: TableInput, settings: TrainSettings) -> Training:
+    """Train the network on all the cements, and again without each to measure its error."""
     read, cements, notices = read_cements(table, settings)
     for index, name in cements.loc[cements["activation_temperature"].isna(), "cement"].items():
         cements.at[index, "activation_temperature"] = _fitted_activation(read, name)

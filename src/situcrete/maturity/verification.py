@@ -38,8 +38,8 @@ _LEAST_RATIO = 0.01
 
 
 class Verification(NamedTuple):
-    intervals: Intervals
-    """With the breaks that update the pour."""
+    """What a pour's field breaks show."""
+
     table: pd.DataFrame
     """Each break beside the curve's own estimate and bound."""
     bars: tuple[Notice, ...] = ()
@@ -65,10 +65,10 @@ class _JudgedBreak(NamedTuple):
 
 def verify(
     curve: Curve | None, log: Log, intervals: Intervals, breaks: Table | None, settings: EstimateSettings
-) -> Verification:
+) -> tuple[Intervals, Verification]:
     """Judge a pour's field breaks against the curve alone, and then add those that count to `intervals`."""
     if breaks is None:
-        return Verification(intervals, _NO_BREAKS.copy())
+        return intervals, Verification(_NO_BREAKS.copy())
     if curve is None:
         cause = "Field breaks are compared with a strength curve, and there is none"
         raise breaks.error(cause, "Give the mix's `curve`")
@@ -95,13 +95,13 @@ def verify(
         if age > ages[-1] + ROUNDING and strength >= lower:
             return unused("is not used: the log ends before it")
         if strength > estimate and np.interp(age, ages, days.cumsum()) < _LEAST_COUNTED * age:
-            return unused("raises nothing, because part of the time before it is not counted")
+            return unused("does not raise the estimate, because the log misses part of the time before it")
         residual = np.log(max(strength / np.clip(strength, estimate, highest), _LEAST_RATIO))
         surprising = residual > SURPRISE * np.interp(age, ages, posterior.deviation(clocks.counted))
         if surprising and not settings.confirms(
             _subject(row), shown := f"{strength:.3g} MPa at {age:.3g} days"
         ):
-            why = f"is far above the estimate of {show(highest, 'MPa')}. It raises nothing until confirmed"
+            why = f"is far above the estimate of {show(highest, 'MPa')}. It is not used until you confirm it"
             return unused(why, "high-verification", confirmation("The break is right", _subject(row), shown))
         return judged(field_break(posterior, clocks, ages, min(age, ages[-1]), estimate, residual))
 
@@ -138,8 +138,7 @@ def verify(
     )
     table["under_bound"] = table["strength"] < table["lower"]
     first_of_each_kind = {notice.code: notice for notice in reversed(notices)}
-    return Verification(
-        intervals,
+    return intervals, Verification(
         table[_COLUMNS],
         tuple(bars[:1]),
         tuple(first_of_each_kind.values()),
@@ -149,7 +148,7 @@ def verify(
 
 
 def _named(strength: float, age: float, show: Display) -> str:
-    return f"A verification break of {show(strength, 'MPa')} at {show(age, 'days')}"
+    return f"A field break of {show(strength, 'MPa')} at {show(age, 'days')}"
 
 
 def possible_groups(breaks: Table, table: pd.DataFrame) -> Iterator[Notice]:

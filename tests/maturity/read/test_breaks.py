@@ -308,3 +308,11 @@ def test_each_specimen_is_read_where_a_column_beside_it_gives_its_set_s_mean():
         "Mean strength": means,
     }
     assert len(calibrate_maturity(pd.DataFrame(table), curing_temperature=20).breaks) == 12
+
+
+def test_a_column_headed_curing_is_offered_as_the_temperature():
+    table = {"Curing": ["20 °C", "35 °C"], "1 day": [8, 15], "3 days": [18, 26], "28 days": [38, 37]}
+    with pytest.raises(InputError) as asked:
+        read(table)
+    frame = read(table, column=asked.value.notices[0].answers[0].value)
+    assert sorted(frame["temperature"]) == [20, 20, 20, 35, 35, 35]

@@ -295,6 +295,7 @@ def test_a_row_of_words_under_the_header_gives_its_units(tmp_path):
     ("head", "row", "sensors"),
     [
         ("time,50,150", "{time},20,2{day}.5", ("50", "150")),
+        ("time since pour (h),slab", "{hour},20", ("slab",)),
         ("t (h),T", "{hour},20", ("T",)),
         ("High alarm,70 °C\ntime,slab", "{time},20", ("slab",)),
         ("time,Day,Hours,slab", "{time},{day},{hour},20", ("slab",)),

@@ -30,9 +30,12 @@ class Allowance:
 
     Attributes
     ----------
-    coldest, warmest : the range that the early breaks cover, °C.
-    cold : what a degree below `coldest` counts for: more than one.
-    warm : what a degree above `warmest` counts for: less than one.
+    coldest, warmest
+        The range that the early breaks cover, °C.
+    cold
+        What a degree below `coldest` counts for: more than one.
+    warm
+        What a degree above `warmest` counts for: less than one.
     """
 
     coldest: float
@@ -72,13 +75,16 @@ def covered_temperatures(
 
     Parameters
     ----------
-    temperature, age, batch : of each break, in °C and days.
-    warm_bath_days : a bath of three ages extends the range upwards if it starts by this age at 20 °C.
-        A warm bath is past the steep part within a day or two, before most laboratories first test it.
+    temperature, age, batch
+        Of each break, in °C and days.
+    warm_bath_days
+        A bath of three ages extends the range upwards if it starts by this age at 20 °C. A warm bath is past
+        the steep part within a day or two, before most laboratories first test it.
 
     Returns
     -------
-    The coldest and the warmest, °C.
+    coldest, warmest
+        The coldest and the warmest, °C.
     """
     equivalent_age = surface.rate(temperature) * age
     steep = max(_STEEP_HALF_AGES * surface.half_age, _STEEP_DAYS)

@@ -65,8 +65,10 @@ def rate_constants(breaks: pd.DataFrame, only_fixed: bool = False) -> pd.DataFra
 
     Parameters
     ----------
-    breaks : age in days, temperature in °C and strength in MPa.
-    only_fixed : a rate constant that the bath's breaks cannot fix is NaN, and so is its start.
+    breaks
+        Age in days, temperature in °C and strength in MPa.
+    only_fixed
+        A rate constant that the bath's breaks cannot fix is NaN, and so is its start.
     """
     rows = []
     for temperature, bath in breaks.groupby("temperature"):
@@ -84,7 +86,8 @@ def choose_function(settings: CalibrateSettings, baths: pd.DataFrame) -> Maturit
 
     Parameters
     ----------
-    baths : as `rate_constants` gives them.
+    baths
+        As `rate_constants` gives them.
 
     References
     ----------

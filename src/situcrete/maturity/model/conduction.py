@@ -17,8 +17,12 @@ _SECONDS_A_DAY = 86400
 class Span:
     """The concrete between two opposite faces, cut into equal cells.
 
-    length : m.
-    near, far : the resistance from each face to the air, m²K/W.
+    Attributes
+    ----------
+    length
+        In m.
+    near, far
+        The resistance from each face to the air, m²K/W.
     """
 
     length: float
@@ -73,14 +77,19 @@ def harden(thickness: Span, width: Span, rise: Floats, placed: float, ages: Floa
 
     Parameters
     ----------
-    rise : the mix's adiabatic rise at each of `EQUIVALENT_AGES`, K.
-    placed : the fresh concrete's temperature, °C.
-    ages : the end of each step, days.
-    air : its temperature during each step, °C.
+    rise
+        The mix's adiabatic rise at each of `EQUIVALENT_AGES`, K.
+    placed
+        The fresh concrete's temperature, °C.
+    ages
+        The end of each step, days.
+    air
+        Its temperature during each step, °C.
 
     Returns
     -------
-    °C, by step, by cell across the thickness and by cell across the width.
+    numpy.ndarray
+        In °C, by step, by cell across the thickness and by cell across the width.
 
     References
     ----------

@@ -32,6 +32,7 @@ class Criterion:
 
     @property
     def by_strength(self) -> bool:
+        """Whether progress is measured by the lower bound on strength, and not by maturity."""
         return self.curve is not None and self.maturity is None
 
     def grow(self, intervals: Intervals) -> Growth:

@@ -17,6 +17,8 @@ TEMPERATURE_REACH = 5.0
 
 @dataclass(frozen=True)
 class Curve:
+    """Both of a mix's curves, with their breaks. `method` chooses one for estimates."""
+
     method: Method
     mix: str
     basis: str

@@ -30,6 +30,8 @@ _UNEXPLAINED = 3.5
 
 
 class FieldBreak(NamedTuple):
+    """One test of specimens that were cured with the pour, at `age` days."""
+
     age: float
     residual: float
     """ln(break / estimate)."""
@@ -41,6 +43,7 @@ class FieldBreak(NamedTuple):
 
     @property
     def variance(self) -> float:
+        """Of `residual`, beside what the unknowns explain."""
         return self.own_variance + self.cold_variance * (self.residual > 0)
 
     @property
@@ -56,10 +59,14 @@ def field_break(
 
     Parameters
     ----------
-    clocks, ages : the specimens' history, and the age in days at the end of each of its intervals.
-    age : when they were broken, days.
-    strength : the curve's estimate for them, MPa.
-    residual : ln(break / estimate).
+    clocks, ages
+        The specimens' history, and the age in days at the end of each of its intervals.
+    age
+        When they were broken, days.
+    strength
+        The curve's estimate for them, MPa.
+    residual
+        Ln(break / estimate).
     """
     by_age = posterior.surface.sensitivity(clocks.full)[1]
     rows = (by_age, clocks.full.cold * posterior.surface.cold_activation, *_pace_design(clocks))
@@ -76,8 +83,10 @@ def updated(
 
     Returns
     -------
-    clocks : both run at the pour's pace, and each margin shrinks as the variance behind it does.
-    factor : the pour's estimate over the curve's, at each interval.
+    clocks
+        Both run at the pour's pace, and each margin shrinks as the variance behind it does.
+    factor
+        The pour's estimate over the curve's, at each interval.
     """
     if not breaks:
         return clocks, 1.0

@@ -31,8 +31,10 @@ def flat_stretches(ages: Floats, values: Floats) -> list[tuple[int, int]]:
 
     Parameters
     ----------
-    ages : days.
-    values : °C, with no NaN.
+    ages
+        In days.
+    values
+        In °C, with no NaN.
     """
     if len(values) < _LEAST_READINGS:
         return []

@@ -36,8 +36,10 @@ class MaturityFunction:
 
     Attributes
     ----------
-    constant : the datum in °C, the activation temperature in K or the C value; otherwise 0.
-    origin : where the constant came from, in words.
+    constant
+        The datum in °C, the activation temperature in K or the C value; otherwise 0.
+    origin
+        Where the constant came from, in words.
 
     References
     ----------

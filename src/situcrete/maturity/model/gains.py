@@ -27,8 +27,9 @@ def gains(curve: Curve, breaks: Breaks, prior: SurfacePrior) -> pd.DataFrame:
 
     Returns
     -------
-    A row for each `temperature` in °C and `target` in MPa: the days until the estimate (`likely`) and the
-    bound (`safe`) reach it, and the hours that one more `bath` or one `field_break` would save.
+    pandas.DataFrame
+        A row for each `temperature` in °C and `target` in MPa: the days until the estimate (`likely`) and the
+        bound (`safe`) reach it, and the hours that one more `bath` or one `field_break` would save.
     """
     posterior = curve.posterior
     at_28_days = float(posterior.surface.strength(np.array(REFERENCE_TEMPERATURE), 28.0))

@@ -37,12 +37,15 @@ def grow(curve: Curve, intervals: Intervals, step: float = STEP_DAYS) -> Growth:
 
     Parameters
     ----------
-    intervals : temperatures in °C, and the days for which each counts.
-    step : the length of the first steps, days.
+    intervals
+        Temperatures in °C, and the days for which each counts.
+    step
+        The length of the first steps, days.
 
     Returns
     -------
-    Strengths and bounds in MPa, maturity in its function's unit, and equivalent age at 20 °C in days.
+    Growth
+        Strengths and bounds in MPa, maturity in its function's unit, and equivalent age at 20 °C in days.
     """
     count, length = intervals.temperature.shape
     tables = strength, lower, c1074, maturity, age = [empty_table(count, length) for _ in range(5)]

@@ -50,10 +50,12 @@ class Intervals:
 
 
 def empty_table(sensors: int, length: int) -> Floats:
+    """A row for each sensor. A large table is in single precision."""
     return np.empty((sensors, length), np.float32 if sensors * length > _LARGE else float)
 
 
 def as_table(rows: Sequence[Floats]) -> Floats:
+    """The rows in one `empty_table`."""
     return np.stack(rows, out=empty_table(len(rows), len(rows[0])))
 
 

@@ -32,6 +32,8 @@ class EarlierPour:
 
 @dataclass(frozen=True)
 class HeatFit:
+    """The heat that best explains the earlier pours."""
+
     rise: Floats
     """The adiabatic rise at each of `EQUIVALENT_AGES`, K."""
     thickness: float

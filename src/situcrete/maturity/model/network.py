@@ -14,6 +14,8 @@ _GRID = 97
 
 @dataclass(frozen=True)
 class CementNetwork:
+    """A trained network, with what it was trained on."""
+
     regressor: NetworkRegressor
     unit: str
     """Of the output: "MPa", or "%" of the strength at 90 days and 20 °C."""
@@ -36,13 +38,17 @@ class CementNetwork:
 
         Parameters
         ----------
-        heat, activation : the cement's heat at 48 hours in J/g, and its activation temperature in K.
-        temperature : °C, in each interval. Outside the trained range, the nearest counts.
-        days : the time for which each interval counts.
+        heat, activation
+            The cement's heat at 48 hours in J/g, and its activation temperature in K.
+        temperature
+            In °C, in each interval. Outside the trained range, the nearest counts.
+        days
+            The time for which each interval counts.
 
         Returns
         -------
-        The network's output at the end of each interval.
+        numpy.ndarray
+            The network's output at the end of each interval.
         """
         grid, ages = np.linspace(*self.ranges["temperature"], _GRID), np.geomspace(*self.ranges["age"], _GRID)
         table = np.pad(self.predict(heat, activation, grid[:, None], ages), ((0, 0), (1, 0)))

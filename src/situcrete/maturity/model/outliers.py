@@ -32,6 +32,8 @@ _SAME_BOUND = 0.98
 
 
 class OutlyingBreak(NamedTuple):
+    """A break by its position, with the fit to the `others`."""
+
     position: int
     expected: float
     """What the other breaks give for it, MPa."""
@@ -114,7 +116,8 @@ def weakest_group(breaks: Breaks, posterior: SurfacePosterior, groups: Ints) -> 
 
     Parameters
     ----------
-    groups : for each break, its group's number from 0.
+    groups
+        For each break, its group's number from 0.
     """
     table = pd.DataFrame(breaks._asdict()).assign(group=groups, error=residuals(posterior, breaks))
     # A column that only follows the age or the bath tells nothing more than they do.

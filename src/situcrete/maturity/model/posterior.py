@@ -72,8 +72,10 @@ class SurfacePosterior:
 
         Parameters
         ----------
-        temperature : °C, in each interval.
-        days : the time for which each interval counts.
+        temperature
+            In °C, in each interval.
+        days
+            The time for which each interval counts.
         """
         surface, nearest = self.surface, self.allowance.nearest(temperature)
         rate, counted = surface.rate(temperature), self._counted_rate(temperature)
@@ -107,7 +109,8 @@ class SurfacePosterior:
 
         Parameters
         ----------
-        unresolved : the share of the first two that the pour's own breaks leave.
+        unresolved
+            The share of the first two that the pour's own breaks leave.
         """
         by_parameter, by_age = self.surface.sensitivity(exposure)
         variance: Floats = ((self.covariance @ by_parameter) * by_parameter).sum(axis=0)

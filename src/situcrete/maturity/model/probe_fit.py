@@ -80,9 +80,12 @@ def fit_probe(ages: Floats, readings: Floats, air: Air | None) -> ProbeFit:
 
     Parameters
     ----------
-    ages : days.
-    readings : °C, NaN where there is none. There must be at least one.
-    air : as logged, or None. It is then taken as steady, and its temperature is fitted too.
+    ages
+        In days.
+    readings
+        In °C, NaN where there is none. There must be at least one.
+    air
+        As logged, or None. It is then taken as steady, and its temperature is fitted too.
     """
     ages, readings = ages[np.isfinite(readings)], readings[np.isfinite(readings)]
     count = max(round(min(ages[-1], _REMEMBERED_DAYS) / HOUR), 1)

@@ -87,14 +87,19 @@ def follow(
 
     Parameters
     ----------
-    ages : each interval's end, days.
-    temperature, early_temperature : °C, in each interval.
-    days : the time for which each of those counts; zero if frozen or unknown.
-    step : the length of the first steps, days.
+    ages
+        Each interval's end, days.
+    temperature, early_temperature
+        In °C, in each interval.
+    days
+        The time for which each of those counts; zero if frozen or unknown.
+    step
+        The length of the first steps, days.
 
     Returns
     -------
-    Strength in MPa, shaped as `temperature`.
+    numpy.ndarray
+        Strength in MPa, shaped as `temperature`.
 
     References
     ----------

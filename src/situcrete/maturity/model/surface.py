@@ -109,8 +109,10 @@ class StrengthSurface:
 
         Parameters
         ----------
-        temperature : °C, in each interval.
-        days : the time for which each interval counts.
+        temperature
+            In °C, in each interval.
+        days
+            The time for which each interval counts.
         """
         gained = self.rate(temperature) * days
         age = gained.cumsum()

@@ -35,9 +35,11 @@ class Breaks(NamedTuple):
         return cls._make([*(frame[name].to_numpy() for name in cls._fields[:-1]), batches(frame)])
 
     def among(self, rows: Bools) -> Self:
+        """Only these rows."""
         return type(self)._make(column[rows] for column in self)
 
     def exposure(self, surface: StrengthSurface) -> Exposure:
+        """Each break's equivalent age and early temperature on this surface."""
         return surface.steady_exposure(self.temperature, self.age, self.early_temperature)
 
     def deviations(self, posterior: SurfacePosterior) -> Floats:
@@ -57,12 +59,15 @@ def fit_surface(breaks: Breaks, prior: SurfacePrior) -> SurfacePosterior:
 
     Parameters
     ----------
-    breaks : ages in days, temperatures in °C and strengths in MPa.
-    prior : the population of mixes.
+    breaks
+        Ages in days, temperatures in °C and strengths in MPa.
+    prior
+        The population of mixes.
 
     Returns
     -------
-    The posterior mode, with the covariance of Laplace's approximation.
+    SurfacePosterior
+        The posterior mode, with the covariance of Laplace's approximation.
     """
     scale = float(breaks.strength.max())
     mean = prior.surface(scale).as_vector()

@@ -9,6 +9,7 @@ from situcrete.tables.schema import IGNORE
 
 
 def column_is(header: str, meaning: str, label: str, cautious: bool = False) -> Answer:
+    """The answer that gives a column this meaning. A `cautious` one is tried by the job."""
     return Answer(label, "column", f"{header}={meaning}", cautious=cautious)
 
 
@@ -25,4 +26,5 @@ def in_units(column: Column, units: Iterable[str], cautious: str = "") -> list[A
 
 
 def with_answers(notice: Notice, change: Callable[[Answer], Answer]) -> Notice:
+    """The notice, with each of its answers changed."""
     return replace(notice, answers=tuple(map(change, notice.answers)))

@@ -9,12 +9,13 @@ import pandas as pd
 from situcrete.core.notices import Answer, Notice
 from situcrete.core.parsers import amounts_like
 from situcrete.core.settings import Settings, confirmation, options_of, refuse_given
+from situcrete.core.units import find_unit
 from situcrete.maturity.columns import TEMPERATURE, breaks_schema
 from situcrete.maturity.metered import Meter, with_ages_and_temperatures
-from situcrete.maturity.read.answers import ignore_column, in_units
+from situcrete.maturity.read.answers import column_is, ignore_column, in_units
 from situcrete.maturity.read.doubts import FREEZING_FAHRENHEIT
 from situcrete.maturity.read.mixes import mix_contradiction, named_mixes, names_of, only_one
-from situcrete.maturity.read.strengths import read_strengths, refuse_ageless, with_strength
+from situcrete.maturity.read.strengths import labels, read_strengths, refuse_ageless, with_strength
 from situcrete.maturity.read.temperatures import Log, read_log
 from situcrete.maturity.settings import CalibrateSettings, LogSettings
 from situcrete.tables.fit import stated_unit
@@ -55,6 +56,7 @@ class MixBreaks:
 def read_breaks(
     given: TableInput | Table, log: TableInput | Table | None, settings: CalibrateSettings
 ) -> MixBreaks:
+    """One mix's breaks, checked for what a curve needs. `log` is that of the specimens."""
     if log is None:
         of_log = options_of(LogSettings).keys() - options_of(Settings).keys()
         refuse_given(settings, sorted(of_log), "it is for the specimens' `log`, and there is none")
@@ -152,10 +154,9 @@ def _refuse_unfit(table: Table, frame: pd.DataFrame, has_log: bool) -> None:
     table.refuse(baths < 0, "Frozen concrete cannot be calibrated", "Delete the row", "temperature")
     mend = "Give it in a temperature column, or give the specimens' `log`"
     answers = [
-        answer
-        for header in table.unread
-        if stated_unit(header, table.unread[header])
-        for answer in table.meanings_for(header, [TEMPERATURE])
+        column_is(header, "temperature", f'It is in the column "{header}"')
+        for header, _ in labels(table)
+        if find_unit(stated_unit(header, table.cells[header]), "°C")
     ]
     answers.append(Answer("All were cured at this", "curing_temperature", "20 °C", example=True))
     table.refuse(

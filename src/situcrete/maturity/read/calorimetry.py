@@ -21,13 +21,22 @@ _BATH = (19.0, 21.0)
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Heat(Result):
-    """history: heat against hours on the export's own clock. heat: after 48 hours, J/g."""
+    """A calorimeter's run.
+
+    Attributes
+    ----------
+    history
+        The heat in J/g, against hours on the export's own clock.
+    heat
+        After 48 hours, J/g.
+    bath
+        The run's temperature in °C; 20 if the export has none.
+    """
 
     sources: tuple[Table, ...]
     history: pd.DataFrame
     heat: float
     bath: float
-    """The run's temperature in °C; 20 if the export has none."""
 
     def units(self) -> Mapping[str, str]:
         return {"time": "h", "heat": "J/g"}

@@ -28,6 +28,7 @@ def typed_moment(setting: str, text: str, order: str | None) -> Stamps:
 
 
 def typed_datetime(setting: str, text: str, order: str | None) -> datetime:
+    """The moment that `setting` gives. `order` is that of day and month, if it is known."""
     return as_datetime(typed_moment(setting, text, order).wall[0])
 
 

@@ -49,12 +49,14 @@ def _names_air(name: str) -> bool:
 
 
 def name_of(column: Column) -> str:
+    """A sensor's name: as the user gave it, or else its header without the unit."""
     return (
         column.renamed or (column.header if column.unit_guessed else split_header(column.header)[0]).strip()
     )
 
 
 def temperature_columns(table: Table) -> list[Column]:
+    """Those of the probes and of the air."""
     return [column for column in table.layout.columns if column.meaning in (PROBE.name, AIR.name)]
 
 

@@ -176,7 +176,7 @@ def read_verification(
     table = only_one(table, "mix", mix)
     broken = with_strength(table)
     if not len(broken):
-        raise table.error("There is no verification break", "Give its strength", column="strength")
+        raise table.error("There is no field break with a strength", "Give its strength", column="strength")
     refuse_ageless(broken)
     # A later break may be still to come. One that was due could be the weakest.
     lost = np.isnan(table.numbers("strength")) & (table.numbers("age") <= broken.numbers("age").max())

@@ -189,7 +189,8 @@ def pour_log(table: Table, settings: LogSettings, mix: str) -> Log:
         left_out=tuple(left_out),
         readings=concrete,
         air=np.fmin.reduce(air) if len(air) else None,
-        source=table.with_notices(*notices),
+        # The readings are held once.
+        source=replace(table.with_notices(*notices), frame=table.frame[[]]),
     )
 
 
@@ -212,7 +213,11 @@ def _chosen(
         table.notice(code, "warning", f"{wording}: {listed(own)}.")
         for code, wording, own in (
             ("sensor-left-out", "Sensors left out, as asked", left_out + ignored),
-            ("no-sensor", "Not counted, as unused channels, settings or differences", sorted(spare)),
+            (
+                "no-sensor",
+                "Not counted as probes, since they look like unused channels, settings or differences",
+                sorted(spare),
+            ),
         )
         if own
     ]

@@ -176,7 +176,7 @@ def following_report(result: "Following") -> Report:
 
     blocks: list[Block] = [
         Headline(f"{_output(network)}, weakest sensor", show(last["strength"].min(), network.unit), detail),
-        Note("This is the network's mean, with no lower bound. It supports no release.", brief=True),
+        Note("This is the network's mean, with no lower bound. Do not strip or load on it.", brief=True),
         Figure("Strength through the log", draw, wide=True),
         Table("Sensors at the log's end", last, result.units(), brief=True),
         Table("Faults in the log", result.findings, result.units(), brief=True),

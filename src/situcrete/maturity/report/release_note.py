@@ -27,6 +27,11 @@ if TYPE_CHECKING:
 
 _MOST_SENSORS = 6
 _MOST_FAULTS = 3
+_OUTSIDE = {
+    "before the first break": "younger than any calibration break",
+    "beyond the last break": "older than any calibration break",
+    "other temperature than the breaks": "warmer or colder than the calibration breaks",
+}
 
 
 def release_note(result: Estimate) -> Report:
@@ -200,21 +205,17 @@ def _footnote(result: Estimate) -> list[Note]:
         sentences.append(f"{str(fault).capitalize()} in {sensors} {span}: {treatment}.")
     for age, strength, lower in result.verification[["age", "strength", "lower"]].to_numpy()[:_MOST_FAULTS]:
         sentences.append(
-            f"Verification at {age:.3g} days: {show(strength, 'MPa')}; the bound was {show(lower, 'MPa')}."
+            f"Field break at {age:.3g} days: {show(strength, 'MPa')}; the bound was {show(lower, 'MPa')}."
         )
     rows = len(result.log.ages)
     row = min(int(np.searchsorted(result.log.ages, result.decision.age)), rows - 1)
     mark = result.history["mark"].iloc[result.decision.weakest * rows + row]
-    if result.criterion.by_strength and mark in (
-        "before the first break",
-        "beyond the last break",
-        "other temperature than the breaks",
-    ):
-        sentences.append(f"The governing value is outside the calibration ({mark}), so its bound is wider.")
-    if result.released and result.verification.empty:
+    if result.criterion.by_strength and mark in _OUTSIDE:
         sentences.append(
-            "No verification break was given. Confirm by another test before critical operations."
+            f"The lower bound has a wider margin here, because the concrete is {_OUTSIDE[mark]}."
         )
+    if result.released and result.verification.empty:
+        sentences.append("No field break was given. Confirm by another test before critical operations.")
     return [Note(" ".join(sentences), "small", brief=True)] if sentences else []
 
 
