@@ -143,6 +143,10 @@ def test_a_workbook_brings_back_its_settings_firm_and_photographs(form_user):
 def test_a_new_project_has_the_firms_word_template_until_that_is_removed(form_user, app):
     template = "firm.docx", situcrete.assess(frame(SMALL)).report_bytes(".docx")
     details = form_user.post("/assess", table=TABLE).get(f"{form_user.root}/project/details").address
+    assert (
+        "cannot be opened"
+        in form_user.do("add_files", {"place": "word_template"}, files=("a.docx", "text")).error
+    )
     form_user.do("add_files", {"place": "word_template"}, files=template)
     assert form_user.post("/assess", table=TABLE).download("docx").startswith(b"PK")
     assert "firm.docx" in [file.name for file in app.project().all_files()]

@@ -3,6 +3,7 @@
 import io
 import os
 from datetime import date, datetime, timedelta
+from functools import partial
 
 import pandas as pd
 import pytest
@@ -110,7 +111,7 @@ def test_a_failed_cylinder_is_never_passed_over_and_undoes_a_release(site):
     assert site.suggestions() == ["Bay 1: Field breaks (suggested)"]
     site.go("Bay 1")
     site.press("Issue the release")
-    assert "not placed yet" in site.text("#refusal")
+    assert "not placed yet" in site.text("#refusal") and "cylinder.csv" in site.text(".report")
 
     site.go("Add files")
     site.place()
@@ -163,7 +164,7 @@ def test_remove_takes_one_log_and_undo_brings_it_back(user, app):
     assert user.page.locator("#place-log .file").count() == 12
 
 
-def test_a_followed_folder_feeds_its_pours_and_gets_the_morning_table(site, app, tmp_path):
+def test_a_followed_folder_feeds_its_pours_and_gets_the_morning_table(site, app, tmp_path, monkeypatch):
     def save(path, text):
         path.write_text(text)
         os.utime(path, (0, len(text)))  # long enough ago to be whole
@@ -181,7 +182,10 @@ def test_a_followed_folder_feeds_its_pours_and_gets_the_morning_table(site, app,
     site.press("Follow")
     save(folder / "bay 1.csv", log(96)[1])
     save(folder / "bay 7.csv", log(30)[1])
+    save(folder / "archive.csv", "x" * 20_000)
+    monkeypatch.setattr(following, "read_bytes", partial(following.read_bytes, largest=10_000))
     assert statuses(site) == {"Bay 1": "Reached"} and "bay 7.csv" in site.text("#unplaced")
+    assert "archive.csv" in site.text("#morning .error")
 
     following.look(app.workspace, app.store.latest()[0], write=True)
     table = (folder / following.TABLE_NAME).read_text("utf-8")

@@ -151,7 +151,7 @@ def change(key: str, part: str, screen: str) -> ResponseReturnValue:
     visit, do = _visit(seen, part, screen), form["do"]
     try:
         if do == "undo":
-            store.go_back(seen, seen.undo_to, "Undid a change", is_undo=True)
+            store.go_back(seen, seen.undo_to, f"Undid the change after revision {seen.undo_to}", is_undo=True)
         elif do == "go_back":
             store.go_back(seen, int(form["number"]), f"Went back to revision {form['number']}", is_undo=False)
         elif do == "issue":

@@ -34,24 +34,31 @@ def tables_in(folder: str) -> list[Path]:
     return [path for path in files if path.suffix.lower() in _TABLES and path.name[0] not in "~."]
 
 
-def take_in(store: Store, revision: Revision) -> None:
-    """Give each new or changed file to the pours that name it. Any other waits for the user to place it."""
-    with _LOOKING:
-        project, topic, names = revision.project(), f"{revision.key} followed", []
-        seen = set(store.recall(topic, ()))
-        for path in tables_in(project.folder):
+def take_in(store: Store, revision: Revision) -> list[str]:
+    """Give each new or changed file to the pours that name it. Any other waits for the user to place it.
+
+    Returns why any could not be read. One that is open in Excel must not hold up the other pours.
+    """
+    project, topic, names, problems = revision.project(), f"{revision.key} followed", [], []
+    delivered = set(store.recall(topic, ()))
+    for path in tables_in(project.folder):
+        try:
             found = path.stat()
-            pours = site.pours_naming(project, path.name)
-            visits = {f"{key}/{path.name}/{found.st_size}/{found.st_mtime_ns}": key for key in pours or [""]}
-            if visits.keys() - seen and abs(time.time() - found.st_mtime) > _SECONDS_TO_SETTLE:
+            version = f"{path.name}/{found.st_size}/{found.st_mtime_ns}"
+            pours = site.pours_naming(project, path.name) or [""]
+            due = [key for key in pours if f"{key}/{version}" not in delivered]
+            if due and abs(time.time() - found.st_mtime) > _SECONDS_TO_SETTLE:
                 file = store.keep(path.name, read_bytes(path))
-                for key in (key for visit, key in visits.items() if visit not in seen):
+                for key in due:
                     _add(store, project, key, file)
-                seen |= visits.keys()
+                    delivered.add(f"{key}/{version}")
                 names.append(path.name)
-        if names:
-            store.change(revision, project, f"Took in {listed(names)} from the followed folder")
-            store.remember(topic, sorted(seen))
+        except (InputError, OSError) as error:
+            problems.append(str(error))
+    if names:
+        store.change(revision, project, f"Added {listed(names)} from the followed folder")
+        store.remember(topic, sorted(delivered))
+    return problems
 
 
 def _add(store: Store, project: Project, key: str, file: File) -> None:
@@ -84,15 +91,16 @@ def write_table(workspace: Workspace, key: str, project: Project) -> None:
 
 def look(workspace: Workspace, revision: Revision, write: bool) -> None:
     """Look once at a site's folder. What goes wrong is kept for its page to show."""
-    store, problem = workspace.store, ""
+    store, problems = workspace.store, []
     try:
-        take_in(store, revision)
+        with _LOOKING:
+            problems = take_in(store, revision)
         if write:
             write_table(workspace, revision.key, (store.revision(revision.key) or revision).project())
     except (InputError, OSError) as error:
-        problem = str(error)
-    if write or problem:
-        store.remember(f"{revision.key} folder problem", problem)
+        problems.append(str(error))
+    if write or problems:
+        store.remember(f"{revision.key} folder problem", " ".join(problems))
 
 
 def keep_following(workspace: Workspace, stopped: threading.Event) -> None:

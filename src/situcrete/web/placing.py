@@ -15,6 +15,7 @@ from situcrete.core.settings import Settings
 from situcrete.files.letterhead import open_letterhead
 from situcrete.files.resume import SECOND_INPUT_SHEET, StoredJob
 from situcrete.files.saved import saved_kind
+from situcrete.files.word_template import open_word_template
 from situcrete.files.workbook import OpenFile
 from situcrete.jobs.job import Input
 from situcrete.web import site
@@ -41,6 +42,11 @@ def place(workspace: Workspace, project: Project, part: Part, name: str, file: F
         # Kept as the report prints it, so that no later result waits for a camera's full picture.
         reduced = open_letterhead(None, [workspace.on_disk(file)]).photographs[0]
         file = workspace.store.keep(file.name, reduced.data)
+    # These two pass to every later project, so a bad one is refused now.
+    if name == "word_template":
+        open_word_template(workspace.on_disk(file))
+    if name == "firm":
+        open_letterhead(workspace.on_disk(file), ())
     if taken is RECORDS:  # a table finds a record by its name alone
         held[:] = [record for record in held if record.name.casefold() != file.name.casefold()]
     if part.role == "pour" and taken.many:

@@ -138,10 +138,16 @@ def judged(workspace: Workspace, project: Project, key: str) -> "tuple[Morning, 
 
 def whole_morning(workspace: Workspace, project: Project) -> Result:
     """The table of every pour, as it is handed over."""
-    morning = workspace.execute(site_call(workspace, project, project.having("pour")))
+    return with_unplaced_told(
+        workspace.execute(site_call(workspace, project, project.having("pour"))), project
+    )
+
+
+def with_unplaced_told(result: Result, project: Project) -> Result:
+    """A file that waits to be placed may be a failed break."""
     text = f"Not yet given to any pour, and so not used: {listed(file.name for file in project.tray)}."
     unplaced = [Notice("unplaced-files", "warning", text)] if project.tray else []
-    return replace(morning, notices=(*unplaced, *morning.notices))
+    return replace(result, notices=(*unplaced, *result.notices))
 
 
 def _notices(

@@ -149,7 +149,8 @@ class Visit:
             note = morning.note(part.name, self.stage if self.stage in stages else "")
             if note.curve and not note.curve.mix:
                 note = replace(note, settings=replace(note.settings, mix=project.parts[part.mix].name))
-            return Outcome(with_edits_told(note, part.files), self.screen, notices, stages)
+            told = site.with_unplaced_told(with_edits_told(note, part.files), project)
+            return Outcome(told, self.screen, notices, stages)
         if part.role == "site":
             return Outcome(site.whole_morning(workspace, project), self.screen, ())
         if part.mix:
