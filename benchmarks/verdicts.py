@@ -44,7 +44,7 @@ class Trial:
     outcome: str
     detail: str
     above_truth: tuple = ()
-    one_round: bool = False
+    one_round: bool | None = None
     dead_ends: tuple = ()
 
 
@@ -76,9 +76,9 @@ def with_answers(options, answers):
 
 
 def follow_up(error):
-    """Whether one round of answers can end the questions, and each answer that leads nowhere.
+    """Whether one round of answers can end the questions, if there are any; and each dead end.
 
-    An answer leads nowhere if it is refused, or brings its own question back.
+    An answer is a dead end if it is refused, or brings its own question back.
     """
     questions = getattr(error, "notices", ())
     offered = [[answer for answer in question.answers if not answer.example] for question in questions]
@@ -91,9 +91,8 @@ def follow_up(error):
             if outcome == CRASHED or refused or question in again:
                 dead_ends.append(f"{answer.setting}={answer.value}: {result}")
     rounds = islice(product(*offered), MOST_COMBINATIONS) if questions else ()
-    return any(not isinstance(error.again(answers)[1], situcrete.InputError) for answers in rounds), tuple(
-        dead_ends
-    )
+    settled = any(not isinstance(error.again(answers)[1], situcrete.InputError) for answers in rounds)
+    return settled if questions else None, tuple(dead_ends)
 
 
 def compare(family, clean, other):
@@ -122,7 +121,7 @@ def trials(family, jobs, seed, folder, words=""):
         )
         if outcome != ANSWERED:
             continue
-        suited = [each for each in family.mishaps if words in each.name and each.suits(job)]
+        suited = [mishap for mishap in family.mishaps if words in mishap.name and mishap.suits(job)]
         for mishap in sorted(suited, key=tried.__getitem__)[:MISHAPS_PER_JOB]:
             tried[mishap] += 1
             spoiled = job.copy()
@@ -201,8 +200,10 @@ def report(done):
             _share(t.outcome != ANSWERED for t in healthy),
             _share(above for t in healthy for above in t.above_truth),
         )
-    asked = [trial for trial in done if not trial.mishap and trial.outcome == STOPPED]
-    print(f"\nHealthy files that one round of answers settles: {_share(trial.one_round for trial in asked)}")
+    asked = [trial for trial in done if not trial.mishap and trial.one_round is not None]
+    print(
+        f"\nHealthy files that are asked, and that one round settles: {_share(trial.one_round for trial in asked)}"
+    )
     print(f"Answers that lead nowhere: {sum(len(trial.dead_ends) for trial in done)}")
     print(f"Crashes: {sum(trial.outcome == CRASHED for trial in done)}")
 

@@ -9,10 +9,6 @@ from benchmarks.simulated.pours import POURS
 from benchmarks.simulated.surveys import CORE_SETS, SURVEYS
 
 JOBS = 16
-# docs/benchmarks/verdicts.md lists these as mishaps that still get through.
-KNOWN_TO_GET_THROUGH = {
-    "region column renamed",
-}
 
 
 @pytest.fixture(scope="module", params=verdicts.FAMILIES, ids=lambda family: family.name)
@@ -24,14 +20,13 @@ def test_no_file_crashes(trials):
     assert [trial for trial in trials if trial.outcome == verdicts.CRASHED] == []
 
 
-def test_no_other_mishap_makes_a_verdict_more_favourable(trials):
+def test_no_mishap_makes_a_verdict_more_favourable(trials):
     spoiled = [trial for trial in trials if trial.mishap]
     assert len(spoiled) >= verdicts.MISHAPS_PER_JOB * (JOBS - 1)
-    assert {trial.mishap.name for trial in spoiled if verdicts.went_wrong(trial)} <= KNOWN_TO_GET_THROUGH
+    assert [trial for trial in spoiled if verdicts.went_wrong(trial)] == []
 
 
 def test_healthy_files_are_seldom_stopped(trials):
-    # At the aim of 2 %, one in so few is common (28 %) and two are not (4 %).
     assert len([trial for trial in trials if not trial.mishap and verdicts.went_wrong(trial)]) <= 1
 
 

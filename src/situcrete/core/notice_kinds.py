@@ -39,7 +39,7 @@ NOTICE_KINDS: dict[str, dict[str, str]] = {
         "spelling": "Two spellings of a region or mix are taken as one.",
         "misspelt-group": "A region or mix with few locations is named almost like another.",
         "groups-alike": "A column or heading parts the locations into groups that test alike.",
-        "groups-differ": "A column or heading parts the locations into groups, and one tests weaker.",
+        "groups-differ": "The locations form groups that test unlike, or are named as floors or zones.",
         "drillable": "Only the ticked locations may be drilled.",
         "excluded": "The user has excluded a row or a core.",
         "short-reason": 'A reason to exclude is so short that it may mean "no".',

@@ -15,7 +15,8 @@ _AMOUNT = re.compile(
 _SIDE = rf"[øØ⌀Φφ]? ?({_DIGITS}) ?([a-z\"”″]{{0,6}}?)\.?"
 _SIZE = re.compile(rf"{_SIDE} ?(?:[x×*]|by) ?{_SIDE}(?: ?(?:[x×*]|by) ?{_SIDE})?(?!\w)", re.IGNORECASE)
 _CLASS = re.compile(
-    r"(?<!ASTM )\b(?:(L?C) ?(\d{1,3}) ?/ ?(\d{1,3})|(C|M|Rck|HA|fck)[ -]?(\d[05]))(?!/?\d)", re.IGNORECASE
+    r"(?<!ASTM )\b(?:(L?C) ?(\d{1,3}) ?/ ?(\d{1,3})|(Rck|fck|HA|[CM](?=[ -]?\d[05]))[ -]?(\d\d))(?!/?\d)",
+    re.IGNORECASE,
 )
 _SHAPES = {
     "cube": listing("cube, cubes, cubo, cubos, cubi, cubic, cubetto, cubique, Würfel, küp, 立方"),

@@ -130,3 +130,17 @@ def test_one_workbook_may_hold_the_survey_and_the_results(tmp_path):
         sheet().to_excel(book, sheet_name="Lab", index=False)
     assert "`second_sheet`" in questions(path, None)[0].text
     same(assess(path, core_results=path, sheet="Site", second_sheet="Lab"))
+
+
+def test_a_number_before_a_headers_unit_is_no_specified_strength(judge):
+    text = "Slab,Core 1 (MPa),Core 2 (MPa),Core 3 (MPa)\nDeck,26,27,28\n"
+    assert judge(text) == [["met"]] * 2
+
+
+def test_a_title_with_a_higher_grade_is_asked_about(judge):
+    assert asked(judge, f"Deck 3 Rck 37\n{HEADER}C1,N,26\nC2,E,27\nC3,S,28\n").code == "said-twice"
+
+
+def test_a_strength_typed_in_the_next_cell_is_asked_about(judge):
+    text = "Location,Rebound,Core strength (MPa),By\nC1,31,26,A\nC2,33,27,B\nC3,34,28,A\nC4,25,,11.4\n"
+    assert "no strength" in asked(judge, text).text

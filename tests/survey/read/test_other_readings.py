@@ -190,3 +190,9 @@ def test_guesses_past_the_limit_are_asked_about(monkeypatch):
     monkeypatch.setattr(other_readings, "MOST_TRIALS", 0)
     with pytest.raises(InputError, match="Lab B"):
         assess(with_more_cores("Lab B (MPa)", [30, 30]))
+
+
+def test_groups_that_are_named_as_floors_are_tried_however_alike_they_test():
+    parts = np.repeat([1, 2, 3], SIZE // 3)
+    assess(survey().assign(Ouvrage=[f"Crew {part}" for part in parts]))
+    assert question(survey().assign(Ouvrage=[f"Floor {part}" for part in parts])).code == "groups-differ"

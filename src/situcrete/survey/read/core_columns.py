@@ -1,6 +1,7 @@
 """Each location's core as tested, and corrected once for the estimate."""
 
 from dataclasses import replace
+from itertools import pairwise, permutations
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from situcrete.survey.read.cores import CORRECTION_TITLES, REFERENCE_RATIO, Core
 from situcrete.survey.read.log import ReadingLog
 from situcrete.survey.read.rows import Rows
 from situcrete.survey.settings import ALREADY_CORRECTED, AS_TESTED, ReadingSettings, core_subject
+from situcrete.tables.cells import NUMBER
 from situcrete.tables.schema import REMARKS
 from situcrete.tables.table import Table
 
@@ -144,7 +146,19 @@ def _listed(rows: Rows, cored: Bools) -> Bools:
     signs = [mark for mark in marks if mark[cored].all() and 2 * mark[~cored].sum() < (~cored).sum()]
     remarks: Texts = rows.text(REMARKS)
     telling = [text for text in set(remarks) if amounts_like(text, "MPa")]
-    return np.asarray(np.any([rows.on_sheet >= 0, np.isin(remarks, telling), *signs], axis=0) & cored.any())
+    signs += [rows.on_sheet >= 0, np.isin(remarks, telling), _slipped_sideways(rows)]
+    return np.asarray(np.any(signs, axis=0) & cored.any())
+
+
+def _slipped_sideways(rows: Rows) -> Bools:
+    """By row: it has the only number in a column next to the cores' strengths."""
+    table, slipped = rows.table, np.zeros(len(rows.of), dtype=bool)
+    for pair in pairwise(table.headers):
+        for own, other in permutations(pair):
+            if own == table.header("core_strength") and table.column(other).meaning in ("", REMARKS):
+                is_number = table.cells[other].kinds == NUMBER
+                slipped[: len(table)] |= is_number & (is_number.sum() == 1)
+    return slipped
 
 
 def _strength(rows: Rows, diameter: Floats, log: ReadingLog) -> Floats:

@@ -55,9 +55,9 @@ def _other_specification(table: Table, at: pd.DataFrame, settings: SurveySetting
             if len(grade.strengths) > 1 or not at["location"].eq(str(grade)).any()
         ]
         amounts = [] if mentions(text, tuple(STATISTICS)) else amounts_like(text, "MPa")
-        return [(value, str(grade)) for grade in grades for value in grade.strengths] + [
-            (amount.value, amount.written) for amount in amounts
-        ]
+        # In "Core 2 (MPa)", the brackets hold the column's unit and not the number's.
+        found = [(amount.value, amount.written) for amount in amounts if not {"(", "["} & set(amount.written)]
+        return [(value, str(grade)) for grade in grades for value in grade.strengths] + found
 
     def disagrees(text: str) -> bool:
         values = [value for value, _ in said(text)]

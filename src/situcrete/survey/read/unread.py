@@ -38,6 +38,8 @@ _SHORTER = 0.9
 _SIGNIFICANCE = 0.005  # for one column: four that mean nothing then raise a notice in 2 % of files
 _IN_BLOCKS = 0.05  # few columns but a region's keep each group's rows together, dates aside
 _LEAST_SHORTFALL = 0.5  # deviations: in a large survey, less is significant and of no consequence
+# Groups with names such as "Floor 1" are different parts of the structure, however alike they test.
+_REGION_WORDS = ("region", *SURVEY["region"].spellings, *SURVEY["region"].loose)
 _RESULTS = ["core_raw", *TESTS]
 
 
@@ -152,9 +154,10 @@ def _group_notice(table: Table, header: str, groups: Texts, weaker: str) -> Noti
     column = header if header in table.headers else None
     named = f'values of "{header}"' if column else "names" if header == BY_NAMES else header.strip("()")
     text = f"The {named} form groups ({listed(dict.fromkeys(groups), 4)}), which are assessed together."
-    if not weaker:
+    if weaker:
+        text += f' "{weaker}" tests weaker than the others.'
+    elif not all(mentions(name, _REGION_WORDS) for name in set(groups)):
         return table.notice(GROUPS_ALIKE, "note", text, column=column, answers=answers)
-    text += f' "{weaker}" tests weaker than the others.'
     return table.notice(GROUPS_DIFFER, "warning", text, column=column, answers=answers)
 
 
