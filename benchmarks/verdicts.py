@@ -201,9 +201,7 @@ def report(done):
             _share(above for t in healthy for above in t.above_truth),
         )
     asked = [trial for trial in done if not trial.mishap and trial.one_round is not None]
-    print(
-        f"\nHealthy files that are asked, and that one round settles: {_share(trial.one_round for trial in asked)}"
-    )
+    print(f"\nHealthy files asked, that one round settles: {_share(trial.one_round for trial in asked)}")
     print(f"Answers that lead nowhere: {sum(len(trial.dead_ends) for trial in done)}")
     print(f"Crashes: {sum(trial.outcome == CRASHED for trial in done)}")
 
