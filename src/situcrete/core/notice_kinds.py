@@ -190,7 +190,6 @@ NOTICE_KINDS: dict[str, dict[str, str]] = {
         "doubtful-inputs": "Columns are left out, because they may give the target away.",
         "close-to-target": "An input follows the target as closely as a copy would.",
         "gaps-filled": "Empty cells are filled from the training rows.",
-        "guessed-unit": "A column's unit is assumed, or cannot be converted.",
         "own-units": "A fitted equation stays in the table's own units.",
         "no-skill": "A model predicts no better than the mean does.",
         "no-interval": "There are too few held-out rows for an interval.",

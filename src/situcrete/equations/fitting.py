@@ -24,12 +24,20 @@ from situcrete.tables.table import TableInput
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class EquationFit(Fitted):
-    """The equation is in the units of the table's own columns, so that it can be pasted beside them.
+    """A fitted equation. It is in the units of the table's own columns, so that it can be pasted beside them.
 
-    coefficients: coefficient, value, standard_error, grouped_standard_error.
-    scores: rows ("fitted" or "held out"), rmse, mae, mape, r2, mse, r.
-    groups: group, rows, bias, rmse and mape when each is held out, worst first.
-    predictions: row, group, measured, fitted, held_out.
+    Attributes
+    ----------
+    coefficients
+        Each one's `value`, `standard_error` and `grouped_standard_error`.
+    scores
+        RMSE, MAE, MAPE, R², MSE and R, on the "fitted" rows and "held out".
+    groups
+        Each group's bias, RMSE and MAPE when it is held out, worst first.
+    predictions
+        Each row's `measured`, `fitted` and `held_out` value.
+    equation
+        It has `text()`, and `predict(values)` in its own units.
     """
 
     settings: EquationFitSettings
@@ -53,8 +61,9 @@ class EquationFit(Fitted):
         return self.equation.spreadsheet(self.cells(2))
 
     def cells(self, row: int) -> dict[str, str]:
-        names = [variable.name for variable in self.equation.variables]
-        return {name: f"{letter}{row}" for name, letter in zip(names, ascii_uppercase, strict=False)}
+        """The spreadsheet's cell for each input in this row."""
+        lettered = zip(self.equation.variables, ascii_uppercase, strict=False)
+        return {variable.name: f"{letter}{row}" for variable, letter in lettered}
 
     def facts(self) -> Mapping[str, Any]:
         return {
@@ -118,7 +127,10 @@ def _notices(
 ) -> Iterator[Notice]:
     if predictions.held_out.isna().any():
         groups = listed(predictions.group[predictions.held_out.isna()].unique())
-        text = f"There is no held-out error and no interval: the other rows cannot estimate {groups}."
+        text = (
+            f"There is no held-out error and no interval, because the other rows cannot estimate {groups}. "
+            "Add more mixes, or simplify the formula."
+        )
         yield Notice("no-interval", "warning", text)
     elif equation.margins is None:
         yield NO_INTERVAL

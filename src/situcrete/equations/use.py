@@ -1,7 +1,7 @@
 """The catalogue put to use: listed, evaluated on values or a table, and ranked against cores."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -38,16 +38,23 @@ _UNCALIBRATED = Notice(
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class EquationUse(Result):
-    """values: the inputs, and each equation's result on its own basis; NaN outside its range.
+    """Published equations, and what they give in MPa or GPa.
 
-    ranking: the equations for strength against the cores, best first; None with no cores.
-        `shifted_rmse` is the leave-one-out error after a shift to the cores. An equation that is out of
-        range at any core ranks last.
-    modulus_ranking: those for static modulus against measured moduli, by MAPE, for each dynamic modulus
-        and for all pooled, beside a straight line. `values` uses the first dynamic modulus.
-    catalogue: the equations that were used, or all of them.
+    Attributes
+    ----------
+    values
+        The inputs, and each equation's result on its own basis; NaN outside its range.
+    ranking
+        The equations for strength against the cores, best first; None with no cores. `shifted_rmse` is the
+        leave-one-out error after a shift to the cores. One that is out of range at any core ranks last.
+    modulus_ranking
+        Those for static modulus against measured moduli, by MAPE: for each dynamic modulus and for all
+        pooled, beside a straight line. `values` uses the first dynamic modulus.
+    catalogue
+        The equations that were used, or all of them.
     """
 
+    settings: EquationSettings
     values: pd.DataFrame | None
     ranking: pd.DataFrame | None
     catalogue: pd.DataFrame
@@ -66,33 +73,31 @@ def run_equations(
     """List the equations; or, given values, evaluate and rank them."""
     named = tuple(dict.fromkeys(find(name) for name in settings.name))
     read = read_inputs(table, core_results, settings, named)
-    if table is None and not settings.value:
-        listed = named or tuple(CATALOGUE.values())
-        return EquationUse(
-            settings=settings, values=None, ranking=None, catalogue=_listing(listed), equations=listed
-        )
-    projected = "strength" in read.values and "strength_28" not in read.values
-    if projected and any(equation in GROWTH for equation in named):
+    notices = read.notices
+    if (
+        "strength" in read.values
+        and "strength_28" not in read.values
+        and any(equation in GROWTH for equation in named)
+    ):
         named = tuple(projection(equation) if equation in GROWTH else equation for equation in named)
-        read = replace(read, notices=(*read.notices, _PROJECTED))
-    equations = named or _satisfied(read.values)
-    for_strength = [equation for equation in equations if equation.output == "strength"]
-    values, ranking = _evaluated(equations, read), None
+        notices += (_PROJECTED,)
+    only_listed = table is None and not settings.value
+    equations = named or (tuple(CATALOGUE.values()) if only_listed else _satisfied(read.values))
+    for_strength = [equation for equation in equations if equation.output == "strength" and not only_listed]
+    for_modulus = [equation for equation in equations if equation.output == "static_modulus"]
+    values = None if only_listed else _evaluated(equations, read)
+    ranking = moduli = None
     if for_strength and read.cores is not None and not np.isnan(read.cores).all():
         ranking = rank_against_cores(for_strength, read.values, read.cores, read.mix_of)
-    for_modulus = [equation for equation in equations if equation.output == "static_modulus"]
-    moduli = (
-        rank_against_moduli(for_modulus, read.values, read.dynamic)
-        if for_modulus and read.has_measured_moduli
-        else None
-    )
+    if for_modulus and read.has_measured_moduli:
+        moduli = rank_against_moduli(for_modulus, read.values, read.dynamic)
     return EquationUse(
         settings=settings,
-        modulus_ranking=moduli,
         sources=read.sources,
-        notices=(*read.notices, _UNCALIBRATED) if for_strength else read.notices,
+        notices=(*notices, _UNCALIBRATED) if for_strength else notices,
         values=values,
         ranking=ranking,
+        modulus_ranking=moduli,
         catalogue=_listing(equations),
         equations=equations,
         survey=read.survey,
@@ -110,13 +115,13 @@ def _satisfied(inputs: Mapping[str, Floats]) -> tuple[Equation, ...]:
 
 def _evaluated(equations: tuple[Equation, ...], read: CatalogueInputs) -> pd.DataFrame:
     inputs = read.values
-    used = dict.fromkeys(v.name for equation in equations for v in equation.variables if v.name in inputs)
+    used = [variable.name for equation in equations for variable in equation.variables]
     outside = np.full(len(read.names), "", dtype=object)
     for equation in equations:
         outside[equation.outside(**inputs)] += f", {equation.name}"
     columns = {
         **({"location": read.names} if read.sources else {}),
-        **{name: inputs[name] for name in used},
+        **{name: inputs[name] for name in used if name in inputs},
         **{equation.name: equation.evaluate(**inputs) for equation in equations},
         "outside_range": [names.removeprefix(", ") for names in outside],
     }

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from itertools import pairwise
 from typing import Any, Self
 
@@ -92,10 +93,7 @@ class NetworkRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     def connection_weights(self) -> Floats:
         """For each input, the sum over all paths of the product of weights (Olden, 2002)."""
-        product = self.coefs_[0]
-        for layer in self.coefs_[1:]:
-            product = product @ layer
-        return product[:, 0]
+        return np.ravel(reduce(np.matmul, self.coefs_))
 
     def to_data(self) -> dict[str, Any]:
         """Everything that a prediction needs, as lists, numbers and text."""

@@ -70,7 +70,7 @@ def breakdown(validation: Validation, specimens: Specimens, settings: CompareSet
     table = pd.concat(
         validation.scores(rows).assign(by=name, range=label, rows=rows.index.nunique())
         for name, labels in classes.items()
-        for label, rows in predicted.groupby(labels[predicted.index.to_numpy()], observed=True)
+        for label, rows in predicted.groupby(pd.Series(labels), observed=True)
     )
     # Each part is indexed by the models' rank.
     return table.sort_index(kind="stable", ignore_index=True)[["model", "by", "range", "rows", *METRICS]]

@@ -8,10 +8,11 @@ import pandas as pd
 from situcrete.core.notices import Notice
 from situcrete.core.settings import Settings
 from situcrete.files.disk import FilePath
+from situcrete.files.resume import estimated_headers
 from situcrete.files.saved import saved_kind
 from situcrete.models.model.coverage import out_of_range
 from situcrete.models.predictor import NO_INTERVAL, Fitted, Predictor
-from situcrete.models.read.columns import Sheet
+from situcrete.models.read.columns import PREDICTIONS, Sheet, unused_columns
 from situcrete.models.read.new_rows import read_new_rows
 from situcrete.models.saved_equation import load_equation
 from situcrete.result import Result
@@ -20,11 +21,18 @@ from situcrete.tables.table import TableInput
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Prediction(Result):
-    """predictions: the table's own columns, predicted, lower, upper, extrapolates, outside.
+    """A model's estimates for new rows, in the target's `unit`.
 
-    extrapolates: an input is outside the fitted range or a new category, or usual ones are newly combined.
-    out_of_range: each number that lies outside the fitted range, with its row.
-    input_headers: the columns of `predictions` that the model takes.
+    Attributes
+    ----------
+    predictions
+        The table's own columns, then `predicted` and its 90 % interval, `lower` to `upper`. A row
+        `extrapolates` if an input is out of range or a new category, or if usual values are newly combined;
+        `outside` says which.
+    ranges, out_of_range
+        What training covered, and each number that lies outside that.
+    input_headers
+        The columns of `predictions` that the model takes.
     """
 
     predictions: pd.DataFrame
@@ -45,21 +53,24 @@ def run_prediction(table: TableInput, saved: FilePath | Fitted, settings: Settin
     model = saved.predictor() if isinstance(saved, Fitted) else _load(saved)
     ranges = model.ranges()
     sheet = Sheet(table, settings)
-    rows = read_new_rows(sheet, model.inputs, ranges, model.ages())
-    found = model.predict(rows.inputs)
-    beyond = out_of_range(rows.inputs, ranges)
+    inputs, notices = read_new_rows(sheet, model.inputs, ranges, model.ages())
+    headers = list(map(sheet.find, inputs.columns))
+    found, beyond = model.predict(inputs), out_of_range(inputs, ranges)
     beyond.insert(0, "row", sheet.table.rows[beyond.pop("place")])
+    own = sheet.table.carried().drop(columns=sheet.estimates).reset_index(drop=True).infer_objects()
+    clashing = {header: f"{header} (yours)" for header in estimated_headers(own.columns, [], PREDICTIONS)}
+    unused = unused_columns(header for header in sheet.cells if header not in headers)
     return Prediction(
         settings=settings,
         sources=(sheet.table,),
-        notices=(*model.notices(rows.inputs), *_notices(found, model, sheet), *rows.notices),
-        predictions=pd.DataFrame(rows.cells | dict(found)),
+        notices=(*model.notices(inputs), *_notices(found, model, sheet), *notices, *unused),
+        predictions=own.rename(columns=clashing).join(found),
         ranges=ranges,
         out_of_range=beyond,
         target=model.target.name,
         unit=model.target.unit,
         method=model.name,
-        input_headers=rows.headers,
+        input_headers=headers,
         same_mixes=model.same_mixes,
     )
 
@@ -77,7 +88,8 @@ def _notices(found: pd.DataFrame, model: Predictor, sheet: Sheet) -> Iterator[No
         yield NO_INTERVAL
     blank = found.predicted.isna().to_numpy()
     if (outside := found.extrapolates.to_numpy() & ~blank).any():
-        text = f"The interval may not hold outside the fitted range: {sheet.table.rows_named(outside)}."
+        rows = sheet.table.rows_named(outside)
+        text = f"The model was fitted to nothing like {rows}, so the interval may not hold there."
         yield Notice("extrapolates", "warning", text)
     if blank.any():
         text = f'There is no prediction for {sheet.table.rows_named(blank)}. The column "outside" says why.'

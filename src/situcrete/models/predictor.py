@@ -13,15 +13,22 @@ from situcrete.result import Result
 from situcrete.tables.table import TableInput
 
 NO_INTERVAL = Notice(
-    "no-interval", "warning", "Too few rows or groups were fitted for a 90 % interval, so none is given."
+    "no-interval",
+    "warning",
+    "Too few results were fitted for a 90 % interval, so none is given. It needs nine, from three groups.",
 )
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Predictor:
-    """margins: the 5 % and 95 % points of held-out errors, or None if there were too few.
+    """A fitted model or equation.
 
-    same_mixes: batches were held out and not mixes, so the interval holds only for the mixes fitted.
+    Attributes
+    ----------
+    margins
+        The 5 % and 95 % points of held-out errors, or None if there were too few.
+    same_mixes
+        Batches were held out and not mixes, so the interval holds only for the mixes that were fitted.
     """
 
     name: str

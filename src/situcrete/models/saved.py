@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from situcrete.core.arrays import Floats
+from situcrete.core.arrays import Floats, root_mean_square
 from situcrete.core.notices import Notice
 from situcrete.files.disk import FilePath
 from situcrete.files.saved import document, load_document
@@ -32,7 +32,15 @@ _NOTABLE_DRIFT = 0.02
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Model(Predictor):
-    """Its margins are on `error_scale`. check: what it predicted for some training rows when it was saved."""
+    """A fitted model. Its `margins` are on the `error_scale`.
+
+    Attributes
+    ----------
+    parts
+        Each learner, with its chosen parameters and its weight.
+    check
+        What it predicted for some training rows when it was saved.
+    """
 
     parts: Sequence[Part]
     seed: int
@@ -44,6 +52,7 @@ class Model(Predictor):
         return Trainer(self.sample, {}, self.seed)
 
     def estimate(self, inputs: pd.DataFrame) -> Floats:
+        """The prediction for each row, in the target's unit."""
         with threadpool_limits(1):
             return self._trainer.predict(self.parts, inputs)
 
@@ -77,7 +86,8 @@ class Model(Predictor):
 
     def notices(self, inputs: pd.DataFrame) -> list[Notice]:
         notices = gaps_filled(inputs.loc[:, self.sample.inputs.isna().any()], "warning")
-        if drift := self.drift():
+        drift = root_mean_square(self._checked() - self.check) if self.check else 0
+        if drift > _NOTABLE_DRIFT * self.sample.target.std():
             text = (
                 f"This machine's libraries move the model's predictions by {drift:.2g} {self.target.unit} "
                 "from those that it gave when saved. Fit it again to renew its interval."
@@ -85,13 +95,7 @@ class Model(Predictor):
             notices.append(Notice("drift", "warning", text))
         return notices
 
-    def drift(self) -> float:
-        """How far today's libraries move the saved predictions (RMS), or 0 if too little to matter."""
-        moved = float(np.sqrt(np.mean((self._checked() - self.check) ** 2))) if self.check else 0.0
-        return moved if moved > _NOTABLE_DRIFT * self.sample.target.std() else 0.0
-
     def document(self) -> dict[str, Any]:
-        inputs = self.sample.inputs.astype(object)
         content = {
             "model": self.name,
             "parts": [asdict(part) for part in self.parts],
@@ -102,7 +106,7 @@ class Model(Predictor):
             "same_mixes": self.same_mixes,
             "check": self._checked().tolist(),
             "training": {
-                "inputs": inputs.where(inputs.notna(), None).to_dict("list"),
+                "inputs": self.sample.inputs.astype(object).where(pd.notna, None).to_dict("list"),
                 "target": self.sample.target.tolist(),
                 "groups": self.sample.groups.tolist(),
             },
@@ -125,10 +129,7 @@ class Model(Predictor):
             if not column.numeric:
                 reasons[values.notna() & ~values.isin(known)] += f"{name} is new; "
         reasons += range_reasons(inputs, self.ranges())
-        for place, pair in enumerate(new_combinations(self.sample.inputs, inputs)):
-            if pair and not reasons[place]:
-                reasons[place] = f"{' with '.join(pair)} is a new combination"
-        return reasons, usable
+        return np.where(reasons == "", new_combinations(self.sample, inputs), reasons), usable
 
 
 def error_scale(values: Floats, target: Floats) -> Floats:
@@ -165,7 +166,7 @@ def _build(content: Mapping[str, Any]) -> Model:
         raise ValueError("its rows or weights are incomplete")
     # Use it once here, where whatever it trips over is reported as damage.
     with np.errstate(over="raise"):
-        model.drift()
+        model.notices(model.sample.inputs)
         model.bounds(target)
         model.ranges()
     return model

@@ -26,6 +26,7 @@ class EquationModel(Predictor):
 
     @classmethod
     def of(cls, equation: FittedEquation, *, same_mixes: bool) -> "EquationModel":
+        """With the columns and units that the equation names."""
         target, *inputs = (
             Column(variable.name, numeric=True, written=variable.unit, unit=variable.unit)
             for variable in (equation.target, *equation.variables)

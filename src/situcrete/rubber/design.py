@@ -13,17 +13,22 @@ from situcrete.rubber.model.strength import most_rubber, strength_inputs, streng
 from situcrete.rubber.model.volumes import EQUAL_VOLUME, balanced_density, densities
 from situcrete.rubber.notices import remark_notices, unmatched_types
 from situcrete.rubber.read.mixes import read_requirements
-from situcrete.rubber.saved import EquationsInput, FittedRelation, assign, in_order_of_use
+from situcrete.rubber.saved import EquationsInput, FittedRelation, first_that_applies, in_order_of_use
 from situcrete.rubber.settings import DesignSettings
 from situcrete.tables.table import TableInput
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class RubberDesign(Result):
-    """mixes: `rubber` is the most at which the lower bound keeps the required strength.
+    """The most rubber for each mix, in kg/m³.
 
-    At `rubber_on_average` the estimate itself falls to it, so half of all tests would fail.
-    used: each relation, with the positions in `mixes` that it served.
+    Attributes
+    ----------
+    mixes
+        `rubber` is the most at which the 5 % point keeps the required strength. At `rubber_on_average` the
+        estimate itself falls to it, so half of all tests would fail.
+    used
+        Each relation, with the positions in `mixes` that it served.
     """
 
     settings: DesignSettings
@@ -43,7 +48,7 @@ def run_design(table: TableInput | None, equations: EquationsInput, settings: De
         relation for relation in in_order_of_use(equations) if RELATIONS[relation.name].scales_control
     ]
     frame = read.frame
-    served = list(assign(relations, "strength", frame.assign(**dict.fromkeys(DOSES, 0.0))))
+    served = list(first_that_applies(relations, "strength", frame.assign(**dict.fromkeys(DOSES, 0.0))))
     unmatched = unmatched_types(relations, frame, settings.specimen_type)
     mixes = pd.concat([_design(relation, rows, settings) for relation, rows in served]).sort_index()
     return RubberDesign(
@@ -63,16 +68,13 @@ def _design(relation: FittedRelation, rows: pd.DataFrame, settings: DesignSettin
     rubber = np.minimum(most_rubber(kept, "lower", needed), room)
     mixes = rows.assign(rubber=rubber, aggregate_removed=EQUAL_VOLUME(R=rubber, **densities(settings)))
     found = relation.equation.predict(strength_inputs(rows.control_strength.to_numpy(), rubber, settings))
-    control = next(
-        variable for variable in relation.equation.variables if variable.name == "control_strength"
-    )
     remarks = {
         "the control itself is below the required strength": needed > 1,
         "the equation has no interval: fit it to more mixes": np.isnan(rubber),
         "the control has no strength to spare once scatter is allowed for": rubber == 0,
         "all the sand is replaced": rubber == room,
-        "the most rubber that was tested": rubber == kept.rubber.max(),
-        "extrapolates in control strength": control.outside(rows.control_strength),
+        "limited by the most rubber that was tested": rubber == kept.rubber.max(),
+        "extrapolates in control strength": found.extrapolates,
     }
     return mixes[["mix", "control_strength", "required_strength", "rubber", "aggregate_removed"]].assign(
         replacement=100 * mixes.aggregate_removed / mixes.control_sand,

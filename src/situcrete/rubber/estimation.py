@@ -14,15 +14,12 @@ from situcrete.rubber.model.relations import DOSES, UNITS
 from situcrete.rubber.model.volumes import VOLUME_BALANCE, balanced_density, with_rubber_space
 from situcrete.rubber.notices import refuse_idle_densities, remark_notices, unmatched_types
 from situcrete.rubber.read.mixes import Mixes, read_mixes
-from situcrete.rubber.saved import EquationsInput, FittedRelation, assign, in_order_of_use
+from situcrete.rubber.saved import EquationsInput, FittedRelation, first_that_applies, in_order_of_use
 from situcrete.rubber.settings import RubberEstimateSettings
 from situcrete.tables.table import TableInput
 
 PROPERTIES = tuple(quantity.name for quantity in MEASURED)
-_PARTS = ("value", "lower", "upper", "relation")
-
-Remarks = dict[str, list[int]]
-"""The rows that each remark concerns."""
+_NUMBERS = ["value", "lower", "upper"]
 
 
 def column_of(output: str, part: str) -> str:
@@ -34,9 +31,14 @@ def column_of(output: str, part: str) -> str:
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class RubberEstimate(Result):
-    """mixes: mix, rubber, then each property with its lower, upper and relation, and a remark.
+    """The properties of rubberized mixes, in MPa, GPa (moduli) and kg/m³.
 
-    used: each relation that gave a number, with the inputs of the mixes that it served.
+    Attributes
+    ----------
+    mixes
+        Each mix's `rubber`; each property, with its 90 % interval and the relation that gave it; a `remark`.
+    used
+        Each relation that gave a number, with the inputs of the mixes that it served.
     """
 
     settings: RubberEstimateSettings
@@ -45,7 +47,7 @@ class RubberEstimate(Result):
     read: Mixes
 
     def units(self) -> Mapping[str, str]:
-        bounded = {column_of(name, part): UNITS[name] for name in PROPERTIES for part in _PARTS[:3]}
+        bounded = {column_of(name, part): UNITS[name] for name in PROPERTIES for part in _NUMBERS}
         return {"rubber": UNITS["rubber"], **bounded}
 
 
@@ -57,29 +59,28 @@ def run_estimate(
     relations = in_order_of_use(equations)
     frame = with_rubber_space(read.frame, settings)
     mixes = frame[["mix", "rubber"]].copy()
-    remarks: Remarks = {}
-    used = []
+    remarks, used = pd.Series("", frame.index), []
     for output in PROPERTIES:
-        found = pd.DataFrame(np.nan, frame.index, _PARTS[:3]).assign(relation="")
-        for relation, rows in assign(relations, output, frame):
+        found = pd.DataFrame(np.nan, frame.index, _NUMBERS).assign(relation="")
+        for relation, rows in first_that_applies(relations, output, frame):
             found.loc[rows.index] = estimates = _apply(relation, rows, remarks)
             used.append((relation, rows[estimates.value.notna()]))
         if output == "density":
             balanced = balanced_density(frame[found.relation == ""], settings).dropna()
             found.loc[balanced.index, "value"] = balanced
             found.loc[balanced.index, "relation"] = VOLUME_BALANCE
-        mixes[[column_of(output, part) for part in _PARTS]] = found
-    if (mixes[[column_of(output, "relation") for output in PROPERTIES]] == "").all(axis=None):
+        mixes[[column_of(output, part) for part in found.columns]] = found
+    if (mixes.filter(like="relation") == "").all(axis=None):
         raise InputError(
             "There is no control strength to estimate from",
             "Add a control strength column, or a row with no rubber and its strength, or `control_strength`",
-            file=read.table.name if read.table.grid.file else None,
+            file=read.table.name if read.sources else None,
         )
     refuse_idle_densities(frame, settings, balanced=bool((mixes.density_relation == VOLUME_BALANCE).any()))
     if frame.replacement.isna().all():
         refuse_given(settings, ["control_sand"], "no replacement is given as a share of it")
-    remarks["no strength: the control strength is not known"] = list(mixes.index[mixes.relation == ""])
-    mixes["remark"] = _joined(remarks, frame.index)
+    remarks[mixes.relation == ""] += "; no strength: the control strength is not known"
+    mixes["remark"] = remarks.str.removeprefix("; ")
     unmatched = unmatched_types(relations, frame, settings.specimen_type)
     return RubberEstimate(
         settings=settings,
@@ -91,27 +92,15 @@ def run_estimate(
     )
 
 
-def _apply(relation: FittedRelation, rows: pd.DataFrame, remarks: Remarks) -> pd.DataFrame:
-    """The relation's estimates. Past the most rubber that was tested, there are none."""
+def _apply(relation: FittedRelation, rows: pd.DataFrame, remarks: pd.Series) -> pd.DataFrame:
+    """The relation's estimates, with none past the most rubber that was tested. It adds to `remarks`."""
     equation = relation.equation
-    found = equation.predict(dict(rows)).set_index(rows.index).assign(relation=relation.label)[list(_PARTS)]
-    output = equation.target.name.replace("_", " ")
-    overdosed = np.zeros(len(rows), dtype=bool)
+    found = equation.predict(dict(rows)).set_index(rows.index)[_NUMBERS]
+    output, tested = equation.target.name.replace("_", " "), rows
+    for dose in (variable for variable in equation.variables if variable.name in DOSES):
+        tested = rows[~dose.outside(rows[dose.name]) | (rows[dose.name] < dose.high)]
+    remarks.loc[rows.index.drop(tested.index)] += f"; no {output}: more rubber than was tested"
     for variable in equation.variables:
-        if variable.name in DOSES:
-            overdosed = (
-                variable.outside(rows[variable.name]) & (rows[variable.name] > variable.high).to_numpy()
-            )
-    found.loc[overdosed, list(_PARTS[:3])] = np.nan
-    remarks.setdefault(f"no {output}: more rubber than was tested", []).extend(rows.index[overdosed])
-    for variable in equation.variables:
-        outside = rows.index[variable.outside(rows[variable.name]) & ~overdosed]
-        remarks.setdefault(f"{output} extrapolates in {variable.name.replace('_', ' ')}", []).extend(outside)
-    return found
-
-
-def _joined(remarks: Remarks, index: pd.Index) -> "pd.Series[str]":
-    joined = pd.Series("", index)
-    for text, rows in remarks.items():
-        joined.loc[rows] += f"; {text}"
-    return joined.str.removeprefix("; ")
+        outside = tested.index[variable.outside(tested[variable.name])]
+        remarks.loc[outside] += f"; {output} extrapolates in {variable.name.replace('_', ' ')}"
+    return found.loc[tested.index].reindex(rows.index).assign(relation=relation.label)

@@ -28,11 +28,20 @@ _UNTYPED = "type not stated"
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class RubberFit(Result):
-    """equations: relation, specimen_type, equation, unit, rows, groups, and held-out r2, rmse and mape.
+    """The relations that a table's columns allow, in MPa, GPa (moduli) and kg/m³.
 
-    predictions: each row's measured, fitted and held-out value, in the equation's unit.
-    not_fitted: the relations that had their columns but too few or too similar rows, with the reason.
-    relations: what `estimate_rubber` and `design_rubber` take as `equations`.
+    Attributes
+    ----------
+    equations
+        Each one for each specimen type, with its held-out R², RMSE and MAPE.
+    coefficients
+        Their values and standard errors.
+    predictions
+        Each row's measured, fitted and held-out value.
+    not_fitted
+        The relations that had too few or too similar rows, with the reason.
+    relations
+        What `estimate_rubber` and `design_rubber` take as `equations`.
     """
 
     equations: pd.DataFrame
@@ -98,6 +107,7 @@ def _grouped(frame: pd.DataFrame) -> tuple[pd.DataFrame, str]:
 
 
 def _tasks(frame: pd.DataFrame) -> Iterator[tuple[Relation, str, pd.DataFrame]]:
+    """Each relation with each specimen type's rows; and with all rows, where the type does not matter."""
     typed = (frame.specimen_type != "").any()
     types = frame.specimen_type.replace("", _UNTYPED)
     for relation in RELATIONS.values():
@@ -138,7 +148,9 @@ def _notices(
         text = "With fewer than three studies, the errors and intervals hold only for these same materials."
         yield Notice("few-studies", "warning", text)
     if bare := (~equations.has_interval).sum():
-        text = f"{bare} of the equations have too few held-out rows for a 90 % interval, and will give none."
+        text = (
+            f"{bare} of the equations will give no 90 % interval. It needs nine results, from three groups."
+        )
         yield Notice("no-interval", "warning", text)
 
 

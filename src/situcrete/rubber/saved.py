@@ -22,7 +22,17 @@ SHIPPED = Path(__file__).with_name("shipped.json")
 
 @dataclass(frozen=True, eq=False)
 class FittedRelation:
-    """specimen_type: "" where it holds for any. mape: its held-out error in %, if that could be measured."""
+    """A relation with its coefficients.
+
+    Attributes
+    ----------
+    specimen_type
+        "" where it holds for any.
+    origin, rows, groups
+        The table that it was fitted to, and how much of that.
+    mape
+        Its held-out error in %, if that could be measured.
+    """
 
     name: str
     specimen_type: str
@@ -44,6 +54,7 @@ class FittedRelation:
         return known & (mixes.specimen_type.map(spelling_key) == spelling_key(self.specimen_type))
 
     def content(self) -> dict[str, Any]:
+        """As plain data, to be saved."""
         return {**vars(self), "equation": equation_content(self.equation)}
 
 
@@ -79,7 +90,7 @@ def in_order_of_use(own: EquationsInput) -> list[FittedRelation]:
     ]
 
 
-def assign(
+def first_that_applies(
     relations: Sequence[FittedRelation], output: str, mixes: pd.DataFrame
 ) -> Iterator[tuple[FittedRelation, pd.DataFrame]]:
     """Each relation for `output`, with the mixes to which it is the first that applies."""

@@ -49,7 +49,7 @@ def test_copies_of_the_target_are_inputs_only_when_asked(specimens):
     found = read(table)
     assert list(found.sample.inputs) == ["age", "density", "velocity", "rebound"]
     assert '"fc_cube", "y2" (a copy of the target)' in found.notices[0].text
-    assert "doubtful" in read(table, inputs=["fc_cube"]).notices[0].text
+    assert "look too small" in read(table, inputs=["fc_cube"]).notices[0].text
 
 
 def test_estimates_are_never_learned_from(specimens):
@@ -192,6 +192,7 @@ def two_mixes():
         (lambda table: table, "mix,age"),
         (lambda table: table.assign(specimen=np.arange(80) // 2), None),
         (lambda table: table.rename(columns={"mix": "seos"}), None),
+        (lambda table: table.assign(name=table.pop("mix") + "-" + table.index.astype(str)), None),
         (lambda table: table.assign(cement=np.where(table.pop("mix") == "M1", 300, 400)), None),
     ],
 )
@@ -201,6 +202,19 @@ def test_with_two_mixes_batches_are_held_out(change, group):
     assert len(set(zip(found.sample.groups, batch[found.positions], strict=True))) == 8
     assert found.sample.groups.max() == 7 and "age" in found.columns
     assert "new batch of these mixes" in found.grouping.sentence
+
+
+def test_a_few_recipes_tested_once_at_each_age_say_what_the_error_means():
+    table = two_mixes()[0][::10]
+    found = read(table.assign(cement=np.where(table.pop("mix") == "M1", 300, 400))).grouping
+    assert (found.count, found.same_mixes) == (8, True)
+
+
+def test_an_age_at_the_end_of_a_header_is_no_unit():
+    table = generic().rename(columns={"x1": "fc 7 days", "strength": "fc 28 days"})
+    found = read(table.assign(**{"cube 28 days": 1.25 * table["fc 28 days"]}), "fc 28 days")
+    assert (found.target.name, found.target.unit) == ("fc 28 days", "")
+    assert list(found.sample.inputs) == ["fc 7 days", "x2"]
 
 
 def test_two_mixes_at_one_age_are_held_out_in_turn():

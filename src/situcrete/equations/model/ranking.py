@@ -23,9 +23,12 @@ def rank_against_cores(
 
     Parameters
     ----------
-    inputs : the readings at each location, by the catalogue's names, in house units.
-    cores : strength of a 2:1 core at each location, in MPa; NaN where there is none.
-    mix_of : each location's mix, as a number from 0; None for one mix.
+    inputs
+        The readings at each location, by the catalogue's names, in house units.
+    cores
+        Strength of a 2:1 core at each location, in MPa; NaN where there is none.
+    mix_of
+        Each location's mix, as a number from 0; None for one mix.
 
     Returns
     -------
@@ -47,8 +50,7 @@ def rank_against_cores(
                 "shifted_rmse": root_mean_square(found.shifted_errors),
             }
         )
-    ranking = pd.DataFrame(rows)
-    return ranking.iloc[np.lexsort((ranking["rmse"], ranking["outside"] > 0))].reset_index(drop=True)
+    return _best_first(pd.DataFrame(rows), "rmse")
 
 
 def rank_against_moduli(
@@ -87,8 +89,11 @@ def rank_against_moduli(
             for equation in of_dynamic
         ]
         rows.append(_errors(REGRESSION, method, _held_out_line(moduli, measured), measured))
-    ranking = pd.DataFrame(rows).query("specimens > 0 or outside > 0")
-    return ranking.iloc[np.lexsort((ranking["mape"], ranking["outside"] > 0))].reset_index(drop=True)
+    return _best_first(pd.DataFrame(rows).query("specimens > 0 or outside > 0"), "mape")
+
+
+def _best_first(ranking: pd.DataFrame, error: str) -> pd.DataFrame:
+    return ranking.iloc[np.lexsort((ranking[error], ranking.outside > 0))].reset_index(drop=True)
 
 
 def _modulus_errors(

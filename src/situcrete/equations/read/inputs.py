@@ -14,7 +14,7 @@ from situcrete.core.settings import Settings, refuse_given
 from situcrete.core.verdicts import try_other_readings
 from situcrete.equations.columns import METHODS, SPECIMENS
 from situcrete.equations.settings import EquationSettings
-from situcrete.models.read.columns import estimates_among, unused_columns
+from situcrete.models.read.columns import estimates_among
 from situcrete.standards.published.catalogue import CONVERSIONS
 from situcrete.standards.published.columns import QUANTITIES
 from situcrete.standards.published.equation import Equation
@@ -31,7 +31,17 @@ from situcrete.tables.table import Table, TableInput
 
 @dataclass(frozen=True)
 class CatalogueInputs:
-    """Arrays by location, in house units. mix_of: each location's mix, as a number from 0."""
+    """What the equations are evaluated on, as arrays by location, in house units.
+
+    Attributes
+    ----------
+    values
+        By the catalogue's name for each input.
+    cores, mix_of
+        Each location's measured strength, and its mix as a number from 0.
+    dynamic
+        The dynamic moduli, by method.
+    """
 
     values: Mapping[str, Floats] = field(default_factory=dict)
     names: Sequence[str] = ("",)
@@ -103,13 +113,15 @@ def _read_specimens(table: Table) -> CatalogueInputs:
     dynamic = {method: inputs.pop(name) for name, method in METHODS.items() if name in inputs}
     if dynamic:
         inputs["dynamic_modulus"] = next(iter(dynamic.values()))
-    text = f"Of the table's dynamic moduli, each row's results use that by {next(iter(dynamic), '')}."
+    text = (
+        f"The table has several dynamic moduli. Each row's results use the first: {next(iter(dynamic), '')}."
+    )
     return CatalogueInputs(
         values=inputs,
         names=list(names),
         cores=inputs.get("strength"),
         sources=(table,),
-        notices=(*unused_columns(table.unread), *[Notice("method", "note", text)] * (len(dynamic) > 1)),
+        notices=(Notice("method", "note", text),) if len(dynamic) > 1 else (),
         dynamic=dynamic,
         has_measured_moduli="static_modulus" in inputs and not estimates_among(table.headers),
     )
@@ -119,7 +131,7 @@ def _typed_values(pairs: Sequence[str]) -> tuple[dict[str, float], list[Notice]]
     """Each is read as a table of one cell, so that names and units are those of a file."""
     values, guesses = {}, []
     for pair in pairs:
-        name, _, text = (part.strip() for part in pair.partition("="))
+        name, _, text = map(str.strip, pair.partition("="))
         match = match_header(name, QUANTITIES[1:])
         if not match or not text or match.quantity.name in values:
             known = ", ".join(quantity.label for quantity in QUANTITIES[1:])
@@ -129,7 +141,7 @@ def _typed_values(pairs: Sequence[str]) -> tuple[dict[str, float], list[Notice]]
         except InputError as error:
             mend = 'Give a number and its unit, as in "velocity=4.1 km/s"'
             raise InputError(f'`value` "{pair}": {error.cause}', mend) from error
-        values[match.quantity.name] = float(read.numbers(match.quantity.name)[0])
+        values[match.quantity.name] = read.numbers(match.quantity.name)[0]
         if (column := read.layout.columns[0]).unit_guessed:
-            guesses.append(Notice("guessed-unit", "note", f'"{pair}" is read as {column.unit}.'))
+            guesses.append(Notice("unit-guessed", "note", f'"{pair}" is read as {column.unit}.'))
     return values, guesses

@@ -1,5 +1,6 @@
 """The report of `fit-equation`. Everything is in the units of the user's own columns."""
 
+from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -8,8 +9,7 @@ import pandas as pd
 
 from situcrete.core.display import Display, format_number
 from situcrete.equations.fitting import EquationFit
-from situcrete.equations.report.typeset import typeset_equation
-from situcrete.estimators.equation.fitted import FittedVariable
+from situcrete.estimators.equation.fitted import FIGURES, FittedVariable
 from situcrete.models.report.common import MOST_POINTS, agreement_figures
 from situcrete.report.blocks import (
     Block,
@@ -23,6 +23,7 @@ from situcrete.report.blocks import (
     Signature,
     Steps,
     Table,
+    Typeset,
     Worksheet,
 )
 from situcrete.report.style import BAND, BLUE, INK
@@ -46,7 +47,7 @@ def equation_report(result: EquationFit) -> Report:
         minimised = f"differences in {result.left_side.text()}, as written"
     first = {variable.name: result.problem.inputs[variable.symbol][0] for variable in equation.variables}
     blocks: list[Block] = [
-        typeset_equation(equation, brief=True),
+        Typeset(target.symbol, equation.formula, equation.coefficients, brief=True, figures=FIGURES),
         *_answers(result),
         Facts(
             [(variable.symbol, _meaning(variable)) for variable in (target, *equation.variables)], brief=True
@@ -78,6 +79,7 @@ def equation_report(result: EquationFit) -> Report:
 
 
 def coefficient_table(coefficients: pd.DataFrame, *, brief: bool) -> Table:
+    """With their standard errors."""
     grouped = coefficients.grouped_standard_error.notna().any()
     frame = coefficients if grouped else coefficients.drop(columns="grouped_standard_error")
     caption = "The grouped standard error allows for rows of one group erring together." if grouped else ""
@@ -97,7 +99,14 @@ def _answers(result: EquationFit) -> list[Headline]:
         return f"{_three_figures(value)} {equation.target.unit}".strip()
 
     if np.isnan(held_out.rmse):
-        return [Headline("RMSE on the fitted rows", amount(fitted.rmse), "new concrete will be worse", "bad")]
+        return [
+            Headline(
+                "RMSE on the fitted rows",
+                amount(fitted.rmse),
+                "the error on new concrete will be larger",
+                "bad",
+            )
+        ]
     answers = [
         Headline("Held-out RMSE", amount(held_out.rmse), f"{amount(fitted.rmse)} on the fitted rows"),
         Headline("Held-out R²", f"{held_out.r2:.2f}", f"{fitted.r2:.2f} on the fitted rows"),
@@ -114,14 +123,12 @@ def _three_figures(value: float) -> str:
     return f"{value:.3g}" if abs(value) < 100 else f"{value:.0f}"
 
 
-def _figures(result: EquationFit) -> list[Block]:
+def _figures(result: EquationFit) -> Iterator[Figure]:
     rows, equation = result.predictions, result.equation
-    figures: list[Block] = []
     if len(equation.variables) == 1:
-        figures.append(Figure("The equation", partial(_draw_curve, result), wide=True))
+        yield Figure("The equation", partial(_draw_curve, result), wide=True)
     if rows.held_out.notna().all():
-        figures += agreement_figures(rows.measured, rows.held_out, equation.target.unit, _AS_IS)
-    return figures
+        yield from agreement_figures(rows.measured, rows.held_out, equation.target.unit, _AS_IS)
 
 
 def _draw_curve(result: EquationFit, axes: "Axes") -> None:
@@ -140,7 +147,7 @@ def _draw_curve(result: EquationFit, axes: "Axes") -> None:
 
 def _live_sheet(result: EquationFit) -> Worksheet:
     equation = result.equation
-    header = [
+    *header, target = [
         _AS_IS.label(variable.name, variable.unit) for variable in (*equation.variables, equation.target)
     ]
     inputs = np.column_stack([result.problem.inputs[variable.symbol] for variable in equation.variables])
@@ -150,4 +157,4 @@ def _live_sheet(result: EquationFit) -> Worksheet:
             zip(inputs[:_MOST_LIVE_ROWS].tolist(), result.predictions.fitted, strict=False), start=2
         )
     ]
-    return Worksheet("Equation", [[*header[:-1], f"Estimated {header[-1]}"], *rows])
+    return Worksheet("Equation", [[*header, f"Estimated {target}"], *rows])

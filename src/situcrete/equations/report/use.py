@@ -22,12 +22,12 @@ def equations_report(result: EquationUse) -> Report:
         listing = result.catalogue[["name", "gives", "needs", "basis", "range"]]
         blocks.append(Table("The catalogue", listing, brief=True))
     else:
-        if result.modulus_ranking is not None and len(result.modulus_ranking):
+        if result.modulus_ranking is not None:
             blocks += _modulus_ranking(result, result.modulus_ranking)
         if result.ranking is not None:
             blocks += _ranking(result, result.ranking)
-        if result.ranking is not None and len(result.equations) > _MOST_ANSWERS:
-            blocks.append(Heading("Results by location", appendix=True))
+            if len(result.equations) > _MOST_ANSWERS:
+                blocks.append(Heading("Results by location", appendix=True))
         blocks += _on_table(result, result.values) if result.sources else _on_values(result, result.values)
         if result.survey:
             blocks += left_out_blocks(result.survey)
@@ -81,7 +81,7 @@ def _modulus_ranking(result: EquationUse, ranking: pd.DataFrame) -> Iterator[Blo
     for _, best in ranking[ranking.equation.isin(titles) & (ranking.specimens > 0)].head(1).iterrows():
         detail = f"from {best['from']}; MAPE {best.mape:.1f} % on {counted(best.specimens, 'specimen')}"
         yield Headline("Closest to the measured moduli", titles[best.equation], detail)
-    if "popovics" not in titles and not result.settings.as_text()["name"]:
+    if "popovics" not in titles and not result.settings.name:
         yield Note(
             "Popovics's equation is not ranked: it needs a dynamic modulus and a density.", "small", True
         )
@@ -109,7 +109,7 @@ def _on_table(result: EquationUse, values: pd.DataFrame) -> Iterator[Block]:
             units,
             decimals={"rebound": 1, "rebound_q": 1},
             labels={equation.name: equation.title for equation in shown},
-            caption=_caption(shown),
+            caption=" ".join(f"{equation.title}: {_meaning(equation)}." for equation in shown),
             brief=start == 0 and (result.ranking is None or len(names) <= _MOST_ANSWERS),
         )
     if outside := int((values["outside_range"] != "").sum()):
@@ -119,16 +119,15 @@ def _on_table(result: EquationUse, values: pd.DataFrame) -> Iterator[Block]:
         )
 
 
-def _caption(equations: tuple[Equation, ...]) -> str:
-    bases: dict[str, list[str]] = {}
-    for equation in equations:
-        what = f"Strength, specimen {equation.basis}" if "strength" in equation.output else "Static modulus"
-        bases.setdefault(what.replace("specimen c", "c"), []).append(equation.title)
-    return " ".join(f"{what}: {'; '.join(names)}." for what, names in bases.items())
+def _meaning(equation: Equation) -> str:
+    """What it gives, such as "cube strength"."""
+    if "strength" not in equation.output:
+        return "static modulus"
+    return "strength, specimen not stated" if equation.basis == "not stated" else f"{equation.basis} strength"
 
 
 def _on_values(result: EquationUse, values: pd.DataFrame) -> Iterator[Block]:
-    row, units, show = values.iloc[0].to_dict(), result.units(), result.settings.show
+    row, units, show = dict(values.iloc[0]), result.units(), result.settings.show
     answers, steps = [], []
     for equation in result.equations:
         if math.isnan(row[equation.name]):
@@ -137,13 +136,9 @@ def _on_values(result: EquationUse, values: pd.DataFrame) -> Iterator[Block]:
             )
             answers.append(Headline(equation.title, "outside its range", limits, "bad"))
             continue
-        what = f"strength, specimen: {equation.basis}" if "strength" in equation.output else "static modulus"
-        detail = f"{what}; in part unconfirmed" if equation.unconfirmed else what
+        detail = _meaning(equation) + "; in part unconfirmed" * bool(equation.unconfirmed)
         answers.append(Headline(equation.title, show(row[equation.name], units[equation.name]), detail))
-        given = equation.arguments(
-            **{variable.name: row[variable.name] for variable in equation.variables if variable.name in row}
-        )
-        numbers = {symbol: float(value) for symbol, value in given.items()}
+        numbers = {symbol: float(value) for symbol, value in equation.arguments(**row).items()}
         steps.append(
             equation.formula.step(equation.title, equation.result.symbol, equation.result.unit, **numbers)
         )

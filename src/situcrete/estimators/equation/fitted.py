@@ -28,19 +28,27 @@ class FittedVariable:
 
     @classmethod
     def of(cls, symbol: str, name: str, unit: str, values: ArrayLike) -> Self:
+        """With the range of these values."""
         return cls(symbol, name, unit, float(np.min(values)), float(np.max(values)))
 
     def outside(self, values: ArrayLike) -> Bools:
+        """Which values lie outside the fitted range, by more than rounding."""
         slack = 1e-9 * max(abs(self.low), abs(self.high))
         return (np.asarray(values) < self.low - slack) | (np.asarray(values) > self.high + slack)
 
 
 @dataclass(frozen=True)
 class FittedEquation:
-    """margins: the 5 % and 95 % points of held-out errors, or None where there were too few to tell.
+    """A formula with its fitted coefficients, in the units of its `target` and `variables`.
 
-    An error is measured less estimated or, if `relative`, the logarithm of their ratio. It is divided by
-    `spread`, a formula of the inputs, where errors grow along one of them.
+    Attributes
+    ----------
+    relative
+        An error is the logarithm of measured over estimated, and not their difference.
+    margins
+        The 5 % and 95 % points of held-out errors, or None where there were too few to tell.
+    spread
+        A formula of the inputs by which each error is divided, where errors grow along one of them.
     """
 
     formula: Formula
@@ -61,7 +69,19 @@ class FittedEquation:
         return self.formula.spreadsheet({**self.coefficients, **references})
 
     def predict(self, inputs: Mapping[str, ArrayLike]) -> pd.DataFrame:
-        """value, lower, upper and extrapolates, from each input by name. NaN where there is no value."""
+        """Evaluate the equation.
+
+        Parameters
+        ----------
+        inputs
+            Each variable's values by its name, in its unit.
+
+        Returns
+        -------
+        DataFrame
+            `value`, its 90 % interval `lower` to `upper`, and whether the row `extrapolates`. A row with no
+            value has NaN.
+        """
         values = {variable.symbol: np.atleast_1d(inputs[variable.name]) for variable in self.variables}
         value = self.formula(**values, **self.coefficients)
         columns = {"value": value}

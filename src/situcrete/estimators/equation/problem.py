@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from situcrete.core.arrays import Floats, Ints
+from situcrete.core.arrays import Bools, Floats, Ints
 from situcrete.core.formula import Formula
 
 _NO_VALUE = 1e6
@@ -16,7 +16,10 @@ _LEAST_CHANGE = 1e-9  # of the values; a smaller one is mostly rounding
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """With `relative`, errors are ratios: the logarithms of measured and fitted values are compared."""
+    """A problem of least squares. A "point" holds a value for each of its `coefficients`.
+
+    With `relative`, errors are ratios: the logarithms of measured and fitted values are compared.
+    """
 
     formula: Formula
     inputs: Mapping[str, Floats]
@@ -25,16 +28,19 @@ class Problem:
 
     @cached_property
     def coefficients(self) -> tuple[str, ...]:
+        """The formula's names that are not inputs."""
         return tuple(name for name in self.formula.names if name not in self.inputs)
 
     def __len__(self) -> int:
         return len(self.measured)
 
-    def take(self, rows: Ints) -> "Problem":
+    def take(self, rows: Ints | Bools) -> "Problem":
+        """The chosen rows."""
         inputs = {symbol: values[rows] for symbol, values in self.inputs.items()}
         return replace(self, inputs=inputs, measured=self.measured[rows])
 
     def fitted(self, point: Floats) -> Floats:
+        """The formula's value for each row."""
         values = self.formula(**self.inputs, **dict(zip(self.coefficients, point, strict=True)))
         return np.broadcast_to(values, self.measured.shape)
 
@@ -44,6 +50,7 @@ class Problem:
             return np.log(self.measured / fitted) if self.relative else self.measured - fitted
 
     def residuals(self, point: Floats) -> Floats:
+        """The `errors` of the fitted values."""
         return self.errors(self.fitted(point))
 
     @property

@@ -24,18 +24,19 @@ class Projection:
     """A problem seen as a function of its nonlinear coefficients alone."""
 
     problem: Problem
-    linear: tuple[int, ...]
+    linear: list[int]
 
     @property
     def nonlinear(self) -> list[int]:
+        """The places of the other coefficients."""
         return [index for index in range(len(self.problem.coefficients)) if index not in self.linear]
 
     def basis(self, point: Floats) -> tuple[Floats, Floats]:
         """The formula with its linear coefficients at zero, and what one unit of each adds."""
         zeroed = point.copy()
-        zeroed[list(self.linear)] = 0
+        zeroed[self.linear] = 0
         offset = self.problem.fitted(zeroed)
-        units = np.eye(len(point))[list(self.linear)]
+        units = np.eye(len(point))[self.linear]
         terms = [self.problem.fitted(zeroed + unit) - offset for unit in units]
         return offset, np.reshape(terms, (len(terms), len(offset))).T
 
@@ -48,7 +49,7 @@ class Projection:
         terms, wanted = terms * weights[:, None], (self.problem.measured - offset) * weights
         if self.linear and np.isfinite(terms).all() and np.isfinite(wanted).all():
             sizes = np.abs(terms).max(axis=0).clip(min=1e-300)
-            point[list(self.linear)] = np.linalg.lstsq(terms / sizes, wanted)[0] / sizes
+            point[self.linear] = np.linalg.lstsq(terms / sizes, wanted)[0] / sizes
         return point
 
     def refine(self, nonlinear: Floats) -> Floats:
@@ -94,6 +95,7 @@ def _likely_values(problem: Problem) -> list[float]:
 
 
 def _trials(choices: list[list[float]], rng: np.random.Generator) -> Floats:
+    """Every combination of the choices, or a seeded sample of them."""
     if np.prod([float(len(values)) for values in choices]) <= _TRIALS:
         return np.array(list(product(*choices)), dtype=float)
     drawn = np.column_stack([rng.choice(values, _TRIALS) for values in choices])
@@ -102,25 +104,26 @@ def _trials(choices: list[list[float]], rng: np.random.Generator) -> Floats:
     return np.vstack([[values[0] for values in choices], smallest, drawn])
 
 
-def _linear_coefficients(problem: Problem, rng: np.random.Generator) -> tuple[int, ...]:
+def _linear_coefficients(problem: Problem, rng: np.random.Generator) -> list[int]:
     """A set of coefficients in which the formula is linear, found by trying it."""
     count = len(problem.coefficients)
     smallest = min(map(abs, _likely_values(problem)))
     probes = [size * rng.uniform(0.5, 1.5, count) for size in (1.0, smallest)]
     probes = [probe for probe in probes if np.isfinite(problem.fitted(probe)).all()]
-    linear: tuple[int, ...] = ()
+    linear: list[int] = []
     for index in range(count):
-        if probes and all(_is_linear(Projection(problem, (*linear, index)), probe) for probe in probes):
-            linear = (*linear, index)
+        if probes and all(_is_linear(Projection(problem, [*linear, index]), probe) for probe in probes):
+            linear.append(index)
     return linear
 
 
 def _is_linear(projection: Projection, probe: Floats) -> bool:
+    """Whether the terms add up to the formula's value, at two multiples of the probe."""
     offset, terms = projection.basis(probe)
     for factor in (1.0, -2.5):
         point = probe.copy()
-        point[list(projection.linear)] *= factor
-        parts = terms * point[list(projection.linear)]
+        point[projection.linear] *= factor
+        parts = terms * point[projection.linear]
         gap = np.abs(projection.problem.fitted(point) - offset - parts.sum(axis=1))
         if not (np.isfinite(gap) & (gap <= 1e-11 * (np.abs(offset) + np.abs(parts).sum(axis=1)))).all():
             return False

@@ -26,10 +26,16 @@ _FEWEST_CLUSTERS = 5
 
 @dataclass(frozen=True, eq=False)
 class ValidatedFit:
-    """coefficients: coefficient, value, standard_error, grouped_standard_error.
+    """An equation, and how well it estimates groups that it has not seen.
 
-    held_out: each row's estimate from a fit without its group; NaN where the other groups cannot give one.
-    scores: of those estimates, and NaN unless every row has one.
+    Attributes
+    ----------
+    coefficients
+        Each one's `value`, `standard_error` and `grouped_standard_error`.
+    held_out
+        Each row's estimate from a fit without its group; NaN where the other groups cannot give one.
+    scores
+        Of those estimates; NaN unless every row has one.
     """
 
     equation: FittedEquation
@@ -53,10 +59,14 @@ def train(
 
     Parameters
     ----------
-    target, variables : the units and ranges of the problem's measured values and inputs.
-    labels : each row's group.
-    spread : a formula of the inputs to which errors are proportional.
-    as_written : the problem before it was solved for its target. If given, its squares are minimised.
+    target, variables
+        The units and ranges of the problem's measured values and inputs.
+    labels
+        Each row's group.
+    spread
+        A formula of the inputs to which errors are proportional.
+    as_written
+        The problem before it was solved for its target. If given, its squares are minimised.
     """
     if len(problem) < (needed := len(problem.coefficients) + _SPARE_ROWS):
         cause = (
@@ -88,12 +98,11 @@ def train(
 
 
 def _held_out(problem: Problem, minimised: Problem, point: Floats, groups: Ints) -> Floats:
-    count = int(groups.max()) + 1
-    fold = groups if count <= _MOST_GROUPS_SINGLY else groups % _FOLDS
-    folds = [np.flatnonzero(fold == number) for number in range(fold.max() + 1)]
+    fold = groups if groups.max() < _MOST_GROUPS_SINGLY else groups % _FOLDS
+    folds = np.unique(fold)
     estimates = np.full(len(problem), np.nan)
-    for rows in track(folds, "Holding out groups", len(folds)):
-        rest = minimised.take(np.delete(np.arange(len(problem)), rows))
+    for number in track(folds, "Holding out groups", len(folds)):
+        rows, rest = fold == number, minimised.take(fold != number)
         if len(rest) >= len(point) and not undetermined(rest, point):
             estimates[rows] = problem.take(rows).fitted(descend(rest, point))
     return np.where(np.isfinite(estimates), estimates, np.nan)

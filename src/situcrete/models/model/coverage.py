@@ -3,17 +3,17 @@
 import numpy as np
 import pandas as pd
 
-from situcrete.core.arrays import Floats
+from situcrete.models.model.encoding import Encoder
+from situcrete.models.sample import Sample
 
 # How far past the farthest training row a new one may lie. A fair sample's next row sometimes just passes it.
 _SLACK = 1.25
 _RIDGE = 1e-3  # inputs that were tied exactly may part by their rounding
-_WIDE_SPAN = 10.0
 
 
 def out_of_range(inputs: pd.DataFrame, ranges: pd.DataFrame) -> pd.DataFrame:
     """Each number that lies outside its column's `low` to `high`, with the `place` of its row."""
-    numbers = inputs.select_dtypes("number").reset_index(drop=True)
+    numbers = inputs.select_dtypes("number")
     fitted = (
         ranges.drop_duplicates("column").set_index("column").loc[numbers.columns, ["unit", "low", "high"]]
     )
@@ -32,26 +32,20 @@ def range_reasons(inputs: pd.DataFrame, ranges: pd.DataFrame) -> np.ndarray:
     return reasons
 
 
-def new_combinations(known: pd.DataFrame, new: pd.DataFrame) -> list[tuple[str, ...]]:
-    """For each new row, the two inputs that most set it apart; none if it lies among the known rows.
+def new_combinations(known: Sample, new: pd.DataFrame) -> np.ndarray:
+    """For each new row, the two inputs that most set it apart, in words; "" if it lies among the known.
 
     This is hidden extrapolation: a Mahalanobis distance greater than that of every known row.
     """
-    names = [name for name in known.select_dtypes("number") if known[name].nunique() > 1]
-    if len(names) < 2 or len(known) <= len(names) + 1:
-        return [()] * len(new)
-    both = pd.concat([known[names], new[names]], ignore_index=True).astype(float)
-    low, high = known[names].min(), known[names].max()
-    wide = low.index[(low > 0) & (high >= _WIDE_SPAN * low)]
-    both[wide] = np.log(both[wide].clip(lower=low[wide], axis=1))
-    seen = both[: len(known)]
-    standard = ((both.fillna(seen.median()) - seen.mean()) / seen.std()).to_numpy()
-    precision = np.linalg.inv(np.cov(standard[: len(known)].T) + _RIDGE * np.eye(len(names)))
-    terms: Floats = standard * (standard @ precision)
-    distances = np.sqrt(terms.sum(axis=1).clip(min=0))
-    far = distances[len(known) :] > _SLACK * distances[: len(known)].max()
-    largest = np.sort(np.argsort(-terms[len(known) :], axis=1)[:, :2], axis=1)
-    return [
-        tuple(str(names[place]) for place in pair) if is_far else ()
-        for pair, is_far in zip(largest, far, strict=True)
-    ]
+    numbers = known.inputs.loc[:, known.inputs.nunique() > 1].select_dtypes("number")
+    names, count = numbers.columns.to_numpy(object), numbers.shape[1]
+    if not 2 <= count < len(known) - 1:
+        return np.full(len(new), "")
+    encoder = Encoder(numbers, known.target, "shaped")
+    seen, rows = encoder.encode(numbers)[:, :count], encoder.encode(new)[:, :count]
+    precision = np.linalg.inv(np.cov(seen.T) + _RIDGE * np.eye(count))
+    # A row's terms add up to its squared distance.
+    terms, farthest = rows * (rows @ precision), (seen * (seen @ precision)).sum(axis=1).max()
+    first, second = names[np.sort(np.argsort(-terms)[:, :2])].T
+    far = terms.sum(axis=1) > _SLACK**2 * farthest
+    return np.where(far, first + " with " + second + " is a new combination; ", "")

@@ -1,5 +1,6 @@
 """A table with any columns, each read as numbers in house units or as text."""
 
+import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -18,7 +19,6 @@ from situcrete.models import columns as names
 from situcrete.models.read.recipes import holds_ages
 from situcrete.tables.body import GAPS
 from situcrete.tables.cells import NUMBER
-from situcrete.tables.fit import stated_unit
 from situcrete.tables.headers import Header
 from situcrete.tables.reading import read_table, settled
 from situcrete.tables.table import TableInput
@@ -26,12 +26,21 @@ from situcrete.tables.table import TableInput
 PREDICTIONS = ("predicted", "lower", "upper", "extrapolates", "outside")
 # A column with this share of numbers is one of numbers, and its other cells are mistakes.
 _MOSTLY_NUMBERS = 0.8
+_ENDS_IN_AN_AGE = re.compile(r"\d[ _]*(d|days?|weeks?|h|hours?)$", re.IGNORECASE)
 _HOUSE_UNITS = {"stress": "MPa", "velocity": "m/s", "length": "mm", "temperature": "°C", "density": "kg/m³"}
 
 
 @dataclass(frozen=True)
 class Column:
-    """name: the header without its unit. written: the unit in the file. unit: the one that we work in."""
+    """One column that a model takes or gives.
+
+    Attributes
+    ----------
+    name
+        Its header, without the unit.
+    written, unit
+        The unit in the user's file, and the one that the model works in; "" where there is none.
+    """
 
     name: str
     numeric: bool
@@ -71,7 +80,7 @@ class Sheet:
 
     def unit(self, header: str) -> str:
         """The unit that the header or the cells state; "" if none."""
-        return stated_unit(header, self.cells[header])
+        return _name_and_unit(header)[1] or self.cells[header].unit
 
     def share_of_numbers(self, header: str) -> float:
         """Among the filled cells; NaN if none is filled."""
@@ -99,8 +108,8 @@ class Sheet:
 
     def describe(self, header: str, *, numeric: bool = False) -> Column:
         """What a column holds. `numeric` insists on numbers."""
-        name = split_header(header)[0].strip()
-        if not name or sum(split_header(other)[0].strip() == name for other in self.cells) > 1:
+        name = _name_and_unit(header)[0]
+        if not name or sum(_name_and_unit(other)[0] == name for other in self.cells) > 1:
             name = header  # only the unit tells it from another column
         if not numeric and not self.share_of_numbers(header) >= _MOSTLY_NUMBERS:
             return Column(name, numeric=False)
@@ -124,6 +133,12 @@ class Sheet:
             values = convert(values, stated, column.unit)
         # Twelve figures, so that neither a change of unit nor of file format reorders the rows.
         return pd.Series([float(f"{value:.12g}") for value in values.tolist()])
+
+
+def _name_and_unit(header: str) -> tuple[str, str]:
+    """The "days" of "fc 28 days" says when the test was made, and is no unit."""
+    name, unit = (header, "") if _ENDS_IN_AN_AGE.search(header) else split_header(header)
+    return name.strip(), unit
 
 
 def estimates_among(headers: Collection[str]) -> list[str]:

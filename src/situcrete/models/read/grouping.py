@@ -6,15 +6,16 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from situcrete.core.glossary import key, split_header
-from situcrete.core.notices import Answer, Notice, Severity
+from situcrete.core.notices import Answer, Notice
 from situcrete.models import columns as names
 from situcrete.models.read.columns import Sheet
-from situcrete.models.read.labels import is_numbering, label_rank, series_of
+from situcrete.models.read.labels import CITED, NUMBERED, form_of_names, is_numbering, series_of
 from situcrete.models.read.recipes import FEWEST_RECIPES, recipe_columns, without_ages
 from situcrete.models.read.replicates import near_replicates
 
 _FEWEST_NAMED_GROUPS = 3
 _UNNAMED = "not stated"
+_NO_GROUPS = "No rows were found to share a mix, so each is its own group."
 _SAME_MIXES = (
     " The same mixes are in training, so the error is that of a new batch of these mixes. "
     "On a new mix, expect a larger one."
@@ -53,11 +54,7 @@ class Grouping:
     def sentence(self) -> str:
         """How the groups were found, and what the error means where that is not the usual."""
         rule = f"Rows with {self.shared} are held out together: {self.count} groups."
-        return (
-            (rule if self.shared else "Each row is its own group.")
-            + self.remark
-            + _SAME_MIXES * self.same_mixes
-        )
+        return (rule if self.shared else _NO_GROUPS) + self.remark + _SAME_MIXES * self.same_mixes
 
     @property
     def mostly_named(self) -> bool:
@@ -71,8 +68,8 @@ class Grouping:
 
     def notice(self) -> Notice:
         """The sentence, with advice where no column named the groups."""
-        severity: Severity = "warning" if self.same_mixes else "note"
-        return Notice("grouping", severity, self.sentence, answers=() if self.headers else (_ADVICE,))
+        answers = () if self.headers else (_ADVICE,)
+        return Notice("grouping", "warning" if self.same_mixes else "note", self.sentence, answers=answers)
 
 
 def column_groupings(
@@ -80,7 +77,7 @@ def column_groupings(
 ) -> list[Grouping]:
     """By the columns asked for, or else by those that name a study, mix or specimen. The likeliest is first.
 
-    in_use: the target and the named inputs, which are never taken for groups unasked.
+    The columns `in_use`, as the target or as named inputs, are never taken for groups unasked.
     """
     levels = {header: level for header in sheet.cells if (level := names.group_level(header)) is not None}
     named = [_by_columns(sheet, [header], target) for header in sorted(levels, key=levels.__getitem__)]
@@ -88,12 +85,13 @@ def column_groupings(
     mixes = next((found for found in of_mixes if found.mostly_named), None)
     candidates = [found for found in named if found.headers[0] not in in_use and found.is_usable]
     if group:
-        whole = [
-            header for header in sheet.cells if key(header) == key(" ".join(group))
-        ]  # it may hold a comma
+        # One header that holds a comma comes here in parts.
+        whole = [header for header in sheet.cells if key(header) == key(" ".join(group))]
         candidates = [_by_columns(sheet, whole[:1] or list(map(sheet.find, group)), target)]
         if candidates[0].count < 2:
-            raise sheet.error("There is only one group", "Choose another `group`")
+            raise sheet.error(
+                "Every row is in the same group, so none can be held out", "Choose another `group`"
+            )
     elif mixes and mixes.count < _FEWEST_NAMED_GROUPS and not _shows_recipes(sheet):
         # Too few to hold out, so each mix at each age is, unless a column names something as broad.
         batches = _by_columns(sheet, [*mixes.headers, *filter(sheet.holds_ages, sheet.cells)], target)
@@ -118,23 +116,25 @@ def _shows_recipes(sheet: Sheet) -> bool:
 def _labelled_groupings(sheet: Sheet, target: pd.Series, in_use: Collection[str]) -> list[Grouping]:
     """By each column whose values name studies or mixes, whatever its header."""
     numbers = sheet.plain_numbers.drop(columns=list(in_use), errors="ignore").loc[target.index]
-    ranked = []
+    candidates = []
     for header in sheet.cells:
         if header in in_use or sheet.unit(header) or names.ingredient(header) or sheet.holds_ages(header):
             continue
         # A column that is mostly numbers holds readings, with a slip among them.
-        if not (
-            is_numbering(numbers[header], target)
-            if header in numbers
-            else sheet.share_of_numbers(header) <= 0.5
-        ):
-            continue
-        found, others = _by_columns(sheet, [header], target), numbers.drop(columns=header, errors="ignore")
-        if found.is_usable and (rank := label_rank(found.labels.astype(str), others, target)) is not None:
-            # The broadest comes first. But of two citations the broader is a standard, not a study.
-            ranked.append((rank, found.count if rank else -found.count, found))
-    ranked.sort(key=lambda entry: entry[:2])
-    return [found for place, (rank, _, found) in enumerate(ranked) if not place or rank == 1]
+        mostly_words = sheet.share_of_numbers(header) <= 0.5
+        if mostly_words or (header in numbers and is_numbering(numbers[header], target)):
+            found, others = (
+                _by_columns(sheet, [header], target),
+                numbers.drop(columns=header, errors="ignore"),
+            )
+            if (
+                found.is_usable
+                and (form := form_of_names(found.labels.astype(str), others, target)) is not None
+            ):
+                # The broadest comes first. But of two citations the broader is a standard, not a study.
+                candidates.append((form, -found.count if form == CITED else found.count, found))
+    candidates.sort(key=lambda candidate: candidate[:2])
+    return [found for place, (form, _, found) in enumerate(candidates) if not place or form == NUMBERED]
 
 
 def _by_columns(sheet: Sheet, headers: Sequence[str], target: pd.Series) -> Grouping:
@@ -183,28 +183,38 @@ def unlabelled_grouping(
     if found.is_usable and not found.same_mixes:
         return found
     for header in (header for header in sheet.cells if sheet.share_of_numbers(header) == 0):
-        labels = series_of(pd.Series(sheet.cells[header].texts)[target.index])
-        by_name = Grouping(labels, f'the same beginning to their "{header}"', (header,))
-        if by_name.is_usable and label_rank(labels, inputs.select_dtypes("number"), target) is not None:
+        specimens = pd.Series(sheet.cells[header].texts)[target.index]
+        labels, beginning = series_of(specimens), f'beginning to their "{header}"'
+        by_name = Grouping(labels, f"the same {beginning}", (header,))
+        if by_name.is_usable and form_of_names(labels, inputs.select_dtypes("number"), target) is not None:
             return by_name
+        if specimens.is_unique and 1 < by_name.count < FEWEST_RECIPES and not found.is_usable:
+            found = replicate_grouping(
+                inputs.assign(**{beginning: labels}), target
+            )  # few mixes: their batches
     return found
 
 
 def replicate_grouping(columns: pd.DataFrame, target: pd.Series) -> Grouping:
     """By recipe where the columns show one; with few recipes, by batch; and at the least by duplicates."""
 
-    def by_values(chosen: Sequence[str]) -> Grouping | None:
-        labels = columns.groupby(list(chosen), dropna=False).ngroup() + 1 if len(chosen) else target[:0]
+    def by_values(chosen: Sequence[str], most: int = len(columns) - 1) -> Grouping | None:
+        labels = columns.groupby(list(chosen), dropna=False).ngroup() + 1 if chosen else target[:0]
         found = Grouping(labels, f"the same {', '.join(chosen)}")
-        return found if FEWEST_RECIPES <= found.count < len(columns) else None
+        return found if FEWEST_RECIPES <= found.count <= most else None
 
     if by_recipe := by_values(recipe_columns(columns)):
         return by_recipe
     timeless = without_ages(columns)
-    ages = [name for name in columns.columns if name not in timeless]
+    ages = list(columns.columns.drop(timeless))
     kinds = [name for name in timeless if 1 < columns[name].nunique() < FEWEST_RECIPES]
     exact = by_values(timeless)
-    if ages and kinds and not (exact and exact.is_usable) and (batches := by_values(kinds + ages)):
+    if (
+        ages
+        and kinds
+        and not (exact and exact.is_usable)
+        and (batches := by_values(kinds + ages, len(columns)))
+    ):
         return replace(batches, same_mixes=True)
     if (near := near_replicates(columns[timeless])) is not None and near.nunique() >= FEWEST_RECIPES:
         return Grouping(near, f"nearly the same {', '.join(timeless)}")

@@ -6,34 +6,43 @@ import numpy as np
 import pandas as pd
 from scipy.special import fdtrc
 
+CITED, NUMBERED, WORDED = range(3)
+"""The forms of name, the surest first: "Rossi (2004)"; "M12" or 12; any other."""
+
 # The project's own choices, not fitted to a data set. Fewer names than these are kinds, such as of curing.
-_FEWEST_CITED, _FEWEST_NUMBERED, _FEWEST_WORDED = 3, 5, 10
+_FEWEST_NAMES = (3, 5, 10)
 _CHANCE = 0.001
 _TREND = 0.5
 _FEWEST_CLASSES, _ROWS_PER_CLASS = 4, 3
 _CLASS_GAP = 4  # in spacings of neighbouring values; a limit that cuts a continuous range leaves about 2
-_YEAR = re.compile(r"(?<![\d:/.-])(19|20)\d\d[a-z]?\W*$")
+_CITATION = re.compile(r"^[^\W\d_].*(?<![\d:/.-])(?:19|20)\d\d[a-z]?\W*$")  # a word, and then a year
 _SERIES = re.compile(r"^([^\W\d_]+[\W_]?\d+|[^\W\d_]+)[\W_]")
 _SERIAL = re.compile(r"\d+|(?<![^\W\d])[a-z]$")
 
 
-def label_rank(labels: pd.Series, numbers: pd.DataFrame, target: pd.Series) -> int | None:
-    """0 for citations, 1 for numbered names, 2 for other names; None if these cells name no groups.
+def form_of_names(labels: pd.Series, numbers: pd.DataFrame, target: pd.Series) -> int | None:
+    """`CITED`, `NUMBERED` or `WORDED`; or None if these cells name no groups.
 
-    labels: text, or numbers that `is_numbering` has passed. numbers: the table's other columns of numbers.
+    Parameters
+    ----------
+    labels
+        Text, or numbers that `is_numbering` has passed.
+    numbers
+        The table's other columns of numbers.
     """
     names = pd.Series(labels.unique()).str.casefold()
-    if pd.to_numeric(names, errors="coerce").notna().mean() > 0.5:
-        rank, fewest = 1, _FEWEST_NUMBERED
-    elif names.map(lambda name: bool(_YEAR.search(name)) and name[0].isalpha()).mean() > 0.7:
-        rank, fewest = 0, _FEWEST_CITED
-    elif names.str.replace(_SERIAL, "", regex=True).nunique() <= len(names) / 3:
-        rank, fewest = 1, _FEWEST_NUMBERED
+    if names.str.contains(_CITATION).mean() > 0.7:
+        form = CITED
     else:
-        rank, fewest = 2, _FEWEST_WORDED
-    if len(names) < fewest or grades_target(labels, target):
-        return None
-    return rank if _rows_are_alike(labels, numbers, target) else None
+        are_numbers = pd.to_numeric(names, errors="coerce").notna().mean() > 0.5
+        few_stems = names.str.replace(_SERIAL, "", regex=True).nunique() <= len(names) / 3
+        form = NUMBERED if are_numbers or few_stems else WORDED
+    enough = len(names) >= _FEWEST_NAMES[form]
+    return (
+        form
+        if enough and not grades_target(labels, target) and _rows_are_alike(labels, numbers, target)
+        else None
+    )
 
 
 def grades_target(labels: pd.Series, target: pd.Series) -> bool:
@@ -55,13 +64,14 @@ def is_numbering(cells: pd.Series, target: pd.Series) -> bool:
     """Whole numbers that start low, run in blocks or count from 1, and say nothing by their size."""
     values = cells.dropna()
     count = values.nunique()
-    if (values % 1 != 0).any() or count < _FEWEST_NUMBERED:
+    if (values % 1 != 0).any() or count < _FEWEST_NAMES[NUMBERED]:
         return False
+    many = count >= _FEWEST_NAMES[WORDED]
     # A selection from a longer list skips many numbers, but not in even steps as a dosage does.
-    selected = count >= _FEWEST_WORDED and values.min() > 0 and np.diff(np.unique(values)).min() == 1
+    selected = values.min() > 0 and np.diff(np.unique(values)).min() == 1
     in_blocks = (values.diff() != 0).sum() == count and values.min() <= count
-    in_blocks &= selected or np.ptp(values) < 1.5 * count
-    from_one = count >= _FEWEST_WORDED and (values.min(), values.max()) == (1, count)
+    in_blocks &= (many and selected) or np.ptp(values) < 1.5 * count
+    from_one = many and (values.min(), values.max()) == (1, count)
     return bool((in_blocks or from_one) and abs(values.rank().corr(target.rank())) < _TREND)
 
 

@@ -1,6 +1,6 @@
 """Which columns would fool a model: identifiers, estimates, and the target under another name."""
 
-from dataclasses import dataclass
+from itertools import filterfalse
 
 import numpy as np
 import pandas as pd
@@ -15,25 +15,18 @@ _READ_DIMENSIONS = ("velocity", "time", "frequency", "density")
 _FEWEST_TO_JUDGE = 8
 _FEWEST_IN_A_SERIES = 20
 
-
-@dataclass(frozen=True)
-class CopyThresholds:
-    """What makes a copy of the target. The project's own choices, not fitted to data."""
-
-    # Correlations, each for a column that has more to say for itself than the last.
-    same_quantity: float = 0.9
-    in_proportion: float = 0.98
-    any_shape: float = 0.995
-    fair_input: float = 0.9999
-    alike: float = 1.5  # the ratio within which two sizes, or two coefficients of variation, are alike
-    quotient_scatter: float = 0.005  # what rounding leaves of an exact relation, in logarithms
-    # A deviation is at most this share of the target, and follows it less closely than a tensile strength.
-    deviation_size: float = 0.25
-    deviation_correlation: float = 0.7
-    under_any_strength: float = 0.06
-
-
-_COPY = CopyThresholds()
+# The thresholds are the project's own choices, and are not fitted to data.
+# A column is a copy at these correlations with the target:
+_SAME_QUANTITY = 0.9  # if it names the same property
+_IN_PROPORTION = 0.98  # if it is a multiple of the target
+_ANY_SHAPE = 0.995  # if nothing else is known of it
+_FAIR_INPUT = 0.9999  # if it is an earlier strength, another property or an ingredient
+_ALIKE = 1.5  # the ratio within which two sizes, or two coefficients of variation, are alike
+_QUOTIENT_SCATTER = 0.005  # what rounding leaves of an exact relation, in logarithms
+# A deviation is at most this share of the target, and follows it less closely than a tensile strength.
+_DEVIATION_SIZE = 0.25
+_DEVIATION_CORRELATION = 0.7
+_UNDER_ANY_STRENGTH = 0.06
 
 
 def excluded_by_name(name: str) -> str:
@@ -51,36 +44,34 @@ def excluded_by_values(column: Column, values: pd.Series, goal: Column, target: 
         return "empty" if filled.empty else "constant"
     if not column.numeric and len(filled) < len(values) / 4:
         return "text in few rows"
-    if len(filled) < _FEWEST_TO_JUDGE:
+    if len(filled) < _FEWEST_TO_JUDGE or (column.numeric and _is_reading(column, filled, goal)):
         return ""
-    if column.numeric and _is_reading(column, filled, goal):
-        return ""
-    if not names.is_chosen(column.name) and grades_target(filled, target[filled.index]):
+    target = target[filled.index]
+    if not names.is_chosen(column.name) and grades_target(filled, target):
         return "a class of the target"
     if not column.numeric:
         return "text that seldom repeats" if distinct > len(filled) / 2 else ""
-    if _is_copy(column, filled, goal, target[filled.index]):
+    if _is_copy(column, filled, goal, target):
         return "a copy of the target"
-    if _is_deviation(column, filled, goal, target[filled.index]):
+    if _is_deviation(column, filled, goal, target):
         return "the target's own scatter"
     return "an identifier" if _counts_rows(column, filled) else ""
 
 
 def worked_from_target(inputs: pd.DataFrame, target: pd.Series) -> list[str]:
     """Inputs that are the target times or over another input or its square, as a failure load is."""
-    numbers = inputs.select_dtypes("number")
-    numbers = numbers.loc[:, (numbers > 0).all() & ~numbers.columns.map(names.is_chosen).to_numpy(bool)]
-    factors = inputs.select_dtypes("number").loc[:, lambda table: (table > 0).all()]
-    if target.min() <= 0 or len(target) < _FEWEST_TO_JUDGE or numbers.empty:
+    if target.min() <= 0 or len(target) < _FEWEST_TO_JUDGE:
         return []
-    logs, goal = factors.apply(np.log), target.apply(np.log)
+    numbers = inputs.select_dtypes("number")
+    logs, goal = numbers.loc[:, (numbers > 0).all()].apply(np.log), target.apply(np.log)
     found = []
-    for name in numbers:
+    for name in filterfalse(names.is_chosen, logs.columns):
         # Of the two, the one that was worked out has the more values.
         others = logs.loc[:, logs.nunique() <= logs[name].nunique()].drop(columns=name)
         left = (others.mul(power).add(logs[name] - goal, axis=0).std() for power in (-2, -1, 1, 2))
-        if any((scatter < _COPY.quotient_scatter).any() for scatter in left):
-            found.append(str(name))
+        if any((scatter < _QUOTIENT_SCATTER).any() for scatter in left):
+            found.append(name)
+    # Where several are found, the one that follows the target least is the true input.
     return sorted(found, key=lambda name: -_correlation(logs.loc[:, name], goal))[: max(1, len(found) - 1)]
 
 
@@ -90,8 +81,8 @@ def is_suspiciously_close(column: Column, values: pd.Series, goal: Column, targe
     if not column.numeric or filled.nunique() < _FEWEST_TO_JUDGE:
         return False
     if _is_reading(column, filled, goal):
-        return bool(abs(filled.corr(target)) >= _COPY.fair_input)
-    return _correlation(filled, target[filled.index]) >= _COPY.in_proportion
+        return bool(abs(filled.corr(target)) >= _FAIR_INPUT)
+    return _correlation(filled, target[filled.index]) >= _IN_PROPORTION
 
 
 def _is_reading(column: Column, values: pd.Series, goal: Column) -> bool:
@@ -112,14 +103,16 @@ def _counts_rows(column: Column, values: pd.Series) -> bool:
 
 
 def _correlation(values: pd.Series, target: pd.Series) -> float:
+    """The larger in size of Pearson's and Spearman's."""
     if target.nunique() < 2:
         return 0.0
     return float(max(abs(values.corr(target)), abs(values.rank().corr(target.rank()))))
 
 
 def _is_copy(column: Column, values: pd.Series, goal: Column, target: pd.Series) -> bool:
+    """Whether it follows the target more closely than a column of its kind could by right."""
     correlation = _correlation(values, target)
-    if correlation < _COPY.same_quantity:
+    if correlation < _SAME_QUANTITY:
         return False
     kind, target_kind = names.measured_property(column.name), names.measured_property(goal.name)
     same_kind = kind is not None and kind == target_kind
@@ -127,22 +120,21 @@ def _is_copy(column: Column, values: pd.Series, goal: Column, target: pd.Series)
     # An earlier strength is a fair input, though it follows the later one closely.
     earlier = related and names.is_earlier(column.name, goal.name)
     if earlier or (kind and target_kind and not same_kind) or names.is_chosen(column.name):
-        return bool(abs(values.corr(target)) >= _COPY.fair_input)
+        return bool(abs(values.corr(target)) >= _FAIR_INPUT)
     if same_kind:
         return True
     if values.nunique() < min(_FEWEST_TO_JUDGE, target.nunique()):  # levels that were set, as a class is
         return False
     if related and _alike(values.median(), target.median()):
         return True
-    proportional = values.corr(target) > 0 and _alike(
-        values.std() * target.mean(), target.std() * values.mean()
-    )
-    return correlation >= (_COPY.in_proportion if proportional else _COPY.any_shape)
+    same_variation = _alike(values.std() * target.mean(), target.std() * values.mean())
+    proportional = same_variation and values.corr(target) > 0
+    return correlation >= (_IN_PROPORTION if proportional else _ANY_SHAPE)
 
 
 def _is_deviation(column: Column, values: pd.Series, goal: Column, target: pd.Series) -> bool:
     """Small, scattered values of the target's own quantity, which only its test can give."""
-    if values.min() < 0 or values.median() > _COPY.deviation_size * abs(target.median()):
+    if values.min() < 0 or values.median() > _DEVIATION_SIZE * abs(target.median()):
         return False
     kind = names.measured_property(column.name)
     if kind not in (None, names.measured_property(goal.name)):
@@ -151,8 +143,8 @@ def _is_deviation(column: Column, values: pd.Series, goal: Column, target: pd.Se
         return True
     unlike_a_strength = (
         names.is_deviation(column.name)
-        or _correlation(values, target) < _COPY.deviation_correlation
-        or values.median() < _COPY.under_any_strength * target.median()
+        or _correlation(values, target) < _DEVIATION_CORRELATION
+        or values.median() < _UNDER_ANY_STRENGTH * target.median()
     )
     return _is_related(column, goal) and unlike_a_strength and values.nunique() >= _FEWEST_TO_JUDGE
 
@@ -166,4 +158,4 @@ def _is_related(column: Column, goal: Column) -> bool:
 
 
 def _alike(first: float, second: float) -> bool:
-    return bool(second / _COPY.alike <= first <= second * _COPY.alike)
+    return bool(second / _ALIKE <= first <= second * _ALIKE)

@@ -22,19 +22,21 @@ def suited_equations(specimens: Specimens) -> dict[str, dict[str, Any]]:
     output, unit, largest = _OUTPUTS.get(names.measured_property(specimens.target.name) or "", ("", "", 0))
     if specimens.target.unit not in ("", unit) or np.median(specimens.sample.target) > largest:
         return {}
-    inputs, readings = specimens.sample.inputs, {}
+    readings, known = {}, {}
     for header, column in specimens.columns.items():
         match = match_header(header, QUANTITIES[1:])
-        units = fitting_units(header, specimens.sheet.cells[header], match.quantity) if match else []
-        if match and column.numeric and units:  # otherwise it is another quantity, and still a fair input
-            readings[match.quantity.name] = (
-                column.name,
-                convert(1.0, column.unit or units[0], match.quantity.unit),
-            )
-    known = {variable: inputs[name] * factor for variable, (name, factor) in readings.items()}
+        # A column whose values do not fit is another quantity, and still a fair input.
+        if (
+            match
+            and column.numeric
+            and (units := fitting_units(header, specimens.sheet.cells[header], match.quantity))
+        ):
+            factor = convert(1.0, column.unit or units[0], match.quantity.unit)
+            readings[match.quantity.name] = [(column.name, factor)]
+            known[match.quantity.name] = specimens.sample.inputs[column.name] * factor
     return {
         equation.name: {
-            variable.name: [readings[variable.name]]
+            variable.name: readings[variable.name]
             for variable in equation.variables
             if variable.name in readings
         }

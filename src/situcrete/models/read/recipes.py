@@ -1,6 +1,10 @@
-"""Which columns make up a mix's recipe, and which vary within a mix, from their values alone."""
+"""Which columns make up a mix's recipe, and which vary within a mix, from their values alone.
 
-from collections.abc import Sequence
+A column's "codes" number its different values from 0. Rows with the same codes are siblings.
+"""
+
+import math
+from functools import reduce
 
 import numpy as np
 import pandas as pd
@@ -40,49 +44,49 @@ def without_ages(columns: pd.DataFrame) -> list[str]:
 def recipe_columns(columns: pd.DataFrame) -> list[str]:
     """The columns that the specimens of one mix share; none if the values show no such thing."""
     timeless = without_ages(columns)
-    codes = {name: pd.factorize(columns[name], use_na_sentinel=False)[0] for name in timeless}
-    shared = _shared_by_siblings({name: column for name, column in codes.items() if column.any()})
-    if len(timeless) == columns.shape[1]:
-        crossed = _crossed({name: codes[name] for name in shared})
-        if crossed is not None:
-            return [name for name in timeless if name in shared and name != crossed]
-    if not shared:
+    has_age = len(timeless) < columns.shape[1]
+    every = {name: pd.factorize(columns[name], use_na_sentinel=False)[0] for name in timeless}
+    siblings_share = _shared_by_siblings({name: column for name, column in every.items() if column.any()})
+    codes = {name: column for name, column in every.items() if name in siblings_share}
+    if not codes:
         return []
+    if not has_age and (age := _unnamed_age(codes)) is not None:
+        return [name for name in codes if name != age]
     # Readings rounded to few values also repeat, but each on its own.
-    together = _joined([codes[name] for name in shared])
-    chance = np.prod([_agreement(codes[name]) for name in shared])
-    designed = len(timeless) < columns.shape[1] and together.max() + 1 >= _FEWEST_UNCONFIRMED
+    together = _combined(*codes.values())
+    chance = math.prod(map(_agreement, codes.values()))
+    many_mixes = has_age and len(codes) > 1 and together.max() + 1 >= _FEWEST_UNCONFIRMED
     confirmed = _agreement(together) > _TIMES_CHANCE * chance or _is_balanced(together)
-    return [name for name in timeless if name in shared] if confirmed or (designed and shared[1:]) else []
+    return list(codes) if confirmed or many_mixes else []
 
 
 def _shared_by_siblings(codes: dict[str, Ints]) -> list[str]:
     """Take columns one by one, until the next would leave most rows with no row like them."""
-    left = {name: column for name, column in codes.items() if _with_sibling(column) >= 0.5}
+    left = {name: column for name, column in codes.items() if _share_with_sibling(column) >= 0.5}
     if not left:
         return []
     # The work grows as the square of the columns, and those with most values tell mixes apart.
     left = {name: left[name] for name in sorted(left, key=lambda name: -left[name].max())[:_MOST_COLUMNS]}
     # Start from the column that comes nearest to fixing the others, and so is no reading.
-    first = max(left, key=lambda name: (sum(_fixes(left[name], other) for other in left.values()), name))
+    first = max(left, key=lambda name: (sum(_determines(left[name], other) for other in left.values()), name))
     chosen, groups = [first], left.pop(first)
     while left:
-        trials = {name: _joined([groups, column]) for name, column in left.items()}
+        trials = {name: _combined(groups, column) for name, column in left.items()}
         best = max(trials, key=lambda name: _agreement(trials[name]))
-        if _with_sibling(trials[best]) < 0.6 * _with_sibling(groups):
+        if _share_with_sibling(trials[best]) < 0.6 * _share_with_sibling(groups):
             break
         chosen, groups = [*chosen, best], trials[best]
         del left[best]
     return chosen
 
 
-def _crossed(codes: dict[str, Ints]) -> str | None:
+def _unnamed_age(codes: dict[str, Ints]) -> str | None:
     """The one column, such as an unusual age, at most of whose values every recipe was tested."""
     if len(codes) < 2:
         return None
-    cells, recipes = _joined(list(codes.values())).max() + 1, {}
+    cells, recipes = _combined(*codes.values()).max() + 1, {}
     for name, own in codes.items():
-        count = _joined([column for other, column in codes.items() if other != name]).max() + 1
+        count = _combined(*(column for other, column in codes.items() if other != name)).max() + 1
         levels = own.max() + 1
         if count >= FEWEST_RECIPES and cells >= max(1.5, _SHARE_CROSSED * levels) * count and count > levels:
             recipes[name] = count
@@ -90,11 +94,9 @@ def _crossed(codes: dict[str, Ints]) -> str | None:
     return most[0] if len(most) == 1 else None
 
 
-def _joined(codes: Sequence[Ints]) -> Ints:
-    joined = codes[0]
-    for column in codes[1:]:
-        joined = pd.factorize(joined * (column.max() + 1) + column)[0]
-    return joined
+def _combined(*codes: Ints) -> Ints:
+    """Codes that are the same where all of these are."""
+    return reduce(lambda first, second: pd.factorize(first * (second.max() + 1) + second)[0], codes)
 
 
 def _agreement(codes: Ints) -> float:
@@ -103,12 +105,13 @@ def _agreement(codes: Ints) -> float:
     return float(sizes @ (sizes - 1)) / (len(codes) * (len(codes) - 1))
 
 
-def _fixes(first: Ints, second: Ints) -> float:
+def _determines(first: Ints, second: Ints) -> float:
     """Of the pairs of rows that agree in `first`, the share that agree in `second`."""
-    return _agreement(_joined([first, second])) / _agreement(first)
+    return _agreement(_combined(first, second)) / _agreement(first)
 
 
-def _with_sibling(codes: Ints) -> float:
+def _share_with_sibling(codes: Ints) -> float:
+    """The share of the rows whose code comes more than once."""
     return float((np.bincount(codes)[codes] > 1).mean())
 
 

@@ -19,7 +19,15 @@ FEWEST_ROWS, MOST_ROWS, MOST_INPUTS = 6, 500_000, 200
 
 @dataclass(frozen=True, eq=False)
 class Specimens:
-    """positions: where each of the sample's rows is in `sheet`. columns: each input, by header."""
+    """A table that is ready to learn from.
+
+    Attributes
+    ----------
+    positions
+        Where each of the sample's rows is in `sheet`.
+    columns
+        Each input, by its header.
+    """
 
     sheet: Sheet
     sample: Sample
@@ -79,27 +87,36 @@ def read_specimens(table: TableInput, settings: LearningSettings) -> Specimens:
     headers = [header for header in others if header in asked] or others
     if len(headers) > MOST_INPUTS:
         raise sheet.error(f"There are {len(headers)} inputs", f"Choose up to {MOST_INPUTS} with `inputs`")
-    doubts = {
-        header: "an identifier" if header in labels else leakage.excluded_by_name(header)
-        for header in headers
-    }
+    doubts = {header: leakage.excluded_by_name(header) for header in headers}
+    doubts |= {header: "an identifier" for header in headers if header in labels}
     doubts |= {header: "worked out by situcrete" for header in headers if header in sheet.estimates}
-    columns = {header: sheet.describe(header) for header in headers if asked or not doubts[header]}
-    values = {header: sheet.read(header, column)[target.index] for header, column in columns.items()}
-    for header, column in columns.items():
-        doubts[header] = doubts[header] or leakage.excluded_by_values(column, values[header], goal, target)
-    kept = pd.DataFrame({header: values[header] for header in columns if asked or not doubts[header]})
-    doubts |= dict.fromkeys(leakage.worked_from_target(kept, target), "worked out from the target")
-    columns = {header: column for header, column in columns.items() if asked or not doubts[header]}
+    columns, values = {}, {}
+    for header in headers:
+        if asked or not doubts[header]:
+            columns[header] = sheet.describe(header)
+            values[header] = sheet.read(header, columns[header])[target.index]
+            doubts[header] = doubts[header] or leakage.excluded_by_values(
+                columns[header], values[header], goal, target
+            )
+    kept = [header for header in columns if asked or not doubts[header]]
+    doubts |= dict.fromkeys(
+        leakage.worked_from_target(pd.DataFrame(values)[kept], target), "worked out from the target"
+    )
+    columns = {header: columns[header] for header in kept if asked or not doubts[header]}
     if not columns:
         cause = f"No column is left as an input: {_by_reason(doubts) or 'the table has only the target'}"
         raise sheet.error(cause, "Add readings, or name the inputs with `inputs`")
     inputs = pd.DataFrame({column.name: values[header] for header, column in columns.items()})
     in_use = [target_header, *headers]
     grouping = labelled[0] if labelled else unlabelled_grouping(sheet, inputs, in_use, target)
+    close = [
+        column.name
+        for column in columns.values()
+        if leakage.is_suspiciously_close(column, inputs[column.name], goal, target)
+    ]
     notices = (
         *sheet.rows_left_out(target, f"no {goal.name}"),
-        *_doubt_notices(doubts, columns, inputs, goal, target, asked=bool(asked)),
+        *_doubt_notices(doubts, inputs, close, asked=bool(asked)),
         *unused_columns(header for header in others if header not in headers),
         *_encoding_notices(inputs),
         grouping.notice(),
@@ -109,15 +126,21 @@ def read_specimens(table: TableInput, settings: LearningSettings) -> Specimens:
 
 def _read_target(sheet: Sheet, settings: LearningSettings) -> tuple[str, Column, pd.Series]:
     if not settings.target:
-        raise sheet.error("No target is named", f"Give `target`, one of: {', '.join(sheet.cells)}")
+        raise sheet.error(
+            "The column to predict is not named", f"Give `target`, one of: {', '.join(sheet.cells)}"
+        )
     header = sheet.find_measured(settings.target)
     column = sheet.describe(header, numeric=True)
     target = sheet.read(header, column).dropna()
     if not FEWEST_ROWS <= len(target) <= MOST_ROWS:
-        mend = f"Give {FEWEST_ROWS} to {MOST_ROWS:,}"
+        mend = f"A model needs {FEWEST_ROWS} to {MOST_ROWS:,}"
         raise sheet.error(f"{len(target)} rows have a value to learn from", mend, column=header)
     if target.nunique() < 2:
-        raise sheet.error("Every row has the same value", "Choose another `target`", column=header)
+        raise sheet.error(
+            "Every row has the same value, so there is nothing to predict",
+            "Choose another `target`",
+            column=header,
+        )
     return header, column, target
 
 
@@ -130,24 +153,16 @@ def _by_reason(doubts: dict[str, str]) -> str:
 
 
 def _doubt_notices(
-    doubts: dict[str, str],
-    columns: dict[str, Column],
-    inputs: pd.DataFrame,
-    goal: Column,
-    target: pd.Series,
-    *,
-    asked: bool,
+    doubts: dict[str, str], inputs: pd.DataFrame, close: list[str], *, asked: bool
 ) -> Iterator[Notice]:
+    """The columns that could fool a model, and the inputs that are `close` to being copies of the target."""
     choice = (Answer("These are the inputs", "inputs", ",".join(inputs.columns), example=True),)
     if reasons := _by_reason(doubts):
-        lead = "Used as asked, though doubtful" if asked else "Not used as inputs"
+        lead = (
+            "Used as asked, though they may make the errors look too small" if asked else "Not used as inputs"
+        )
         yield Notice("doubtful-inputs", "warning" if asked else "note", f"{lead}: {reasons}.", answers=choice)
-    close = [
-        column.name
-        for column in columns.values()
-        if not asked and leakage.is_suspiciously_close(column, inputs[column.name], goal, target)
-    ]
-    if close:
+    if close and not asked:
         text = (
             f"Used, though as close to the target as a copy would be: {', '.join(close)}. "
             "If it was worked out from the target, the errors here are too small."
@@ -169,5 +184,5 @@ def _encoding_notices(inputs: pd.DataFrame) -> Iterator[Notice]:
 def gaps_filled(inputs: pd.DataFrame, severity: Severity) -> list[Notice]:
     """A notice that counts each input's empty cells, if there are any."""
     gaps = ", ".join(f"{name} ({count})" for name, count in inputs.isna().sum().items() if count)
-    text = f"Empty cells take the training rows' median, or no category: {gaps}."
+    text = f"An empty number is filled with its column's median, and empty text has no category: {gaps}."
     return [Notice("gaps-filled", severity, text)] if gaps else []

@@ -112,19 +112,14 @@ def _not_drawn(importance: pd.DataFrame, most: int) -> str:
 
 
 def _along(result: Explanation, name: str, values: pd.Series) -> tuple[pd.Series, str]:
-    """An input's values as shown, and its label."""
+    """The values of an input or of the target as shown, and their label."""
     unit = unit_of(name, result.specimens.unit_of(name))
     return result.settings.show.values(values, unit), result.settings.show.label(name, unit)
 
 
-def _predicted(result: Explanation, rows: pd.DataFrame) -> tuple[pd.Series, str]:
-    show, target = result.settings.show, result.specimens.target
-    return show.values(rows.predicted, target.unit), show.label(target.name, target.unit)
-
-
 def _draw_curve(result: Explanation, name: str, axes: "Axes") -> None:
     rows = result.dependence[result.dependence.input == name]
-    everything, label = _predicted(result, result.dependence)
+    everything, label = _along(result, result.specimens.target.name, result.dependence.predicted)
     numeric = rows.value.notna().any()
     values, along = _along(result, name, rows.value) if numeric else (rows.category.map(shortened), name)
     for model, curve in rows.groupby("model", sort=False):
@@ -143,7 +138,7 @@ def _draw_map(result: Explanation, rows: pd.DataFrame, axes: "Axes") -> None:
         _along(result, rows[side].iloc[0], rows[f"{side}_value"].drop_duplicates())
         for side in ("first", "second")
     )
-    predicted, label = _predicted(result, rows)
+    predicted, label = _along(result, result.specimens.target.name, rows.predicted)
     mesh = axes.pcolormesh(x, y, predicted.to_numpy().reshape(len(x), len(y)).T)
     mesh.set(edgecolor="face", linewidth=0.2)  # or viewers show seams between the cells
     axes.figure.colorbar(mesh, ax=axes, label=label)

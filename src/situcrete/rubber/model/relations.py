@@ -33,7 +33,13 @@ DOSES = ("rubber", "rubber_space")
 
 @dataclass(frozen=True)
 class Relation:
-    """`symbol` = `text`. by_specimen: it has a compressive strength on one side only, so the type matters."""
+    """A form to fit: `symbol` = `text`, in MPa, GPa (moduli) and kg/m³.
+
+    Attributes
+    ----------
+    by_specimen
+        It has a compressive strength on one side only, so it is fitted apart for each type of specimen.
+    """
 
     name: str
     symbol: str
@@ -46,6 +52,7 @@ class Relation:
 
     @property
     def output(self) -> str:
+        """The column that it gives."""
         return SYMBOLS[self.symbol]
 
     @property
@@ -59,6 +66,7 @@ class Relation:
         return f"{self.symbol}0" in self.inputs
 
     def usable_rows(self, mixes: pd.DataFrame) -> pd.DataFrame:
+        """The mixes that have its output and inputs, and can test it."""
         rows = mixes.dropna(subset=[self.output, *self.inputs.values()])
         return rows[rows.rubber > 0] if self.scales_control else rows
 

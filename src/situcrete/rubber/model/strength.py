@@ -32,8 +32,10 @@ def most_rubber(kept: pd.DataFrame, column: str, needed: Floats) -> Floats:
 
     Parameters
     ----------
-    kept, column : the table of `strength_kept`, and "lower" for its 5 % point or "value" for its estimate.
-    needed : each mix's required strength over its control's.
+    kept, column
+        The table of `strength_kept`, and "lower" for its 5 % point or "value" for its estimate.
+    needed
+        Each mix's required strength over its control's.
 
     Returns
     -------

@@ -9,8 +9,8 @@ import pandas as pd
 from situcrete.core.errors import InputError
 from situcrete.core.notices import Answer, Notice
 from situcrete.core.settings import refuse_given
+from situcrete.core.wording import counted
 from situcrete.files.resume import is_own_output
-from situcrete.models.read.columns import unused_columns
 from situcrete.models.read.grouping import one_spelling, spelling_key
 from situcrete.rubber.columns import CONTROLS, DYNAMIC_MODULUS, MEASURED, MIXES, REQUIREMENTS
 from situcrete.rubber.settings import DesignSettings, RubberEstimateSettings, RubberSettings
@@ -28,20 +28,20 @@ _CONTROLS_DISAGREE = 1.25
 
 @dataclass(frozen=True, eq=False)
 class Mixes:
-    """frame: each mix's `row`, and every quantity of the schema, empty where the table lacks it.
+    """A table of mixes, in house units.
 
-    typed: whether the mixes come from options alone, and `table` is only made from those.
+    Attributes
+    ----------
+    frame
+        Each mix's `row`, and every quantity of the schema, empty where the table lacks it.
+    sources
+        The table, for the result's record; nothing where it is only made from typed options.
     """
 
     frame: pd.DataFrame
     table: Table
     notices: list[Notice]
-    typed: bool
-
-    @property
-    def sources(self) -> tuple[Table, ...]:
-        """The input, for the result's record."""
-        return () if self.typed else (self.table,)
+    sources: tuple[Table, ...]
 
     def beside(self, results: pd.DataFrame) -> pd.DataFrame:
         """A row of results for each mix, and then the user's columns that were not read."""
@@ -60,10 +60,8 @@ def read_mixes(table: TableInput | None, settings: RubberEstimateSettings) -> Mi
         raise InputError("The rubber content is not known", mend)
     if settings.replacement and settings.control_sand is None:
         raise InputError("`replacement` is a share of the control's sand", "Give `control_sand` too")
-    column, amounts = (
-        MIXES["rubber" if settings.rubber else "replacement"],
-        settings.rubber or settings.replacement,
-    )
+    column = MIXES["rubber" if settings.rubber else "replacement"]
+    amounts = settings.rubber or settings.replacement
     typed = {"mix": [settings.show(amount, column.unit) for amount in amounts], column.name: amounts}
     return _with_controls(_read(pd.DataFrame(typed), MIXES, settings, typed=True), settings)
 
@@ -83,7 +81,7 @@ def read_requirements(table: TableInput | None, settings: DesignSettings) -> Mix
     mixes = _read(given, REQUIREMENTS, settings, typed=table is None)
     for name in ("control_strength", "required_strength"):
         missing, cause = ~(mixes.frame[name].to_numpy() > 0), f"The {REQUIREMENTS[name].label} is not known"
-        if mixes.typed and missing.any():
+        if table is None and missing.any():
             raise InputError(cause, f"Give `{name}`, or a table of mixes")
         mixes.table.refuse(missing, cause, f"Fill it in, or give `{name}`", name)
     return mixes
@@ -95,7 +93,7 @@ def _read(given: TableInput, schema: Schema, settings: RubberSettings, *, typed:
     table = settled(read_table(given, schema, settings), settings)
     if is_own_output(table.headers):
         raise table.error("This table holds estimates, not measurements", "Give the table of mixes itself")
-    notices = [*unused_columns(table.unread), *(_doubtful_doses(table) if table.grid.file else ())]
+    notices = list(_doubtful_doses(table) if table.grid.file else ())
     filled = (table.frame.notna() & table.frame.ne("")).any(axis=1).to_numpy()
     if filled.any() and not filled.all():
         text = f"Not read as a mix, with nothing in any column that is used: {table.rows_named(~filled)}."
@@ -111,7 +109,7 @@ def _read(given: TableInput, schema: Schema, settings: RubberSettings, *, typed:
     for name in _FROM_OPTIONS:
         if (option := getattr(settings, name, None)) is not None:
             notices += _fill_from_option(frame, table, name, option)
-    return Mixes(frame, table, notices, typed)
+    return Mixes(frame, table, notices, () if typed else (table,))
 
 
 def _doubtful_doses(table: Table) -> Iterator[Notice]:
@@ -183,7 +181,8 @@ def _match_controls(frame: pd.DataFrame, table: Table) -> Iterator[Notice]:
     if matched.any():
         alike = [MIXES[name].label for name in _SHARED_WITH_CONTROL if frame[name].nunique() > 1]
         same = f" and the same {', '.join(alike)}" if alike else ""
-        text = f"The control of {matched.sum()} rows is the mean of the rows with no rubber{same}."
+        count = counted(matched.sum(), "row")
+        text = f"The control for {count} is the mean of the rows with no rubber{same}."
         yield Notice("matched-controls", "warning", text)
     ratio = controls.strength.transform("max") / controls.strength.transform("min")
     doubts = {

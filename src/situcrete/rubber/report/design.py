@@ -37,9 +37,8 @@ _LABELS = {
 def design_report(result: RubberDesign) -> Report:
     mixes, show = result.mixes, result.settings.show
     several = len(mixes) > 1
-    shown = mixes.drop(columns=["relation", "remark", "upper"])
-    shown = shown.drop(columns=[name for name in ("replacement", "density") if mixes[name].isna().all()])
-    remarked = mixes[mixes.remark != ""]
+    unknown = [name for name in ("replacement", "density") if mixes[name].isna().all()]
+    shown = mixes.drop(columns=["relation", "remark", "upper", *unknown])
     worked = [
         (relation, mix)
         for relation, rows in result.used
@@ -49,7 +48,7 @@ def design_report(result: RubberDesign) -> Report:
     blocks: list[Block] = [
         *([] if several else _answers(result)),
         Table("The most rubber for each mix", shown, result.units(), _DECIMALS, _LABELS, brief=several),
-        *([Table("Remarks", remarked[["mix", "remark"]])] if several else []),
+        *([Table("Remarks", mixes.loc[mixes.remark != "", ["mix", "remark"]])] if several else []),
         Note(_MEANING, brief=True),
         *(
             Figure(

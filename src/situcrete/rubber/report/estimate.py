@@ -1,5 +1,6 @@
 """The report of `rubber estimate`."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -37,7 +38,7 @@ def estimate_report(result: RubberEstimate) -> Report:
         text = "No static modulus is given: no equation for it is shipped. Fit one to your own results."
         blocks.append(Note(text, "small", brief=True))
     if mixes.strength.count() > 1:
-        blocks.append(Figure("Strength against rubber", lambda axes: _draw(axes, result), wide=True))
+        blocks.append(Figure("Strength against rubber", partial(_draw, result), wide=True))
     blocks += relation_blocks([relation for relation, _ in result.used], show)
     working = Steps("One mix for each relation", _steps(result), _SYMBOLS, SYMBOL_UNITS)
     return Report(
@@ -76,21 +77,18 @@ def _property_table(mixes: pd.DataFrame, name: str) -> Table:
 def _steps(result: RubberEstimate) -> list[Step]:
     steps = []
     for relation, rows in result.used:
-        mix = rows.iloc[int(rows.rubber.argmax())]
+        mix = rows.nlargest(1, "rubber").iloc[0]
         if "V" in relation.equation.formula.names:
             given = {"R": mix.rubber, "A": mix.aggregate_removed, **densities(result.settings)}
             steps.append(SPACE.step(f"{mix['mix']}: volume", "V", "%", **given))
         steps += relation.equation.steps(f"{mix['mix']}: {in_words(relation.label).lower()}", dict(mix))
-    balanced = result.read.frame[(result.mixes.density_relation == VOLUME_BALANCE).to_numpy()]
-    if len(balanced):
-        richest = int(balanced.rubber.argmax())
-        inputs = balance_inputs(balanced, result.settings).iloc[richest]
-        label = f"{balanced['mix'].iloc[richest]}: volume balance"
-        steps.append(BALANCE.step(label, "D", UNITS["density"], **dict(inputs)))
+    richest = result.read.frame[result.mixes.density_relation == VOLUME_BALANCE].nlargest(1, "rubber")
+    for name, inputs in balance_inputs(richest, result.settings).set_index(richest["mix"]).iterrows():
+        steps.append(BALANCE.step(f"{name}: volume balance", "D", "kg/m³", **dict(inputs)))
     return steps
 
 
-def _draw(axes: "Axes", result: RubberEstimate) -> None:
+def _draw(result: RubberEstimate, axes: "Axes") -> None:
     show, mixes = result.settings.show, result.mixes
     rubber = show.values(mixes.rubber, CONTENT)
     value, lower, upper = (show.values(mixes[name], "MPa") for name in ("strength", "lower", "upper"))

@@ -3,32 +3,26 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-import numpy as np
 import pandas as pd
 
 from situcrete.core.display import Display
 from situcrete.equations.report.fit import coefficient_table
-from situcrete.equations.report.typeset import typeset_equation
 from situcrete.report.blocks import Block, Figure, Heading, Note, Report, Signature, Table
 from situcrete.report.style import equal_axes
 from situcrete.rubber.fitting import RubberFit
-from situcrete.rubber.report.relations import FORMS_ARE_OURS, in_words, symbols_text
+from situcrete.rubber.report.relations import in_words, relation_table, symbols_text
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
 def fit_report(result: RubberFit) -> Report:
-    equations, show = result.equations, result.settings.show
-    labels = [in_words(relation.label) for relation in result.relations]
-    frame = equations.assign(
-        relation=labels,
-        equation=np.array([typeset_equation(relation.equation) for relation in result.relations]),
-    )[["relation", "equation", "rows", "groups", "r2", "mape"]]
+    show = result.settings.show
+    frame = relation_table(result.relations).join(result.equations[["r2", "mape"]])
     caption = f"R² and MAPE are on rows that the fit had not seen, holding out each {result.held_out_by}."
     blocks: list[Block] = [
         Table("Equations", frame, {"mape": "%"}, {"r2": 2}, caption=caption, brief=True),
-        Note(f"{symbols_text(result.relations)} {FORMS_ARE_OURS}", "small", brief=True),
+        Note(symbols_text(result.relations), "small", brief=True),
         Table("Not fitted", _worded(result.not_fitted), brief=True),
         Heading("Held-out estimates"),
     ]
