@@ -93,3 +93,9 @@ def test_the_weather_and_the_field_breaks_each_take_their_own_answers(curve, pou
     columns.append(asked.value.notices[0].answers[0].value)
     result = estimate_maturity(pour.loc[:48], curve, column=columns, **given)
     assert (len(result.verification), result.outlook.assumption) == (2, "in the weather given")
+
+
+def test_highs_with_no_lows_are_not_taken_for_the_whole_day(curve, pour):
+    weather = pd.DataFrame({"date": ["2026-06-03", "2026-06-04"], "low (C)": None, "high (C)": [12, 14.5]})
+    with pytest.raises(InputError, match="No day has a low"):
+        estimate_maturity(pour.loc[:48], curve, target=25, weather=weather)

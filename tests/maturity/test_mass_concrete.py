@@ -82,3 +82,9 @@ def test_a_slab_in_the_afternoon_sun_is_not_mass_concrete(curve):
     hours = np.arange(0, 127.0)
     slab = pd.DataFrame({"age (h)": hours, "slab (C)": 15 + 28 * np.sin(hours / 12 * np.pi).clip(-0.1)})
     assert estimate_maturity(slab, curve).mass is None
+
+
+def test_a_cold_probe_beside_a_hot_core_is_offered_as_the_air(curve, raft):
+    log = raft.loc[:96].rename(columns={"air (C)": "Shade (C)"})
+    answer = estimate_maturity(log, curve, target=12).mass.hold.answers[0]
+    assert estimate_maturity(log, curve, target=12, column=answer.value).log.sensors == ("core", "surface")

@@ -52,7 +52,8 @@ TEMPERATURE = Quantity(
     "temperature",
     (
         *listing(
-            """curing temperature, curing temp, bath temperature, T, temperatura di maturazione,
+            """curing temperature, curing temp, cure temperature, cure temp, bath temperature, bath temp, T,
+            tank temperature, water temperature, temperatura di maturazione,
             temperatura di stagionatura, temperatura de curado, temperatura de cura, température de cure,
             Lagerungstemperatur, kür sıcaklığı, 养护温度"""
         ),

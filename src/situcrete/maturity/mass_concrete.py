@@ -18,6 +18,8 @@ from situcrete.maturity.model.probe_fit import fit_probe
 from situcrete.maturity.model.probes import HOUR
 from situcrete.maturity.model.section import THICK, cool_from
 from situcrete.maturity.plausible import is_possible
+from situcrete.maturity.read.answers import column_is
+from situcrete.maturity.read.sensors import name_of, temperature_columns
 from situcrete.maturity.read.temperatures import Log
 from situcrete.maturity.settings import EstimateSettings, Limits
 
@@ -63,23 +65,20 @@ def logged_air(log: Log) -> Air | None:
 
 def judge_mass(log: Log, readings: Floats, settings: EstimateSettings) -> MassConcrete | None:
     """None for an ordinary slab or wall. Only measured temperatures count, and no weather forecast."""
-    core, surface, probes = np.full((3, len(log.ages)), [[np.nan], [np.nan], [0]])
-    for own in readings:
-        read = np.isfinite(own)
-        # A probe that has fallen silent keeps its last reading, so that losing one frees nothing.
-        latest = own[np.maximum.accumulate(read * np.arange(len(own)))]
-        core, surface, probes = np.fmax(core, latest), np.fmin(surface, own), probes + read
-    difference = np.where(probes > 1, core - surface, np.nan)
+    # A probe that has fallen silent keeps its last reading, so that losing one frees nothing.
+    core = np.fmax.reduce(pd.DataFrame(readings.T).ffill().to_numpy(), axis=1)
+    surface = np.where(np.isfinite(readings).sum(axis=0) > 1, np.fmin.reduce(readings), np.nan)
+    difference = core - surface
     limit, air = settings.difference_limit, logged_air(log)
     around = air or (None if settings.air is None else Air.steady(settings.air))
     thick = settings.thickness >= THICK if settings.thickness else _stays_hot(log.ages, core, around)
-    if not (thick and probes.any()) and not (difference > limit).any():
+    if not (thick and np.isfinite(core).any()) and not (difference > limit).any():
         return None
     table = pd.DataFrame(
         {
             "age": log.ages,
             "core": core,
-            "surface": np.where(probes > 1, surface, np.nan),
+            "surface": surface,
             "air": air.at(log.ages) if air else np.nan,
             "difference": difference,
             "above_air": core - around.daily_mean(log.ages) if around and thick else np.nan,
@@ -90,8 +89,15 @@ def judge_mass(log: Log, readings: Floats, settings: EstimateSettings) -> MassCo
         over = np.fmax(difference, table["above_air"].to_numpy()) > limit
         return MassConcrete(thick, table, None, cool_from(log.ages, over))
     answers = []
+    if air is None and difference[-1] > limit:
+        coldest = log.sensors[np.nanargmin(readings[:, -1])]
+        answers += [
+            column_is(column.header, "air", f"{coldest} hangs in the air, outside the concrete")
+            for column in temperature_columns(log.source)
+            if name_of(column) == coldest
+        ]
     if thick and not around:
-        answers.append(Answer("The day's mean air is this", "air", "10 °C", example=True))
+        answers.append(Answer("Give the day's mean air temperature", "air", "10 °C", example=True))
     if thick and not settings.thickness:
         reason += " No thickness is given, and the pour holds its heat as mass concrete does."
         answers.append(Answer("It is a thin element, of this thickness", "thickness", "300 mm", example=True))

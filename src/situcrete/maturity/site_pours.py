@@ -113,8 +113,14 @@ class SiteFiles:
             cause = f'Mix "{mix}" has several curves: {listed(path.name for path in found)}'
             raise InputError(cause, "Keep one in the folder, or name one in a curve column")
         if not found and any(settings.target for settings in entry.settings(self.settings, "cube").values()):
-            known = listed(curve.mix for curve in self.curves_in_folder.values() if curve.mix) or "none"
-            mend = f"Calibrate one under that name, and save it with the others. The curves are of: {known}"
+            known = [
+                f"{path.name} ({curve.mix or 'no mix named'})"
+                for path, curve in self.curves_in_folder.items()
+            ]
+            mend = (
+                "Calibrate one under that mix's name and save it beside the register, or name its file in a "
+                f"curve column. The curves found are: {listed(known) or 'none'}"
+            )
             raise InputError(f'There is no curve of mix "{mix}"', mend)
         self.register.linked_files.extend(found)
         return found

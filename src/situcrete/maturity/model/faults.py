@@ -106,15 +106,7 @@ def sensor_history(
     as_meter
         Count as a maturity meter does: the mean of readings up to 8.5 h apart, in frost too.
     """
-    readings = raw.copy()
-    faults: list[LogFault] = []
-    for kind, find in _REJECTIONS.items():
-        rows = np.flatnonzero(np.isfinite(readings))
-        rejected = np.zeros(len(ages), dtype=bool)
-        rejected[rows] = find(ages[rows], readings[rows])
-        readings[rejected] = np.nan
-        faults += [LogFault(kind, ages[first], ages[last], "left out") for first, last in runs(rejected)]
-
+    readings, faults = _without_rejected(ages, raw)
     temperature = np.zeros(len(ages))
     counts, frozen = np.zeros((2, len(ages)), dtype=bool)
     rows = np.flatnonzero(np.isfinite(readings))
@@ -122,6 +114,7 @@ def sensor_history(
         faults.append(LogFault("dead", 0.0, ages[-1], _UNCOUNTED, withholds=True))
         return SensorHistory(name, readings, temperature, counts, frozen, _named(faults, name))
 
+    # From here on, each array has an entry for each interval between two good readings.
     at, values = ages[rows], readings[rows]
     spans, colder = np.diff(at), np.minimum(values[:-1], values[1:])
     wide = spans > longest_gap + ROUNDING
@@ -142,7 +135,8 @@ def sensor_history(
     unseen &= ~held
     dip = _DAILY_WAVE / 2 * (1 - np.cos(np.pi * np.minimum(spans, 1.0)))
     night = unseen & (spans > _SHOWS_THE_NIGHT)
-    barring = unseen & ((colder < dip) | (spans >= _SHOWS_NOTHING)) | (night & (not measured))
+    could_hide_frost = unseen & ((colder < dip) | (spans >= _SHOWS_NOTHING))
+    barring = could_hide_frost if measured else could_hide_frost | night
     if measured:
         between = np.where(night, np.maximum(colder - dip / 2, 0.0), between)
 
@@ -156,6 +150,7 @@ def sensor_history(
     faults += _flat_faults(at, values, flat, measured)
     counted &= ~(flat & measured)
 
+    # Back to the log's own rows, of which an interval may span several.
     covered, repeats = slice(rows[0] + 1, rows[-1] + 1), np.diff(rows)
     temperature[covered] = np.repeat(between, repeats)
     frozen[covered] = np.repeat(colder < 0, repeats)
@@ -183,6 +178,18 @@ def sensor_history(
     # A healthy sensor's readings are held once.
     kept = raw if np.array_equal(readings, raw, equal_nan=True) else readings
     return SensorHistory(name, kept, temperature, counts, frozen, _named(faults, name))
+
+
+def _without_rejected(ages: Floats, raw: Floats) -> tuple[Floats, list[LogFault]]:
+    """The readings with NaN for those that concrete cannot have given, and a fault for each run of them."""
+    readings, faults = raw.copy(), []
+    for kind, find in _REJECTIONS.items():
+        good = np.isfinite(readings)
+        rejected = np.zeros_like(good)
+        rejected[good] = find(ages[good], readings[good])
+        readings[rejected] = np.nan
+        faults += [LogFault(kind, ages[first], ages[last], "left out") for first, last in runs(rejected)]
+    return readings, faults
 
 
 def _named(faults: list[LogFault], sensor: str) -> list[LogFault]:

@@ -83,13 +83,20 @@ def carried_on(past: Intervals, temperatures: Temperatures, days: float = FORECA
 
 def forecast(criterion: Criterion, past: Intervals, temperatures: Temperatures) -> Forecast:
     """Carry each sensor on to the target, once at its likely temperatures and once at its colder ones."""
-    count = len(past.days)
     for days in _HORIZONS:
-        ahead = carried_on(past.of_sensors(list(range(count)) * 2), temperatures, days)
-        growth = criterion.grow(ahead)
-        reached = criterion.first_at(growth, ahead.ages)
-        if np.isfinite(reached).all():
+        found = _forecast_within(days, criterion, past, temperatures)
+        if np.isfinite(found.late):
             break
+    return found
+
+
+def _forecast_within(
+    days: float, criterion: Criterion, past: Intervals, temperatures: Temperatures
+) -> Forecast:
+    count = len(past.days)
+    ahead = carried_on(past.of_sensors(list(range(count)) * 2), temperatures, days)
+    growth = criterion.grow(ahead)
+    reached = criterion.first_at(growth, ahead.ages)
     frozen = ((ahead.temperature < 0) & ~(ahead.ages > reached[:, None])).any(axis=1)
     estimated = np.where(frozen, np.nan, criterion.first_at(growth, ahead.ages, by_estimate=True))
     return Forecast(

@@ -35,6 +35,9 @@ def read_weather(given: TableInput, settings: Settings, near: datetime | None) -
     times = table.numbers("time")
     midnights = times - times % _DAY
     if "low" in table and "high" in table:
+        for name in _HOUR_OF:
+            if np.isnan(table.numbers(name)).all():
+                raise table.error(f"No day has a {name}", "Give each day's low and high", column=name)
         times = np.concatenate([midnights + _HOUR * hour for hour in _HOUR_OF.values()])
         values = np.concatenate([table.numbers(name) for name in _HOUR_OF])
     else:

@@ -47,7 +47,7 @@ def calibration_report(result: "Calibration") -> Report:
         ("Mix", curve.mix or "not stated"),
         ("Specimens", curve.basis or "not stated"),
         ("Breaks", f"{len(breaks)}, at {ages} and {temperatures}"),
-        ("Estimates use", "the fitted curve" if curve.method == "surface" else plain),
+        ("Method", "situcrete's fitted curve of age and temperature" if curve.method == "surface" else plain),
     )
     shown = breaks if breaks["log"].any() else breaks.drop(columns=["log", "early_temperature"])
     labels = {"surface": "Fitted curve", "c1074": "ASTM C1074", "strength": "Break", "lower": "Lower bound"}

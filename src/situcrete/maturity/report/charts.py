@@ -46,7 +46,7 @@ def draw_band(
 def label_by_age(axes: "Axes", label: str) -> None:
     """Finish a chart of the quantity with this `label` against age."""
     axes.set(xlabel="Age (days)", ylabel=label, xlim=0)
-    axes.legend(fontsize="x-small", ncols=2)
+    axes.legend(fontsize="x-small", ncols=2 if len(axes.lines) > 4 else 1)
 
 
 def temperature_figures(table: pd.DataFrame, settings: Limits, height: float) -> list[Figure]:

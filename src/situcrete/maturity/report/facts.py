@@ -16,8 +16,8 @@ def pour_facts(settings: TargetSettings, curve: Curve | None, cast: str, more: d
         "Target": settings.target_text,
     }
     if curve:
-        method = "age and temperature" if curve.method == "surface" else "plain ASTM C1074"
-        facts["Curve"] = f"{curve.date}, {method}, {len(curve.breaks)} breaks"
+        method = "" if curve.method == "surface" else ", plain ASTM C1074"
+        facts["Curve"] = f"{curve.date}, from {len(curve.breaks)} breaks{method}"
         if settings.target:
             facts["Target"] += f", {curve.basis} strength" if curve.basis else ", as calibrated"
     return Facts([(label, value) for label, value in (facts | more).items() if value], brief=True)

@@ -42,7 +42,7 @@ _BASIS = (
     "gives the lowest bound at the log's end; one new test in twenty is expected under it. The peak, "
     'and the difference between the hottest and coldest sensor, are each pour\'s own. "Silent" means '
     "that a sensor has no recent reading. A forecast is the likely time, from each probe's log and the "
-    "weather. The late time is passed about once in ten."
+    "weather. The second time is passed about once in ten."
 )
 
 
@@ -81,7 +81,7 @@ def _headlines(result: Morning) -> Iterator[Headline]:
     if (waiting := status.isin(["not yet", NO_LOG])).any():
         yield headline("Not yet", waiting, "plain")
     if (troubled := status.isin(["withheld", STOPPED])).any():
-        yield headline("Not released: see the warnings", troubled, "bad")
+        yield headline("Needs attention", troubled, "bad")
 
 
 def _when(row: Any, now: datetime | None) -> str:
@@ -99,8 +99,8 @@ def _when(row: Any, now: datetime | None) -> str:
         return f"not within {FORECAST_DAYS:g} days"
     if now and row.forecast < now:
         return "needs new readings"
-    late = f", late {moment('forecast_late')}" if row.forecast_late_age > row.forecast_age + HOUR else ""
-    return f"forecast {moment('forecast')}{late}"
+    late = f", perhaps {moment('forecast_late')}" if row.forecast_late_age > row.forecast_age + HOUR else ""
+    return f"likely {moment('forecast')}{late}"
 
 
 def _morning_table(result: Morning) -> Table:

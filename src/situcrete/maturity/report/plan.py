@@ -25,12 +25,12 @@ _MEMBERS = {
     "wall": "formed on every face",
     "slab": "formed below, open on top",
     "on-ground": "on the ground",
-    None: "taken as a wall, or as a slab for the safe day and frost",
+    None: "member not stated: a wall for the peak, and a slab, which is colder, for the safe day",
 }
 _LABELS = {
     "likely_days": "Likely",
     "safe_days": "Safe",
-    "cover_off_days": "Cool enough",
+    "cover_off_days": "Cover off",
     "peak_upper": "Allow for",
 }
 _UNCHECKED = (
