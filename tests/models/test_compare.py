@@ -114,9 +114,9 @@ def test_without_the_boost_extra(specimens, monkeypatch):
 
 
 def test_processes_and_dask_give_the_same_result(specimens):
-    distributed = pytest.importorskip("distributed")
     expected = compare(specimens).ranking[SCORES]
     pd.testing.assert_frame_equal(compare(specimens, workers=2).ranking[SCORES], expected)
+    distributed = pytest.importorskip("distributed")
     with distributed.LocalCluster(
         n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
     ) as cluster:

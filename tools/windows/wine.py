@@ -27,7 +27,9 @@ def set_up() -> None:
     shutil.rmtree(FOLDER, ignore_errors=True)
     FOLDER.mkdir(parents=True)
     add_python(PYTHON)
-    add_packages(PYTHON, "test")
+    packages = add_packages(PYTHON, "test")
+    # Dask hangs as it sets its clock by Wine's. The download does not have it either.
+    shutil.rmtree(packages / "distributed")
     run("wine", "winecfg", "-v", "win10")
     # Wine links these to the real ones, where the installer would then put its shortcut.
     for folder in PREFIX.glob("drive_c/users/*/*"):
