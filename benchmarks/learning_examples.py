@@ -22,8 +22,8 @@ def simulate(mixes: int, seed: int) -> pd.DataFrame:
 
     return pd.DataFrame(
         {
-            "mix": [f"M{each + 1:02}" for each in mix],
-            "specimen": [f"S{each + 1:03}" for each in range(len(mix))],
+            "mix": [f"M{number + 1:02}" for number in mix],
+            "specimen": [f"S{number + 1:03}" for number in range(len(mix))],
             "age (days)": age,
             "density (kg/m3)": (density[mix] * scatter(0.005)).round(),
             "velocity (m/s)": (3900 * (strength / 28) ** 0.16 * scatter(0.012)).round(),

@@ -83,7 +83,7 @@ def summary(found):
 
 
 def fit_for_shipping():
-    return [replace(each, origin=CREDIT) for each in fit_rubber(public_table()).relations]
+    return [replace(relation, origin=CREDIT) for relation in fit_rubber(public_table()).relations]
 
 
 def main():
@@ -93,10 +93,10 @@ def main():
         return
     mixes = matched_mixes()
     found = {"baseline": baseline(mixes)}
-    found |= {each.name: unseen_studies(RELATIONS[each.name], mixes) for each in shipped}
+    found |= {relation.name: unseen_studies(RELATIONS[relation.name], mixes) for relation in shipped}
     for name in ("baseline", "strength", "strength-by-volume"):
         found[f"{name}, source 7 not scored"] = found[name][found[name].study != "7"]
-    table = pd.DataFrame({name: summary(each) for name, each in found.items()}).T
+    table = pd.DataFrame({name: summary(rows) for name, rows in found.items()}).T
     print(table.round(3).to_string())
     for name in ("strength-by-volume", "strength"):
         r2 = table.R2[name]

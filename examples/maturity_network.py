@@ -37,7 +37,7 @@ heats, activations = (
 for temperature in (5, 20, 35):
     bath = pd.DataFrame({"age (days)": [0, 1, 3, 7, 28], "bath (C)": temperature})
     cases = [(heat, activations[0.5]) for heat in heats] + [
-        (heats[0.5], each) for each in activations[[0, 1]]
+        (heats[0.5], activation) for activation in activations[[0, 1]]
     ]
     columns = {f"Q {q:.0f}, E {e:.0f}": follow(bath, q, e).strength for q, e in cases}
     show(f"Relative strength (%) at {temperature} °C", bath[["age (days)"]].assign(**columns).iloc[1:])

@@ -179,7 +179,7 @@ def test_a_fit_predicts_a_table_in_other_units():
 def test_mixes_are_held_out_together_in_any_language(beside):
     random, mix = np.random.default_rng(0), np.repeat(np.arange(12), 4)
     velocity = 3600 + 80 * mix + random.normal(0, 60, len(mix))
-    columns = {"seos": [f"S{each}" for each in mix], "sementti": 280 + 15 * mix}
+    columns = {"seos": [f"S{number}" for number in mix], "sementti": 280 + 15 * mix}
     strength = velocity / 120 + random.normal(0, 3, 12)[mix]
     table = pd.DataFrame({beside: columns[beside], "nopeus": velocity, "lujuus": strength})
     assert len(fit_equation(table, target="lujuus", inputs=["nopeus"]).groups) == 12

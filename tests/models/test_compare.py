@@ -46,7 +46,7 @@ def test_row_order_and_units_change_nothing(specimens):
     other["strength (kPa)"] = other.pop("strength (MPa)") * 1000
     other = other.iloc[:, [0, 1, 2, 3, 5, 4, 6]]
     models = ["extra_trees", "network", "di-leo"]
-    pd.testing.assert_frame_equal(*(compare(each, models).ranking[SCORES] for each in (specimens, other)))
+    pd.testing.assert_frame_equal(*(compare(table, models).ranking[SCORES] for table in (specimens, other)))
 
 
 def test_held_out_targets_steer_nothing(specimens):
@@ -110,7 +110,7 @@ def test_without_the_boost_extra(specimens, monkeypatch):
         compare(specimens, ["hybrid"])
     result = compare(specimens, None, splits=1)
     assert "ensemble" in set(result.ranking.model)
-    assert any("xgboost, lightgbm, hybrid" in note for note in (each.text for each in result.notices))
+    assert any("xgboost, lightgbm, hybrid" in note for note in result.all_notes())
 
 
 def test_processes_and_dask_give_the_same_result(specimens):

@@ -26,7 +26,7 @@ def test_a_saved_ensemble_predicts_as_the_fitted_one(specimens, tmp_path):
     fitted.save(tmp_path / "model.json")
     again = predict(table, tmp_path / "model.json")
     pd.testing.assert_frame_equal(again.predictions, predict(table, fitted).predictions)
-    assert not any("libraries" in note for note in (each.text for each in again.notices))
+    assert not any("libraries" in note for note in again.all_notes())
 
 
 def test_intervals_hold_on_new_mixes():
@@ -79,7 +79,11 @@ def test_an_equation_predicts_too(specimens, tmp_path):
 def test_format_1_opens_whole(specimens):
     result = predict(specimens, FIXTURE)
     rows = result.predictions
-    assert (result.target, result.unit, [each for each in result.notices if each.severity != "note"]) == (
+    assert (
+        result.target,
+        result.unit,
+        [notice for notice in result.notices if notice.severity != "note"],
+    ) == (
         "strength",
         "MPa",
         [],
@@ -100,7 +104,7 @@ def changed(tmp_path, change):
 
 
 def test_a_library_that_changes_the_model_is_noticed(specimens, tmp_path):
-    path = changed(tmp_path, lambda content: content.update(check=[each + 2 for each in content["check"]]))
+    path = changed(tmp_path, lambda content: content.update(check=[value + 2 for value in content["check"]]))
     assert "by 2 MPa" in predict(specimens, path).notices[0].text
 
 

@@ -70,7 +70,7 @@ def test_statistics_are_reported_in_the_units_asked_for():
     table = pd.DataFrame({"curing (°F)": [50, 60, 70] * 2, "fc (psi)": [2500, 3000, 4000] * 2})
     report = comparison_report(compare_models(table, target="fc", models="linear", units="us"))
     (shown,) = (
-        each.frame for each in report.blocks if getattr(each, "title", "") == "Descriptive statistics"
+        block.frame for block in report.blocks if getattr(block, "title", "") == "Descriptive statistics"
     )
     assert list(shown.unit) == ["°F", "psi"]
     assert list(shown["max"]) == pytest.approx([70, 4000])
@@ -96,7 +96,7 @@ def test_cancelling_is_quiet(specimens):
         with pytest.raises(KeyboardInterrupt), watching(cancel):
             compare_models(specimens, target="strength", models="mean", scheme="splits", splits=50, workers=2)
         gc.collect()
-    assert not [each for each in caught if "tasks" in str(each.message)]
+    assert not [warning for warning in caught if "tasks" in str(warning.message)]
 
 
 def test_a_script_needs_no_main_guard_and_no_boost_extra(specimens, tmp_path):

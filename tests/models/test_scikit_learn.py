@@ -50,8 +50,8 @@ def test_a_regressor_predicts_what_the_fit_does(table):
 def test_pipelines_searches_and_cross_validation(table):
     x, y, folds = table[["velocity"]].to_numpy(), table.strength.to_numpy(), GroupKFold(3)
     ours, theirs = (
-        cross_val_score(make_pipeline(StandardScaler(), each), x, y, groups=table.mix, cv=folds)
-        for each in (estimator("linear"), LinearRegression())
+        cross_val_score(make_pipeline(StandardScaler(), model), x, y, groups=table.mix, cv=folds)
+        for model in (estimator("linear"), LinearRegression())
     )
     assert ours == pytest.approx(theirs, abs=1e-5)
     search = GridSearchCV(estimator("ridge"), {"grids": ["ridge: penalty=1000", "ridge: penalty=0.1"]}, cv=3)
@@ -76,7 +76,7 @@ def test_labels_reach_every_table_even_if_they_are_our_names(table, tmp_path):
     assert set(result.ranking.model) == set(result.by_split.model) == set(result.breakdown.model) == labels
     assert labels < set(result.predictions)
     assert result.ranking.model.iloc[-1] == "network"
-    assert {type(each) for each in result.settings.models} == {str}
+    assert set(map(type, result.settings.models)) == {str}
     result.report(tmp_path / "result.xlsx")
     with pytest.raises(InputError, match="your own estimator"):
         compare_models(tmp_path / "result.xlsx", target="strength")

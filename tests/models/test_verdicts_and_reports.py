@@ -19,8 +19,8 @@ def compare(table, models="linear", **options):
     return compare_models(table, target="strength", models=models, workers=1, **options)
 
 
-def block(report, title):
-    return next(each for each in report.blocks if getattr(each, "title", "").startswith(title))
+def titled(report, title):
+    return next(block for block in report.blocks if getattr(block, "title", "").startswith(title))
 
 
 @pytest.mark.parametrize(
@@ -42,7 +42,7 @@ def test_random_rows_are_called_flattering_only_when_they_are(offset):
     table = pd.DataFrame({"study": study, "x": random.normal(size=20)[study] + random.normal(0, 0.001, 200)})
     table["strength"] = 40 + offset * random.normal(size=20)[study] + random.normal(size=200)
     result = compare(table, "knn")
-    said = any("flatter" in getattr(each, "text", "") for each in comparison_report(result).blocks)
+    said = any("flatter" in getattr(block, "text", "") for block in comparison_report(result).blocks)
     assert said == result.random_rows_flatter == bool(offset)
 
 
@@ -50,8 +50,8 @@ def test_subsets_name_the_other_inputs_and_us_reports_convert_squares(specimens)
     result = compare(specimens, subsets="velocity,rebound", splits=2, units="us")
     report = comparison_report(result)
     assert set(result.subsets.other_inputs) == {"age + density"}
-    assert block(report, "Subsets").title.endswith("with age, density")
-    others = block(report, "Other measures")
+    assert titled(report, "Subsets").title.endswith("with age, density")
+    others = titled(report, "Other measures")
     assert (others.units["mse"], others.frame.model[0]) == ("psi²", "Linear regression")
     assert others.frame.mse[0] == pytest.approx((145.038 * result.ranking.rmse[0]) ** 2, rel=1e-4)
     axes = result.figures()["held_out_predictions"].axes[0]
@@ -66,7 +66,7 @@ def test_explain_names_the_inputs_that_it_did_not_draw():
     table = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 10)), columns=list("abcdefghij"))
     table["y"] = table.iloc[:, :8].sum(axis=1)
     report = explanation_report(explain_model(table, target="y", model="linear", folds=2))
-    (note,) = (each.text for each in report.blocks if "Not drawn" in getattr(each, "text", ""))
+    (note,) = (block.text for block in report.blocks if "Not drawn" in getattr(block, "text", ""))
     assert note[-5:] in ("i, j.", "j, i.")
 
 

@@ -23,9 +23,8 @@ def test_the_answer_keeps_the_strength_and_a_little_more_does_not(control, share
 
 
 def test_the_content_on_average_by_hand():
-    k = next(each for each in shipped_relations() if each.name == "strength-by-volume").equation.coefficients[
-        "k"
-    ]
+    by_volume = next(relation for relation in shipped_relations() if relation.name == "strength-by-volume")
+    k = by_volume.equation.coefficients["k"]
     mix = design(control_strength=45, required_strength=30)
     assert mix.rubber_on_average == pytest.approx(110 * math.log(1.5) / k, abs=0.1)
     assert 0 < mix.rubber < mix.rubber_on_average

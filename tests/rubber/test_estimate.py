@@ -7,7 +7,7 @@ import pytest
 from situcrete import InputError, estimate_rubber
 from situcrete.rubber.saved import shipped_relations
 
-SHIPPED = {each.name: each.equation for each in shipped_relations()}
+SHIPPED = {relation.name: relation.equation for relation in shipped_relations()}
 
 
 def test_strength_and_its_bounds_by_hand():

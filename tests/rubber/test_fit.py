@@ -97,7 +97,7 @@ def test_too_little_to_fit_is_refused():
 
 def test_format_1_opens_whole():
     stored = json.loads(STORED.read_text(encoding="utf-8"))["relations"]
-    assert [each.content() for each in load_relations(STORED)] == stored
+    assert [relation.content() for relation in load_relations(STORED)] == stored
 
 
 def test_damaged_equations_are_refused(tmp_path):

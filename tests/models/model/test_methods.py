@@ -11,7 +11,7 @@ from sklearn.gaussian_process.kernels import DotProduct, Matern
 from situcrete.estimators.gaussian_process import GaussianProcess, most_likely, negative_log_likelihood
 from situcrete.estimators.scores import bootstrap, corrected_test, score, wilcoxon_p
 from situcrete.models.model.dependence import interactions, partial_dependence
-from situcrete.models.model.encoding import EncodedRows
+from situcrete.models.model.encoding import EncodedRows, Encoder
 from situcrete.models.model.learners import LEARNERS
 from situcrete.models.model.training import blend_weights
 from situcrete.models.model.trees import boost, grow_forest
@@ -42,11 +42,11 @@ def test_likelihood_gradient():
         return negative_log_likelihood(X / np.exp(logs[4:]), Y, same, np.exp(logs[:4]))
 
     logs = np.linspace(-1, 0.5, 7)
-    numerical = approx_fprime(logs, lambda each: at(each)[0], 1e-6)
+    numerical = approx_fprime(logs, lambda point: at(point)[0], 1e-6)
     assert np.concatenate(at(logs)[1:]) == pytest.approx(numerical, abs=1e-3)
 
 
-@pytest.mark.parametrize("name", [name for name, each in LEARNERS.items() if each.sweep])
+@pytest.mark.parametrize("name", [name for name, learner in LEARNERS.items() if learner.sweep])
 def test_shared_work_equals_separate_fits(name):
     learner, rows = LEARNERS[name], EncodedRows(X, Y, GROUPS, np.arange(3))
     chosen = {parameter: values[0] for parameter, values in learner.grid.items()}
@@ -56,6 +56,13 @@ def test_shared_work_equals_separate_fits(name):
         own = {"C": value} if name == "svr" else {"trees": round(value / 2), "rate": 2 * chosen["rate"]}
         alone = learner.fit(rows, chosen | own, 0).predict(X)
         assert swept == pytest.approx(alone, abs=0.03 if name == "svr" else 1e-6)
+
+
+def test_encoded_rows_keep_the_order_in_memory_that_saved_networks_were_fitted_in():
+    numbers = pd.DataFrame(X).add_prefix("x")
+    assert Encoder(numbers, Y, "plain").encode(numbers).flags.f_contiguous
+    with_text = numbers.assign(curing=["wet", "dry"] * 30)
+    assert Encoder(with_text, Y, "plain").encode(with_text).flags.c_contiguous
 
 
 def test_blocks_of_rows_find_the_noise_and_the_idle_input():

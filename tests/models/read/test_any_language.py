@@ -61,14 +61,16 @@ def test_one_setting_and_an_age():
 )
 def test_a_column_of_studies_is_found_and_is_no_input(label):
     table, mix = programme()
-    found = read(table.assign(lähde=[label(each) for each in mix // 3], seos=[f"S{each}" for each in mix]))
+    found = read(
+        table.assign(lähde=[label(study) for study in mix // 3], seos=[f"S{number}" for number in mix])
+    )
     assert_grouped(found, mix // 3)
     assert list(found.columns) == ["v/s", "sementti", "ikä"]
 
 
 def test_kinds_and_dosages_stay_inputs():
     table, mix = programme()
-    found = read(table.assign(laatu=[f"CEM {each % 3 + 1}" for each in mix], kuitu=mix // 4 * 5))
+    found = read(table.assign(laatu=[f"CEM {number % 3 + 1}" for number in mix], kuitu=mix // 4 * 5))
     assert {"laatu", "kuitu"} <= set(found.columns)
     assert_grouped(found, mix)
 
@@ -103,7 +105,7 @@ def test_the_target_over_an_input_is_left_out():
 
 def test_classes_cut_from_the_target_are_neither_groups_nor_inputs():
     table, mix = programme()
-    found = read(table.assign(luokka=[f"K{5 * (each // 5):.0f}" for each in table[TARGET]]))
+    found = read(table.assign(luokka=[f"K{5 * (value // 5):.0f}" for value in table[TARGET]]))
     assert_grouped(found, mix)
     assert "luokka" not in found.columns
 
@@ -111,7 +113,7 @@ def test_classes_cut_from_the_target_are_neither_groups_nor_inputs():
 def test_mixes_that_happen_not_to_overlap_are_still_groups():
     mix = np.repeat(np.arange(6), 8)
     strength = (20 + 10 * mix + np.random.default_rng(0).normal(0, 1, len(mix))).round(1)
-    table = pd.DataFrame({"seos": [f"K{each}" for each in mix], "x": np.arange(48) % 7, TARGET: strength})
+    table = pd.DataFrame({"seos": [f"K{number}" for number in mix], "x": np.arange(48) % 7, TARGET: strength})
     assert read(table).grouping.headers == ("seos",)
 
 

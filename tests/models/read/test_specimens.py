@@ -115,7 +115,7 @@ def test_a_strong_predictor_is_kept(name, doubted):
     found = read(generic().rename(columns={"x1": name}))
     assert name in found.columns
     assert (
-        any("as close to the target as a copy" in note for note in (each.text for each in found.notices))
+        any("as close to the target as a copy" in note for note in (notice.text for notice in found.notices))
         == doubted
     )
 
@@ -166,7 +166,7 @@ def test_the_target_and_named_inputs_are_not_taken_for_groups():
 def test_categories_and_those_left_over_are_reported():
     found = read(generic().assign(admixture=[f"A{row % 15}" for row in range(60)]))
     assert "Read as categories, not numbers: admixture (the 12 commonest of 15)." in [
-        each.text for each in found.notices
+        notice.text for notice in found.notices
     ]
 
 

@@ -105,7 +105,10 @@ class Encoder:
         standardised = (self._filled(numbers) - self._centre) / self._spread
         text = [inputs[name].to_numpy(object)[:, None] == levels for name, levels in self._levels.items()]
         # Rounding keeps the last bits, which depend on the unit, from steering a tree.
-        return np.hstack([standardised, np.isnan(numbers[:, self._gappy]), *text]).round(9)
+        encoded = np.hstack([standardised, np.isnan(numbers[:, self._gappy]), *text]).round(9)
+        # The order in memory is that of the sums. A network with no penalty magnifies their last bits, so a
+        # saved one reopens unchanged only with the order that it was fitted in.
+        return np.asarray(encoded, order="C" if text else "F")
 
     def decode(self, encoded: Floats) -> Floats:
         """Bring predictions back to the target's unit."""
