@@ -1,6 +1,7 @@
 """The one error that users see."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Self
 
 from situcrete.core.notices import Answer, Notice, Place, name_settings
@@ -53,7 +54,9 @@ class InputError(ValueError):
         """Each question and its answers, as an interface spells a setting and gives it a value."""
         lines = []
         for notice in self.notices:
-            where, text = str(notice.where), name_settings(notice.text, spell)
+            text, place = name_settings(notice.text, spell), notice.where
+            names_column = f'"{place.column}"' in text and not place.row
+            where = str(replace(place, column=None) if names_column else place)
             lines.append(f"{where}: {text}" if where else text)
             lines += [f"  {answer_line(answer, choose)}" for answer in notice.answers]
         return lines
