@@ -168,7 +168,9 @@ def judge(paths, options):
         curve = _curve(breaks, breaks.read_bytes(), **of_breaks | answers)
     result = situcrete.estimate_maturity(paths["log"], curve, **options)
     if result.decision.status == "withheld":
-        raise NoVerdictError(" ".join(map(str, result.decision.reasons)))
+        withheld = NoVerdictError(" ".join(result.decision.reasons))
+        withheld.notices = result.decision.bars  # they offer answers, as questions do
+        raise withheld
     return {"released": result.released, "share": float(result.sensors["lower"].min()) / options["target"]}
 
 

@@ -378,7 +378,14 @@ def stamped(pour):
 
 
 @pytest.mark.parametrize(
-    "title", ["Slab 3 - Poured: 07/05/2026 08:00", "Betonierdatum:,07.05.2026,08:00", ""]
+    "title",
+    [
+        "Slab 3 - Poured: 07/05/2026 08:00",
+        "Cast 2026-05-07T08:00:00",
+        "Poured 07/05/2026 at 8:00 AM",
+        "Betonierdatum:,07.05.2026,08:00",
+        "",
+    ],
 )
 def test_a_later_casting_time_in_the_log_itself_is_tried(tmp_path, curve, pour, title):
     log, path = stamped(pour), tmp_path / "log.csv"

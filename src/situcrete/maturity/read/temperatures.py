@@ -44,7 +44,7 @@ MOST_READINGS = 20_000_000
 _INSTANT_DAYS = 1e-6
 _ROUNDING = 0.051  # one download may give a decimal more than another
 _LABELLED_DATE = re.compile(
-    r"([^\W\d][^-\d:：]*)[:： ]+(\d+[-/.年 ]\w+[-/.月 ]\d+日?(?: \d\d?:[\d:]+(?: ?[AP]M)?)?)"
+    r"([^\W\d][^-\d:：]*)[:： ]+(\d+[-/.年 ]\w+[-/.月 ]\d+日?)(?:\D{1,4}(\d\d?:[\d:]+(?: ?[AP]M)?))?"
 )
 
 
@@ -307,7 +307,8 @@ def _overlap(
 def _titled_casts(table: Table, wall: Floats) -> Iterator[float]:
     """As in "Poured: 14/05/2026 14:40", in whichever order of day and month puts it within the log."""
     labelled = (found for note in table.notes for found in _LABELLED_DATE.findall(note.text))
-    for (label, text), order in product(labelled, ("dmy", "mdy")):
+    for (label, day, time), order in product(labelled, ("dmy", "mdy")):
         with suppress(StampError):
-            if mentions(label, CAST_WORDS) and (cast := read_stamps([text], order).wall[0]) < np.nanmax(wall):
+            cast = read_stamps([f"{day} {time}".strip()], order).wall[0]
+            if mentions(label, CAST_WORDS) and cast < np.nanmax(wall):
                 yield cast
