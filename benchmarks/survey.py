@@ -67,7 +67,7 @@ class Trial:
 @cache
 def unseen_prior(study):
     prior = _whole_prior()
-    return replace(prior, sites=tuple(each for each in prior.sites if each.study != study))
+    return replace(prior, sites=tuple(site for site in prior.sites if site.study != study))
 
 
 @cache
@@ -98,7 +98,9 @@ def _sites(frame, instruments):
 
 
 def scores(strengths, scored, strength, lower, upper, characteristic=np.nan):
-    real, strength, lower, upper = (np.asarray(each)[scored] for each in (strengths, strength, lower, upper))
+    real, strength, lower, upper = (
+        np.asarray(values)[scored] for values in (strengths, strength, lower, upper)
+    )
     missed = np.maximum(lower - real, 0) + np.maximum(real - upper, 0)
     return {
         "rmse": np.sqrt(np.mean((strength - real) ** 2)),

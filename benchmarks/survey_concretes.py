@@ -17,8 +17,8 @@ from situcrete.survey.model.departures import Departures
 RECIPE = ["W/C Ratio", "Design Strength (MPa)", "Max Aggregate Size (mm)"]
 FEWEST_ROWS, MOST_CONCRETES = 8, 6
 CANDIDATES = [
-    Departures(*each)
-    for each in product((0.35, 0.5, 0.7, 1.0), (0.3, 0.6, 0.9), (0.3, 0.6, 0.9), (0.3, 0.6, 0.9))
+    Departures(*sizes)
+    for sizes in product((0.35, 0.5, 0.7, 1.0), (0.3, 0.6, 0.9), (0.3, 0.6, 0.9), (0.3, 0.6, 0.9))
 ]
 LEARNING_CORES, LEARNING_DRAWS = 5, 4
 
@@ -36,10 +36,12 @@ def load_studies(rebound=False):
         rows = rows.merge(triples[[*keys, "rebound"]].dropna(), on=keys)
     studies = {}
     for study, part in rows.drop_duplicates(keys).groupby("study"):
-        concretes = [each for _, each in part.groupby(RECIPE, dropna=False) if len(each) >= FEWEST_ROWS]
+        concretes = [
+            concrete for _, concrete in part.groupby(RECIPE, dropna=False) if len(concrete) >= FEWEST_ROWS
+        ]
         concretes = sorted(concretes, key=len, reverse=True)[:MOST_CONCRETES]
         if len(concretes) > 1:
-            named = (each.assign(concrete=f"C{number}") for number, each in enumerate(concretes))
+            named = (concrete.assign(concrete=f"C{number}") for number, concrete in enumerate(concretes))
             studies[study] = pd.concat(named, ignore_index=True)
     return studies
 
@@ -53,7 +55,7 @@ def trial_of(rows, instruments, study, departures, named="region"):
 
 
 def shuffled_concretes(rows, random):
-    return [random.permutation(each) for each in rows.groupby("concrete").indices.values()]
+    return [random.permutation(places) for places in rows.groupby("concrete").indices.values()]
 
 
 def log_evidence(study, rows):
@@ -61,7 +63,9 @@ def log_evidence(study, rows):
     random = np.random.default_rng(0)
     trial = trial_of(rows, ["velocity"], study, Departures())
     draws = [
-        trial.drilled(np.concatenate([each[:LEARNING_CORES] for each in shuffled_concretes(rows, random)]))
+        trial.drilled(
+            np.concatenate([places[:LEARNING_CORES] for places in shuffled_concretes(rows, random)])
+        )
         for _ in range(LEARNING_DRAWS)
     ]
     found = []
@@ -69,9 +73,9 @@ def log_evidence(study, rows):
         pool = replace(trial.pool_for(("velocity",)), departures=candidate)
         fits = (
             calibrate(
-                each.assign(core_confirmed=True), lambda _, pool=pool: pool, laboratory=not trial.in_situ
+                draw.assign(core_confirmed=True), lambda _, pool=pool: pool, laboratory=not trial.in_situ
             )
-            for each in draws
+            for draw in draws
         )
         found.append(np.mean([fit.regressions[0].posterior.log_evidence for fit in fits]))
     return found
@@ -103,15 +107,15 @@ def region_scores(trial, cores, scored):
 
 
 def one_draw(rows, trials, random):
-    halves = [np.split(each, [len(each) // 2]) for each in shuffled_concretes(rows, random)]
-    drillable, scored = (np.concatenate(each) for each in zip(*halves, strict=True))
+    halves = [np.split(places, [len(places) // 2]) for places in shuffled_concretes(rows, random)]
+    drillable, scored = (np.concatenate(half) for half in zip(*halves, strict=True))
     count, ranks, found = len(halves), random.permutation(len(rows)), {}
     for named, trial in trials.items():
         planned = trial.plan(3 * count, drillable, ranks)
         found[f"M + 2, as {named}"] = region_scores(trial, planned[: count + 2], scored)
         found[f"3 M, as {named}"] = region_scores(trial, planned, scored)
     cored = random.integers(count)
-    others = np.concatenate([each[1] for place, each in enumerate(halves) if place != cored])
+    others = np.concatenate([pair[1] for place, pair in enumerate(halves) if place != cored])
     trial = trials["region"]
     found["uncored"] = region_scores(trial, trial.plan(4, halves[cored][0], ranks), others)
     return found

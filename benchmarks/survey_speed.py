@@ -1,5 +1,6 @@
 """Time and memory of `assess` and `plan` on simulated surveys: `python -m benchmarks.survey_speed`."""
 
+import compileall
 import os
 import subprocess
 import sys
@@ -26,8 +27,8 @@ def simulated_survey(size, cores=8, regions=4, mixes=1):
     strength = 28 * np.exp(quality + random.normal(0, 0.12, size))
     return pd.DataFrame(
         {
-            "location": [f"L{each}" for each in number],
-            "region": [f"Zone {each}" for each in number % regions],
+            "location": [f"L{row}" for row in number],
+            "region": [f"Zone {zone}" for zone in number % regions],
             "mix": number % mixes,
             "rebound": (35 * np.exp(0.55 * quality + random.normal(0, 0.04, size))).round(),
             "velocity (m/s)": (4100 + 900 * quality + random.normal(0, 80, size)).round(),
@@ -62,6 +63,8 @@ def peak_megabytes(action):
 
 
 def main():
+    # An installed package has its bytecode. Without it, each command would compile the source first.
+    compileall.compile_dir(Path(situcrete.__file__).parent, quiet=1)
     imports = min(cpu_time(IMPORTS) for _ in range(5))
     print(f"import pandas, scipy.special: {imports:.2f} s")
     cases = {

@@ -171,9 +171,12 @@ def assess(
 ) -> Assessment:
     """Estimate strength from rebound numbers, pulse velocities and any cores.
 
-    The result's `locations` and `regions` hold the estimates with their bounds, `standards` each standard's
-    value or why it has none, `design` the values for a recalculation, and `cores` each core against the
-    estimate made without it. Strengths are in MPa.
+    Returns
+    -------
+    Assessment
+        `locations` and `regions` hold the estimates with their bounds, `standards` each standard's value or
+        why it has none, `design` the values for a recalculation, and `cores` each core against the estimate
+        made without it. Strengths are in MPa.
 
     Examples
     --------
@@ -188,7 +191,7 @@ def assess(
     table
         The survey: a row for each location, with its readings and any core's strength.
     prior
-        A prior of your own, in place of the shipped one.
+        Your own past jobs, as saved by the prior command, to start the conversions from.
     core_results
         The laboratory's sheet: a row for each core, which is joined to the survey by its location.
     drawing
@@ -386,7 +389,11 @@ def fit_prior(
 
     Each table has the columns study, in situ, strength (as a 2:1 core), and rebound, velocity or both.
     Where a site is in several tables, the last one that has a set of readings counts for that set.
-    Pass the result's `.prior` to `assess` and `plan_cores` as `prior=`.
+
+    Returns
+    -------
+    PriorFit
+        Give its `prior` to `assess` and `plan_cores`, or keep it with `save(path)`.
 
     Examples
     --------
@@ -401,7 +408,7 @@ def fit_prior(
     tables
         Past jobs or studies: a row for each core, with the readings at its location.
     prior
-        A prior of your own, in place of the shipped one.
+        Your own past jobs, as saved by the prior command, to start the conversions from.
     fresh
         Fit on these tables alone.
     credit
@@ -547,9 +554,13 @@ def plan_cores(
 ) -> Plan:
     """Choose the `cores` further locations whose cores would most narrow the survey's intervals.
 
-    A `drillable` column limits the choice, and cores already in the table count. The result's `locations`
-    are in drilling order, with the width in MPa of the 90 % interval to expect after each.
-    For concrete in doubt, the cores go to its lowest readings.
+    A `drillable` column limits the choice, and cores already in the table count. For concrete in doubt, the
+    cores go to its lowest readings.
+
+    Returns
+    -------
+    Plan
+        `locations` are in drilling order, with the width in MPa of the 90 % interval to expect after each.
 
     Examples
     --------
@@ -563,7 +574,7 @@ def plan_cores(
     table
         The survey: a row for each location, with its readings and any core's strength.
     prior
-        A prior of your own, in place of the shipped one.
+        Your own past jobs, as saved by the prior command, to start the conversions from.
     core_results
         The laboratory's sheet: a row for each core, which is joined to the survey by its location.
     drawing

@@ -63,7 +63,7 @@ def test_a_formula_that_holds_in_any_units_is_worked_in_psi():
     given = [Step("Specified", "f_c", "MPa", 4000 * PSI), Step("Mean", "f_m", "MPa", 3500 * PSI)]
     share = Formula("f_m/f_c").step("Share", "r", "", f_m=3500 * PSI, f_c=4000 * PSI)
     lines = worked(Steps("", [*given, share]), Display("us"))
-    assert [each.result for each in lines] == ["4000 psi", "3500 psi", "0.875"]
+    assert [line.result for line in lines] == ["4000 psi", "3500 psi", "0.875"]
     assert lines[2].step.working.endswith("3500 / 4000")
 
 
@@ -79,7 +79,9 @@ def test_word_has_real_headings_tables_and_equations():
     table = Table("Cores", pd.DataFrame({"name": ["<w:p> & 柱"], "strength": [20.0]}), {"strength": "MPa"})
     blocks = [Heading("Evidence"), table, Typeset("f", Formula("a/b"))]
     document = docx.Document(io.BytesIO(word_bytes(Report("Title", blocks, Display("us")))))
-    assert [each.text for each in document.paragraphs if each.style.name == "Heading 1"] == ["Evidence"]
+    assert [paragraph.text for paragraph in document.paragraphs if paragraph.style.name == "Heading 1"] == [
+        "Evidence"
+    ]
     assert [cell.text for cell in document.tables[0].rows[1].cells] == ["<w:p> & 柱", "2901"]
     assert document.element.xpath("//m:oMath/m:f")
     assert document.sections[0].page_width.inches == 8.5
@@ -170,7 +172,7 @@ def test_the_firm_photographs_and_conclusions_are_printed_and_kept_with_the_job(
     pages = PdfReader("job.pdf").pages
     text = " ".join(page.extract_text() for page in pages)
     order = [
-        text.index(each)
+        text.index(expected)
         for each in ("Quay & Co", "1042", "Hammer 4471", "Keep the props.", "Column C4", "signature")
     ]
     assert order == sorted(order)

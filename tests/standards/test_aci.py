@@ -61,7 +61,7 @@ def test_aci562_by_hand():
 )
 def test_aci318_acceptance_at_6000_psi(cores, accepted):
     working = aci318.acceptance(Samples.single(cores), [6000])
-    assert all(each.met(working)[0] for each in MEAN_AND_LOWEST) == accepted
+    assert all(criterion.met(working)[0] for criterion in MEAN_AND_LOWEST) == accepted
 
 
 def test_dolce_masi():

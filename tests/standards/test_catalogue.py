@@ -90,15 +90,15 @@ def test_a_missing_value_is_not_outside():
 
 
 def test_each_entry_is_whole():
-    for each in CATALOGUE.values():
-        assert set(each.formula.names) == {variable.symbol for variable in each.variables}
-        assert each.source
-        assert bool(each.basis) == ("strength" in (each.output, *each.inputs))
+    for equation in CATALOGUE.values():
+        assert set(equation.formula.names) == {variable.symbol for variable in equation.variables}
+        assert equation.source
+        assert bool(equation.basis) == ("strength" in (equation.output, *equation.inputs))
 
 
 def test_finding():
     assert find("Di Leo").name == "di-leo"
-    assert [each.name for each in giving("static_modulus", ["dynamic_modulus"])] == [
+    assert [equation.name for equation in giving("static_modulus", ["dynamic_modulus"])] == [
         "lydon-balendran",
         "bs8110",
     ]

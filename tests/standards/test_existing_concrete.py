@@ -84,5 +84,5 @@ def test_clause_9_figures():
 
 def test_a_class_is_reached_and_never_rounded_to():
     assert len(CLASSES) == 16
-    found = [class_reached(each) for each in (7.99, 8, 29.99, 30, 55, 130, np.nan)]
+    found = [class_reached(strength) for strength in (7.99, 8, 29.99, 30, 55, 130, np.nan)]
     assert found == ["", "C8/10", "C25/30", "C30/37", "C55/67", "C100/115", ""]

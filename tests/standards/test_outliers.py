@@ -12,7 +12,7 @@ GRUBBS = """1.496 1.764 1.973 2.139 2.274 2.387 2.482 2.564 2.636 2.699 2.755 2.
 
 
 def test_grubbs_table():
-    expected = [float(each) for each in GRUBBS.split()]
+    expected = [float(limit) for limit in GRUBBS.split()]
     assert outliers.grubbs_limit([*range(4, 21), 25, 30, 35, 40]) == pytest.approx(expected, abs=6e-4)
 
 

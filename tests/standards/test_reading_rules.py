@@ -54,8 +54,13 @@ def test_velocity_grades():
 
 
 def test_precision_classes():
-    assert [rilem_tc249.precision_class("rebound", each) for each in (3, 3.1, 7, 7.1)] == [1, 2, 2, 3]
-    assert [rilem_tc249.precision_class("velocity", each) for each in (1, 2, 3.1)] == [1, 2, 3]
+    assert [rilem_tc249.precision_class("rebound", variation) for variation in (3, 3.1, 7, 7.1)] == [
+        1,
+        2,
+        2,
+        3,
+    ]
+    assert [rilem_tc249.precision_class("velocity", variation) for variation in (1, 2, 3.1)] == [1, 2, 3]
 
 
 def test_conditional_coring_takes_the_middle_of_each_group():

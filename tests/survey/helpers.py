@@ -1,5 +1,5 @@
 def warnings_of(result):
-    return [each.text for each in result.all_notices() if each.severity == "warning"]
+    return [notice.text for notice in result.all_notices() if notice.severity == "warning"]
 
 
 def summary_of(result):

@@ -34,7 +34,7 @@ def test_an_uncored_region_may_be_another_concrete(building):
     result = assess(table)
     assert list(result.regions["characteristic"].notna()) == [True, False]
     assert "another concrete" in result.regions["remark"][1]
-    [notice] = [each for each in result.notices if each.code == "uncored-concrete"]
+    [notice] = [notice for notice in result.notices if notice.code == "uncored-concrete"]
     for stated in (assess(table.assign(mix="C25")), assess(table, confirm=notice.answers[0].value)):
         assert stated.regions["characteristic"].notna().all()
         assert stated.regions["remark"][1] == "no core of its own"
@@ -84,14 +84,14 @@ def test_the_intervals_hold_the_simulated_mean_and_fractile(simulate):
 def test_more_cores_narrow_the_intervals(simulate):
     few, many = (assess(simulate(200, count)[0]).regions.iloc[0] for count in (3, 40))
     for name, share in {"mean": 0.5, "characteristic": 0.7}.items():
-        wide, narrow = (each[f"{name}_upper"] - each[f"{name}_lower"] for each in (few, many))
+        wide, narrow = (regions[f"{name}_upper"] - regions[f"{name}_lower"] for regions in (few, many))
         assert narrow < share * wide
 
 
 def test_the_printed_tables_redo_a_location(building):
     result = assess(building((25, 3), (18, 1), (25, 0)))
-    tables = {each.title: each.frame for each in working_blocks(result) if hasattr(each, "frame")}
-    assert sum(getattr(each, "title", "") == "Coefficients" for each in equation_blocks(result)) == 1
+    tables = {block.title: block.frame for block in working_blocks(result) if hasattr(block, "frame")}
+    assert sum(getattr(block, "title", "") == "Coefficients" for block in equation_blocks(result)) == 1
     for _, location in result.locations.iloc[[10, 40, 70]].iterrows():
         number = location["conversion"]
         known = result.conversions.iloc[number - 1].to_dict()
@@ -114,7 +114,7 @@ def test_one_weak_region_among_many_is_not_drawn_up_to_them(building, mix):
     means = result.regions.set_index("region")["mean"]
     assert means["Floor 19"] == pytest.approx(17, rel=0.15)
     assert means.drop("Floor 19").mean() == pytest.approx(30, rel=0.08)
-    assert any("For region Floor 19" in each.text for each in result.notices)
+    assert any("For region Floor 19" in notice.text for notice in result.notices)
 
 
 def test_a_regions_intervals_agree(simulate):

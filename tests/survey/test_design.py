@@ -89,10 +89,12 @@ def test_the_frame_runs_from_a_plan_to_a_class_for_each_floor():
 
 def test_testing_that_falls_short_is_said_beside_the_answer():
     result = assess(FRAME, core_results=CORES, knowledge_level=3)
-    assert [each.severity for each in result.notices if each.code == "testing-falls-short"] == ["warning"]
+    assert [notice.severity for notice in result.notices if notice.code == "testing-falls-short"] == [
+        "warning"
+    ]
     italian = assess(FRAME, core_results=CORES, knowledge_level=3, floor_area=300)
     assert italian.testing.groupby("rules")["level"].min().to_dict() == {"circolare": 3, "en1998-3": 2}
-    assert not any(each.code == "testing-falls-short" for each in italian.notices)
+    assert not any(notice.code == "testing-falls-short" for notice in italian.notices)
     for job in (assess, lambda table, **options: plan_cores(table, 9, **options)):
         with pytest.raises(InputError, match="area"):
             job(FRAME, core_results=CORES, knowledge_level=3, testing_rules="circolare")
@@ -113,7 +115,7 @@ def test_a_plan_meets_the_counts_with_the_fewest_cores(options, cores):
     drilled = plan_cores(FRAME, cores, **options).locations[["location", "rebound"]]
     sheet = drilled.rename(columns={"rebound": "core strength"})
     result = assess(FRAME, core_results=sheet, core_size="2:1", **options)
-    assert not any(each.code == "testing-falls-short" for each in result.notices)
+    assert not any(notice.code == "testing-falls-short" for notice in result.notices)
 
 
 def test_counts_are_not_met_by_pooling_the_types_of_element():
@@ -133,8 +135,8 @@ def test_a_rejected_core_lowers_the_mean_for_design():
     cores = pd.read_csv(CORES, skiprows=1).filter(regex="location|strength").assign(**{"L/D": 1.0})
     cores.iloc[0, 1:] = [12, 0.7]
     without, rejected = (
-        assess(FRAME, core_results=each, knowledge_level=1).design["mean_over_cf"]
-        for each in (cores[1:], cores)
+        assess(FRAME, core_results=taken, knowledge_level=1).design["mean_over_cf"]
+        for taken in (cores[1:], cores)
     )
     assert (rejected <= without + 1e-9).all()
     assert (rejected / without).min() < 0.9
@@ -172,7 +174,7 @@ def test_a_small_fall_is_asked_about_only_if_it_changes_the_class():
 
 def test_8_2_gives_an_uncored_region_no_class_unless_it_shares_the_mix():
     rebound = [*range(30, 40), 33, 34, 35]
-    strength = [each - 8 + each % 2 for each in rebound[:10]] + [np.nan] * 3
+    strength = [reading - 8 + reading % 2 for reading in rebound[:10]] + [np.nan] * 3
     table = pd.DataFrame({"region": ["A"] * 10 + ["B"] * 3, "rebound": rebound, "core strength": strength})
     asked = {"core_size": "2:1", "standard": "en13791-8.2"}
     assert assess(table, **asked).design["fck"].notna().tolist() == [True, False]

@@ -17,7 +17,7 @@ def test_a_high_core_raises_nothing_until_it_is_confirmed(survey):
     table = mistyped(survey, 50)
     held, confirmed = assess(table), assess(table, confirm="Core  l002")
     without = assess(mistyped(survey, np.nan))
-    [notice] = [each for each in held.notices if each.code == "high-core"]
+    [notice] = [notice for notice in held.notices if notice.code == "high-core"]
     assert "L002" in notice.text and notice.answers[0].value.startswith("core L002: ")
     assert held.locations["strength"].equals(without.locations["strength"])
     for other in (without, confirmed):
@@ -33,13 +33,14 @@ def test_other_conversions_do_without_it_too(survey):
 
 
 def test_a_plan_names_it(survey):
-    assert "high-core" in {each.code for each in plan_cores(mistyped(survey, 50), 2).notices}
+    assert "high-core" in {notice.code for notice in plan_cores(mistyped(survey, 50), 2).notices}
 
 
 def test_a_stray_reading_at_a_core_raises_no_bound(survey):
     table = survey.drop(columns="velocity")
     stray, unread = (
-        assess(table.assign(rebound=table["rebound"].mask(table.index == 1, each))) for each in (86, np.nan)
+        assess(table.assign(rebound=table["rebound"].mask(table.index == 1, reading)))
+        for reading in (86, np.nan)
     )
     assert "The reading at the core L001" in " ".join(warnings_of(stray))
     assert (stray.locations["lower"] <= unread.locations["lower"]).all()
@@ -60,7 +61,7 @@ def test_the_weakest_locations_include_cored_ones_and_their_remarks(survey):
         **{"core strength": [30, 31, 29, 33, 32, 28, 34, 30, 22], "remarks": [""] * 8 + ["Honeycombed"]}
     )
     blocks = assessment_report(assess(table)).blocks
-    [weakest] = [each.frame for each in blocks if getattr(each, "title", "") == "Weakest locations"]
+    [weakest] = [block.frame for block in blocks if getattr(block, "title", "") == "Weakest locations"]
     assert weakest["location"].tolist()[:3] == ["L008", "L005", "L002"]
     assert weakest["remarks"].iloc[0].startswith("Honeycombed")
 
@@ -76,10 +77,10 @@ def test_a_core_that_is_high_but_plausible_is_named_and_counts(simulate):
 def test_a_rather_high_core_raises_no_value_for_design_until_it_is_confirmed(survey):
     table = mistyped(survey, 0.4 * survey["core strength"][2])
     doubted, confirmed, without = (
-        assess(each, core_size="2:1", confirm=said)
-        for each, said in ((table, ()), (table, "core L002"), (mistyped(survey, np.nan), ()))
+        assess(variant, core_size="2:1", confirm=said)
+        for variant, said in ((table, ()), (table, "core L002"), (mistyped(survey, np.nan), ()))
     )
-    [notice] = [each for each in doubted.notices if each.code == "rather-high-core"]
+    [notice] = [notice for notice in doubted.notices if notice.code == "rather-high-core"]
     assert notice.answers[0].value.startswith("core L002: ")
     assert doubted.locations.equals(confirmed.locations)
     assert doubted.design["fck"][0] == min(without.design["fck"][0], confirmed.design["fck"][0])
@@ -91,7 +92,7 @@ def test_one_core_of_another_size_raises_no_value_for_design(survey):
     square = survey.assign(**{"L/D": np.where(survey["core strength"].notna(), 1.0, np.nan)})
     slipped = square.copy()
     slipped.loc[square["core strength"].idxmin(), "L/D"] = 2
-    clean, doubted = (assess(each).design.iloc[0] for each in (square, slipped))
+    clean, doubted = (assess(variant).design.iloc[0] for variant in (square, slipped))
     confirmed = assess(slipped, confirm=f"core {survey['location'][square['core strength'].idxmin()]}")
     assert doubted["fck"] <= clean["fck"]
     assert doubted["mean"] == clean["mean"] < confirmed.design["mean"][0]

@@ -47,7 +47,9 @@ def test_planned_cores_beat_arbitrary_ones(simulate):
     for seed in range(30):
         table, true = simulate(cores=4, seed=seed)
         chosen = drilled(table, true, planned(table.drop(columns="core strength"), 4))
-        errors.append([np.mean((assess(each).locations["strength"] - true) ** 2) for each in (chosen, table)])
+        errors.append(
+            [np.mean((assess(variant).locations["strength"] - true) ** 2) for variant in (chosen, table)]
+        )
     by_plan, arbitrary = np.mean(errors, axis=0)
     assert by_plan < arbitrary
 
@@ -76,7 +78,7 @@ def test_every_concrete_gets_a_core_first(simulate, named):
 
 def test_regions_of_one_mix_need_no_core_each(simulate):
     table = simulate(cores=0)[0].assign(region=np.arange(60) % 6)
-    assert "plan-falls-short" in {each.code for each in plan_cores(table, 3).notices}
+    assert "plan-falls-short" in {notice.code for notice in plan_cores(table, 3).notices}
     assert not warnings_of(plan_cores(table, 3, confirm="one mix"))
 
 

@@ -138,7 +138,17 @@ def alternate_method(
     confidence: int = 90,
     construction: str = "many-members",
 ) -> Working:
-    """The alternate method. As `tolerance_method`, with a key of CONSTRUCTION."""
+    """The alternate method.
+
+    Parameters
+    ----------
+    cores, length_variation, diameter_variation, confidence : as for `tolerance_method`.
+    construction : a key of CONSTRUCTION.
+
+    Returns
+    -------
+    The working, whose result is f'c,eq in MPa.
+    """
     return _statistics(cores, length_variation, diameter_variation, confidence).then(
         Line("t", f"Student's t on n - 1 at {confidence} % confidence"),
         Line("C", f"factor for variation within the structure ({construction})"),

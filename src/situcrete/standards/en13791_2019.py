@@ -95,10 +95,18 @@ AS_CUBE = Line(
 
 
 def length_factor(ratio: ArrayLike) -> Floats:
-    """The factor that brings a core of this length over diameter to 2:1; NaN under 0.90.
+    """The factor that brings a core to 2:1.
 
     The standard gives 0.82 for 1:1 and 1 for 2:1. Between them we take (ratio / 2)^0.29, and
     for a longer core 1. Neither is the standard's.
+
+    Parameters
+    ----------
+    ratio : length over diameter.
+
+    Returns
+    -------
+    The factor on the strength as tested; NaN under a ratio of 0.90.
     """
     r = floats(ratio)
     bands = [r >= REFERENCE_RATIOS[0], r > SQUARE_RATIOS[1], r >= SQUARE_RATIOS[0]]
@@ -106,6 +114,7 @@ def length_factor(ratio: ArrayLike) -> Floats:
 
 
 def is_standard_ratio(ratio: Floats) -> Bools:
+    """Whether a core of this length over diameter is 1:1 or 2:1, within the standard's tolerances."""
     square = (ratio >= SQUARE_RATIOS[0]) & (ratio <= SQUARE_RATIOS[1])
     return square | ((ratio >= REFERENCE_RATIOS[0]) & (ratio <= REFERENCE_RATIOS[1]))
 
@@ -144,12 +153,30 @@ def from_cores(cores: Samples) -> Working:
 
 
 def small_region(cores: Samples) -> Working:
-    """Clause 8.1 for a small region: the lowest core. It holds only if `r` is at most 0.15."""
+    """Clause 8.1 for a small region: the lowest core.
+
+    Parameters
+    ----------
+    cores : each region's strengths in MPa, as 2:1 cores.
+
+    Returns
+    -------
+    The working, whose result is f_ck,is in MPa. It holds only if `r` is at most 0.15.
+    """
     return work_on_cores(cores, *_RANGE, characteristic("f_low"), f_high=cores.highest)
 
 
 def from_lowest_readings(cores: Samples) -> Working:
-    """Clause 8.3: the mean of the cores at the lowest readings, if `r` is at most 0.15."""
+    """Clause 8.3: the mean of the cores at the lowest readings.
+
+    Parameters
+    ----------
+    cores : each region's strengths there in MPa, as 2:1 cores.
+
+    Returns
+    -------
+    The working, whose result is f_ck,is in MPa. It holds only if `r` is at most 0.15.
+    """
     return work_on_cores(cores, *_RANGE, characteristic("f_m"), f_high=cores.highest)
 
 
@@ -193,7 +220,17 @@ def extrapolation(lines: Lines, line_of: Ints, reading: Floats) -> Floats:
 
 
 def location_bound(lines: Lines, line_of: Ints, reading: Floats) -> Floats:
-    """The lower 5 % prediction bound at one location. Its formula is unconfirmed."""
+    """The lower 5 % prediction bound at one location. Its formula is unconfirmed.
+
+    Parameters
+    ----------
+    lines : of 2:1 strength in MPa on the reading.
+    line_of, reading : each location's line, and its rebound number or velocity in m/s.
+
+    Returns
+    -------
+    The bound in MPa; NaN for a line with under three cores.
+    """
     n = np.where(lines.x.count > 2, lines.x.count, np.nan)
     figures = {"a": lines.intercept, "b": lines.slope, "t": stdtrit(n - 2, 0.95), "n": n, "S": lines.spread}
     figures |= {"s_c": np.maximum(lines.scatter, 2.0), "x_c": lines.x.mean}

@@ -63,7 +63,16 @@ def normal(cores: Samples, least_variation: float = LEAST_VARIATION) -> Working:
 
 
 def lognormal(cores: Samples, least_variation: float = LEAST_VARIATION) -> Working:
-    """As `normal`, on the logarithms of the strengths."""
+    """The 5 % fractile of a lognormal distribution.
+
+    Parameters
+    ----------
+    cores, least_variation : as for `normal`.
+
+    Returns
+    -------
+    The working, whose result is f_ck,is in MPa.
+    """
     logs = Samples(np.log(cores.values), cores.groups, cores.size)
     given = {"f_g": np.exp(logs.mean), "s_y": logs.deviation, "k_n": k_n(cores.count)}
     return work_on_cores(cores, COUNT, MEAN, *_LOGNORMAL, V_min=least_variation, **given)

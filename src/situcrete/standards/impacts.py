@@ -21,10 +21,12 @@ class Reduced:
 
 
 def count(impacts: Floats) -> Ints:
+    """How many impacts each location has."""
     return np.asarray(np.count_nonzero(~np.isnan(impacts), axis=1))
 
 
 def median(impacts: Floats) -> Floats:
+    """Of each location's impacts."""
     ascending, sets, size = np.sort(impacts, axis=1), np.arange(len(impacts)), count(impacts)
     return np.asarray((ascending[sets, (size - 1) // 2] + ascending[sets, size // 2]) / 2)
 

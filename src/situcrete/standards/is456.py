@@ -22,9 +22,17 @@ _LINES = (
 
 
 def cube_factor(ratio: ArrayLike, diameter: ArrayLike) -> Floats:
-    """From a core as tested to its equivalent cube; NaN under 1:1. The diameter is in mm.
+    """The factor from a core as tested to its equivalent cube.
 
     That the length factor is IS 516-4's is unconfirmed. We hold it at 1 beyond 2:1.
+
+    Parameters
+    ----------
+    ratio, diameter : length over diameter, and the diameter in mm.
+
+    Returns
+    -------
+    The factor; NaN under 1:1.
     """
     r, d = floats(ratio), floats(diameter)
     length = np.where(r >= 1, 0.11 * np.minimum(r, 2) + 0.78, np.nan)

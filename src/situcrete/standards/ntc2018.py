@@ -23,7 +23,16 @@ _LIMIT = (
 
 
 def disturbance_factor(tested: ArrayLike) -> Floats:
-    """Fd, by the core's strength in MPa. The table starts at 10, and we raise no core under that."""
+    """Fd of the Circolare's C11.2.6, for the damage done by drilling.
+
+    Parameters
+    ----------
+    tested : each core's strength in MPa.
+
+    Returns
+    -------
+    The factor. The table starts at 10 MPa, and we raise no core under that.
+    """
     strength = np.round(floats(tested), 6)  # so that a load over an area falls in its strength's band
     return np.where(strength >= _WEAKEST, np.take(_DISTURBANCE, np.searchsorted(_BAND_TOPS, strength)), 1.0)
 

@@ -63,6 +63,15 @@ def extreme_deviates(samples: Samples, level: float) -> Bools:
     """Rosner's generalised extreme studentised deviate test, for up to two outliers in each group.
 
     It is Grubbs's test made twice, where a second outlier also condemns the first, which it may have masked.
+
+    Parameters
+    ----------
+    samples : in any unit.
+    level : the two-sided significance level.
+
+    Returns
+    -------
+    Whether each value is an outlier.
     """
     first = _test_extreme(samples, level)
     extreme, outliers = ~np.isnan(first.statistic), first.flagged
@@ -80,7 +89,16 @@ def _test_extreme(samples: Samples, level: float) -> OutlierTest:
 
 
 def modified_z(samples: Samples) -> OutlierTest:
-    """Iglewicz and Hoaglin's score: 0.6745 |value - median| / median absolute deviation."""
+    """Iglewicz and Hoaglin's score: 0.6745 |value - median| / median absolute deviation.
+
+    Parameters
+    ----------
+    samples : in any unit.
+
+    Returns
+    -------
+    Each value's score and its limit, which is NaN in a group of under five.
+    """
     distance = np.abs(samples.values - samples.median[samples.groups])
     typical = Samples(distance, samples.groups, samples.size).median
     limit = np.where(samples.count >= MODIFIED_Z_LEAST, MODIFIED_Z_LIMIT, np.nan)

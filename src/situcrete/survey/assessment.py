@@ -111,6 +111,7 @@ def run_assessment(
     drawing_files: Sequence[FilePath] | None,
     settings: AssessSettings,
 ) -> Assessment:
+    """Read the files, work everything out, and ask what a verdict depends on."""
     prior, as_read = load_prior(given_prior), read_survey(table, settings, core_results)
     drawings, on_drawings = place_drawings(drawing_files, as_read.locations, settings)
     found = evaluate(as_read, prior, settings)

@@ -48,7 +48,7 @@ LABORATORY_SHEET = Input(
 )
 _PRIOR = Input(
     "prior",
-    "A prior of your own, in place of the shipped one.",
+    "Your own past jobs, as saved by the prior command, to start the conversions from.",
     "saved",
     required=False,
     group="Reading the files",
@@ -74,7 +74,7 @@ ASSESS = Job(
 PLAN = Job(
     command="plan",
     question="Where should I drill the cores?",
-    summary="The best locations to core, in order, and what each core will buy.",
+    summary="The best locations to core, in order, and how much each core will narrow the estimates.",
     settings=PlanSettings,
     inputs=(_SURVEY, _PRIOR, LABORATORY_SHEET, _DRAWING),
     run="situcrete.survey.planning:run_plan",
@@ -83,7 +83,7 @@ PLAN = Job(
 PRIOR = Job(
     command="prior",
     question="Can assessments learn from our own past jobs?",
-    summary="Add past jobs to the prior that assess and plan start from.",
+    summary="Add your past jobs to the published studies that assess and plan start from.",
     settings=PriorSettings,
     inputs=(_STUDIES, _PRIOR),
     run="situcrete.survey.prior_fit:run_prior_fit",

@@ -68,6 +68,7 @@ def run_plan(
     drawing_files: Sequence[FilePath] | None,
     settings: PlanSettings,
 ) -> Plan:
+    """Place the cores that a standard needs, and then those that teach most."""
     survey = without_excluded_cores(read_survey(table, settings, core_results), settings)
     survey, prior = without_own_cores(survey, load_prior(given_prior), settings)
     drawings, on_drawings = place_drawings(drawing_files, survey.locations, settings)

@@ -38,6 +38,7 @@ class PriorFit(Result):
 
 
 def run_prior_fit(tables: Sequence[TableInput], given_prior: PriorInput, settings: PriorSettings) -> PriorFit:
+    """Summarise each site in the tables, and add it to the prior."""
     if settings.fresh and given_prior is not None:
         raise InputError("`fresh` starts from no prior, but `prior` names one", "Leave out one of them")
     read = [read_studies(table, settings) for table in tables]

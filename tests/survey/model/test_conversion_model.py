@@ -53,7 +53,7 @@ def test_posterior_agrees_with_conditioning_each_normal_directly():
         means.append(mean)
         squares.append(covariance - gain @ design @ covariance + np.outer(mean, mean))
         variances.append(scatter**2)
-    mean, square, variance = (np.average(each, 0, weights) for each in (means, squares, variances))
+    mean, square, variance = (np.average(values, 0, weights) for values in (means, squares, variances))
 
     found = update(PRIOR, cores(), NESTED)
     assert found.mean.ravel() == pytest.approx(mean)

@@ -33,7 +33,7 @@ def test_the_example_gives_its_answer_first_and_writes_its_report(cli):
 
 
 def test_us_units_convert_the_output(cli):
-    si, us = (json.loads(cli("assess", EXAMPLE, "--json", "--units", each).stdout) for each in ("si", "us"))
+    si, us = (json.loads(cli("assess", EXAMPLE, "--json", "--units", units).stdout) for units in ("si", "us"))
     assert us["locations"][0]["lower"] == pytest.approx(145.038 * si["locations"][0]["lower"], rel=1e-5)
     assert us["regions"][0]["mean"] == pytest.approx(145.038 * si["regions"][0]["mean"], rel=1e-5)
 
@@ -102,7 +102,7 @@ def test_velocities_are_graded_only_when_asked(standard, tmp_path):
 
 
 def tables_of(result):
-    return {each.title: each.frame for each in of_kind(report_of(result), Table)}
+    return {table.title: table.frame for table in of_kind(report_of(result), Table)}
 
 
 @pytest.mark.parametrize("bar", ["none", "along"])
@@ -123,8 +123,8 @@ def test_the_laboratorys_numbers_stand_beside_the_cores(survey, tmp_path):
     cores = survey.dropna()[["location", "core strength"]].assign(**{"Lab ref": list("VWXYZ")})
     result = assess(survey.drop(columns="core strength"), core_results=cores[::-1], core_size="2:1")
     result.report(tmp_path / "job.xlsx")
-    for each in (result, assess(tmp_path / "job.xlsx")):
-        assert tables_of(each)["Cores"]["core_name"].tolist() == list("VWXYZ")
+    for assessment in (result, assess(tmp_path / "job.xlsx")):
+        assert tables_of(assessment)["Cores"]["core_name"].tolist() == list("VWXYZ")
 
 
 def test_a_large_regions_chances_are_left_to_the_workbook(simulate):

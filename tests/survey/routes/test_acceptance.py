@@ -41,7 +41,7 @@ def test_the_class_chooses_one_rule_and_it_alone_leads(specified, route, limits)
     result = judge(SLAB, specified_strength=specified, volume=90, **CHECKED)
     assert verdicts(result) == [[route, "met"]]
     assert result.acceptance["limit"].tolist() == pytest.approx(limits, abs=0.001)
-    assert [each.value for each in blocks(result, Headline)] == ["met"]
+    assert [headline.value for headline in blocks(result, Headline)] == ["met"]
 
 
 def test_a_number_from_python_is_in_megapascals_whatever_the_units():
@@ -52,7 +52,7 @@ def test_clause_9_accepts_only_on_checked_figures():
     unchecked = judge(SLAB, required="C30/37")
     assert verdicts(unchecked) == [["en13791-9", "unconfirmed"]]
     assert unchecked.acceptance["value"].tolist() == pytest.approx([0.82 * 34, 0.82 * 32])
-    assert [each.value for each in blocks(unchecked, Headline)] == ["no verdict yet"]
+    assert [headline.value for headline in blocks(unchecked, Headline)] == ["no verdict yet"]
     earlier = CHECKED | {"checked_edition": "EN 13791:2007", "volume": 90}
     assert verdicts(judge(SLAB, required="C30/37", **earlier)) == [["en13791-9", "unconfirmed"]]
     assert verdicts(judge(SLAB, required="C35/45")) == [["en13791-9", "not met"]]
@@ -99,8 +99,10 @@ def test_clause_9_counts_cores_by_volume(cored):
 def test_clause_9_accepts_no_concrete_of_unknown_volume(cores):
     result = judge(cores, required="C30/37", **CHECKED)
     assert verdicts(result) == [["en13791-9", "unconfirmed"]]
-    assert [each.value for each in blocks(result, Headline)] == ["no verdict yet"]
-    assert [each.answers[0].setting for each in result.notices if each.severity == "warning"] == ["volume"]
+    assert [headline.value for headline in blocks(result, Headline)] == ["no verdict yet"]
+    assert [notice.answers[0].setting for notice in result.notices if notice.severity == "warning"] == [
+        "volume"
+    ]
 
 
 def test_a_class_does_not_silence_another_strength_beside_it():
@@ -120,7 +122,7 @@ def test_placements_in_a_column_and_in_the_names_are_one_question():
     table["core strength"] = [36, 37, 38, 26, 27, 28]
     with pytest.raises(InputError) as raised:
         judge(table, specified_strength=30)
-    assert [each.where.column for each in raised.value.notices] == ["Pour"]
+    assert [notice.where.column for notice in raised.value.notices] == ["Pour"]
     assert verdicts(judge(table, specified_strength=30, column="Pour=ignore")) == [["aci318", "met"]]
 
 
@@ -205,8 +207,8 @@ def test_an_american_report_is_of_aci_alone_and_in_psi(tmp_path):
 
 def test_a_verdict_that_does_not_lead_is_still_shown():
     result = judge(SLAB, standard="en1990-d", specified_strength=40)
-    assert [each.label for each in blocks(result, Headline)] == ["EN 1990, Annex D, lognormal"]
-    assert any(each.title == "Against the limits" and len(each.frame) for each in blocks(result, Table))
+    assert [headline.label for headline in blocks(result, Headline)] == ["EN 1990, Annex D, lognormal"]
+    assert any(table.title == "Against the limits" and len(table.frame) for table in blocks(result, Table))
 
 
 def test_an_unread_column_of_several_classes_is_asked_about():

@@ -34,8 +34,8 @@ def test_8_3_cannot_pass_over_an_undrillable_low_reading(cored):
 def test_row_order_breaks_no_tie(cored, route):
     table = cored([]).drop(columns=["velocity", "L/D"]).round(-1)
     first, second = (
-        set(plan_cores(each, 8, standard=route).locations["location"])
-        for each in (table, table.sample(frac=1, random_state=0))
+        set(plan_cores(variant, 8, standard=route).locations["location"])
+        for variant in (table, table.sample(frac=1, random_state=0))
     )
     assert first == second
 

@@ -46,7 +46,7 @@ def test_cores_with_no_size_are_taken_as_tested_and_serve_no_route():
     ],
 )
 def test_what_depends_on_the_basis_asks_for_the_size(options):
-    assert {each.setting for each in question(cores(EIGHT), **options).answers} == {"core_size"}
+    assert {answer.setting for answer in question(cores(EIGHT), **options).answers} == {"core_size"}
     assert not assess(cores(EIGHT), core_size="2:1", **options).as_tested
 
 

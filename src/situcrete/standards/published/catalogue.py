@@ -26,6 +26,7 @@ def hyphenated(name: str) -> str:
 
 
 def find(name: str) -> Equation:
+    """The equation of this name, however it is spaced or capitalised. An unknown one is refused."""
     key = hyphenated(name)
     if key not in CATALOGUE:
         close = get_close_matches(key, CATALOGUE, n=3)

@@ -33,7 +33,7 @@ _FROM_STRENGTH = (
     Equation(
         "ceb-fip", "CEB-FIP", STATIC_MPA, "22000*(fc/10)^(1/3)", (STRENGTH,),
         source="CEB-FIP", basis="cylinder",
-        note="Sometimes credited to Eurocode 2, whose exponent is 0.3: see en1992.",
+        note="Sometimes attributed to Eurocode 2, whose exponent is 0.3: see en1992.",
     ),
     Equation(
         "en1992", "EN 1992", STATIC_MPA, "22000*(fc/10)^0.3", (STRENGTH,),

@@ -74,7 +74,18 @@ class Design:
 
 
 def with_misfit(common: Floats, own: Floats, concrete_of: Ints, scores: Floats, scatter: float) -> Design:
-    """The design by which cores are chosen. `scores` are the readings in standard deviations."""
+    """The design by which cores are chosen.
+
+    Parameters
+    ----------
+    common, own, concrete_of : as for `Design`, in cube-root MPa.
+    scores : each location's readings, in standard deviations from their mean.
+    scatter : about the conversion, in cube-root MPa.
+
+    Returns
+    -------
+    A design that has the smooth misfit among its common terms.
+    """
     misfit, scatter = _misfit_terms(scores), TYPICAL_SCATTER * scatter
     # What the grid misses of the misfit, far from the mean reading, counts as noise.
     noise = scatter**2 * (1 - MISFIT_SHARE * (misfit**2).sum(axis=1))

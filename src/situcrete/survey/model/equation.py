@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from situcrete.core.formula import Formula, Step
+from situcrete.standards.working import Line, work
 from situcrete.survey.model.conversion import Conversion
 from situcrete.survey.model.terms import REBOUND, VELOCITY, as_reading
 
@@ -26,6 +27,15 @@ BOUNDS = {
     "s": Formula("sqrt(sigma^2 + tCt)"),
     "lower": Formula("max(u - k_lower * s, 0)^3"),
     "upper": Formula("max(u + k_upper * s, 0)^3"),
+}
+_MEANINGS = {
+    "r": ("Rebound, centred", ""),
+    "v": ("Velocity, centred", ""),
+    "u": ("Cube root of strength", ""),
+    "f": ("Strength", "MPa"),
+    "s": ("Deviation of one test", ""),
+    "lower": ("5 % point", "MPa"),
+    "upper": ("95 % point", "MPa"),
 }
 
 
@@ -60,24 +70,25 @@ def equations(conversion: Conversion) -> dict[str, Formula]:
 
 
 def worked_steps(conversion: Conversion, readings: Mapping[str, float], spread: float) -> list[Step]:
-    """One location from its readings, by instrument, to its bounds. `spread` is its s."""
+    """One location, worked from its readings to its bounds.
+
+    Parameters
+    ----------
+    conversion : the location's own.
+    readings : by instrument, its rebound number and its velocity in m/s.
+    spread : its s, in cube-root MPa.
+
+    Returns
+    -------
+    The steps, with strengths in MPa as 2:1 cores.
+    """
     known = coefficients(conversion)
     known |= {
         _SYMBOLS[instrument].reading: readings[instrument] for instrument in conversion.regression.instruments
     }
     known["tCt"] = spread**2 - known["sigma"] ** 2
-    labels = {
-        "r": ("Rebound, centred", ""),
-        "v": ("Velocity, centred", ""),
-        "u": ("Cube root of strength", ""),
-        "f": ("Strength", "MPa"),
-        "s": ("Deviation of one test", ""),
-        "lower": ("5 % point", "MPa"),
-        "upper": ("95 % point", "MPa"),
-    }
-    steps = []
-    for symbol, formula in (equations(conversion) | BOUNDS).items():
-        label, unit = labels[symbol]
-        steps.append(formula.step(label, symbol, unit, **{name: known[name] for name in formula.names}))
-        known[symbol] = steps[-1].value
-    return steps
+    lines = (
+        Line(symbol, *_MEANINGS[symbol], formula)
+        for symbol, formula in (equations(conversion) | BOUNDS).items()
+    )
+    return work(*lines, **{name: [number] for name, number in known.items()}).steps()

@@ -34,11 +34,13 @@ _STRUCTURE_MARGIN = 0.1
 
 
 def tails_for(instruments: tuple[str, ...], in_situ: bool) -> Tails:
+    """Those of a conversion on these instruments. A structure's lower tail is longer."""
     lower, upper = _TAILS[instruments]
     return Tails(round(lower + _STRUCTURE_MARGIN * in_situ, 2), upper)
 
 
 def cubed(root: Floats) -> Floats:
+    """A strength in MPa from its cube root, and never under zero."""
     return np.maximum(root, 0.0) ** 3
 
 

@@ -53,15 +53,15 @@ class Nested:
         place, log_determinant = np.arange(count), np.zeros(1)
         lift, own = np.eye(size + 1)[None, None], np.zeros((1, 1, size + 1, size + 1))
         for level in levels:
-            departure = np.zeros((*level.covariance.shape[:2], size + 1, size + 1))
-            departing = level.covariance.shape[2]
-            departure[..., :departing, :departing] = level.covariance
-            widened = np.eye(size + 1) + departure @ sums
-            step = np.linalg.inv(widened)
+            # Only the first few coefficients depart, so by Woodbury's identity only their block is inverted.
+            few = level.covariance.shape[2]
+            widened = np.eye(few) + level.covariance @ sums[..., :few, :few]
             log_determinant = log_determinant + np.linalg.slogdet(widened)[1].sum(axis=1)
-            own = own + lift @ (step @ departure)[:, place] @ lift.swapaxes(2, 3)
-            lift, place = lift @ step[:, place], level.parent[place]
-            sums = _by_group(sums @ step, level.parent, level.parent.max() + 1)
+            remaining = np.linalg.solve(widened, level.covariance)
+            pull, reach = remaining @ sums[..., :few, :], lift[..., :few]
+            own = own + reach @ remaining[:, place] @ reach.swapaxes(2, 3)
+            lift, place = lift - reach @ pull[:, place], level.parent[place]
+            sums = _by_group(sums - sums[..., :few] @ pull, level.parent, level.parent.max() + 1)
         total = sums[:, 0]
         return cls(
             precision=total[:, :size, :size],

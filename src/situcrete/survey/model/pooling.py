@@ -96,7 +96,17 @@ def outside_range(values: Floats, lowest: Floats, highest: Floats) -> Bools:
 
 
 def features(scale: Scale, in_situ: bool) -> Floats:
-    """What is known before drilling, each part near zero mean and unit spread over studies."""
+    """What is known before drilling, each part near zero mean and unit spread over studies.
+
+    Parameters
+    ----------
+    scale : where the site's readings lie.
+    in_situ : the strengths are of a structure, not of cast specimens.
+
+    Returns
+    -------
+    A constant, each mean reading, each ln(spread), and the flag.
+    """
     means = []
     for instrument, centre in zip(scale.instruments, scale.centre, strict=True):
         reading = float(as_reading(instrument, centre))

@@ -106,6 +106,7 @@ class Readings:
 
 
 def columns_of(kinds: Kinds) -> list[int]:
+    """The places of the instruments that these kinds use."""
     return [column for column, kind in enumerate(kinds) if kind != ABSENT]
 
 

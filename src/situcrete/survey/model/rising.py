@@ -46,4 +46,4 @@ def rising(coefficients: Floats, covariances: Floats, scale: Scale, least: Float
     # The sweeps only approach the limits.
     slopes, bends = found[:, 1 : 1 + count], found[:, 1 + count :]
     slopes[:] = np.maximum(slopes, least + reach * np.abs(bends))
-    return found
+    return found.round(12)  # a bend that was held at nothing is not printed as 1e-20

@@ -37,6 +37,7 @@ def as_reading(instrument: str, value: Floats) -> Floats:
 
 
 def typical_spreads(instruments: tuple[str, ...]) -> Floats:
+    """Each instrument's standard deviation within a typical study, on the model's scale."""
     return np.array([TYPICAL_SPREAD[instrument] for instrument in instruments])
 
 

@@ -12,6 +12,7 @@ from situcrete.survey.settings import AssessSettings
 
 
 def by_every_rule(regions: Regions, specified: Specified, settings: AssessSettings) -> list[RouteOutcome]:
+    """Each of the four rules, worked for every region but the reference."""
     outcomes = [rule(regions, specified) for rule in (_american, _european, _italian, _indian)]
     for outcome in outcomes:
         outcome.need_drilled(settings.laboratory)

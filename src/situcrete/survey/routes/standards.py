@@ -128,19 +128,21 @@ class Routes:
     @cached_property
     def acceptance(self) -> pd.DataFrame:
         """A row for each limit of each region that has a verdict."""
-        rows, regions, specified = [], self.regions.names, self.specified.name
-        for outcome in self.outcomes:
-            route, figures = outcome.route.name, outcome.working.values
-            for criterion in outcome.criteria:
-                value, limit, met = (
-                    figures[criterion.symbol],
-                    figures[criterion.limit],
-                    criterion.met(outcome.working),
-                )
-                rows += [
-                    (regions[i], route, specified[i], criterion.name, value[i], limit[i], met[i])
-                    for i in np.flatnonzero(outcome.applies & ~np.isnan(limit))
-                ]
+        rows = [
+            (region, outcome.route.name, specified, criterion.name, value, limit, reached)
+            for outcome in self.outcomes
+            for criterion in outcome.criteria
+            for region, specified, applies, value, limit, reached in zip(
+                self.regions.names,
+                self.specified.name,
+                outcome.applies,
+                outcome.working.values[criterion.symbol],
+                outcome.working.values[criterion.limit],
+                criterion.met(outcome.working),
+                strict=True,
+            )
+            if applies and not np.isnan(limit)
+        ]
         columns = ["region", "route", "specified", "criterion", "value", "limit", "reached"]
         table = pd.DataFrame(rows, columns=columns).astype({"value": float, "limit": float, "reached": bool})
         return table.sort_values("region", kind="stable", ignore_index=True)
@@ -148,24 +150,22 @@ class Routes:
     @cached_property
     def table(self) -> pd.DataFrame:
         """A row for each region and route. `value` is in MPa, and NaN where it does not apply."""
-        routes, size = [outcome.route for outcome in self.outcomes], self.regions.size
-        applies = np.column_stack([outcome.applies for outcome in self.outcomes]).ravel()
-        values = np.column_stack([outcome.value for outcome in self.outcomes]).ravel()
-        reasons = zip(*(outcome.texts() for outcome in self.outcomes), strict=True)
-        return pd.DataFrame(
+        parts: list[dict[str, Any]] = [
             {
-                "region": np.repeat(self.regions.names, len(routes)),
-                "route": [route.name for route in routes] * size,
-                "applies": applies,
-                "value": np.where(applies, values, np.nan),
-                "reason": [text for texts in reasons for text in texts],
-                "fractile": [route.fractile for route in routes] * size,
-                "basis": np.column_stack([self.basis(route) for route in routes]).ravel(),
-                "verdict": np.column_stack([self.verdicts(outcome) for outcome in self.outcomes]).ravel(),
-                "unconfirmed": [self.unconfirmed(route) for route in routes] * size,
-                "checked": [self.settings.checked(route.document) for route in routes] * size,
+                "region": self.regions.names,
+                "route": outcome.route.name,
+                "applies": outcome.applies,
+                "value": np.where(outcome.applies, outcome.value, np.nan),
+                "reason": outcome.texts(),
+                "fractile": outcome.route.fractile,
+                "basis": self.basis(outcome.route),
+                "verdict": self.verdicts(outcome),
+                "unconfirmed": self.unconfirmed(outcome.route),
+                "checked": self.settings.checked(outcome.route.document),
             }
-        )
+            for outcome in self.outcomes
+        ]
+        return pd.concat(map(pd.DataFrame, parts)).sort_index(kind="stable", ignore_index=True)
 
     @cached_property
     def outliers(self) -> pd.DataFrame:
