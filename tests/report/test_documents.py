@@ -173,7 +173,7 @@ def test_the_firm_photographs_and_conclusions_are_printed_and_kept_with_the_job(
     text = " ".join(page.extract_text() for page in pages)
     order = [
         text.index(expected)
-        for each in ("Quay & Co", "1042", "Hammer 4471", "Keep the props.", "Column C4", "signature")
+        for expected in ("Quay & Co", "1042", "Hammer 4471", "Keep the props.", "Column C4", "signature")
     ]
     assert order == sorted(order)
     assert sum(len(page.images) for page in pages) == 2

@@ -42,6 +42,7 @@ _HEADING = {
     "author": "Author",
     "checker": "Checker",
 }
+SENTENCE_BREAK = re.compile(r"(?<=[.?]) (?=[A-Z])")
 # A sentence that names a setting, or that tells the user what to do.
 _ADVICE = re.compile(
     r"^(Add|Answer|Choose|Confirm|Enter|Give|Mark|Name|Say|Set|State|Write)\b|`\w+`|\byour?\b"
@@ -170,7 +171,7 @@ def _with_limitations(blocks: Sequence[Block], warnings: Sequence[Notice]) -> li
 
 def _without_advice(text: str) -> str:
     """The first sentence says what is wrong, and always stays."""
-    finding, *others = re.split(r"(?<=[.?]) (?=[A-Z])", text)
+    finding, *others = SENTENCE_BREAK.split(text)
     return name_settings(" ".join([finding, *filterfalse(_ADVICE.search, others)]))
 
 

@@ -54,9 +54,8 @@ def grubbs(samples: Samples, level: float = 0.01) -> OutlierTest:
     first = _test_extreme(samples, level)
     rest = ~first.flagged
     second = _test_extreme(samples.where(rest), level)
-    statistic, limit = first.statistic.copy(), first.limit.copy()
-    statistic[rest], limit[rest] = second.statistic, second.limit
-    return OutlierTest(statistic, limit)
+    first.statistic[rest], first.limit[rest] = second.statistic, second.limit
+    return first
 
 
 def extreme_deviates(samples: Samples, level: float) -> Bools:

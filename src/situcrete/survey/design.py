@@ -19,6 +19,7 @@ ESTIMATE = "estimate"
 """The source of values that come from the statistical estimate, and from no standard."""
 STRENGTHS = ["value", "in_situ", "mean"]
 _EDITIONS = {"2004": en1992_2004, "2023": en1992_2023}
+_FCM_IS_HIGH = "Eurocode 2's fcm is above the mean found: where stiffness matters, take Ecm from that mean."
 _CHARACTERISTIC = Line("f_ck", "characteristic cylinder strength", "MPa")
 
 
@@ -102,7 +103,7 @@ def design_values(strengths: pd.DataFrame, settings: AssessSettings) -> pd.DataF
         "It is weaker than any class of EN 206.": fck < CLASSES[0][0],
         "Eurocode 2 starts at C12/15, so its formulas are extrapolated.": covered < en1992_2004.WEAKEST,
         "It is stronger than Eurocode 2 covers.": too_strong & ~light,
-        "Eurocode 2's fcm is above the mean found, so Ecm may be overstated.": usual["f_cm"] > mean,
+        _FCM_IS_HIGH: usual["f_cm"] > mean,
     }
     remark = strengths["remark"].to_numpy(dtype=object, copy=True)
     for text, where in remarks.items():

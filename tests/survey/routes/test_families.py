@@ -2,6 +2,8 @@ import pandas as pd
 import pytest
 
 from situcrete import assess
+from situcrete.report.blocks import Note
+from situcrete.survey.report.assessment import assessment_report
 
 CORES = pd.DataFrame({"core strength (MPa)": [27.0, 29.5, 31.0]})
 
@@ -58,3 +60,15 @@ def test_the_tables_give_the_leading_standards_cores(specified, factor):
     corrected = (factor * CORES["core strength (MPa)"]).tolist()
     for column in (result.locations["measured"], result.locations["corrected"], result.cores["measured"]):
         assert column.tolist() == pytest.approx(corrected)
+
+
+def test_a_region_of_two_locations_is_said_to_have_a_cautious_value():
+    rebound = [*range(28, 44, 2), 32, 38]
+    cores = [20, 22, 25, 26, 29, 30, 33, 35, None, None]
+    table = pd.DataFrame({"rebound": rebound, "core strength (MPa)": cores, "mix": "A"})
+    result = assess(
+        table.assign(region=["Columns"] * 8 + ["Slab"] * 2), standard="en13791", core_size="100x200"
+    )
+    notes = [block.text for block in assessment_report(result).blocks if isinstance(block, Note)]
+    assert [text[:24] for text in notes if "k_n lies beyond" in text] == ["Slab: The tests are few,"]
+    assert sum("The line converts the rebound number" in text for text in notes) == 1

@@ -65,12 +65,15 @@ def adopted_blocks(result: Assessment) -> list[Block]:
 
 def _remarks(adopted: pd.DataFrame) -> list[Note]:
     """A standard that gives no value says why in its own section."""
-    remarks = adopted["remark"].where(adopted["fck"].notna() | (adopted["source"] == ESTIMATE), "")
+    valued = adopted["fck"].notna()
     # The terminal has already said why the estimate gives no value.
     return [
-        Note(text, brief=has_value)
-        for has_value in (False, True)
-        for text in said_once(adopted["region"], remarks[adopted["fck"].notna() == has_value], len(adopted))
+        Note(text, brief=brief)
+        for brief, rows in (
+            (False, adopted[~valued & (adopted["source"] == ESTIMATE)]),
+            (True, adopted[valued]),
+        )
+        for text in said_once(rows["region"], rows["remark"], len(adopted))
     ]
 
 

@@ -84,7 +84,12 @@ def knowledge_level(result: Assessment) -> Iterator[Block]:
         shown,
         {"floor_area": "m²"},
         dict.fromkeys(("floor_area", "in_full", "cores_needed"), 0),
-        {"in_full": "Cores by area", "cores": "Cores taken", "verdict": "Count"},
+        {
+            "in_full": "Cores by area",
+            "readings": "Uncored readings",
+            "cores": "Cores taken",
+            "verdict": "Number of cores",
+        },
         caption=f"{caption} A level also rests on geometry and details, which this survey does not cover.",
         brief=True,
     )

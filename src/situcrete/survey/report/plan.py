@@ -85,7 +85,7 @@ def _order(result: Plan) -> Table:
         own_names(with_carried(planned[columns], result.survey, most=None)),
         result.units_of("locations"),
         {"rebound": 1},
-        positions | {"interval_width": "Width after", "narrowing": "Narrower by"},
+        positions | {"interval_width": "Interval width after it", "narrowing": "Narrowing by this core"},
         ""
         if result.in_doubt
         else "The width is that of a location's 90 % interval, averaged over the survey.",

@@ -1,6 +1,7 @@
 """The factual record: what was measured on site and in the laboratory, as the files give it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -10,6 +11,7 @@ import pandas as pd
 from situcrete.core.arrays import Texts
 from situcrete.core.wording import listed
 from situcrete.report.blocks import Block, Table
+from situcrete.report.record import SENTENCE_BREAK
 from situcrete.survey.read.survey import Survey
 from situcrete.tables.body import GAPS, Body
 
@@ -69,10 +71,15 @@ def varying(locations: pd.DataFrame) -> list[str]:
 
 
 def said_once(regions: "pd.Series[str]", texts: "pd.Series[str]", among: int) -> Iterator[str]:
-    """Each distinct text, after the regions that it concerns. One that holds `among` them all names none."""
-    for text, members in regions.groupby(texts, sort=False):
-        if text:
-            yield str(text) if len(members) == among else f"{listed(members)}: {text}"
+    """Each sentence of `texts` once, after the regions that it concerns, unless it holds `among` them all."""
+    concerned, together = defaultdict[str, list[str]](list), defaultdict[tuple[str, ...], list[str]](list)
+    for region, text in zip(regions, texts, strict=True):
+        for sentence in filter(None, SENTENCE_BREAK.split(text)):
+            concerned[sentence].append(region)
+    for sentence, members in concerned.items():
+        together[tuple(members)].append(sentence)
+    for names, sentences in together.items():
+        yield f"{listed(names)}: " * (len(names) < among) + " ".join(sentences)
 
 
 def own_header(survey: Survey, meaning: str) -> str:

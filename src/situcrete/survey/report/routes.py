@@ -100,7 +100,7 @@ def route_working(routes: Routes, outcome: RouteOutcome, regions: Bools) -> Iter
             pd.DataFrame({"region": routes.regions.names[applying], **figures}),
             {line.symbol: line.unit for line in lines},
             {line.symbol: 2 for line in lines if line.unit},
-            {symbol: symbol.replace("_", "", 1).replace("_", ",") for symbol in figures},  # "fck,is"
+            {symbol: symbol for symbol in figures} | {"f_ck_is": "fck,is"},
             "The steps are those above.",
         )
     if route is names.CALIBRATED:

@@ -70,7 +70,9 @@ def required_cores(locations: pd.DataFrame, settings: PlanSettings) -> Placing:
         added = [row for rows in picks.values() for row in rows or ()]
         chosen += added
         takes = f"That takes {counted(len(added), 'more core' if candidates.cored.any() else 'core')}."
-        explanations.append(f"{need.title[0].upper()}{need.title[1:]} needs {candidates.rule}. {takes}")
+        explanations.append(f"For {need.title}, the survey needs {candidates.rule}.")
+        if len(picks) > 1 or candidates.cored.any():
+            explanations[-1] += f" {takes}"
         if unmet:
             explanations.append(f"The drillable locations cannot meet it in {group} {listed(unmet)}.")
         if lacking := _still_to_state(regions, specified, need.route):
@@ -137,16 +139,16 @@ def _for_level(regions: Regions, settings: PlanSettings, level: int) -> _Need:
 
 
 class _Candidates:
+    """The locations from which one need is met, given the cores that are taken or `planned` already."""
+
     def __init__(self, regions: Regions, settings: PlanSettings, need: _Need, planned: list[int]) -> None:
         self.regions, self.route, self.least, self.in_doubt = regions, need.route, need.least, need.in_doubt
         self._no_mix_named = regions.size > 1 and list(regions.mix_names) == [ONE_GROUP]
         self.tests = indirect_tests(regions, settings)
         self.readings = [regions.column(test) for test in self.tests]
-        locations = regions.locations
         self.cored = ~np.isnan(regions.corrected(need.route.correction if need.route else "en13791"))
         self.cored[planned] = True
         self.free = regions.drillable & ~self.cored
-        self.by_name = np.argsort(locations["location"].to_numpy(dtype=str))
 
     @property
     def rule(self) -> str:
@@ -168,7 +170,11 @@ class _Candidates:
         by_mix = self.route is names.CALIBRATED
         codes, labels = (regions.mix_of, regions.mix_names) if by_mix else (regions.of, regions.names)
         # In the order of their names, so that the order of the file's rows breaks no tie.
-        order = regions.weakest_first if self.in_doubt else self.by_name
+        order = (
+            regions.weakest_first
+            if self.in_doubt
+            else np.argsort(regions.locations["location"].to_numpy(dtype=str))
+        )
         for code, places in enumerate(members_of(codes[order])):
             members = order[places]
             if by_mix:

@@ -63,6 +63,7 @@ def _is_reference(regions: Texts, reference: str | None) -> Bools:
         raise InputError(
             "`reference` compares regions, and the survey has only one",
             'Name the doubted and the accepted concrete in a column "region"',
+            answers=[Answer("A column of another name holds them", "column", "Pour=region", example=True)],
         )
     if reference and not named.any():
         answers = [Answer(f"{name} is the accepted concrete", "reference", name) for name in regions[:8]]

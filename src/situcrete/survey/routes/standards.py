@@ -69,15 +69,14 @@ class Routes:
     @property
     def why_leading(self) -> str:
         """In sentences. Empty if the user named one clause or method, or no standard leads."""
-        sentences, several = [self.candidates.why], self.regions.size > 1
+        sentences, regions = [self.candidates.why], self.regions.names
         if len(self.preferred) > 1:
-            sentences += [
-                f"{outcome.route.title}, applies{f' to {listed(self.regions.names[taken])}' * several}."
-                for outcome, taken in self.followed
-            ] or [
-                f"None applies yet{f'. For {self.regions.names[0]}:' if several else '.'}",
-                *(f"{other.route.title}: {other.texts()[0]}" for other in self.preferred[1:]),
-            ]
+            for outcome, taken in self.followed:
+                where = "" if taken.all() else f" to {listed(regions[taken])}"
+                sentences.append(f"{outcome.route.title}, applies{where}.")
+            if not self.followed:
+                sentences.append("None applies yet." + f" In {regions[0]}, for example:" * (len(regions) > 1))
+                sentences += [f"{other.route.title}: {other.texts()[0]}" for other in self.preferred[1:]]
         return " ".join(sentences)
 
     @property
