@@ -63,7 +63,7 @@ def test_the_tables_give_the_leading_standards_cores(specified, factor):
 
 
 def test_a_region_of_two_locations_is_said_to_have_a_cautious_value():
-    rebound = [*range(28, 44, 2), 32, 38]
+    rebound = [*range(28, 44, 2), 34, 37]
     cores = [20, 22, 25, 26, 29, 30, 33, 35, None, None]
     table = pd.DataFrame({"rebound": rebound, "core strength (MPa)": cores, "mix": "A"})
     result = assess(
