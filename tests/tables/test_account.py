@@ -87,7 +87,7 @@ def test_a_numbered_location_that_equals_the_mean_is_data(typed):
 def test_a_doubtful_row_is_asked_about_only_if_it_would_lower_the_verdict(typed):
     assert lowest_core(typed(f"{CORES}Median,36,29.0\n")) == 21
     path = typed(f"{CORES}Median,22,7.5\n")
-    with pytest.raises(InputError, match=r"If you read this row as data, the lowest core is 7\.5") as asked:
+    with pytest.raises(InputError, match=r"If this row is data, the lowest core is 7\.5") as asked:
         lowest_core(path)
     answers = asked.value.notices[0].answers
     assert [lowest_core(path, **{each.setting: each.value}) for each in answers] == [7.5, 21]

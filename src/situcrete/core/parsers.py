@@ -22,7 +22,8 @@ _SHAPES = {
     "cube": listing("cube, cubes, cubo, cubos, cubi, cubic, cubetto, cubique, Würfel, küp, 立方"),
     "cylinder": listing("cyl, cylind, cilind, Zylinder, silindir, 圆柱"),
 }
-_EVERYDAY_WORDS = ("in", "min", "day", "ore")  # also units, but seldom meant so with no number before them
+# These spell units too, but are seldom meant so with no number before them: words, letters and initials.
+_EVERYDAY = re.compile(r"[\"'-]?((?i:in|min|day|ore)|[Oo]f|[A-Z]{2}|[A-Za-z%])\W*")
 
 
 class Amount(NamedTuple):
@@ -46,7 +47,8 @@ class Grade(NamedTuple):
 def amounts_in(text: str) -> Iterator[Amount]:
     """Each number in `text`, with its unit where a known one follows it."""
     for found in _AMOUNT.finditer(text):
-        unit = find_unit(found[2] or "") or ""
+        typed = found[2] or ""
+        unit = "" if typed in ("of", "OF") else find_unit(typed) or ""  # "1 of 2" is not in oF
         # "4,000 psi" is four thousand, and "4,000 km/s" is four.
         value = parse_number(found[1], "." if unit == "psi" else ",")
         if "." in found[1] or value is None:
@@ -68,11 +70,7 @@ def units_in(text: str) -> list[str]:
     for amount in amounts_in(text):
         text = text.replace(amount.written, " ", 1) if amount.unit else text
     tokens = re.split(r"[\s()\[\],;:=]+", text)
-    return [
-        unit
-        for token in tokens
-        if len(token) > 1 and token.lower() not in _EVERYDAY_WORDS and (unit := find_unit(token))
-    ]
+    return [unit for token in tokens if not _EVERYDAY.fullmatch(token) and (unit := find_unit(token))]
 
 
 def sides_in(text: str) -> list[Amount]:

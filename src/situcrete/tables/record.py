@@ -91,8 +91,8 @@ def _column_notices(table: Table, column: Column) -> Iterator[Notice]:
     is_hidden = header in table.headers and table.headers[header].at in hidden
     if is_hidden and column.meaning in table.schema and column.basis != "stated":
         answers = [
-            Answer("You read this column", "column", f"{header}={meaning} {column.repeat or ''}".strip()),
-            ignoring(header, "You ignore this column", cautious=True),
+            Answer("This column counts", "column", f"{header}={meaning} {column.repeat or ''}".strip()),
+            ignoring(header, "This column is left out", cautious=True),
         ]
         text = f'Hidden in the workbook, and read all the same: column "{header}".'
         yield table.notice("hidden-columns", "warning", text, column=header, answers=answers)

@@ -16,7 +16,8 @@ REMARKS = "remarks"
 
 _ORDINAL = re.compile(r"^(\d{1,3})(?:[.º°ª]|st|nd|rd|th) (.+)")
 _NUMBERED = re.compile(
-    r"(.*?)(?:[\s._#-]*(?:n[or°º]\.? ?)?(\d{1,3}|\d[A-F])|[\s_-]+([A-F]|(?i:top|middle|bottom)))", re.DOTALL
+    r"(.*?)(?:[\s._#-]*(?:n[or°º]\.? ?)?(\d{1,3}|\d[A-F])(?:\.0)?|[\s_-]+([A-F]|(?i:top|middle|bottom)))",
+    re.DOTALL,
 )
 
 

@@ -160,7 +160,7 @@ class Table(Body):
         for quantity in quantities:
             for unit in fitting_units(header, cells, quantity):
                 in_unit = f" ({unit})" if unit and not split_header(header)[1] else ""
-                label = f'You read "{header}" as {quantity.label}{in_unit}'
+                label = f'"{header}" holds {quantity.label}{in_unit}'
                 statement = f"{header}={self._as_one_more(quantity, header)}{in_unit}"
                 answers.append(Answer(label, "column", statement, cautious=cautious))
         return answers

@@ -143,7 +143,7 @@ def unread_groups(table: Table, at: pd.DataFrame, settings: Settings) -> Iterato
 
 
 def _group_notice(table: Table, header: str, groups: Texts, weaker: str) -> Notice:
-    apart, together = "You judge each group separately", "They belong together"
+    apart, together = "Each group is a region of its own", "They belong together"
     answers = [Answer(apart, "confirm", BY_NAMES, cautious=True), Answer(together, "confirm", ONE_PLACEMENT)]
     if header != BY_NAMES:
         answers = [

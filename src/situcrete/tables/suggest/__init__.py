@@ -146,11 +146,11 @@ def _with_roles(
 
 def _row_doubts(view: View, found: Roles, layout: Layout, name: str) -> Iterator[Notice]:
     def answers(rows: Sequence[int], kept: bool) -> tuple[Answer, ...]:
-        these = "this row" if len(rows) == 1 else "these rows"
+        these = "This row is" if len(rows) == 1 else "These rows are"
         state = partial(state_rows, layout, view.part, rows)
         return (
-            Answer(f"You read {these} as data", "row", state("data"), cautious=not kept),
-            Answer(f"You leave {these} out", "row", state(IGNORE), cautious=kept),
+            Answer(f"{these} data", "row", state("data"), cautious=not kept),
+            Answer(f"{these} left out", "row", state(IGNORE), cautious=kept),
         )
 
     for cause, rows in found.misplaced.items():
