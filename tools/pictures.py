@@ -92,7 +92,7 @@ def pours(user):
 def mass_pour(user):
     user.start("site", "Raft")
     user.add("planned pour", "Raft")
-    user.enter(thickness="1500", binder="340", placing_temperature="16", air="8")
+    user.enter(thickness="1500", member="on-ground", binder="340", placing_temperature="16", air="8")
     shoot(user, "mass-pour-plan")
     user.add("pour", "Raft as cast")
     user.enter(cast="2026-11-16 08:00", thickness="1500")

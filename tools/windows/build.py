@@ -1,11 +1,10 @@
 """Builds the Windows download, dist/situcrete-VERSION-windows.exe, on Linux.
 
-python -m tools.windows.build [--quick]
+python -m tools.windows.build
 
 It needs the `download` extra, micromamba, and NSIS with its 64-bit stubs (Debian's or Ubuntu's `nsis`).
 """
 
-import argparse
 import io
 import json
 import shutil
@@ -31,7 +30,7 @@ _SHIP_THEIR_TESTS = ("matplotlib", "pandas", "scipy", "sklearn")
 _TOOLS = ("micromamba", "makensis")
 
 
-def build(quick: bool = False) -> Path:
+def build() -> Path:
     if missing := [tool for tool in _TOOLS if not shutil.which(tool)]:
         sys.exit(f"Install {' and '.join(missing)} first: see docs/windows.md")
     DOWNLOAD.parent.mkdir(exist_ok=True)
@@ -51,7 +50,6 @@ def build(quick: bool = False) -> Path:
         add_icon(program / "situcrete.ico")
         shutil.copy(ROOT / "LICENSE", program / "LICENSE.txt")
         names = {"VERSION": __version__, "PROGRAM": program, "DOWNLOAD": DOWNLOAD}
-        names["COMPRESSOR"] = "zlib" if quick else "/SOLID lzma"
         defines = [f"-D{name}={value}" for name, value in names.items()]
         run("makensis", "-V2", "-WX", *defines, HERE / "installer.nsi")
     return DOWNLOAD
@@ -115,7 +113,5 @@ def run(*words: object) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description="Build the Windows download.")
-    parser.add_argument("--quick", action="store_true", help="compress less, for a trial")
-    download = build(parser.parse_args().quick)
+    download = build()
     print(f"Wrote {download} ({download.stat().st_size / 1e6:.0f} MB)")

@@ -2,7 +2,7 @@
 ; The projects are in $LOCALAPPDATA\situcrete, which nothing here touches.
 
 Target amd64-unicode
-SetCompressor ${COMPRESSOR}
+SetCompressor zlib ; quick enough that every test can build the very file that users get
 RequestExecutionLevel user
 ManifestDPIAware true
 Name "situcrete ${VERSION}"

@@ -63,7 +63,7 @@ def main(arguments: list[str]) -> int:
     overrides = "ucrtbase=n,b;winemenubuilder.exe,mscoree,mshtml="
     os.environ.update(WINEPREFIX=str(PREFIX), WINEDEBUG="-all", WINEDLLOVERRIDES=overrides)
     if not arguments:
-        build(quick=True)
+        build()
     try:
         if not (FOLDER / "ready").exists():
             set_up()
