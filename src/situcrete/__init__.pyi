@@ -2121,7 +2121,7 @@ def compare_models(
         random_forest, extra_trees, trend_trees, boosting, xgboost, lightgbm, gaussian_process, hybrid,
         ensemble, equations.
     splits
-        How many splits or folds.
+        How many times to hold some groups out, as splits or folds.
     scheme
         Repeated 75/25 splits, k folds, or each group left out in turn.
     by
@@ -2133,7 +2133,7 @@ def compare_models(
     without
         An input to try the models with and without.
     hidden_units
-        Sizes of an unregularised network to sweep: "2,5,15,50".
+        Sizes to try of a network with no penalty: "2,5,15,50".
     column
         Say what a column is: "Speed=velocity (km/s)", or "Old=ignore".
     row

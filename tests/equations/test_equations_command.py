@@ -103,6 +103,23 @@ def test_equations_for_static_modulus_are_ranked_against_measured_ones():
     )
 
 
+def test_the_output_of_modulus_is_ranked_on_its_measured_moduli(cli):
+    sizes = {
+        "length (mm)": 300,
+        "diameter (mm)": 150,
+        "mass (kg)": 12.3,
+        "p velocity (m/s)": [4100, 4250, 4400],
+    }
+    tests = {"static modulus (GPa)": [25, 28, 31], "longitudinal frequency (Hz)": [6200, 6500, 6800]}
+    pd.DataFrame(sizes | tests).to_csv("batch.csv", index=False)
+    cli("modulus", "batch.csv", "-o", "moduli.csv")
+    result = use_equations("moduli.csv")
+    dynamic = pd.read_csv("moduli.csv")["ed_longitudinal (GPa)"]
+    bias = result.modulus_ranking.set_index(["equation", "from"]).bias
+    assert bias["lydon-balendran", "longitudinal resonance"] == pytest.approx(0.83 * dynamic.mean() - 28)
+    assert list(result.values.static_modulus) == [25, 28, 31]
+
+
 def test_estimated_moduli_are_no_measurements():
     output = pd.DataFrame({"static_modulus (GPa)": [20], "ed_p (GPa)": [28], "static_source": ["popovics"]})
     assert use_equations(output).modulus_ranking is None

@@ -19,6 +19,9 @@ METHODS = {
 SPECIMEN_COLUMNS = (
     *QUANTITIES,
     replace(
+        _DYNAMIC, name="measured_static_modulus", spellings=(), help="As the output of modulus heads it."
+    ),
+    replace(
         _DYNAMIC, name="ed_longitudinal", spellings=("Ed LT", "Ed long"), help="By longitudinal resonance."
     ),
     replace(_DYNAMIC, name="ed_transverse", spellings=("Ed TR", "Ed trans"), help="By transverse resonance."),

@@ -26,7 +26,7 @@ COMPARE = Job(
 EXPLAIN = Job(
     "explain",
     "Which inputs matter, and how?",
-    "Importance on held-out rows, partial dependence and interactions.",
+    "Show which inputs a model relies on: importance, Shapley values, dependence and interactions.",
     ExplainSettings,
     (_SPECIMENS,),
     "situcrete.models.explanation:run_explanation",

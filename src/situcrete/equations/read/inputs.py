@@ -14,6 +14,7 @@ from situcrete.core.settings import Settings, refuse_given
 from situcrete.core.verdicts import try_other_readings
 from situcrete.equations.columns import METHODS, SPECIMENS
 from situcrete.equations.settings import EquationSettings
+from situcrete.models.columns import SPECIMENS as ANY_COLUMNS
 from situcrete.models.read.columns import estimates_among
 from situcrete.standards.published.catalogue import CONVERSIONS
 from situcrete.standards.published.columns import QUANTITIES
@@ -83,9 +84,15 @@ def _read(
     settings: EquationSettings,
     named: tuple[Equation, ...],
 ) -> CatalogueInputs:
-    """A file with rebound or velocity is a survey, unless equations for something else are named."""
+    """The named equations show whether a file with rebound or velocity is a survey.
+
+    With none named it is one, unless it is the output of `modulus`.
+    """
     converting = [equation in CONVERSIONS for equation in named]
-    if (named and not any(converting)) or not is_survey(table, settings):
+    may_be_survey = (
+        any(converting) if named else not estimates_among(read_table(table, ANY_COLUMNS, settings).headers)
+    )
+    if not (may_be_survey and is_survey(table, settings)):
         return _read_specimens(settled(read_table(table, SPECIMENS, settings), settings))
     if not all(converting):
         mend = "Run those that take rebound or velocity on their own"
@@ -108,7 +115,13 @@ def _read(
 
 
 def _read_specimens(table: Table) -> CatalogueInputs:
-    inputs = {name: table.frame[name].to_numpy() for name in table.frame.columns}
+    estimates = estimates_among(table.headers)  # in the output of `modulus`
+    filled = table.frame.dropna(axis="columns", how="all") if estimates else table.frame
+    inputs = {name: filled[name].to_numpy() for name in filled.columns if table.header(name) not in estimates}
+    if "measured_static_modulus" in inputs:
+        inputs["static_modulus"] = inputs.pop("measured_static_modulus")
+    for header in estimates:
+        table = table.with_meaning(header, "")
     names = inputs.pop("location", [f"row {row}" for row in table.rows])
     dynamic = {method: inputs.pop(name) for name, method in METHODS.items() if name in inputs}
     if dynamic:
@@ -123,7 +136,7 @@ def _read_specimens(table: Table) -> CatalogueInputs:
         sources=(table,),
         notices=(Notice("method", "note", text),) if len(dynamic) > 1 else (),
         dynamic=dynamic,
-        has_measured_moduli="static_modulus" in inputs and not estimates_among(table.headers),
+        has_measured_moduli="static_modulus" in inputs,
     )
 
 

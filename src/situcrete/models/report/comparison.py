@@ -69,15 +69,10 @@ def comparison_report(result: Comparison) -> Report:
 def _answers(result: Comparison) -> list[Block]:
     top, interval = result.ranking.iloc[0], result.intervals.iloc[0]
     shown = partial(amount, unit=result.specimens.target.unit, show=result.settings.show)
-    counts = result.tests.verdict.value_counts()
-    wordings = {"tie": "tied with {}", "undecided": "undecided against {}"}
-    rivals = [
-        text.format(counted(counts[verdict], "other"))
-        for verdict, text in wordings.items()
-        if verdict in counts
-    ]
+    rivals = result.tests.verdict.isin(["tie", "undecided"]).sum()
+    lead = f"{counted(rivals, 'other')} may be as good" if rivals else ""
     blocks: list[Block] = [
-        Headline("Best model", in_words(result.best), "; ".join(rivals)),
+        Headline("Best model", in_words(result.best), lead),
         Headline(
             "Held-out RMSE",
             shown(top.rmse),
