@@ -311,3 +311,14 @@ def test_of_two_lengths_the_cores_is_on_the_cored_rows(read):
     table = read(f"ID,L (mm),Time (µs),Cored?,Dia. mm,Length (mm),Core strength\n{rows}")
     assert (table.header("path_length"), table.header("core_length")) == ("L (mm)", "Length (mm)")
     assert list(table.unread) == ["Cored?"]
+
+
+def test_a_height_at_every_location_is_no_length_of_a_core(read):
+    table = read("Point,Height (m),Rebound,Core strength\nP1,1.2,30,25\nP2,1.4,31,\nP3,0.9,33,27\n")
+    assert list(table.unread) == ["Height (m)"]
+
+
+def test_a_row_of_units_may_fill_only_the_first_cell(read):
+    assert read("UPV,Rebound\nkm/s,\n4.1,30\n4.2,31\n").frame["velocity"].tolist() == pytest.approx(
+        [4100, 4200]
+    )

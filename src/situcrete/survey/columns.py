@@ -130,7 +130,7 @@ _ON_SITE = (
     Quantity(
         "transit_time",
         listing(
-            """travel time, pulse time, time of flight, TOF, time us, t us, UPV time,
+            """travel time, pulse time, time of flight, TOF, time us, t us, t microsec, UPV time,
             UPV transit time, tempo di transito, tempo di volo, tiempo de tránsito,
             tempo de trânsito, tempo de propagação, temps de parcours, temps de propagation,
             Laufzeit, geçiş süresi, 声时"""
@@ -256,7 +256,7 @@ _OF_CORES = (
     Quantity(
         "core_load",
         listing(
-            """failure load, maximum load, max load, ultimate load, crushing load, load,
+            """failure load, maximum load, max load, ultimate load, crushing load, load, P kN, Pmax, Fmax,
             carico di rottura, carico, carico massimo, carga de rotura, carga, carga máxima,
             carga de ruptura, charge de rupture, charge, charge maximale, Bruchlast,
             Höchstlast, kırılma yükü, 破坏荷载, 荷载"""
@@ -265,7 +265,6 @@ _OF_CORES = (
         possible=(0.5, 10_000),
         guesses=("kN", "N", "lbf"),
         usual=(10, 2000),
-        loose=listing("P, F, Pmax, Fmax"),
         cues=listing("load, carico, carga, charge, Bruchlast, yük, 荷载"),
         not_cues=listing("pull, rate, tensile, splitting"),
         repeats="rows",

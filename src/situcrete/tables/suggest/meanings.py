@@ -6,9 +6,10 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby, product
 
-from situcrete.core.glossary import Match, Quantity, key, match_header, mentions, split_header
+from situcrete.core.glossary import Match, Quantity, key, match_header, mentions, split_header, words
 from situcrete.core.notices import Notice
 from situcrete.core.parsers import units_in
+from situcrete.core.statistics import AVERAGES
 from situcrete.core.units import find_unit
 from situcrete.core.wording import folded
 from situcrete.tables.body import Body
@@ -202,6 +203,8 @@ class _Meanings:
                 if offers(family, quantity) and self._fits(family, quantity)
                 if not beside or self._stands_beside(family, beside, quantity)
             ]
+            if any(len(family) > 1 for family in families):  # repeats, and their mean beside them
+                families = [family for family in families if AVERAGES.isdisjoint(words(family[0]))]
             if len(families) > 1 and beside:  # of two lengths, a core's is on the cores' rows alone
                 rows = self.body.filled(beside)
                 families = [family for family in families if (self.body.filled(family) == rows).all()]
@@ -230,7 +233,10 @@ class _Meanings:
             # Hours may count up as row numbers do, but no column of those is headed "Time".
             is_time = quantity.unit == "days" and (named or self.schema.match(text))
             counts = counts_rows(cells) and not is_time
-            return bool(fitting_units(text, cells, quantity, usual=not named)) and not counts
+            # A height of 1.2 m on rows with no core is the location's.
+            beside = self.headers_of(*quantity.beside)
+            usual = not named or bool(beside and (cells.filled & ~self.body.filled(beside)).any())
+            return bool(fitting_units(text, cells, quantity, usual=usual)) and not counts
         if quantity.read:
             return share_readable(cells, quantity) > 0 or (bool(quantity.beside) and cells.share(WORD) > 0)
         if stated_unit(text, cells) or (cells.numbers() % 1 > 0).any():

@@ -132,7 +132,7 @@ class _Top:
         return max(windows, key=merit)
 
     def _is_no_title(self, row: int, main: int) -> bool:
-        """A title or a heading fills the first cell alone. So may a header, over an empty corner."""
+        """A title or a heading fills the first cell alone. So may a unit, or a header over a corner."""
         filled = np.flatnonzero(self.kinds[row] != EMPTY)
         first = np.flatnonzero(self.kinds[main] != EMPTY)[0]
         amounts = (self.kinds[row : row + 2] == NUMBER) & self.worded[row : row + 2]
@@ -143,7 +143,8 @@ class _Top:
         if row < main and len(filled) and (captioned or self.sheet.text(row)[filled[0]].endswith(":")):
             return False
         if len(filled) == 1 and filled[0] <= first:
-            return row < main and bool(self.recognise(Header(0, self.sheet.text(row)[filled[0]])))
+            text = self.sheet.text(row)[filled[0]]
+            return bool(self.recognise(Header(0, text)) if row < main else len(text) > 1 and find_unit(text))
         return len(filled) > 0
 
 
