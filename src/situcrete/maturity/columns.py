@@ -53,7 +53,8 @@ TEMPERATURE = Quantity(
     (
         *listing(
             """curing temperature, curing temp, cure temperature, cure temp, bath temperature, bath temp, T,
-            tank temperature, water temperature, temperatura di maturazione,
+            bath (°C), bath (°F), tank temperature, tank temp, water temperature, water temp,
+            temperatura di maturazione,
             temperatura di stagionatura, temperatura de curado, temperatura de cura, température de cure,
             Lagerungstemperatur, kür sıcaklığı, 养护温度"""
         ),
@@ -71,7 +72,7 @@ SPECIMENS = listing(
 )
 """What columns of strengths side by side are called, each with its number or letter."""
 _COMPRESSIVE = listing(
-    """compressive strength, cube strength, cylinder strength, resistenza a compressione,
+    """compressive strength, comp strength, cube strength, cylinder strength, resistenza a compressione,
     resistenza alla compressione, Rc, resistencia a compresión, resistencia a la compresión,
     resistência à compressão, résistance à la compression, résistance en compression, Druckfestigkeit,
     Würfeldruckfestigkeit, basınç dayanımı, basınç mukavemeti, 抗压强度"""

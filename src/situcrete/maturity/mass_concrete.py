@@ -111,7 +111,8 @@ def _stays_hot(ages: Floats, core: Floats, air: Air | None) -> bool:
     A pour that is younger than that is run on by the heat model.
     """
     read = core[np.isfinite(core)]
-    if not len(read):
+    # With no air to compare it with, a core that is nearly back at its start is taken to have cooled.
+    if not len(read) or (air is None and read[-1] < read[0] + _OVER_START):
         return False
     surroundings = air.temperature.mean() if air else read[0] - _UNLOGGED_AIR
     hot = max(read[0] + _OVER_START, surroundings + _OVER_AIR)

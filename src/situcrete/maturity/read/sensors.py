@@ -69,7 +69,7 @@ def find_sensors(table: Table) -> list[Sensor]:
     owners: Any = (
         table.frame.groupby(np.add.reduce(labels)).indices if labels else {"": np.arange(len(table))}
     )
-    sensors = []
+    sensors, in_other_unit = [], table.texts("unit") == "other"
     for column, (owner, rows) in product(temperature_columns(table), owners.items()):
         name = name_of(column)
         is_air = column.meaning == AIR.name or _names_air(name) or _names_air(owner)
@@ -77,8 +77,7 @@ def find_sensors(table: Table) -> list[Sensor]:
             name = owner.strip() or "unnamed"
         elif len(owners) > 1:
             name = f"{owner}{name}" if table.cells[column.header].filled[rows].any() else ""
-        of_another_kind = table.schema.sets_aside(owner) or set(table.texts("unit")[rows]) == {"other"}
-        if name and not of_another_kind:
+        if name and not (table.schema.sets_aside(owner) or in_other_unit[rows].all()):
             sensors.append(Sensor(name, column, rows, is_air))
     repeats = Counter(sensor.name for sensor in sensors)
     return [
