@@ -101,3 +101,11 @@ def test_calorimetry_gives_the_heat():
 def test_refusals(options, message):
     with pytest.raises(InputError, match=message):
         plan_pour(**options)
+
+
+def test_a_thick_member_that_is_not_stated_warns_of_a_raft_s_difference():
+    given = {"thickness": 1500, "binder": 340, "placing_temperature": 16, "air": 8}
+    unstated, wall, slab = (plan_pour(member=member, **given) for member in (None, "wall", "slab"))
+    assert wall.difference < 20 < slab.difference
+    assert (wall.notices, len(unstated.notices)) == (unstated.notices[:-1], len(wall.notices) + 1)
+    assert f"{slab.difference:.1f} °C" in unstated.notices[-1].text

@@ -96,11 +96,12 @@ def plan_section(
         {"cover": cover, **{name: getattr(covered, name) for name in _FIGURES}}
         for cover, covered in plans.items()
     )
+    as_slab = plan if settings.member else _under(replace(section, member="slab"), heat, air, plan)
     plan = plans[settings.cover]
     return replace(
         plan,
         sources=(*sources, *heat.sources),
-        notices=(*plan.notices, *_warnings(plan, heat)),
+        notices=(*plan.notices, *_warnings(plan, heat, as_slab.difference or 0.0)),
         covers=covers.assign(frost_risk=covers["lowest"] < _FROST_RISK),
         basis={"Mix's heat": heat.origin},
     )
@@ -199,7 +200,8 @@ def _under(section: Section, heat: _MixHeat, air: Air, plan: "PourPlan") -> "Pou
     )
 
 
-def _warnings(plan: "PourPlan", heat: _MixHeat) -> list[Notice]:
+def _warnings(plan: "PourPlan", heat: _MixHeat, as_slab: float) -> list[Notice]:
+    """`as_slab` is the greatest difference in K if the member, which was not stated, has an open top."""
     settings, show, texts = plan.settings, plan.settings.show, {}
     if heat.misfit > _POOR_FIT:
         texts["poor-fit"] = (
@@ -215,7 +217,12 @@ def _warnings(plan: "PourPlan", heat: _MixHeat) -> list[Notice]:
     if (plan.difference or 0) > settings.difference_limit:
         texts["difference-ahead"] = (
             "The difference between core and surface is likely to pass its limit, and may cause cracks. "
-            "Insulate the faces better."
+            "Compare the covers below, or use a mix with less heat."
+        )
+    elif as_slab > settings.difference_limit:
+        texts["difference-ahead"] = (
+            "The difference between core and surface is that of a wall. In a slab or a raft, with an open "
+            f"top, it would be {degrees(as_slab, show)}, which is over its limit. Give the `member`."
         )
     if plan.lowest < _FROST_RISK and not (plan.forecast and plan.forecast.frost):
         texts["frost-ahead"] = (

@@ -128,7 +128,9 @@ def _covers_table(result: PourPlan, covers: pd.DataFrame) -> Table:
     )
     units = {**result.units(), **dict.fromkeys(waits, "")}
     decimals = dict.fromkeys(("peak", "peak_upper", "difference"), 0)
-    caption = "The cover stays on throughout. Strength is that of the coldest place for a probe."
+    caption = "The cover stays on throughout. None lies under a slab."
+    if result.forecast:
+        caption += " Strength is that of the coldest place for a probe."
     return Table("Under each cover", shown, units, decimals, _LABELS, caption, brief=True)
 
 
