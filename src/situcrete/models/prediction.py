@@ -56,6 +56,7 @@ def run_prediction(table: TableInput, saved: FilePath | Fitted, settings: Settin
     inputs, notices = read_new_rows(sheet, model.inputs, ranges, model.ages())
     headers = list(map(sheet.find, inputs.columns))
     found, beyond = model.predict(inputs), out_of_range(inputs, ranges)
+    found["outside"] = found.outside.str.removesuffix("; ")
     beyond.insert(0, "row", sheet.table.rows[beyond.pop("place")])
     own = sheet.table.carried().drop(columns=sheet.estimates).reset_index(drop=True).infer_objects()
     clashing = {header: f"{header} (yours)" for header in estimated_headers(own.columns, [], PREDICTIONS)}

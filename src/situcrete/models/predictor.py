@@ -38,7 +38,7 @@ class Predictor:
     same_mixes: bool = False
 
     def predict(self, inputs: pd.DataFrame) -> pd.DataFrame:
-        """predicted, lower, upper, extrapolates, and `outside`, which says why."""
+        """predicted, lower, upper, extrapolates, and `outside`: each reason, followed by "; "."""
         raise NotImplementedError
 
     def ranges(self) -> pd.DataFrame:

@@ -69,7 +69,7 @@ class Model(Predictor):
         reasons[impossible] += "the estimate is negative; "
         table = pd.DataFrame({"predicted": centre, "lower": lower, "upper": upper})
         table.loc[impossible | ~usable] = np.nan
-        return table.assign(extrapolates=reasons != "", outside=[text.removesuffix("; ") for text in reasons])
+        return table.assign(extrapolates=reasons != "", outside=reasons)
 
     def ranges(self) -> pd.DataFrame:
         known = self.sample.inputs.assign(**{self.target.name: self.sample.target})

@@ -42,7 +42,7 @@ class EquationModel(Predictor):
 
     def predict(self, inputs: pd.DataFrame) -> pd.DataFrame:
         found = self.equation.predict(dict(inputs))
-        reasons = [text.removesuffix("; ") for text in range_reasons(inputs, self.ranges())]
+        reasons = range_reasons(inputs, self.ranges())
         outside = np.where(found.value.isna(), "an input is missing, or the equation has no value", reasons)
         return found.rename(columns={"value": "predicted"}).assign(outside=outside)
 

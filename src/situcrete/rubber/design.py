@@ -73,7 +73,7 @@ def _design(relation: FittedRelation, rows: pd.DataFrame, settings: DesignSettin
         "the equation has no interval: fit it to more mixes": np.isnan(rubber),
         "the control has no strength to spare once scatter is allowed for": rubber == 0,
         "all the sand is replaced": rubber == room,
-        "limited by the most rubber that was tested": rubber == kept.rubber.max(),
+        "the most rubber that was tested": rubber == kept.rubber.max(),
         "extrapolates in control strength": found.extrapolates,
     }
     return mixes[["mix", "control_strength", "required_strength", "rubber", "aggregate_removed"]].assign(

@@ -37,6 +37,7 @@ _AS_IS = Display()
 
 
 def equation_report(result: EquationFit) -> Report:
+    """The equation, its coefficients and its errors, with one row worked."""
     equation, target = result.equation, result.equation.target
     cells = ", ".join(f"{name} in {cell}" for name, cell in result.cells(2).items())
     # The unit goes in the label, since a column with a unit would be converted for the reader.

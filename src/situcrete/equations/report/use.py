@@ -8,6 +8,7 @@ import pandas as pd
 from situcrete.core.wording import counted
 from situcrete.equations.model.ranking import REGRESSION
 from situcrete.equations.use import EquationUse
+from situcrete.models.titles import in_words
 from situcrete.report.blocks import Block, Heading, Headline, Note, Report, Steps, Table, Typeset
 from situcrete.standards.published.equation import Equation
 from situcrete.survey.report.readings import left_out_blocks
@@ -17,6 +18,7 @@ _RESULTS_ACROSS = 6
 
 
 def equations_report(result: EquationUse) -> Report:
+    """The rankings and the results, or else the catalogue; and then each equation with its source."""
     blocks: list[Block] = []
     if result.values is None:
         listing = result.catalogue[["name", "gives", "needs", "basis", "range"]]
@@ -52,16 +54,15 @@ def _entry(equation: Equation, *, brief: bool) -> list[Block]:
 
 
 def _ranking(result: EquationUse, ranking: pd.DataFrame) -> Iterator[Block]:
-    ranking = ranking.assign(
-        equation=ranking["equation"].map({equation.name: equation.title for equation in result.equations})
-    )
+    ranking = ranking.assign(equation=ranking.equation.map(in_words))
+    measured = "cores" if result.survey else "measured strengths"
     best, show = ranking.iloc[0], result.settings.show
     if best["cores"]:
-        detail = f"RMSE {show(best['rmse'], 'MPa')} on {best['cores']} cores"
-        yield Headline("Closest to the cores", best["equation"], detail)
+        detail = f"RMSE {show(best['rmse'], 'MPa')} on {best['cores']} {measured}"
+        yield Headline(f"Closest to the {measured}", best["equation"], detail)
     units = result.units_of("ranking")
     yield Table(
-        "The equations against the cores",
+        f"The equations against the {measured}",
         ranking,
         units,
         decimals={name: 2 for name, unit in units.items() if unit},
@@ -77,15 +78,14 @@ def _ranking(result: EquationUse, ranking: pd.DataFrame) -> Iterator[Block]:
 
 
 def _modulus_ranking(result: EquationUse, ranking: pd.DataFrame) -> Iterator[Block]:
-    titles = {equation.name: equation.title for equation in result.equations}
-    for _, best in ranking[ranking.equation.isin(titles) & (ranking.specimens > 0)].head(1).iterrows():
+    for _, best in ranking[(ranking.equation != REGRESSION) & (ranking.specimens > 0)].head(1).iterrows():
         detail = f"from {best['from']}; MAPE {best.mape:.1f} % on {counted(best.specimens, 'specimen')}"
-        yield Headline("Closest to the measured moduli", titles[best.equation], detail)
-    if "popovics" not in titles and not result.settings.name:
+        yield Headline("Closest to the measured moduli", in_words(best.equation), detail)
+    if "popovics" not in result.catalogue.name.tolist() and not result.settings.name:
         yield Note(
             "Popovics's equation is not ranked: it needs a dynamic modulus and a density.", "small", True
         )
-    named = ranking.equation.map(titles | {REGRESSION: "Line fitted to these specimens"})
+    named = ranking.equation.replace(REGRESSION, "Line fitted to these specimens").map(in_words)
     yield Table(
         "The equations against the measured static moduli",
         ranking.assign(equation=named).drop(columns="mse"),

@@ -32,6 +32,7 @@ _MOST_IN_MAP = 16
 
 
 def comparison_report(result: Comparison) -> Report:
+    """The ranking, the studies that were asked for, the best model's errors, and the data."""
     show, target, best = result.settings.show, result.specimens.target, result.best
     ranking = result.ranking[["model", "rmse", "mae", "mape", "r2", "training_rmse"]]
     ranking = ranking.assign(verdict=["best", *result.tests.verdict])

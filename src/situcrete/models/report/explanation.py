@@ -36,6 +36,7 @@ _WEIGHTS = (
 
 
 def explanation_report(result: Explanation) -> Report:
+    """Importance, Shapley values, dependence and interactions. The first model leads."""
     show, target = result.settings.show, result.specimens.target
     scores = result.scores.iloc[0]
     importance = _of_first_model(result, result.importance)

@@ -28,6 +28,7 @@ _RESULTS = ["predicted", "lower", "upper", "outside"]
 
 
 def fit_report(result: "Fit") -> Report:
+    """The model's held-out errors, its interval and its range."""
     model, show, scores = result.model, result.settings.show, result.scores.iloc[0]
     unit, rows = model.target.unit, result.predictions
     parts = [(in_words(part.learner), part.weight, part.describe().replace("_", " ")) for part in model.parts]
@@ -66,6 +67,7 @@ def fit_report(result: "Fit") -> Report:
 
 
 def prediction_report(result: Prediction) -> Report:
+    """Each row's prediction, beside every input that differs between the rows."""
     rows = result.predictions
     own = [name for name in rows.columns if name not in (*_RESULTS, "extrapolates")]
     inputs = [name for name in own if name in result.input_headers]

@@ -174,8 +174,7 @@ def _match_controls(frame: pd.DataFrame, table: Table) -> Iterator[Notice]:
     controls = frame[measured + aggregates].where(frame.rubber == 0).groupby(series)
     means = controls.transform("mean")
     matched = frame.control_strength.isna() & means.strength.notna() & (frame.rubber > 0)
-    for name in measured:
-        frame[f"control_{name}"] = frame[f"control_{name}"].fillna(means[name])
+    frame.update(means.add_prefix("control_"), overwrite=False)
     removed = (means[aggregates] - frame[aggregates]).sum(axis=1, min_count=1).clip(lower=0)
     frame["aggregate_removed"] = frame.aggregate_removed.fillna(removed.mask(frame.rubber == 0, 0.0))
     if matched.any():

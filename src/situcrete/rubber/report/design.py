@@ -35,6 +35,7 @@ _LABELS = {
 
 
 def design_report(result: RubberDesign) -> Report:
+    """The most rubber for each mix, with a figure and a check for the first few."""
     mixes, show = result.mixes, result.settings.show
     several = len(mixes) > 1
     unknown = [name for name in ("replacement", "density") if mixes[name].isna().all()]

@@ -26,6 +26,7 @@ _BOUNDS = "Lower and upper are the 5 % and 95 % points for one new test. Confirm
 
 
 def estimate_report(result: RubberEstimate) -> Report:
+    """A table for each property, and the relations that gave them."""
     mixes, show = result.mixes, result.settings.show
     given = [name for name in PROPERTIES if mixes[name].notna().any()]
     blocks: list[Block] = [

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 
 def fit_report(result: RubberFit) -> Report:
+    """The fitted equations, and their estimates for held-out mixes."""
     show = result.settings.show
     frame = relation_table(result.relations).join(result.equations[["r2", "mape"]])
     caption = f"R² and MAPE are on rows that the fit had not seen, holding out each {result.held_out_by}."
