@@ -288,3 +288,16 @@ def test_a_warm_bath_counts_in_full_unless_its_breaks_start_late(first_age, warm
     room = bath(20, [1, 3, 7, 28], [14, 27, 35, 43])
     warm = bath(40, [2, 7, 14, 28], [32, 39, 41, 42]).query("`age (days)` >= @first_age")
     assert calibrate_maturity(pd.concat([room, warm])).curve.posterior.allowance.warmest == warmest
+
+
+def test_finished_pours_take_their_answers_beside_the_specimens_log(breaks, pour, tmp_path):
+    pour.to_csv(tmp_path / "pour.csv", index=False)
+    rows = {"log": "pour.csv", "sensor": "top", "Dagen": [2, 5], "strength (MPa)": [13.5, 22.5]}
+    pd.DataFrame(rows).rename(columns={"log": "Bestand"}).to_csv(tmp_path / "pours.csv", index=False)
+    log = pd.DataFrame({"age (days)": [0, 28], "tank (C)": 20})
+    given = {"table": breaks.drop(columns="temperature (C)"), "log": log, "pours": tmp_path / "pours.csv"}
+    with pytest.raises(InputError, match="no log column") as asked:
+        calibrate_maturity(**given)
+    typed = asked.value.notices[0].answers[-1].value
+    columns = [typed.replace("YOUR HEADER", "Bestand"), typed.replace("YOUR HEADER=log", "Dagen=age (days)")]
+    assert calibrate_maturity(**given, column=columns).pours["used"].tolist() == [True, True]

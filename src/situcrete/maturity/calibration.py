@@ -1,6 +1,7 @@
 """Calibrate a mix: from its breaks to a curve that can be saved."""
 
 from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any, NamedTuple
@@ -33,6 +34,7 @@ from situcrete.maturity.model.prior import PUBLISHED, SurfacePrior
 from situcrete.maturity.model.surface_fit import Breaks, fit_surface
 from situcrete.maturity.outlying_breaks import COLD_BATH, MOST_SCATTER, BreakFit, break_subject, fit_breaks
 from situcrete.maturity.pour_tables import UNITS
+from situcrete.maturity.read.answers import about_third_table, asking_as
 from situcrete.maturity.read.breaks import CURING_TEMPERATURE, LEAST_AGES, MixBreaks, read_breaks
 from situcrete.maturity.read.finished_pours import read_finished_pours
 from situcrete.maturity.read.strengths import ONE_MIX
@@ -194,7 +196,9 @@ def _fit(
     """Read the laboratory's breaks and fit them. Then add those of the finished pours."""
     read = read_breaks(table, log, settings)
     frame, curings = cured_breaks(read, settings)
-    finished = [] if pours is None else read_finished_pours(pours, read.mix, settings)
+    for_pours = replace(settings, third=log is not None)
+    with asking_as(about_third_table) if for_pours.third else nullcontext():
+        finished = [] if pours is None else read_finished_pours(pours, read.mix, for_pours)
     laboratory = fit_breaks(read, frame, settings, prior)
     frame, posterior = laboratory.used, laboratory.posterior
     added = add_pours(finished, posterior, settings)

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from situcrete.core.errors import InputError
 from situcrete.core.notices import Answer, Notice
 from situcrete.core.wording import listed
 from situcrete.maturity.log_faults import flat_subjects, sensor_histories
@@ -14,7 +13,7 @@ from situcrete.maturity.model.forecast import Forecast, forecast, likely_and_col
 from situcrete.maturity.model.intervals import intervals_of
 from situcrete.maturity.model.mix_heat import EarlierPour
 from situcrete.maturity.model.probe_fit import fit_probe
-from situcrete.maturity.read.answers import with_answers
+from situcrete.maturity.read.answers import asking_as, with_answers
 from situcrete.maturity.read.temperatures import Log, read_log
 from situcrete.maturity.settings import PourPlanSettings
 from situcrete.tables.reading import settled
@@ -33,11 +32,9 @@ def read_earlier_log(table: TableInput, settings: PourPlanSettings, mix: str) ->
     def renamed(notice: Notice) -> Notice:
         return with_answers(replace(notice, text=notice.text.replace("`cast`", "`log_cast`")), as_log_cast)
 
-    try:
+    with asking_as(renamed):
         log = read_log(table, replace(settings, cast=settings.log_cast), mix)
         settled(log.source, settings)
-    except InputError as error:
-        raise InputError.asking(list(map(renamed, error.notices))) from None
     settings.refuse_other_confirmations(["target", *flat_subjects(log)])
     # A plan is no verdict, so a guess is pointed out and not asked about.
     notices = [

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -12,8 +13,7 @@ import pandas as pd
 from situcrete.core.arrays import Floats
 from situcrete.core.errors import InputError
 from situcrete.core.glossary import key
-from situcrete.core.notices import Answer, Notice
-from situcrete.core.settings import SECOND_TABLE
+from situcrete.core.notices import Notice
 from situcrete.core.wording import listed
 from situcrete.files.disk import FilePath
 from situcrete.maturity.forecasting import Outlook, look_ahead
@@ -31,12 +31,12 @@ from situcrete.maturity.pour_tables import (
     sensor_table,
 )
 from situcrete.maturity.questions import settle
-from situcrete.maturity.read.answers import with_answers
+from situcrete.maturity.read.answers import about_third_table, asking_as
 from situcrete.maturity.read.temperatures import Log
 from situcrete.maturity.read.weather import Weather, read_weather
 from situcrete.maturity.release import Decision, Pour, criterion_of, decide, read_pour
 from situcrete.maturity.saved_curve import load_curve
-from situcrete.maturity.settings import OF_THE_WEATHER, EstimateSettings, TargetSettings
+from situcrete.maturity.settings import EstimateSettings, TargetSettings
 from situcrete.result import Result
 from situcrete.tables.table import TableInput
 
@@ -163,22 +163,12 @@ def run_estimate(
 ) -> Estimate:
     """Open one pour's files, and estimate it."""
     pour = read_pour([table, *(downloads or ())], verification, open_curve(saved, settings), settings)
-    return estimate_pour(pour, settings, None if weather is None else _read_weather(weather, pour, settings))
-
-
-def _read_weather(table: TableInput, pour: Pour, settings: EstimateSettings) -> Weather:
-    """Field breaks are a second table too, so beside them the weather's answers bear its name."""
-    beside_breaks = pour.breaks is not None
-    address = SECOND_TABLE + OF_THE_WEATHER * beside_breaks
-
-    def addressed(answer: Answer) -> Answer:
-        return replace(answer, value=answer.value.replace(SECOND_TABLE, address))
-
-    try:
-        own = replace(settings, second=True, of_weather=beside_breaks)
-        return read_weather(table, own, pour.log.time_at(pour.log.ages[-1]))
-    except InputError as error:
-        raise InputError.asking([with_answers(notice, addressed) for notice in error.notices]) from None
+    if weather is None:
+        return estimate_pour(pour, settings, None)
+    third, ended = verification is not None, pour.log.time_at(pour.log.ages[-1])
+    with asking_as(about_third_table) if third else nullcontext():
+        coming = read_weather(weather, replace(settings, second=True, third=third), ended)
+    return estimate_pour(pour, settings, coming)
 
 
 def estimate_pour(pour: Pour, settings: EstimateSettings, weather: Weather | None) -> Estimate:

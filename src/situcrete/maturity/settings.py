@@ -24,8 +24,8 @@ Formwork = Literal["plywood", "steel", "none"]
 Cover = Literal["none", "blankets", "heavy-blankets"]
 OF_THE_SECTION, OF_AN_EARLIER_POUR = "The section and the mix", "An earlier pour"
 FIRST_ROW = "first-row"
-OF_THE_WEATHER = "weather: "
-"""What begins a statement about the weather's table, where field breaks are a second table too."""
+THE_OTHER = "the other: "
+"""Where a job has two second tables, the statements about the later one begin so."""
 # In °C. Meters count from 0 or -10 °C. A datum of -10 that is read as °F would count far too much maturity.
 LOWEST_METER_DATUM = -20.0
 OF_THE_LOG, _OF_THE_NOTE = "Reading the log", "The note"
@@ -58,6 +58,16 @@ class LogSettings(Settings):
     longest_gap: float = option(
         4.0, "The longest gap that is bridged.", unit="h", within=(0, 336), group=OF_THE_LOG
     )
+
+    third: bool = False
+    """Not an option: whether these settings read the later of two second tables."""
+
+    def stated(self, name: str) -> list[str]:
+        return [
+            statement.removeprefix(THE_OTHER)
+            for statement in super().stated(name)
+            if statement.startswith(THE_OTHER) == self.third
+        ]
 
     @property
     def cast_at_first_row(self) -> bool:
@@ -277,15 +287,6 @@ class EstimateSettings(Limits, TargetSettings):
     )
     log_end: str = option("", "When the logger left this pour. Later rows are not used.", group=OF_THE_LOG)
     working: bool = option(False, "Add the working of the lower bound, for a checker.", group=_OF_THE_NOTE)
-    of_weather: bool = False
-    """Not an option: whether these settings read the weather, beside a table of field breaks."""
-
-    def stated(self, name: str) -> list[str]:
-        return [
-            statement.removeprefix(OF_THE_WEATHER)
-            for statement in super().stated(name)
-            if statement.startswith(OF_THE_WEATHER) == self.of_weather
-        ]
 
 
 @dataclass(frozen=True, kw_only=True)

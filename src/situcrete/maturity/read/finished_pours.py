@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from situcrete.core.errors import InputError
 from situcrete.maturity.columns import FINISHED_POURS
+from situcrete.maturity.read.answers import about_third_table
 from situcrete.maturity.read.breaks import MOST_BREAKS, MixBreaks
 from situcrete.maturity.read.mixes import only_one
 from situcrete.maturity.read.strengths import read_strengths, refuse_ageless, with_strength
@@ -20,6 +21,8 @@ def read_finished_pours(
     """The breaks of each pour and sensor, under the pour's name."""
     table = read_strengths(given, FINISHED_POURS, settings.for_other_table())
     table.require("log")
+    if settings.third:
+        table = replace(table, notices=tuple(map(about_third_table, table.notices)))
     table = with_strength(only_one(table, "mix", mix))
     if not 0 < len(table) <= MOST_BREAKS:
         raise table.error(f"There are {len(table):,} breaks", f"Give 1 to {MOST_BREAKS:,}", column="strength")
