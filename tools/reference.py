@@ -139,8 +139,8 @@ def columns_page():
         "`UPV (km/s)`. A value outside the range is refused. [Files](../files.md) says how a sheet is read."
     )
     yield (
-        f"- {REPEATS} Numbered columns may repeat it, as in `rebound 1`, `rebound 2`.\n"
-        f"- {FILLS_DOWN} It may be written once, and then holds for the empty cells under it."
+        f"A column marked {REPEATS} may be repeated with numbers, as in `rebound 1`, `rebound 2`. "
+        f"In one marked {FILLS_DOWN}, a value holds for the empty cells under it."
     )
     uses = {}
     for job in all_jobs().values():
@@ -154,7 +154,7 @@ def columns_page():
         yield f"## {title}"
         yield with_flags(taken.help)
         if others:
-            yield f"The same for {', '.join(f'`{usage}`' for usage, _ in others)}."
+            yield f"This table also serves {', '.join(f'`{usage}`' for usage, _ in others)}."
         yield from table_of_new_rows(
             ["Columns", "Holds", "Values", "Other spellings"], rows, title, first_shown
         )

@@ -20,9 +20,11 @@ from pathlib import Path
 from urllib.parse import urljoin
 from urllib.request import ProxyHandler, build_opener
 
+import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+from nptdms import ChannelObject, TdmsWriter
 from platformdirs import user_data_path, user_desktop_path, user_documents_path
 from pypdf import PdfReader
 
@@ -139,6 +141,22 @@ def test_the_optional_models_are_there(folder):
     done = situcrete(folder, "compare", "--example", "--models", "lightgbm,xgboost", "--json")
     assert done.returncode == 0, done.stderr
     assert "lightgbm" in done.stdout and "xgboost" in done.stdout
+
+
+def test_the_start_menu_has_what_the_manual_lists():
+    names = {"situcrete", "situcrete manual", "situcrete examples", "situcrete command prompt"}
+    assert {shortcut.stem for shortcut in MENU.iterdir()} == names
+    assert (user_desktop_path() / "situcrete.lnk").exists()
+
+
+def test_a_tdms_record_is_read(folder):
+    tap = np.sin(2 * np.pi * 6200 * (seconds := np.arange(8000) / 96_000)) * np.exp(-300 * seconds)
+    with TdmsWriter(folder / "tap.tdms") as record:
+        record.write_segment([ChannelObject("rig", "tap", tap, {"wf_increment": seconds[1]})])
+    headers = "length (mm),diameter (mm),density (kg/m3),longitudinal record"
+    (folder / "taps.csv").write_text(f"{headers}\n300,150,2400,tap.tdms\n")
+    specimen = json.loads(situcrete(folder, "modulus", "taps.csv", "--json").stdout)["specimens"][0]
+    assert specimen["longitudinal_frequency"] == pytest.approx(6200, rel=0.001)
 
 
 def test_a_time_zone_is_known_by_name(folder):
