@@ -167,11 +167,17 @@ def test_every_screen_has_a_field_for_each_setting_of_its_job(form_user, app, ki
                 assert wanted <= set(fields)
 
 
-def test_a_batch_of_ready_made_moduli_ranks_the_equations_for_static_modulus(form_user):
-    table = "specimen,ed longitudinal (GPa),static modulus (GPa),density (kg/m3)\n"
-    table += "A,32,25,2300\nB,36,29,2340\nC,40,32,2380\nD,44,36,2400\n"
-    form_user.post("/modulus", table=("moduli.csv", table)).get(form_user.beside("equations"))
-    assert "Closest to" in form_user.text and not form_user.error
+@pytest.mark.parametrize(
+    ("header", "readings"),
+    [("ed longitudinal (GPa)", (32, 36, 40, 44)), ("longitudinal frequency (Hz)", (6200, 6500, 6800, 7100))],
+)
+def test_a_batch_ranks_the_equations_for_static_modulus(form_user, header, readings):
+    table = f"specimen,length (mm),diameter (mm),mass (kg),static modulus (GPa),{header}\n"
+    table += "".join(
+        f"S{at},300,150,12.{at + 3},{25 + 3 * at},{reading}\n" for at, reading in enumerate(readings)
+    )
+    form_user.post("/modulus", table=("batch.csv", table)).get(form_user.beside("equations"))
+    assert re.search(r"Closest to .* GPa on 4 ", form_user.text) and not form_user.error
 
 
 def test_the_report_lists_what_was_typed_over(form_user):

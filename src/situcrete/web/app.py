@@ -320,10 +320,10 @@ def _visit(revision: Revision, part: str, screen: str) -> Visit:
 
 
 def _page(visit: Visit, refusal: InputError | None = None) -> str:
-    template = "sheet" if "sheet" in request.args else visit.screen.template
+    name = "sheet" if "sheet" in request.args else visit.screen.name
     show = fields.display(visit.project.options)
     context = {"visit": visit, "project": visit.project, "part": visit.part, "show": show, "refusal": refusal}
-    return render_template(f"screens/{template}.html", view=View(visit), **context)
+    return render_template([f"screens/{name}.html", "screens/job.html"], view=View(visit), **context)
 
 
 def _attachment(data: bytes, name: str) -> Response:

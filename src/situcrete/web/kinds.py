@@ -17,14 +17,18 @@ PHOTO = next(place for place in FOR_THE_REPORT if place.name == "photo")
 
 @dataclass(frozen=True)
 class Screen:
-    """shares: screens that name the same share what is typed. view: how much of the report it shows."""
+    """One tab of a part. Its template has its name, or is the one for any job.
+
+    shares: screens that name the same share what is typed. view: how much of the report it shows.
+    reads: the screen whose result is this one's table.
+    """
 
     name: str
     title: str
     command: str = ""
-    template: str = "job"
     shares: str = ""
     view: View = "full"
+    reads: "Screen | None" = None
 
     @property
     def job(self) -> Job:
@@ -83,24 +87,25 @@ KINDS = {
         example="compare",
     ),
 }
+_MODULI = Screen("moduli", "Moduli", "modulus")
 _ROLES = {
     WHOLE: Role(
         "Project",
         "",
         (
-            Screen("details", "Details", template="details"),
-            Screen("files", "Add files", template="tray"),
-            Screen("history", "History", template="history"),
+            Screen("details", "Details"),
+            Screen("files", "Add files"),
+            Screen("history", "History"),
         ),
     ),
     "survey": Role(
         "Survey",
         "Surveys",
         (
-            Screen("readings", "Readings", "assess", template="readings", shares="survey", view="summary"),
-            Screen("drill", "Where to drill", "plan", template="drill", shares="survey"),
-            Screen("results", "Results", "assess", template="results", shares="survey"),
-            Screen("report", "Report", "assess", template="report", shares="survey", view="issued"),
+            Screen("readings", "Readings", "assess", shares="survey", view="summary"),
+            Screen("drill", "Where to drill", "plan", shares="survey"),
+            Screen("results", "Results", "assess", shares="survey"),
+            Screen("report", "Report", "assess", shares="survey", view="issued"),
             Screen("equations", "Published equations", "equations", shares="survey"),
         ),
     ),
@@ -108,21 +113,17 @@ _ROLES = {
         "Site",
         "",
         (
-            Screen("morning", "This morning", "maturity site", template="morning"),
-            Screen("register", "Register, folder, weather", "maturity site", template="register"),
+            Screen("morning", "This morning", "maturity site"),
+            Screen("register", "Register, folder, weather", "maturity site"),
         ),
     ),
-    "pour": Role(
-        "Pour", "Pours", (Screen("note", "Note", "maturity estimate", template="pour", view="issued"),)
-    ),
-    "mix": Role("Mix", "Mixes", (Screen("curve", "Curve", "maturity calibrate", template="mix"),)),
-    "forecast": Role(
-        "Planned pour", "Planned pours", (Screen("plan", "Plan", "maturity plan", template="plan"),)
-    ),
+    "pour": Role("Pour", "Pours", (Screen("note", "Note", "maturity estimate", view="issued"),)),
+    "mix": Role("Mix", "Mixes", (Screen("curve", "Curve", "maturity calibrate"),)),
+    "forecast": Role("Planned pour", "Planned pours", (Screen("plan", "Plan", "maturity plan"),)),
     "batch": Role(
         "Batch",
         "Batches",
-        (Screen("moduli", "Moduli", "modulus"), Screen("equations", "Published equations", "equations")),
+        (_MODULI, Screen("equations", "Published equations", "equations", reads=_MODULI)),
     ),
     "specimens": Role(
         "Table",

@@ -10,6 +10,7 @@ from copy import deepcopy
 from dataclasses import replace
 from fnmatch import fnmatch
 from functools import cache
+from itertools import chain
 from pathlib import PureWindowsPath
 from typing import TYPE_CHECKING, Any, cast
 
@@ -63,14 +64,12 @@ def curve_of(workspace: Workspace, project: Project, key: str) -> File:
 
 def groups(project: Project) -> list[list[str]]:
     """The pours' keys. Those that share a file are judged together, so that no sensor serves two unasked."""
-    found: list[tuple[set[str], list[str]]] = []
+    files, found = {}, list[list[str]]()
     for key, pour in project.having("pour").items():
-        files, keys = {file.sha256 for file in pour.held("log") + pour.held("verification")}, [key]
-        for group in [group for group in found if group[0] & files]:
-            found.remove(group)
-            files, keys = files | group[0], group[1] + keys
-        found.append((files, keys))
-    return [keys for _, keys in found]
+        files[key] = {file.sha256 for file in pour.held("log") + pour.held("verification")}
+        sharing = [group for group in found if any(files[key] & files[other] for other in group)]
+        found = [group for group in found if group not in sharing] + [[*chain(*sharing), key]]
+    return found
 
 
 def site_call(workspace: Workspace, project: Project, keys: Iterable[str]) -> Call:

@@ -12,6 +12,7 @@ from situcrete.core.errors import InputError
 from situcrete.core.notices import Notice, name_settings
 from situcrete.core.settings import options_of
 from situcrete.report.blocks import Figure, Note
+from situcrete.report.output import csv_bytes
 from situcrete.result import Result
 from situcrete.web import site
 from situcrete.web.calls import Call, Workspace, call_of, typed_for, with_edits_told
@@ -115,8 +116,9 @@ class Visit:
 
     @cached_property
     def task_key(self) -> str:
-        """A part of a site depends on others. Any other keeps its result while the rest changes."""
-        basis = (self.revision.key, self.revision.number) if self.project.kind == "site" else self.call.key
+        """A screen that depends on no other keeps its result while the rest of the project changes."""
+        depends = self.project.kind == "site" or self.screen.reads
+        basis = (self.revision.key, self.revision.number) if depends else self.call.key
         return hashlib.sha256(repr((basis, self.key, self.screen.name, self.stage)).encode()).hexdigest()
 
     def task(self) -> Task:
@@ -155,6 +157,11 @@ class Visit:
             return Outcome(site.whole_morning(workspace, project), self.screen, ())
         if part.mix:
             call = replace(call, files=call.files | {"curve": [site.curve_of(workspace, project, part.mix)]})
+        if earlier := self.screen.reads:
+            made = csv_bytes(workspace.execute(call_of(project, part, earlier)))
+            # What the user has said of the part's own table is not said of this one.
+            call = call_of(project, replace(part, answers=[]), self.screen)
+            call.files["table"] = [workspace.store.keep(f"{earlier.name}.csv", made)]
         result = workspace.execute(call)
         for place in call.job.inputs:
             if place.links and place.name in call.files:

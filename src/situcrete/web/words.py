@@ -139,7 +139,7 @@ _CHOICES = {
     "equations": "Published equations",
 }
 _NUMBER = r"\d+(?:\.\d+)?"
-_AMOUNT = re.compile(rf"({_NUMBER}) (MPa|GPa|°C|mm|m/s|kg/m³)(?![\w·])")
+_AMOUNT = re.compile(rf"({_NUMBER}(?:x{_NUMBER})?) (MPa|GPa|°C|mm|m/s|kg/m³)(?![\w·])")
 _BARE_EXAMPLE = re.compile(
     rf'(?<=as ){_NUMBER}(?:,{_NUMBER})*(?![\w.]*\d| °)|(?<="){_NUMBER}(?:;{_NUMBER})*(?=")'
 )

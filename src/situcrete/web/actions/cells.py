@@ -9,6 +9,7 @@ from situcrete.core.notices import Answer
 from situcrete.core.settings import about_second_table
 from situcrete.core.wording import listed
 from situcrete.tables.body import state_rows
+from situcrete.tables.headers import column_letters
 from situcrete.web import tables
 from situcrete.web.actions.settings import give
 from situcrete.web.kinds import is_second
@@ -27,7 +28,8 @@ def edit_table(visit: Visit) -> str:
     sheet = _sheet(visit, with_headers=not brings_headers)
     for row, column, text in cells:
         sheet.put(row, column, text)
-    words = f"typed {listed(text or 'an empty cell' for _, _, text in cells)}"
+    typed = (f"{text or 'nothing'} in {column_letters(column + 1)}{row + 1}" for row, column, text in cells)
+    words = f"typed {listed(typed)}"
     if change:
         if not form["row"]:
             raise InputError("No cell is chosen", "Click a cell of that row or column first")
