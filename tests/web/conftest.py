@@ -5,6 +5,7 @@ import threading
 from pathlib import Path
 
 import pytest
+from flask import request
 from jinja2 import MemcachedBytecodeCache
 from werkzeug.serving import make_server
 
@@ -27,13 +28,18 @@ class App:
     """The page on a folder of projects. It remembers nothing else over a restart."""
 
     def __init__(self, folder):
-        self.folder, self.port, self.server = folder, 0, None
+        self.folder, self.port, self.server, self.draws_figures = folder, 0, None, True
         self.open()
 
     def open(self):
         self.workspace = Workspace(Store(self.folder / "projects"), Path(tempfile.mkdtemp(dir=self.folder)))
         self.store, self.flask = self.workspace.store, create_app(self.workspace)
         self.flask.jinja_env.bytecode_cache = TEMPLATES
+        self.flask.config["SEND_FILE_MAX_AGE_DEFAULT"] = 600
+        self.flask.before_request(self._pass_over_figure)
+
+    def _pass_over_figure(self):
+        return ("", 204) if request.endpoint == "pages.figure" and not self.draws_figures else None
 
     def serve(self):
         logging.getLogger("werkzeug").setLevel(logging.ERROR)
@@ -88,6 +94,7 @@ def browser():
 def user(browser, app):
     """In a tab that must meet no script error, break no policy and ask nothing of any other address."""
     faults, site = [], app.serve()
+    app.draws_figures = False  # they are slow, and a test that clicks on one asks for them
     context = browser.new_context(base_url=site, viewport={"width": 1360, "height": 900})
     context.set_default_timeout(30_000)
     context.on("weberror", lambda error: faults.append(error.error))

@@ -19,6 +19,7 @@ BATCH = (
 
 
 def test_a_pick_is_read_against_the_picture_that_was_clicked_and_stays(user, app):
+    app.draws_figures = True
     user.start("laboratory")
     user.drop(BATCH, RECORD)
     assert user.suggestions() == ["Batch: Specimens (suggested)", "Batch: Records (suggested)"]

@@ -253,6 +253,7 @@ def test_a_drawing_is_scaled_and_locations_are_placed_and_found_by_clicks(user, 
         user.page.mouse.click(box["x"] + x * box["width"], box["y"] + (1 - y) * box["height"])
         user.settle()
 
+    app.draws_figures = True
     ImageOps.expand(Image.new("RGB", (980, 580), "ivory"), 10).save(plan := io.BytesIO(), "PNG")
     survey(user)
     user.choose("drawing", ("plan.png", plan.getvalue()))

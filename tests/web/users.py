@@ -35,7 +35,7 @@ class User:
         self.page = page
 
     def settle(self):
-        self.page.wait_for_selector(SETTLED, state="attached")
+        self.page.wait_for_function("selector => !!document.querySelector(selector)", arg=SETTLED, polling=15)
 
     def open(self, address):
         self.page.goto(address)
