@@ -74,7 +74,9 @@ def test_a_calibration_is_offered_for_the_next_batch(user, app):
 
 def test_each_screen_of_a_study_takes_only_the_settings_that_suit_it(user, app):
     user.start("study")
-    user.choose("table", SPECIMENS)
+    user.drop(SPECIMENS)
+    assert user.suggestions() == ["Table: Data (suggested)"]
+    user.place()
     user.go("Fit an equation")
     user.enter(target="strength", inputs="R=rebound,V=velocity")
     user.press("Keep this equation for later use")

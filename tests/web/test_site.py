@@ -220,7 +220,6 @@ def test_a_pour_is_entered_and_released_by_keyboard_alone(site, app):
         site.settle()
 
     type_at("#add-pour [name=name]", "Bay 1\n")
-    type_at("#mix", "C")
     site.tab_to("#file-log")
     with site.page.expect_file_chooser() as chooser:
         site.page.keyboard.press("Space")
@@ -229,6 +228,7 @@ def test_a_pour_is_entered_and_released_by_keyboard_alone(site, app):
     type_at("#confirm-layout", "\n")
     type_at("#option-cast", f"{CAST:%Y-%m-%d %H:%M}")
     type_at("#option-target", "12\n")
+    type_at("#no-mix button", "\n")
     type_at("#issue [name=person]", "R. Foreman\n")
     (note,) = app.store.issued(app.store.latest()[0].key)
     assert (note.person, note.released) == ("R. Foreman", 12)

@@ -156,6 +156,8 @@ def _likely_place(workspace: Workspace, file: File, places: list[Input]) -> Inpu
     if suffix == ".json":
         kind = saved_kind(workspace.on_disk(file))
         return next((taken for taken in places if kind and takes(taken, kind.split()[-1])), None)
+    if (any_table := places_of("specimens")["table"]) in places:  # a study's columns are its own
+        return any_table
     known = Counter[Input]()
     for taken in places:
         with suppress(InputError):

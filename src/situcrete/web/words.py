@@ -71,6 +71,7 @@ _FIELDS = {
 }
 _PLACES = {
     "survey table": "Readings",
+    "specimens table": "Data",
     "batch table": "Specimens",
     "forecast log": "Earlier pours' logs",
     "mix curve": "Saved curve",
