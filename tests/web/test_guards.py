@@ -50,6 +50,7 @@ def test_answers_carry_a_strict_policy_and_no_cookie(client):
 
 def test_the_limit_is_stated_and_kept(client, form_user):
     assert "up to 200 MB" in client.get("/assess").text
+    assert form_user.post("/modulus", records=[("a.csv", "")] * 5300).status == 413
     client.application.config["MAX_CONTENT_LENGTH"] = 1000
     assert form_user.post("/assess", table=SURVEY).status == 413 and "limit of 200 MB" in form_user.text
 

@@ -124,6 +124,7 @@ def test_two_tabs_never_overwrite_each_other_unseen(user):
     user.type_cells(C3="26")
     assert user.page.input_value("#option-core_size") == "2:1"
     other.type_cells(C3="62")
+    assert other.text("#saving") == "Last change refused"
     assert "changed meanwhile" in other.text("#refusal") and other.cell("C3").inner_text() == "26"
 
 

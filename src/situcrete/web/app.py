@@ -45,7 +45,7 @@ from situcrete.web import (
     tables,
     words,
 )
-from situcrete.web.actions.files import MOST_FILES, uploads
+from situcrete.web.actions.files import uploads
 from situcrete.web.calls import Workspace
 from situcrete.web.issuing import issue
 from situcrete.web.project import WHOLE, ConflictError, Project
@@ -55,10 +55,11 @@ from situcrete.web.visit import Outcome, Visit
 
 MANUAL = Path(__file__).with_name("manual")
 """The manual as a site. Only the Windows download has it."""
-_MOST_FIELDS = 20_000
+_MOST_FILES = 5000
+_MOST_FIELDS = _MOST_FILES + 200  # the files, and the other fields of their form
 _PROBLEMS = {
     404: "There is no such page.",
-    413: f"That is more than the limit of {LARGEST_FILE / 1e6:g} MB or {MOST_FILES:,} files"
+    413: f"That is more than the limit of {LARGEST_FILE / 1e6:g} MB or {_MOST_FILES:,} files"
     " at a time. Go back and add fewer, or use the command line.",
     500: "situcrete could not finish. The window that it was started from has the details to report.",
 }
@@ -87,8 +88,10 @@ def create_app(workspace: Workspace) -> Flask:
         letters=column_letters,
         units_like=units_like,
         words=words,
+        jobs=all_jobs(),
+        version=__version__,
+        workspace=workspace,
     )
-    app.jinja_env.globals.update(jobs=all_jobs(), version=__version__, workspace=workspace)
     app.before_request(guard.refuse_foreign)
     app.after_request(guard.add_headers)
     app.register_blueprint(pages)

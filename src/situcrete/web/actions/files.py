@@ -18,14 +18,9 @@ from situcrete.web.project import WHOLE, File
 from situcrete.web.store import Store
 from situcrete.web.visit import Visit
 
-MOST_FILES = 5000
-
 
 def uploads(store: Store, field: str) -> list[File]:
-    posted = [file for file in request.files.getlist(field) if file.filename]
-    if len(posted) > MOST_FILES:
-        raise InputError(f"There are more than the limit of {MOST_FILES:,} files", "Add fewer at a time")
-    return [store.keep(file.filename or "", file.read()) for file in posted]
+    return [store.keep(file.filename, file.read()) for file in request.files.getlist(field) if file.filename]
 
 
 def add_files(visit: Visit) -> str:

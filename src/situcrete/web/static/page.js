@@ -19,8 +19,9 @@ let anchor = null; // what must not move on the screen when the page changes
 function showState() {
   const busy = waiting > 0 || timers.size > 0;
   document.body.toggleAttribute("aria-busy", busy);
-  find("saving").textContent = unreachable ? "Not saved yet: start situcrete again" : busy ? "Saving" : "Saved";
-  find("saving").classList.toggle("alarm", unreachable);
+  const alarm = unreachable ? "Not saved yet: start situcrete again" : !busy && find("refusal") ? "Last change refused" : "";
+  find("saving").textContent = alarm || (busy ? "Saving" : "Saved");
+  find("saving").classList.toggle("alarm", Boolean(alarm));
 }
 
 // One request at a time, in the order in which the user made them.
