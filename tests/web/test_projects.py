@@ -177,7 +177,10 @@ def test_a_batch_ranks_the_equations_for_static_modulus(form_user, header, readi
         f"S{at},300,150,12.{at + 3},{25 + 3 * at},{reading}\n" for at, reading in enumerate(readings)
     )
     form_user.post("/modulus", table=("batch.csv", table)).get(form_user.beside("equations"))
-    assert re.search(r"Closest to .* GPa on 4 ", form_user.text) and not form_user.error
+    assert (
+        re.search(r"Closest to the measured moduli .* on four specimens", form_user.text)
+        and not form_user.error
+    )
 
 
 def test_the_report_lists_what_was_typed_over(form_user):
