@@ -18,6 +18,9 @@ FLAGS = {
         ("yes", "y", "true", "x", "1", "✓", "ja", "oui", "si", "sí", "sì", "sim", "evet", "是"), 1.0
     ),
     **dict.fromkeys(("no", "n", "false", "0", "none", "nein", "non", "não", "hayır", "否"), 0.0),
+    # A spreadsheet saves TRUE and FALSE in its own language.
+    **dict.fromkeys(("wahr", "vrai", "vero", "verdadero", "verdadeiro"), 1.0),
+    **dict.fromkeys(("falsch", "faux", "falso"), 0.0),
 }
 
 NUMBER = r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?"

@@ -32,6 +32,10 @@ NOT_AS_TESTED = CORRECTED + listing(
     立方, 推定, 设计, 抗拉, Schmidt, hammer, rebound, UPV, SonReb, NDT, modulus"""
 )
 """In a header, these mark a strength that is not the test's own result."""
+SPECIFIED = listing(
+    "specified, required, design strength, f'c, fck, grade, progetto, proyecto, projeto, 设计"
+)
+"""Beside these, a bare number may be the specified strength."""
 ELEMENT = Quantity(
     "element",
     listing(
@@ -355,7 +359,7 @@ _OF_CORES = (
         listing(
             """remark, notes, note, comments, comment, observations, observation, osservazioni, annotazioni,
         observaciones, notas, comentarios, observações, obs, remarques, commentaires, Bemerkung,
-        Bemerkungen, Anmerkungen, açıklama, notlar, 备注"""
+        Bemerkungen, Anmerkungen, açıklama, notlar, 备注, status, valid, validity, defects"""
         ),
         "text",
         repeats="apart",

@@ -17,8 +17,11 @@ from situcrete.tables.table import Table, as_typed
 _SET_ASIDE = {"header": "the header again", "heading": "headings", "summary": "summaries", "note": "notes"}
 _LONGEST_QUOTE = 300  # characters
 _MOST_QUOTED = 12
-_SIGNING = listing("tested by, checked by, approved by, prepared by, signed, signature, page, date, sheet")
-_LEAST_WORDS = 5  # of a note that says more than who signed
+_SIGNING = listing(
+    "tested by, checked by, approved by, prepared by, signed, signature, page, date, sheet, end"
+)
+_LEAST_WORDS = 3  # of a note that may tell something
+_LONGEST_SIGNING = 10  # words
 
 
 def reading_notices(table: Table) -> Iterator[Notice]:
@@ -52,7 +55,7 @@ def reading_notices(table: Table) -> Iterator[Notice]:
 
 def _may_tell(note: str) -> bool:
     words = len(set(note.split()))
-    if words <= 2 * _LEAST_WORDS and mentions(" ".join(note.split()[:2]), _SIGNING):
+    if words <= _LONGEST_SIGNING and mentions(" ".join(note.split()[:2]), _SIGNING):
         return False
     return words >= _LEAST_WORDS or any(map(str.isdigit, note))
 

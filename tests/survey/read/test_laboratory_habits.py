@@ -144,3 +144,39 @@ def test_a_title_with_a_higher_grade_is_asked_about(judge):
 def test_a_strength_typed_in_the_next_cell_is_asked_about(judge):
     text = "Location,Rebound,Core strength (MPa),By\nC1,31,26,A\nC2,33,27,B\nC3,34,28,A\nC4,25,,11.4\n"
     assert "no strength" in asked(judge, text).text
+
+
+THREE = "C1,N,26\nC2,E,27\nC3,S,28\n"
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "f'c:,35",
+        "Specified strength (MPa),35",
+        "f'c = 5 ksi",
+        "Grade 40 concrete",
+        "Equivalent cube strengths",
+    ],
+)
+def test_a_caption_that_contradicts_the_options_is_asked_about(judge, title):
+    assert asked(judge, f"{title}\n{HEADER}{THREE}").code == "said-twice"
+
+
+def test_a_caption_that_agrees_is_not(judge):
+    assert judge(f"Specified strength (MPa),30\nJob no.,45\n{HEADER}{THREE}") == [["met"]] * 2
+
+
+def test_a_column_of_units_is_used(judge):
+    text = "Core no.,Strength,Unit\nC1,40,kg/cm2\nC2,41,kg/cm2\nC3,42,kg/cm2\n"  # about 4 MPa
+    assert judge(text) == [["not met"]] * 2
+
+
+def test_a_core_whose_name_ends_in_a_colon_counts(judge):
+    text = "Core no.,Length (mm),Strength (MPa)\nC1,200,26\nC2,200,27\nC3,200,28\nC4:,200,18\n"
+    assert judge(text, confirm="one placement") == [["not met"]] * 2
+
+
+def test_lower_corrected_strengths_beside_ours_are_asked_about(judge):
+    text = "Core no.,Core strength (MPa),Corrected (MPa)\nC1,26,22\nC2,27,21.5\nC3,28,22.1\n"
+    assert asked(judge, text).where.column == "Corrected (MPa)"

@@ -9,13 +9,13 @@ import pandas as pd
 from situcrete.core.arrays import Floats
 from situcrete.core.glossary import key, mentions, split_header
 from situcrete.core.notices import Answer, Notice
-from situcrete.core.parsers import amounts_like, grades_in, sides_in
+from situcrete.core.parsers import amounts_like, grades_in, shapes_in, sides_in
 from situcrete.core.settings import confirmation
 from situcrete.core.statistics import STATISTICS
 from situcrete.core.survey_quantities import STRENGTHS
 from situcrete.core.units import convert
 from situcrete.survey.cell_words import is_reason
-from situcrete.survey.columns import CRUSHING, TESTS
+from situcrete.survey.columns import CORRECTED, CRUSHING, SPECIFIED, TESTS
 from situcrete.survey.read.unread import MOST
 from situcrete.survey.settings import SurveySettings
 from situcrete.survey.strength_class import parse_class
@@ -29,6 +29,7 @@ _LEAST_GAP = {"rebound": 1.25, "velocity": 1.12}  # of a reading that is far abo
 _LEAST_FOR_A_LINE, _LEAST_FOR_A_CURVE, _MANY = 5, 7, 14
 _CONVERTED_SCATTER = 0.015  # of the mean, and twice this for many: real cores scatter several times more
 _LONGEST_NO = 4  # letters of a word that may be "no" in another language
+_CAPTION = re.compile(r"(?<!\D)(\D+)[ :=]([1-9]\d|[2-9]\d00)(?:[.,]0)?(?= |$)")  # words, and a bare strength
 _RATIO = re.compile(r"\b([12]) ?: ?1\b")
 
 
@@ -36,6 +37,7 @@ def doubts(table: Table, at: pd.DataFrame, settings: SurveySettings) -> Iterator
     """For the survey's table or the laboratory's. `at` has the location of each of its rows."""
     yield from _other_specification(table, at, settings)
     yield from _other_size(table, at, settings)
+    yield from _converted_to_cubes(table, settings)
     yield from _doubtful_exclusions(table)
     yield from _repeated_cores(table)
     yield from guards.repeated_rows(table)
@@ -57,6 +59,10 @@ def _other_specification(table: Table, at: pd.DataFrame, settings: SurveySetting
         amounts = [] if mentions(text, tuple(STATISTICS)) else amounts_like(text, "MPa")
         # In "Core 2 (MPa)", the brackets hold the column's unit and not the number's.
         found = [(amount.value, amount.written) for amount in amounts if not {"(", "["} & set(amount.written)]
+        for label, digits in _CAPTION.findall(text):
+            if mentions(" ".join(label.split()[-3:]), SPECIFIED) and not found:
+                unit = "MPa" if len(digits) == 2 else "psi"
+                found.append((convert(float(digits), unit, "MPa"), f"{digits} {unit}"))
         return [(value, str(grade)) for grade in grades for value in grade.strengths] + found
 
     def disagrees(text: str) -> bool:
@@ -97,6 +103,17 @@ def _other_size(table: Table, at: pd.DataFrame, settings: SurveySettings) -> lis
     if not settings.core_size:
         return []
     return guards.contradiction(table, settings, "core size", settings.core_size, said, answers)
+
+
+def _converted_to_cubes(table: Table, settings: SurveySettings) -> list[Notice]:
+    """A cube's strength would flatter a core by a quarter. A note may also speak of another column."""
+    if not table.header("core_strength") or "cube" in shapes_in(" ".join(table.headers)):
+        return []
+
+    def disagrees(text: str) -> bool:
+        return "cube" in shapes_in(text) and mentions(text, CORRECTED)
+
+    return guards.contradiction(table, settings, "strength", "that of each core as tested", disagrees)
 
 
 def _doubtful_exclusions(table: Table) -> Iterator[Notice]:

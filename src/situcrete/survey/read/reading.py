@@ -8,6 +8,7 @@ import pandas as pd
 
 from situcrete.core.arrays import Bools, Texts
 from situcrete.core.errors import InputError
+from situcrete.core.wording import listed
 from situcrete.files.resume import is_own_output
 from situcrete.standards import is516_5_1_2018, is13311_1_1992
 from situcrete.survey.columns import CRUSHING, EXAMPLE_LOCATION, LABORATORY_SHEET, ONE_GROUP, TESTS
@@ -190,7 +191,8 @@ def _log_exclusions(rows: Rows, log: ReadingLog) -> Texts:
         for index in np.flatnonzero(reasons != "").tolist():
             location = rows.locations[rows.of[index]]
             log.exclusions.append(Exclusion(location, int(rows.numbers[index]), what, reasons[index]))
-        log.warn("excluded", f"The file excludes a {what} at {{}}.", rows.any(reasons != ""))
+        if excluded := [f'{one.location} ("{one.reason}")' for one in log.exclusions if one.what == what]:
+            log.note("excluded", f"The file excludes a {what} at {listed(excluded)}.", severity="warning")
     return np.where(rows.any(rows.kept), "", rows.reasons("exclude")[rows.first])
 
 

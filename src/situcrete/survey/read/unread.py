@@ -16,7 +16,7 @@ from situcrete.core.units import convert
 from situcrete.core.wording import folded, listed
 from situcrete.standards import aci318
 from situcrete.standards.grouped import Samples
-from situcrete.survey.columns import ELEMENT, NOT_AS_TESTED, SURVEY, TESTS
+from situcrete.survey.columns import CORRECTED, ELEMENT, NOT_AS_TESTED, SPECIFIED, SURVEY, TESTS
 from situcrete.survey.read.cores import Cores
 from situcrete.survey.read.naming import name_stems
 from situcrete.survey.settings import BY_NAMES, ONE_PLACEMENT
@@ -34,7 +34,7 @@ MOST = 0.8  # of the locations; where fewer have a strength, someone chose where
 _OF_THE_CORES = (0.25, 2.0)  # of their median, for what could be another core: a tensile strength is less
 _LEAST_COVER = 10  # mm: a depth under this is no cover
 _ROUNDING = 0.006
-_SHORTER = 0.9
+_CLEARLY_LESS = 0.9
 _SIGNIFICANCE = 0.005  # for one column: four that mean nothing then raise a notice in 2 % of files
 _IN_BLOCKS = 0.05  # few columns but a region's keep each group's rows together, dates aside
 _LEAST_SHORTFALL = 0.5  # deviations: in a large survey, less is significant and of no consequence
@@ -81,12 +81,14 @@ def _could_be(table: Table, at: pd.DataFrame, header: str, quantity: Quantity) -
             corrected = Cores.of(at).explain(values / at["core_raw"].to_numpy(), _ROUNDING)[cells.filled]
             alike &= corrected.mean() < MOST
             if beside_cores:
-                return alike and not mentions(header, NOT_AS_TESTED)
+                # The laboratory's corrected strengths contradict ours if they are clearly lower.
+                lower = mentions(header, CORRECTED) and (values < _CLEARLY_LESS * at["core"]).any()
+                return alike and (lower or not mentions(header, NOT_AS_TESTED))
             return alike or has_unit or not cored.any()
         case "core_load":
             return has_unit and (cells.filled & ~cored).any() and not mentions(header, quantity.not_cues)
         case "core_length_as_tested":
-            shorter = (values < _SHORTER * at["core_length"]) & (values > 0.75 * at["core_diameter"])
+            shorter = (values < _CLEARLY_LESS * at["core_length"]) & (values > 0.75 * at["core_diameter"])
             return beside_cores and has_unit and sized and bool(shorter.any()) and "core_diameter" in table
         case "core_diameter" | "core_length" | "core_ratio":
             steady = has_unit or np.nanmin(values) > MOST * np.nanmax(values) or quantity.name == "core_ratio"
@@ -104,7 +106,8 @@ def _could_be(table: Table, at: pd.DataFrame, header: str, quantity: Quantity) -
             is_no_cover = on_cores or np.nanmin(values) < _LEAST_COVER
             return has_rebound and has_unit and is_no_cover and "carbonated" not in table
         case "specified_strength":
-            return judged and has_unit and constant and not (values <= at["specified_strength"]).any()
+            named = has_unit or mentions(header, SPECIFIED)
+            return judged and named and constant and not (values <= at["specified_strength"]).any()
     return bool(judged and "specified_strength" not in table and len(cells.distinct) < cells.filled.sum())
 
 

@@ -45,11 +45,12 @@ def _is_written_once(cells: Cells) -> bool:
 
 
 def _units_offered(quantity: Quantity, body: Body) -> list[str]:
-    """A unit that a title or note names by itself is the column's. One that it gives an amount in may be."""
+    """A unit that a title, note or constant column names is the column's. That of an amount there may be."""
     if not quantity.guesses:
         return [quantity.unit]
     texts = [note.text for note in body.notes]
-    named = {find_unit(unit, quantity.unit) for text in texts for unit in units_in(text)} - {None}
+    constants = [cells.distinct[0] for cells in body.cells.values() if len(cells.distinct) == 1]
+    named = {find_unit(unit, quantity.unit) for text in texts + constants for unit in units_in(text)} - {None}
     used = {find_unit(amount.unit, quantity.unit) for text in texts for amount in amounts_in(text)} - {None}
     return sorted(map(str, named)) or [*quantity.guesses, *sorted(map(str, used - set(quantity.guesses)))]
 

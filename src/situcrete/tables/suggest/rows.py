@@ -91,6 +91,8 @@ class _Rows:
             text for text in view.columns[0].distinct if text[-1] == ":" and key(text) not in STATISTICS
         ]
         captions = pd.Series(view.columns[0].texts, dtype=object).isin(labels).to_numpy()
+        only_numbers = ((view.kinds == NUMBER).sum(axis=1) > 1) & ((view.kinds == WORD).sum(axis=1) == 1)
+        captions = captions & ~only_numbers  # a caption has one value
         self.has_reading = self.has_reading & ~(captions & (2 * captions.sum() < self.filled.sum()))
         self.counted = self.has_reading.copy()
         self.readings = np.flatnonzero(self.has_reading)

@@ -144,7 +144,9 @@ class _Top:
             return False
         if len(filled) == 1 and filled[0] <= first:
             text = self.sheet.text(row)[filled[0]]
-            return bool(self.recognise(Header(0, text)) if row < main else len(text) > 1 and find_unit(text))
+            if row > main:
+                return len(text) > 1 and bool(find_unit(text))
+            return bool(self.recognise(Header(0, text))) and not any(map(str.isdecimal, text.split()))
         return len(filled) > 0
 
 
