@@ -180,3 +180,11 @@ def test_a_core_whose_name_ends_in_a_colon_counts(judge):
 def test_lower_corrected_strengths_beside_ours_are_asked_about(judge):
     text = "Core no.,Core strength (MPa),Corrected (MPa)\nC1,26,22\nC2,27,21.5\nC3,28,22.1\n"
     assert asked(judge, text).where.column == "Corrected (MPa)"
+
+
+@pytest.mark.parametrize("title", ["Cores with L/D = 1.25", "Cores of 100 mm diameter and 100 mm long"])
+def test_a_title_with_shorter_cores_is_asked_about(tmp_path, title):
+    (path := tmp_path / "cores.csv").write_text(f"{title}\n{HEADER}{THREE}", encoding="utf-8")
+    with pytest.raises(InputError, match="core size that is used") as raised:
+        assess(path, core_size="2:1")
+    assert assess(path, core_size=raised.value.notices[0].answers[0].value).regions["mean"][0] < 24

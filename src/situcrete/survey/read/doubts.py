@@ -30,7 +30,7 @@ _LEAST_FOR_A_LINE, _LEAST_FOR_A_CURVE, _MANY = 5, 7, 14
 _CONVERTED_SCATTER = 0.015  # of the mean, and twice this for many: real cores scatter several times more
 _LONGEST_NO = 4  # letters of a word that may be "no" in another language
 _CAPTION = re.compile(r"(?<!\D)(\D+)[ :=]([1-9]\d|[2-9]\d00)(?:[.,]0)?(?= |$)")  # words, and a bare strength
-_RATIO = re.compile(r"\b([12]) ?: ?1\b")
+_RATIO = re.compile(r"\b([12]) ?: ?1\b|\b[LH] ?/ ?D\D{1,12}(1(?:[.,]\d\d?)?)(?![\d.,]*\d)")
 
 
 def doubts(table: Table, at: pd.DataFrame, settings: SurveySettings) -> Iterator[Notice]:
@@ -91,18 +91,23 @@ def _other_size(table: Table, at: pd.DataFrame, settings: SurveySettings) -> lis
     ratios = at["core_ratio"][at["core_raw"].notna()]
 
     def said(text: str) -> str:
-        sides = sides_in(text)
-        drilled = len(sides) == 2 and 45 <= convert(sides[0].value, sides[0].unit or "mm", "mm") <= 160
-        if drilled and sides[1].value / sides[0].value < 0.9 * ratios.min():
-            return f"{sides[0].value:g}x{sides[1].value:g} {sides[0].unit or 'mm'}"
-        return next((f"{ratio}:1" for ratio in _RATIO.findall(text) if int(ratio) < 0.9 * ratios.min()), "")
+        sides = sides_in(text) or (
+            amounts_like(text, "mm") if mentions(text, ("diam", "diameter", "dia")) else []
+        )
+        if len(sides) == 2:
+            across, along = (convert(side.value, side.unit or "mm", "mm") for side in sides)
+            if 45 <= across <= 160 and 0.7 < along / across < 0.9 * ratios.min():
+                return f"{across:g}x{along:g} mm"
+        stated = ("".join(groups).replace(",", ".") for groups in _RATIO.findall(text))
+        return next((f"{ratio}:1" for ratio in stated if float(ratio) < 0.9 * ratios.min()), "")
 
     def answers(text: str) -> list[Answer]:
-        return [Answer(f"The cores are {said(text)}", "core_size", said(text))]
+        return [Answer(f"The cores are {said(text)}", "core_size", said(text))] if settings.core_size else []
 
-    if not settings.core_size:
-        return []
-    return guards.contradiction(table, settings, "core size", settings.core_size, said, answers)
+    used = settings.core_size or "that in the table"
+    return guards.contradiction(
+        table, settings, "core size", used, said, answers, cells=bool(settings.core_size)
+    )
 
 
 def _converted_to_cubes(table: Table, settings: SurveySettings) -> list[Notice]:
