@@ -79,7 +79,7 @@ def frost():
 
 def tested():
     """Cylinders of two mixes at three ages. Two of each four were loaded."""
-    table = laboratory(np.random.default_rng(3), "AB")
+    table = laboratory(np.random.default_rng(10), "AB")
     table.loc[table.index % 4 > 1, [STATIC, STRENGTH]] = np.nan
     return table.assign(mix="simulated " + table["mix"])
 

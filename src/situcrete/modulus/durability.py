@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -39,15 +40,24 @@ class Durability:
     """The outcome of a freeze-thaw test.
 
     readings: each row's relative modulus, mass loss and length change [%].
-    table: a row for each specimen. factors: its durability factor, by its name.
+    table: a row for each specimen.
     flags: why a reading is surprising, by its row's position.
     """
 
     readings: pd.DataFrame
     table: pd.DataFrame = field(default_factory=pd.DataFrame)
-    factors: dict[str, float] = field(default_factory=dict)
     flags: dict[int, str] = field(default_factory=dict)
     notices: list[Notice] = field(default_factory=list)
+
+    @property
+    def factors(self) -> dict[str, float]:
+        return dict(
+            zip(
+                starmap(series_name, self.table[SERIES].to_numpy()),
+                self.table["durability_factor"],
+                strict=True,
+            )
+        )
 
     @property
     def by_mix(self) -> pd.DataFrame:
@@ -61,21 +71,24 @@ class Durability:
         return table.reset_index()[["mix", "specimens", "durability_factor", "least", "greatest", *CHANGES]]
 
 
+def series_name(specimen: object, mix: object, segment: object) -> str:
+    """For example, "B2 of Plain"."""
+    return f"{specimen} {segment}".strip() + (f" of {mix}" if mix not in ("", specimen) else "")
+
+
 def durability(rows: pd.DataFrame, table: Table, settings: ModulusSettings) -> Durability:
     """Each specimen follows one mode throughout. `rows` holds the table's frame, with the frequencies."""
     cycled = rows[rows["cycles"].notna()].sort_values("cycles")
     found = Durability(pd.DataFrame(np.nan, rows.index, ["relative_modulus", *CHANGES]))
     judge, specimens = _Judge(found, table, settings, last_cycles=cycled["cycles"].max()), []
-    for (specimen, mix, segment), series in cycled.groupby(SERIES):
-        label = f"{specimen} {segment}".strip() + (f" of {mix}" if mix not in ("", specimen) else "")
+    for names, series in cycled.groupby(SERIES):
         started = [mode for mode in MODES_BY_PREFERENCE if series[f"{mode}_frequency"].iloc[0] > 0]
         mode, end = "", _EndOfTest(reason="there is no frequency at 0 cycles")
         if started and series["cycles"].iloc[0] == 0:
             mode = max(started, key=lambda mode: series[f"{mode}_frequency"].count())
-            end = judge.end_of_test(label, series, series[f"{mode}_frequency"].dropna())
+            end = judge.end_of_test(series_name(*names), series, series[f"{mode}_frequency"].dropna())
         found.readings.loc[series.index, CHANGES] = changes = _changes(series)
-        found.factors[label] = end.factor
-        specimens.append((specimen, mix, segment, mode, *end, *changes.ffill().iloc[-1]))
+        specimens.append((*names, mode, *end, *changes.ffill().iloc[-1]))
     found.table = pd.DataFrame(specimens, columns=_COLUMNS).astype({"durability_factor": float})
     # An answer to a question names what it showed after a colon, and simply lapses.
     for typed in settings.confirm:
@@ -159,12 +172,10 @@ class _Judge:
             text = f"Specimen {label} is marked as broken, but has later readings. Those are used."
             self._warn("read-after-failure", text, places[-1])
         if end.factor >= 0 and not trusted.all():
-            without = (
-                _end_of_test(cycles[trusted], percent[trusted], settings, failed)
-                if trusted[0]
-                else _EndOfTest()
+            same_without = trusted[0] and math.isclose(
+                end.factor, _end_of_test(cycles[trusted], percent[trusted], settings, failed).factor
             )
-            if not math.isclose(end.factor, without.factor):
+            if not same_without:
                 named = self.table.rows_named(np.intersect1d(places, list(self.found.flags)))
                 end = _EndOfTest(reason=f"it depends on {named}, not confirmed")
         # A surprising reading may lower a factor at once, so the factor stands.

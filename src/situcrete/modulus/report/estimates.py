@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+import numpy as np
 import pandas as pd
 
 from situcrete.core.formula import Formula, Step
@@ -26,8 +27,8 @@ def shown_rows(rows: pd.DataFrame) -> pd.DataFrame:
     """No estimate stands beside a measurement of the same thing, nor a published one beside a calibrated."""
     rows = rows.assign(measured_static_modulus=measured_modulus(rows))
     measured = rows["measured_static_modulus"].notna()
-    rows[_STATIC] = rows[_STATIC].mask(measured, axis=0)
-    rows[_BY_METHOD] = rows[_BY_METHOD].mask(rows["static_source"].str.endswith(CALIBRATED), axis=0)
+    rows.loc[measured, _STATIC] = np.nan
+    rows.loc[rows["static_source"].str.endswith(CALIBRATED), _BY_METHOD] = np.nan
     return rows.assign(static_source=rows["static_source"].mask(measured, ""))
 
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import starmap
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from situcrete.core.display import format_number
 from situcrete.core.wording import counted
 from situcrete.modulus.columns import MODES_BY_PREFERENCE, SERIES
-from situcrete.modulus.durability import CHANGES, FELL_APART
+from situcrete.modulus.durability import CHANGES, FELL_APART, series_name
 from situcrete.modulus.measurement import Moduli
 from situcrete.modulus.report.tables import MOST_HEADLINES, table_of
 from situcrete.report import style
@@ -87,26 +87,19 @@ def frost_appendix(result: Moduli, rows: pd.DataFrame) -> Iterator[Block]:
 
 
 def _headlines(specimens: pd.DataFrame, mixes: pd.DataFrame) -> Iterator[Headline]:
+    """One for each mix, where every specimen has one and there are means; or else for each specimen."""
+    shown = specimens.assign(name=list(starmap(series_name, specimens[SERIES].to_numpy())))
     if (mixes["specimens"] > 1).any() and (specimens["mix"] != "").all():
         means = "mean of " + mixes["specimens"].map(partial(counted, noun="specimen"))
         reasons = means.where(mixes["durability_factor"].notna(), "not every specimen has one")
         shown = mixes.assign(name="mix " + mixes["mix"], reason=reasons)
-    else:
-        naming = (
-            ["mix", "specimen", "segment"]
-            if specimens["specimen"].duplicated().any()
-            else ["specimen", "segment"]
-        )
-        shown = specimens.assign(name=specimens[naming].agg(" ".join, axis=1).str.strip())
     if len(shown) > MOST_HEADLINES:
         factors = specimens["durability_factor"].dropna()
         span = f"{factors.min():.0f} to {factors.max():.0f}" if len(factors) else "none"
         yield Headline("Durability factors", span, f"{len(factors)} of {len(specimens)} specimens have one")
         return
     for name, factor, reason in shown[["name", "durability_factor", "reason"]].to_numpy():
-        yield Headline(
-            f"Durability factor, {name}", "none" if pd.isna(factor) else format_number(factor, 0), reason
-        )
+        yield Headline(f"Durability factor, {name}", "none" if pd.isna(factor) else f"{factor:.0f}", reason)
 
 
 def _figure(result: Moduli, column: str, wide: bool) -> Figure:

@@ -38,6 +38,7 @@ _MAIN_COLUMNS = (
     "measured_static_modulus",
     "static_poisson",
     "static_modulus",
+    "indicative_strength",
 )
 
 
@@ -97,7 +98,8 @@ def _batch_means(result: Moduli, rows: pd.DataFrame) -> pd.DataFrame:
     best = table.groupby(_BATCH, dropna=False)[["measured_static_modulus", "calibrated"]].transform("max")
     superseded = best["measured_static_modulus"].notna() | (table["calibrated"] < best["calibrated"])
     table.loc[superseded, STATIC] = np.nan
-    batches = table.groupby([*_BATCH, "specimen"], dropna=False).mean().groupby(_BATCH, dropna=False)
+    specimens = table.groupby([*_BATCH, "specimen"], dropna=False, sort=False).mean()
+    batches = specimens.groupby(_BATCH, dropna=False, sort=False)
     counts = {"specimens": batches.size(), "estimates": batches["static_modulus"].count()}
     return batches.mean().assign(**counts).reset_index()
 

@@ -33,7 +33,7 @@ _LABELS = {
     "chord_modulus": "Chord modulus",
     "measured_static_modulus": "Static, measured",
     "strength": "Strength, measured",
-    "indicative_strength": "Estimated",
+    "indicative_strength": "Strength, estimated",
     "indicative_strength_lower": "5 %",
     "indicative_strength_upper": "95 %",
     "cov": "COV",
@@ -47,7 +47,7 @@ _LABELS = {
 _DECIMALS = {
     **dict.fromkeys(("poisson", "static_poisson", "poisson_sd", "segregation_index", "ratio"), 3),
     **dict.fromkeys(("damping", *(f"{name}_sd" for name in (*DYNAMIC, "shear_modulus", "ed_measured"))), 2),
-    **dict.fromkeys(("frequency", "frequency_sd", "mean", "mean_without", "expected", "age"), 1),
+    **dict.fromkeys(("frequency", "frequency_sd", "mean", "mean_without", "expected"), 1),
     **dict.fromkeys(("durability_factor", "least", "greatest"), 1),
     "mass_loss": 2,
     "length_change": 3,
@@ -71,7 +71,10 @@ def table_of(
     frame = frame.loc[filled.iloc[:, 1:].any(axis=1), filled.any()]
     if len(frame):
         labels = _LABELS | {name: "±" for name in columns if name.endswith("_sd")}
-        yield Table(title, frame, result.units(), _DECIMALS, labels, caption, brief)
+        whole_days = "age" in frame and not (frame["age"] % 1).any()
+        yield Table(
+            title, frame, result.units(), _DECIMALS | {"age": 0 if whole_days else 1}, labels, caption, brief
+        )
 
 
 def _in_shown_units(result: Moduli, table: pd.DataFrame, *columns: str) -> pd.DataFrame:
