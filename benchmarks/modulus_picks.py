@@ -114,7 +114,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         compare(f"Simulated: {SPECIMENS} pairs", simulated_table(scratch, SPECIMENS, SEED), by_kind=True)
         compare("Simulated, hard: 300 pairs", simulated_table(scratch, 300, SEED, hard=True))
-        for title, families in (("tuning", TUNING), ("kept-back", KEPT_BACK)):
+        for title, families in (("varied", TUNING), ("unseen", KEPT_BACK)):
             table = simulated_table(scratch, 600, SEED, families=families)
             compare(f"Simulated, {title} families: 600 pairs", table, by_kind=True)
         faint = simulated_table(scratch, 600, SEED, families=("faint in steel", "weak first", "weak tone"))

@@ -127,6 +127,9 @@ def test_channels_and_triggers(save, tmp_path):
     found = measure(*({"p record": cell} for cell in rows), {"p record": rows[1], "trigger time": 15})
     assert found.specimens["p_velocity"].tolist() == pytest.approx([5000, 4000, 4000, 5000], rel=0.005)
     assert measure({"p record": both}, channel="ch1").arrivals["channel"][0] == "CH1"
+    late_pulse = save(wave(95) + NOISE, 1.0 * ((TIME >= 20) & (TIME < 30)))
+    named = measure({"p record": late_pulse}, trigger_channel="2")
+    assert named.specimens["p_velocity"][0] == pytest.approx(4000, rel=0.005)
 
 
 def test_a_typed_pick_overrides_and_the_report_says_so(save):

@@ -85,9 +85,13 @@ def test_one_mode_is_followed_as_frost_brings_its_overtone_down(save):
     assert measure(*rows)["transverse_frequency"].tolist() == pytest.approx(list(history.values()), rel=2e-3)
 
 
-def test_a_slab_s_peak_gives_its_thickness(save):
+def test_a_slab_s_peak_gives_its_thickness(save, tmp_path):
     table = pd.DataFrame([{"echo record": save([(9600, 1), (30000, 3)], duration=0.01), "p velocity": 4000}])
-    assert measure_modulus(table).specimens["echo_thickness"][0] == pytest.approx(200, rel=2e-3)
+    result = measure_modulus(table)
+    assert result.specimens["echo_thickness"][0] == pytest.approx(200, rel=2e-3)
+    result.report(tmp_path / "slab.html")
+    page = (tmp_path / "slab.html").read_text("utf-8")
+    assert "Thickness by impact-echo" in page and "row 2: echo" in page
 
 
 def test_the_steel_bar(shared_data):

@@ -206,7 +206,7 @@ def _wave(wave: str, *, other: str, plain: bool) -> tuple[Quantity, ...]:
 def _mode(mode: str, *others: str) -> tuple[Quantity, ...]:
     heads = (mode, *others)
     frequencies = (
-        *_spelled(heads, *_FREQUENCY),
+        *_spelled(heads, *_FREQUENCY, "Hz", "kHz"),
         *(f"{tail} {head}" for head in heads for tail in _FREQUENCY),
         *_spelled(_spelled(("fundamental", "fund"), *heads[:2]), *_FREQUENCY[:4]),
     )

@@ -80,20 +80,20 @@ def durability(rows: pd.DataFrame, table: Table, settings: ModulusSettings) -> D
     """Each specimen follows one mode throughout. `rows` holds the table's frame, with the frequencies."""
     cycled = rows[rows["cycles"].notna()].sort_values("cycles")
     found = Durability(pd.DataFrame(np.nan, rows.index, ["relative_modulus", *CHANGES]))
-    judge, specimens = _Judge(found, table, settings, last_cycles=cycled["cycles"].max()), []
+    checker, specimens = _SeriesChecker(found, table, settings, last_cycles=cycled["cycles"].max()), []
     for names, series in cycled.groupby(SERIES):
         started = [mode for mode in MODES_BY_PREFERENCE if series[f"{mode}_frequency"].iloc[0] > 0]
         mode, end = "", _EndOfTest(reason="there is no frequency at 0 cycles")
         if started and series["cycles"].iloc[0] == 0:
             mode = max(started, key=lambda mode: series[f"{mode}_frequency"].count())
-            end = judge.end_of_test(series_name(*names), series, series[f"{mode}_frequency"].dropna())
+            end = checker.end_of_test(series_name(*names), series, series[f"{mode}_frequency"].dropna())
         found.readings.loc[series.index, CHANGES] = changes = _changes(series)
         specimens.append((*names, mode, *end, *changes.ffill().iloc[-1]))
     found.table = pd.DataFrame(specimens, columns=_COLUMNS).astype({"durability_factor": float})
     # An answer to a question names what it showed after a colon, and simply lapses.
     for typed in settings.confirm:
-        if ":" not in typed and folded(typed) not in judge.subjects:
-            mend = f"Choose from: {listed(sorted(judge.subjects))}" if judge.subjects else "Leave it out"
+        if ":" not in typed and folded(typed) not in checker.subjects:
+            mend = f"Choose from: {listed(sorted(checker.subjects))}" if checker.subjects else "Leave it out"
             raise InputError(f'`confirm` names "{typed}", but no reading of that name is in question', mend)
     return found
 
@@ -128,7 +128,7 @@ def doubts(table: Table, settings: ModulusSettings) -> Iterator[Notice]:
 
 
 @dataclass
-class _Judge:
+class _SeriesChecker:
     """Ends each specimen's test, and adds its readings, flags and notices to `found`."""
 
     found: Durability

@@ -153,5 +153,10 @@ def flag_notices(table: Table, rows: pd.DataFrame) -> Iterator[Notice]:
         yield Notice("flagged", "warning", text)
         return
     for flags, own in flagged.groupby("flags", sort=False):
-        text = f"{listed(own['specimen'].unique())} ({table.rows_named(own.index.to_numpy())}): {flags}."
-        yield table.notice("flagged", "warning", text, at=own.index[0])
+        names, place = listed(own["specimen"].unique()), table.rows_named(own.index.to_numpy())
+        subject = (
+            f"{names} ({place})"
+            if table.header("specimen") or table.layout.across
+            else place[0].upper() + place[1:]
+        )
+        yield table.notice("flagged", "warning", f"{subject}: {flags}.", at=own.index[0])

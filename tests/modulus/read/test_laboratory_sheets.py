@@ -286,3 +286,9 @@ def test_a_title_may_give_the_unit_of_bare_readings(measure):
 def test_remarks_and_dates_are_carried_to_the_output(measure):
     result = measure("beam,Date,cycles,f (Hz),Notes", "A,2026-01-05,0,2000,", "A,2026-03-02,300,1800,scaled")
     assert result.specimens[["Date", "Notes"]].iloc[1].tolist() == ["2026-03-02", "scaled"]
+
+
+def test_a_mode_s_name_alone_is_a_frequency_only_in_a_unit_of_frequency(measure):
+    header = "length (mm),diameter (mm),density (kg/m3),Longitudinal (kHz),Transverse"
+    found = measure(header, "300,150,2400,6.2,33.1").specimens
+    assert found["longitudinal_frequency"][0] == 6200 and np.isnan(found["transverse_frequency"][0])

@@ -279,3 +279,9 @@ def test_numpy_arrays(tmp_path):
 def test_a_temperature_is_no_time(tmp_path):
     channels = read(tmp_path, "t (us),T (C),V\n" + lines("{},20,{}"))
     assert channels[-1].values.tolist() == VALUES and channels[-1].interval == pytest.approx(5e-7)
+
+
+def test_tdms_time_stamps(tmp_path):
+    stamps = np.datetime64("2026-01-05T09:00:00") + np.arange(5) * np.timedelta64(250, "ms")
+    (record,) = read(tmp_path, tdms(("When", stamps, {}), ("V", VALUES, {})))
+    assert record.values.tolist() == VALUES and record.interval == pytest.approx(0.25)

@@ -48,7 +48,7 @@ def refine_onsets(onsets: Sequence[Onset]) -> list[PickedValue]:
     shear = onsets[0].shear is not None
     values = np.zeros((len(onsets), _S_SAMPLES if shear else _P_SAMPLES), np.float32)
     used = np.zeros(values.shape, bool)
-    stretches = [_stretch(first, values.shape[1]) for first in onsets]
+    stretches = [_stretch_to_fit(first, values.shape[1]) for first in onsets]
     for row, (first, stretch) in enumerate(zip(onsets, stretches, strict=True)):
         part = first.trace.values[stretch]
         values[row, : part.size], used[row, : part.size] = part - part[0], True
@@ -61,14 +61,14 @@ def refine_onsets(onsets: Sequence[Onset]) -> list[PickedValue]:
     positions, deviations = origins[:, None] + PER_PERIOD * fits.onsets, PER_PERIOD * fits.deviations
     trials = np.stack((fits.costs, positions, deviations), axis=-1).tolist()
     return [
-        _fitted(first, own)
+        _most_probable_trial(first, own)
         if _follows_pulse(first, min(own)[1], scatter, height)
-        else _judged(first, "flank")
+        else _checked_pick(first, "flank")
         for first, own, scatter, height in zip(onsets, trials, fits.scatter, heights, strict=True)
     ]
 
 
-def _stretch(first: Onset, size: int) -> slice:
+def _stretch_to_fit(first: Onset, size: int) -> slice:
     trace, crest = first.trace, first.crest
     peak_to_peak = trace.peak_to_peak.take(crest + HALF, mode="clip")
     clear = first.shear is not None or peak_to_peak > _CLEAR * first.pre_onset_noise
@@ -100,7 +100,7 @@ def _follows_pulse(first: Onset, fitted_onset: float, scatter: float, height: fl
     return scatter**2 - 2 * noise**2 < _S_MISFIT**2 and float(first_half_cycle) >= _SILENT * height
 
 
-def _fitted(first: Onset, trials: list[list[float]]) -> PickedValue:
+def _most_probable_trial(first: Onset, trials: list[list[float]]) -> PickedValue:
     """The most probable trial (cost, onset, deviation), with the probability that another is right."""
     trace, shear = first.trace, first.shear
     ranked = sorted(
@@ -116,10 +116,10 @@ def _fitted(first: Onset, trials: list[list[float]]) -> PickedValue:
     deviation = math.sqrt(deviation**2 + spread / total + 0.15**2)
     probability = sum(weights[onset] for onset in rivals) / total
     fitted = replace(first, position=best, deviation=deviation, rivals=rivals, rival_probability=probability)
-    return _judged(fitted, "fitted pulse")
+    return _checked_pick(fitted, "fitted pulse")
 
 
-def _judged(onset: Onset, method: str) -> PickedValue:
+def _checked_pick(onset: Onset, method: str) -> PickedValue:
     """Turn samples into seconds, and flag or withhold a pick that has a likely rival."""
     trace = onset.trace
     time, deviation = onset.time, onset.deviation * trace.step

@@ -23,7 +23,17 @@ _BATCH = ["mix", "age", "cycles"]
 
 
 def segregation_index(rows: pd.DataFrame) -> "pd.Series[float]":
-    """Each segment's P velocity over the mean of its specimen's; NaN unless it has several, all measured."""
+    """Each segment's P velocity over the mean of its specimen's.
+
+    Parameters
+    ----------
+    rows
+        Each row's specimen, segment, mix, age, cycles and P velocity [m/s].
+
+    Returns
+    -------
+    The ratio for each segment; NaN unless its specimen has several, all measured.
+    """
     velocity = rows.loc[rows["segment"] != "", "p_velocity"]
     groups = velocity.groupby([rows[name] for name in ("specimen", *_BATCH)], dropna=False)
     count = groups.transform("count")

@@ -11,7 +11,7 @@ _THRESHOLD = 0.1  # of the tallest crest
 _NOISE_MARGIN = 4  # standard deviations
 
 
-def _searched(record: Record, earliest: float) -> tuple[Floats, float]:
+def _up_to_tallest_crest(record: Record, earliest: float) -> tuple[Floats, float]:
     """The samples from `earliest` to the tallest crest, about their quiet level, and the first's time."""
     first = max(0, math.ceil((earliest - record.start) / record.interval))
     values = record.values[first:]
@@ -34,7 +34,7 @@ def threshold_pick(record: Record, earliest: float) -> PickedValue:
     ----------
     The method of the study that `static` cites. The two thresholds are this project's own.
     """
-    wave, start = _searched(record, earliest)
+    wave, start = _up_to_tallest_crest(record, earliest)
     noise = float(wave[: wave.size // 4].std())
     threshold = min(max(_THRESHOLD * abs(wave[-1]), _NOISE_MARGIN * noise), abs(wave[-1]))
     passed = int((np.abs(wave) >= threshold).argmax())
@@ -63,7 +63,7 @@ def aic_pick(record: Record, earliest: float) -> PickedValue:
     ----------
     Maeda's form of the criterion: k ln(variance before k) + (n - k) ln(variance after k).
     """
-    wave, start = _searched(record, earliest)
+    wave, start = _up_to_tallest_crest(record, earliest)
     count = np.arange(1, wave.size + 1)
 
     def spread(values: Floats) -> Floats:

@@ -10,10 +10,12 @@ from itertools import product
 
 import numpy as np
 import pandas as pd
+from scipy.special import softmax
 
 from situcrete.core.arrays import Floats, Ints
 
 Z_90 = 1.645  # the 5 % and 95 % points of a normal distribution
+# The grid: each point moves the three variances by these many of their own standard deviations.
 _STEPS = np.array(list(product(np.linspace(-2, 3, 11), *[np.linspace(-2, 2, 5)] * 2))).T
 _UNCERTAINTY_OF_SPREADS = 0.6  # the standard deviation of their logarithms
 _ROWS_AT_ONCE = 2000
@@ -67,26 +69,27 @@ class Correction:
 
     def __init__(self, tests: pd.DataFrame, spreads: Spreads) -> None:
         self.tests, self.spreads = tests, spreads
-        x = np.log(tests["published"].to_numpy())
-        self.centre = float(x.mean()) if len(x) else 0.0
-        terms = np.column_stack([np.ones_like(x), x - self.centre, np.log(tests["measured"].to_numpy()) - x])
+        log_published = np.log(tests["published"].to_numpy())
+        self.centre = float(log_published.mean()) if len(tests) else 0.0
+        log_ratio = np.log(tests["measured"].to_numpy()) - log_published
+        terms = np.column_stack([np.ones_like(log_ratio), log_published - self.centre, log_ratio])
+        # Each variance has a value for each point of the grid.
         usual = np.array([[spreads.specimen], [spreads.batch], [spreads.mix]])
-        self.noise, of_batch, of_mix = (usual * np.exp(_UNCERTAINTY_OF_SPREADS * _STEPS)) ** 2
+        self.noise, self.of_batch, self.of_mix = (usual * np.exp(_UNCERTAINTY_OF_SPREADS * _STEPS)) ** 2
         batch, self.batches = pd.factorize(_batches(tests))
         mix, self.mixes = pd.factorize(tests["mix"])
-        batches = _summed(terms[:, :, None] * terms[:, None, :], batch)[:, None] / self.noise[:, None, None]
-        reduced, in_batches = _integrate(batches, of_batch)
-        mixes = _summed(reduced[:-1], mix[np.unique(batch, return_index=True)[1]])
-        reduced, in_mixes = _integrate(mixes, of_mix)
-        whole = reduced.sum(axis=0)
-        level, in_intercept = _integrate(whole, spreads.intercept**2)
-        rest, in_slope = _integrate(level, spreads.slope**2, term=1)
-        deviance = len(x) * np.log(self.noise) + in_batches.sum(axis=0) + in_mixes.sum(axis=0)
+        # The terms are integrated out from the innermost: batch, mix, intercept, slope.
+        products = terms[:, :, None] * terms[:, None, :]
+        self.by_batch = _summed(products, batch)[:, None] / self.noise[:, None, None]
+        reduced, in_batches = _integrate(self.by_batch, self.of_batch)
+        self.by_mix = _summed(reduced[:-1], mix[np.unique(batch, return_index=True)[1]])
+        reduced, in_mixes = _integrate(self.by_mix, self.of_mix)
+        self.whole = reduced.sum(axis=0)
+        self.levelled, in_intercept = _integrate(self.whole, spreads.intercept**2)
+        rest, in_slope = _integrate(self.levelled, spreads.slope**2, term=1)
+        deviance = len(tests) * np.log(self.noise) + in_batches.sum(axis=0) + in_mixes.sum(axis=0)
         deviance += in_intercept + in_slope + rest[:, 2, 2] + (_STEPS**2).sum(axis=0)
-        weights = np.exp((deviance.min() - deviance) / 2)
-        self.weights = weights / weights.sum()
-        self.by_batch, self.by_mix = (batches, of_batch), (mixes, of_mix)
-        self.shared = [(whole, spreads.intercept**2, 0), (level, spreads.slope**2, 1)]
+        self.weights = softmax(-deviance / 2)
 
     @property
     def deviation_for_new_batch(self) -> float:
@@ -94,7 +97,17 @@ class Correction:
         return float(self(self.tests[:50].assign(batch="untested"))[1].mean())
 
     def __call__(self, rows: pd.DataFrame) -> tuple[Floats, Floats]:
-        """The estimate for each of these specimens, and the standard deviation of its logarithm."""
+        """Estimate specimens that may or may not belong to a tested batch.
+
+        Parameters
+        ----------
+        rows
+            The columns mix, batch and published, the last in the unit of the tests.
+
+        Returns
+        -------
+        Each estimate, in that unit, and the standard deviation of its logarithm.
+        """
         x = np.log(rows["published"].to_numpy())
         batch, mix = self.batches.get_indexer(_batches(rows)), self.mixes.get_indexer(pd.Index(rows["mix"]))
         shift, deviation = np.empty_like(x), np.empty_like(x)
@@ -105,9 +118,10 @@ class Correction:
             loading[..., 0], loading[..., 1] = 1, x[some, None] - self.centre
             variance = self.noise + 0 * loading[..., 0]
             for gram, own, term in (
-                (self.by_batch[0][batch[some]], self.by_batch[1], 0),
-                (self.by_mix[0][mix[some]], self.by_mix[1], 0),
-                *self.shared,
+                (self.by_batch[batch[some]], self.of_batch, 0),
+                (self.by_mix[mix[some]], self.of_mix, 0),
+                (self.whole, self.spreads.intercept**2, 0),
+                (self.levelled, self.spreads.slope**2, 1),
             ):
                 gain = loading[..., term] / (1 / own + gram[..., term, term])
                 variance += gain * loading[..., term]
@@ -118,7 +132,17 @@ class Correction:
 
 
 def left_out(tests: pd.DataFrame, spreads: Spreads) -> tuple[Floats, Floats]:
-    """Each test as estimated without its batch or, where there is only one batch, without itself."""
+    """Estimate each test without its batch or, where there is only one batch, without itself.
+
+    Parameters
+    ----------
+    tests, spreads
+        As for `Correction`. More than ten batches are left out in ten folds.
+
+    Returns
+    -------
+    Each estimate, in the unit of the tests, and the standard deviation of its logarithm.
+    """
     batch = pd.factorize(_batches(tests))[0]
     folds = (batch if batch.any() else np.arange(len(tests))) % _MOST_FOLDS
     estimate, deviation = np.empty(len(tests)), np.empty(len(tests))

@@ -58,7 +58,10 @@ def earliest_onset(record: Record, found: Onset, earliest: float, slow_after: fl
         ahead = record.part(0, record.position(later - later_period / 3))
         needs = AHEAD_OF_SLOW if later > slow_after else AHEAD_OF_FAST
         search = partial(
-            _burst, gate=record.position(earliest), period=later_period / record.interval, faintest=faintest
+            _clearest_burst,
+            gate=record.position(earliest),
+            period=later_period / record.interval,
+            faintest=faintest,
         )
         # A running median removes spikes. It is slow, so it waits until something is seen.
         burst = search(ahead.values, needs) and search(median_filter(ahead.values, 3), needs)
@@ -107,7 +110,7 @@ def _without_later_wave(record: Record, found: Onset, earliest: float) -> Onset:
     return again if again and again.trace.period < 0.7 * trace.period else found
 
 
-def _burst(
+def _clearest_burst(
     values: Floats, needs: EarlierThresholds, gate: int, period: float, faintest: float
 ) -> tuple[int, int] | None:
     """The start and period of the clearest burst after `gate`, octave by octave. All are in samples."""

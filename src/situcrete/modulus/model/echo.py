@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from situcrete.core.arrays import Floats, Ints
-from situcrete.modulus.model.spectrum import Band, middle, ring_down
+from situcrete.modulus.model.spectrum import Band, quick_median, ring_down
 from situcrete.modulus.record import NoNumberError, PickedValue, Record
 
 ECHO_BAND = (2e3, 20e3)
@@ -18,7 +18,7 @@ _SPREAD = 0.18  # of the logarithm of that factor
 _CLEAR = 1.35  # a peak, over the median of the two octaves around it
 _MARGIN = 1.15  # the chosen peak over the next, each weighed by its nearness
 _OUTSIDE = 1.5  # a peak out of reach but within an octave, over the chosen one
-_RIVAL_CLEAR = 1.5  # with no nominal thickness, as `clear`
+_RIVAL_CLEAR = 1.5  # with no nominal thickness, as `_CLEAR`
 _RIVAL_HEIGHT = 0.5  # of the tallest, for what lies below it or may be its overtone
 _APART = 0.08  # in logarithms: nearer crests are one split peak
 _LOWEST = 4e3  # Hz; under this lie the bending modes of most slabs
@@ -26,13 +26,25 @@ _OVERTONE = 0.02  # from a whole multiple of the tallest peak's frequency
 
 
 def echo_spectrum(record: Record, padding: int = 1) -> tuple[Floats, Floats]:
-    """The plain spectrum of a whole impact-echo record."""
+    """The plain spectrum of a whole impact-echo record.
+
+    Parameters
+    ----------
+    record
+        The impact-echo record.
+    padding
+        How many times as closely as the record's length allows the frequencies are spaced.
+
+    Returns
+    -------
+    The frequencies [Hz], and the height at each, in the signal's own unit.
+    """
     size = record.values.size * padding
     heights = np.abs(np.fft.rfft(record.values - record.values.mean(), size))
     return np.fft.rfftfreq(size, record.interval).astype(np.float64), heights
 
 
-def _searched(record: Record, band: Band) -> tuple[Floats, Floats, Ints, int]:
+def _tallest_in_band(record: Record, band: Band) -> tuple[Floats, Floats, Ints, int]:
     """The spectrum, its bins in the band, and the tallest of them."""
     ring_down(record, band)  # refuses an empty or clipped record
     frequency, height = echo_spectrum(record)
@@ -45,7 +57,7 @@ def _searched(record: Record, band: Band) -> tuple[Floats, Floats, Ints, int]:
     return frequency, height, inside, best
 
 
-def _crests(record: Record, band: Band) -> tuple[Floats, Floats, Floats]:
+def _smoothed_crests(record: Record, band: Band) -> tuple[Floats, Floats, Floats]:
     """The smoothed spectrum's crests: frequency, height, and height over the two octaves around."""
     frequency, height = echo_spectrum(record, _PADDING)
     energy = np.cumsum(height**2)
@@ -55,7 +67,7 @@ def _crests(record: Record, band: Band) -> tuple[Floats, Floats, Floats]:
     level = np.sqrt(np.convolve((high - low) / grid, np.hanning(11), "same"))
     crests = 1 + np.flatnonzero((level[1:-1] > level[:-2]) & (level[1:-1] >= level[2:]))
     crests = crests[(grid[crests] >= band[0]) & (grid[crests] <= band[1])]
-    around = np.array([middle(level[max(at - 140, 0) : at + 140]) for at in crests])
+    around = np.array([quick_median(level[max(at - 140, 0) : at + 140]) for at in crests])
     return grid[crests], level[crests], level[crests] / around
 
 
@@ -76,8 +88,8 @@ def echo_near(record: Record, expected: float, slack: float = 1.0) -> PickedValu
     """
     reach = _REACH * slack
     window, wide = (expected / reach, expected * reach), (expected / 2 / slack, expected * 2 * slack)
-    resolution = _searched(record, (expected / 4, wide[1]))[0][1]
-    frequency, height, clearness = _crests(record, wide)
+    resolution = _tallest_in_band(record, (expected / 4, wide[1]))[0][1]
+    frequency, height, clearness = _smoothed_crests(record, wide)
     distance = np.abs(np.log(frequency / expected))
     score = height * np.exp(-((distance / (_SPREAD + math.log(slack))) ** 2) / 2)
     score[distance > math.log(reach)] = 0
@@ -116,10 +128,10 @@ def echo_peak(record: Record, given: Band | None, for_thickness: bool) -> Picked
         A thickness will follow, so competing peaks leave no number unless a band is given.
     """
     band = given or ECHO_BAND
-    frequency, height, inside, best = _searched(record, band)
+    frequency, height, inside, best = _tallest_in_band(record, band)
     value = _crest_between(record, max(best - 0.5, 0) * frequency[1], (best + 0.5) * frequency[1])
     if for_thickness and not given:
-        crests, level, clearness = _crests(record, band)
+        crests, level, clearness = _smoothed_crests(record, band)
         distinct = (np.abs(np.log(crests / value)) > _APART) & (clearness > _RIVAL_CLEAR)
         tall = level > _RIVAL_HEIGHT * level.max(initial=0)
         overtone = np.abs(np.round(crests / value) * value / crests - 1) < _OVERTONE
@@ -141,11 +153,11 @@ def echo_peak(record: Record, given: Band | None, for_thickness: bool) -> Picked
 
 def _echo_stands_out(record: Record, height: Floats, inside: Ints, best: int) -> bool:
     """The less the record looks like a blow, the clearer its peak must be: filtered noise has peaks too."""
-    size, floor = np.abs(record.values - record.values.mean()), middle(height[inside])
-    if size.max() > 10 * middle(size):
+    size, floor = np.abs(record.values - record.values.mean()), quick_median(height[inside])
+    if size.max() > 10 * quick_median(size):
         return bool(height[best] > 1.5 * floor)
     levels = np.array([part.std() for part in np.array_split(record.values, 16)])
-    fades = levels.max() > 2.5 * middle(levels)
+    fades = levels.max() > 2.5 * quick_median(levels)
     reach = max(12, best // 10)
-    sharp = height[best] > 8 * middle(height[max(best - reach, 0) : best + reach])
+    sharp = height[best] > 8 * quick_median(height[max(best - reach, 0) : best + reach])
     return bool(height[best] > 10 * floor and (fades or sharp))

@@ -40,7 +40,7 @@ class Tap:
 
 
 class _Option(NamedTuple):
-    """A peak taken as the fundamental: the case against it, and the bar velocity that it implies."""
+    """A peak taken as the fundamental: minus twice its log probability, and its bar velocity."""
 
     cost: float
     velocity: float
@@ -48,7 +48,17 @@ class _Option(NamedTuple):
 
 
 def default_band(scale: float) -> Band:
-    """Where a mode's fundamental can lie."""
+    """Where a mode's fundamental can lie.
+
+    Parameters
+    ----------
+    scale
+        The mode's frequency per bar velocity [Hz per m/s]; NaN if the specimen's size is not known.
+
+    Returns
+    -------
+    The lowest and highest frequency [Hz].
+    """
     return _ANY_BAND if math.isnan(scale) else (scale * _BAR_VELOCITIES[0], scale * _BAR_VELOCITIES[1])
 
 
@@ -59,7 +69,7 @@ def _misfit(value: float, expected: float, spread: float) -> float:
 
 
 def _own_cost(tap: Tap, peak: Peak, scales: Mapping[str, float]) -> float:
-    """The case against a peak, from its own record and the specimen's past."""
+    """Minus twice the log probability that a peak is the fundamental, by its record and earlier ones."""
     velocity = peak.frequency / tap.scale
     cost = -2 * math.log(min(1.0, peak.height / 0.2))
     if math.isnan(tap.earlier):

@@ -1,5 +1,6 @@
 """From sizes, times and frequencies to dynamic moduli, as lines that are both evaluated and printed."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -89,7 +90,19 @@ _INTERMEDIATE = ("volume", "m", "x_cylinder", "x_prism", "T", "a", "R")
 
 
 def sizes(frame: pd.DataFrame, poisson: float) -> Figures:
-    """The specimens' sizes and masses by the standards' symbols."""
+    """The specimens' sizes and masses, by the standards' symbols.
+
+    Parameters
+    ----------
+    frame
+        The table of specimens, with sizes [mm], mass [kg] and density [kg/m³].
+    poisson
+        The assumed Poisson's ratio.
+
+    Returns
+    -------
+    `L`, `d`, `b`, `t` and `path` [m], `m` [kg], `rho` [kg/m³], `u`, and `surface`: 1 for an indirect path.
+    """
     metres = {"L": "length", "d": "diameter", "b": "width", "t": "thickness", "path": "path_length"}
     return {
         **{symbol: frame[name].to_numpy() / 1e3 for symbol, name in metres.items()},
@@ -98,13 +111,6 @@ def sizes(frame: pd.DataFrame, poisson: float) -> Figures:
         "surface": (frame["transmission"] == "indirect").to_numpy(float),
         "u": np.full(len(frame), poisson),
     }
-
-
-class _FiguresOrNaN(Figures):
-    """Figures, of which those not yet known are NaN."""
-
-    def __missing__(self, name: str) -> Floats:
-        return np.full(len(self["L"]), np.nan)
 
 
 def solve(given: Figures) -> Figures:
@@ -120,7 +126,7 @@ def solve(given: Figures) -> Figures:
     -------
     The same, and each figure that `RULES` names, in the unit stated there.
     """
-    figures = _FiguresOrNaN(given)
+    figures = defaultdict(lambda: np.full(len(given["L"]), np.nan), given)  # NaN until it is known
     for rule in RULES:
         value = rule.formula(**rule.arguments(figures))
         if rule.name in _THROUGH_THE_BODY:
@@ -133,7 +139,7 @@ def solve(given: Figures) -> Figures:
     for name, sources in _FIRST_KNOWN.items():
         first, second = (figures[source] for source in sources)
         figures[name] = np.where(np.isnan(first), second, first)
-    return figures
+    return dict(figures)
 
 
 def propagate(given: Figures, deviations: Figures, names: tuple[str, ...]) -> Figures:
@@ -157,7 +163,17 @@ def propagate(given: Figures, deviations: Figures, names: tuple[str, ...]) -> Fi
 
 
 def frequency_scales(given: Figures) -> Figures:
-    """Each mode's frequency per m/s of bar velocity, sqrt(E / density)."""
+    """Each mode's frequency per unit of bar velocity, sqrt(E / density), by ASTM C215.
+
+    Parameters
+    ----------
+    given
+        The figures of `sizes`.
+
+    Returns
+    -------
+    `longitudinal_scale` and the like [Hz per m/s]; NaN where a size is missing.
+    """
     one = np.ones_like(given["L"])
     # The longitudinal and torsional modes of a rod of unknown section do not depend on it.
     unknown = np.isnan(given["d"]) & np.isnan(given["b"] * given["t"])
@@ -172,7 +188,15 @@ def frequency_scales(given: Figures) -> Figures:
 
 
 def worked_steps(given: Figures, solved: Figures, place: int) -> list[Step]:
-    """One specimen's calculation, without the lines that lead to nothing."""
+    """One specimen's calculation, without the lines that lead to nothing.
+
+    Parameters
+    ----------
+    given, solved
+        The input and the output of `solve`.
+    place
+        The specimen's position in them.
+    """
     done = {name for name, values in given.items() if not np.isnan(values[place])}
     taken = []
     for rule in RULES:

@@ -81,6 +81,11 @@ class Onset:
 def first_onset(trace: Trace) -> Onset:
     """Find the first wave to rise out of the quiet after any crosstalk.
 
+    Parameters
+    ----------
+    trace
+        A P record, or an S record whose P time is not known.
+
     Returns
     -------
     Where its first half cycle reaches 10 % of its height, in samples of the trace.
@@ -96,7 +101,7 @@ def first_onset(trace: Trace) -> Onset:
     crest = rise - 2 + int(np.abs(wave[rise - 2 : rise + 2]).argmax())
     ahead = (wave[crest : crest + 3 * PER_PERIOD] * math.copysign(1, wave[crest])).tolist()
     crest += next((step for step, height in enumerate(ahead) if height >= max(ahead[step : step + 3])), 0)
-    toe, shoulder = _flank(wave, crest, 0.1), _flank(wave, crest, 0.4)
+    toe, shoulder = _flank_crossing(wave, crest, 0.1), _flank_crossing(wave, crest, 0.4)
     noise = _pre_onset_noise(trace, rise - HALF)
     deviation = (shoulder - toe) * math.hypot(0.4, noise / abs(wave[crest]) / 0.3)
     spike = crest - toe < 1.5  # no wave of this period rises so fast
@@ -135,7 +140,7 @@ def _pre_onset_noise(trace: Trace, stop: int) -> float:
     return float(amplitudes[amplitudes.size // 4]) / 1.1  # that quartile of white noise's amplitudes
 
 
-def _flank(wave: Floats, crest: int, share: float) -> float:
+def _flank_crossing(wave: Floats, crest: int, share: float) -> float:
     """Where the wave last passed this share of a crest's height on its way there."""
     index, height = crest, float(wave[crest])
     while index > 0 and wave[index] * height > share * height**2:
@@ -168,7 +173,7 @@ def shear_onset(trace: Trace, window: ShearWindow) -> Onset:
     if tallest <= _DETECTABLE_S * noise:
         raise NoNumberError(_ONLY_NOISE)
     wave = trace.values[:end] - trace.values[precursor:end].mean()
-    scored = sorted(_outgrowing(wave, precursor, trace, window))
+    scored = sorted(_growing_half_cycles(wave, precursor, trace, window))
     if not scored or tallest < _OVER_PRECURSOR * trace.peak_to_peak[precursor : first + 1].max():
         raise NoNumberError("no S wave stands out from the P wave ahead of it; check the shear coupling")
     cost, onset, crest = scored[0]
@@ -199,7 +204,7 @@ class _HalfCycle(NamedTuple):
     crest: int
 
 
-def _outgrowing(wave: Floats, precursor: int, trace: Trace, window: ShearWindow) -> list[_HalfCycle]:
+def _growing_half_cycles(wave: Floats, precursor: int, trace: Trace, window: ShearWindow) -> list[_HalfCycle]:
     """Each half cycle in the window that is taller than all before it."""
     positive, size = wave[precursor:] > 0, np.abs(wave)
     starts = [precursor, *(precursor + 1 + np.flatnonzero(positive[1:] != positive[:-1])).tolist()]
@@ -214,7 +219,7 @@ def _outgrowing(wave: Floats, precursor: int, trace: Trace, window: ShearWindow)
         if height <= earlier:
             continue
         crest = start + int(size[start:stop].argmax())
-        onset = _flank(wave, crest, 0.3)
+        onset = _flank_crossing(wave, crest, 0.3)
         if earliest - trace.step <= trace.time(onset) <= latest:
             cost = window.cost(trace.time(onset)) - 3 * math.log(min(height / earlier, 1.5))
             # A small half cycle is more likely the precursor's, unless a large one follows.

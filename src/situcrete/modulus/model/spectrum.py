@@ -84,7 +84,19 @@ def ring_down(record: Record, band: Band) -> Record:
 
 
 def amplitudes(ring: Record, padding: int = 1) -> tuple[Floats, Floats]:
-    """Frequencies and heights. The end is faded out, so that cutting it adds no false peaks."""
+    """The spectrum of a ring. Its end is faded out, so that cutting it adds no false peaks.
+
+    Parameters
+    ----------
+    ring
+        From `ring_down`.
+    padding
+        How many times as closely as the ring's length allows the frequencies are spaced.
+
+    Returns
+    -------
+    The frequencies [Hz], and the height at each, in the signal's own unit.
+    """
     size = ring.values.size
     fade = np.cos(np.arange(size, dtype=np.float32) * np.float32(np.pi / 2 / size)) ** 2
     heights = np.abs(np.fft.rfft((ring.values - ring.values.mean()) * fade, size * padding))
@@ -111,7 +123,7 @@ def find_peaks(record: Record, band: Band) -> list[Peak]:
     low, high = max(int(low), 3), min(int(high), height.size - 1)
     inside = height[low:high]
     is_crest = (inside > height[low - 1 : high - 1]) & (inside >= height[low + 1 : high + 1])
-    noise = middle(np.abs(np.diff(height[low : 2 * high], 2)))
+    noise = quick_median(np.abs(np.diff(height[low : 2 * high], 2)))
     crests = low + np.flatnonzero(is_crest & (inside > _PROMINENCE * noise))
     peaks: list[Peak] = []
     # The plain transform of a cut-off ring has an exact form, which the fit needs.
@@ -121,11 +133,11 @@ def find_peaks(record: Record, band: Band) -> list[Peak]:
             break
         reach = max(12, index // 4)
         width = _half_width(height, index, reach) * frequency[1]
-        peak = _refine(transform, ring, float(frequency[index]), width, height[index]) if width else None
+        peak = _fit_tone(transform, ring, float(frequency[index]), width, height[index]) if width else None
         known = peak and any(abs(peak.frequency / other.frequency - 1) < other.damping for other in peaks)
         if peak and not known and not _is_hum(peak, ring):
             # On the skirt of a taller peak a tone hardly stands out, but it still fits cleanly.
-            around = middle(height[max(index - reach, 0) : index + reach])
+            around = quick_median(height[max(index - reach, 0) : index + reach])
             if height[index] > _PROMINENCE * around or peak.misfit < _CLEAN_MISFIT:
                 peaks.append(peak)
     if not peaks:
@@ -134,7 +146,7 @@ def find_peaks(record: Record, band: Band) -> list[Peak]:
     return sorted(scaled, key=lambda peak: peak.frequency)
 
 
-def middle(values: Floats) -> float:
+def quick_median(values: Floats) -> float:
     """The median, quickly; infinite if there are no values."""
     return float(np.partition(values, values.size // 2)[values.size // 2]) if values.size else math.inf
 
@@ -150,7 +162,7 @@ def _half_width(height: Floats, index: int, reach: int) -> int:
     return min(widths, default=0)
 
 
-def _refine(
+def _fit_tone(
     transform: NDArray[np.complex128], ring: Record, frequency: float, width: float, height: float
 ) -> Peak | None:
     """Fit one decaying tone over a smooth background to the bins around a crest.

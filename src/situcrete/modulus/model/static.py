@@ -36,6 +36,7 @@ class StaticConversion:
         return float(np.sqrt(np.mean(misses**2) + np.pi / 2 * self.study_error**2))
 
     def __call__(self, dynamic: Floats, density: Floats) -> Floats:
+        """The static modulus [GPa] from dynamic ones [GPa] and densities [kg/m³]; NaN out of range."""
         applies = (
             (density >= self.lightest) & (density <= CONCRETE_DENSITIES[1]) & (dynamic <= STIFFEST_CONCRETE)
         )

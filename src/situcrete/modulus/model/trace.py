@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from scipy.ndimage import morphological_gradient
+from numpy.lib.stride_tricks import sliding_window_view
 
 from situcrete.core.arrays import Floats, Ints
 from situcrete.modulus.model.pulses import PER_PERIOD
@@ -89,7 +89,17 @@ def prepare(record: Record, earliest: float, longest_period: float) -> Trace:
 
 
 def clipped_samples(values: Floats) -> Ints:
-    """The places of samples at an extreme that holds far more than lie just inside it, as no crest does."""
+    """Find the samples at an extreme that holds far more of them than lie just inside it, as no crest does.
+
+    Parameters
+    ----------
+    values
+        A signal, in any unit.
+
+    Returns
+    -------
+    Their places, in order.
+    """
     top, bottom = values.max(), values.min()
     if top == bottom:
         raise NoNumberError("the record is empty: every sample is the same")
@@ -133,5 +143,5 @@ def _bands(size: int, lowest: int) -> tuple[Floats, Ints, Ints]:
 def _peak_to_peak(values: Floats) -> Floats:
     """The range of the lightly smoothed signal over the half period up to each sample."""
     padded = np.concatenate((np.full(HALF + 1, values[0]), values, values[-1:]))
-    ranges = morphological_gradient(np.convolve(padded, np.ones(3) / 3, "valid"), (HALF + 1,))
-    return ranges[HALF // 2 : -HALF // 2]
+    smooth = np.convolve(padded, np.ones(3) / 3, "valid")
+    return np.asarray(np.ptp(sliding_window_view(smooth, values.size), axis=0))

@@ -31,7 +31,7 @@ def check_against_batches(specimens: Sequence[Specimen]) -> None:
         timed = [specimen for specimen in batch if specimen.travel(wave) > 0]
         delay, slope = _travel_line([(specimen["path"], specimen.travel(wave)) for specimen in timed])
         for specimen in batch:
-            if pick := _revised(specimen, wave, expected=delay + slope * specimen["path"]):
+            if pick := _confirmed_or_withheld(specimen, wave, expected=delay + slope * specimen["path"]):
                 revised.append((specimen, wave, pick))
     for specimen, wave, pick in revised:
         specimen.picks[wave] = pick
@@ -40,7 +40,7 @@ def check_against_batches(specimens: Sequence[Specimen]) -> None:
                 evidence.pick = pick
 
 
-def _revised(specimen: Specimen, wave: str, expected: float) -> PickedValue | None:
+def _confirmed_or_withheld(specimen: Specimen, wave: str, expected: float) -> PickedValue | None:
     """A batch only confirms a record's own best guess: to choose another could hide a poor specimen."""
     pick = specimen.picks[wave]
     travel = pick.guess - specimen.zeros[wave].value

@@ -126,7 +126,7 @@ def _pick_repeats(searches: Sequence[_Search], wave: str, settings: ModulusSetti
 
 def _pick(searches: Sequence[_Search], wave: str, settings: ModulusSettings) -> list[PickedValue]:
     """The arrival in the mean of each search's records."""
-    found = [_begin(search, wave, settings) for search in searches]
+    found = [_first_estimate(search, wave, settings) for search in searches]
 
     def fitted(in_shear_window: bool) -> dict[int, PickedValue]:
         onsets = {
@@ -149,11 +149,11 @@ def _pick(searches: Sequence[_Search], wave: str, settings: ModulusSettings) -> 
     return [pick.delayed(search.zero) for pick, search in zip(travel_times, searches, strict=True)]
 
 
-def _begin(search: _Search, wave: str, settings: ModulusSettings) -> Onset | PickedValue:
+def _first_estimate(search: _Search, wave: str, settings: ModulusSettings) -> Onset | PickedValue:
     """A first onset for a pulse to be fitted to, or else the final pick. Its time is of travel."""
     window = None if math.isnan(search.p_travel) else ShearWindow(search.p_travel)
     try:
-        record = _mean([open_record(evidence.link, settings) for evidence in search.repeats])
+        record = _averaged([open_record(evidence.link, settings) for evidence in search.repeats])
         record = replace(record, start=record.start - search.zero)
         search.repeats[0].channel = record.channel
         trace = prepare(record, search.earliest, search.longest_period)
@@ -169,7 +169,7 @@ def _begin(search: _Search, wave: str, settings: ModulusSettings) -> Onset | Pic
     return earliest_onset(record, first, search.earliest, slow_after) if wave == "p" else first
 
 
-def _mean(records: Sequence[Record]) -> Record:
+def _averaged(records: Sequence[Record]) -> Record:
     """On the first one's times."""
     first, *others = records
     if not others:
