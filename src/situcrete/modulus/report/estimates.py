@@ -11,7 +11,7 @@ from situcrete.modulus.calibration import CALIBRATED, STATIC, STRENGTHS, measure
 from situcrete.modulus.columns import METHODS
 from situcrete.modulus.measurement import Moduli
 from situcrete.modulus.model.static import CONVERSIONS, USUAL_DENSITY
-from situcrete.modulus.report.tables import table_of
+from situcrete.modulus.report.tables import MOST_BRIEF_ROWS, table_of
 from situcrete.report import style
 from situcrete.report.blocks import Block, Figure, Note, Table
 
@@ -104,11 +104,16 @@ def estimate_basis(result: Moduli, rows: pd.DataFrame) -> Iterator[Block]:
         )
 
 
-def estimate_tables(result: Moduli, rows: pd.DataFrame) -> Iterator[Table]:
+def static_table(result: Moduli, rows: pd.DataFrame) -> Iterator[Table]:
     yield from table_of(
         result, "Static modulus", rows, ("specimen", "measured_static_modulus", *_STATIC, "static_source")
     )
-    yield from table_of(result, "Strength", rows, ("specimen", "strength", *STRENGTHS))
+
+
+def strength_table(result: Moduli, rows: pd.DataFrame) -> Iterator[Table]:
+    """The summary shows a few estimates, always with their intervals."""
+    brief = len(rows) <= MOST_BRIEF_ROWS and rows["indicative_strength"].count() > 0
+    yield from table_of(result, "Strength", rows, ("specimen", "strength", *STRENGTHS), brief=brief)
 
 
 def estimate_steps(result: Moduli, row: "pd.Series[float]") -> Iterator[Step]:

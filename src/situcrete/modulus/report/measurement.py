@@ -19,11 +19,18 @@ from situcrete.modulus.report.estimates import (
     calibration_blocks,
     estimate_basis,
     estimate_steps,
-    estimate_tables,
     shown_rows,
+    static_table,
+    strength_table,
 )
 from situcrete.modulus.report.frost import frost_appendix, frost_blocks
-from situcrete.modulus.report.tables import MOST_HEADLINES, batch_blocks, other_test_blocks, table_of
+from situcrete.modulus.report.tables import (
+    MOST_BRIEF_ROWS,
+    MOST_HEADLINES,
+    batch_blocks,
+    other_test_blocks,
+    table_of,
+)
 from situcrete.report.blocks import Block, Details, Heading, Headline, Note, Report, Signature, Steps
 from situcrete.standards import astm_c215, astm_c469
 
@@ -38,7 +45,6 @@ _MAIN_COLUMNS = (
     "measured_static_modulus",
     "static_poisson",
     "static_modulus",
-    "indicative_strength",
 )
 
 
@@ -63,6 +69,7 @@ def modulus_report(result: Moduli) -> Report:
         *(frost_blocks(result) if frost else _answer(result, rows)),
         *other_test_blocks(result, rows),
         *(table_of(result, "Flags", rows, ("specimen", "flags"), brief=True) if many_flags else ()),
+        *strength_table(result, rows),
         *calibration_blocks(result),
         *(_basis(result, rows) if estimated else ()),
         Signature(),
@@ -123,7 +130,7 @@ def _answer(result: Moduli, rows: pd.DataFrame) -> Iterator[Block]:
         shown = [*rows.filter(_BATCH), "specimens", *_MEASURED[:-1], "static_modulus", "strength"]
         yield from table_of(result, "Batch means", means, shown, brief=True)
     if "echo_frequency" not in rows or _has(rows, *DYNAMIC):
-        brief = len(rows) <= 12 or len(means) == len(rows)
+        brief = len(rows) <= MOST_BRIEF_ROWS or len(means) == len(rows)
         yield from table_of(result, "Specimens", rows, _MAIN_COLUMNS, brief=brief)
 
 
@@ -206,7 +213,7 @@ def _moduli(result: Moduli, rows: pd.DataFrame, estimated: bool) -> Iterator[Blo
     )
     if "chord_modulus" in rows and (rows["chord_modulus"] != rows["measured_static_modulus"]).any():
         yield from table_of(result, "Chord modulus", rows, ("specimen", "chord_modulus"))
-    yield from estimate_tables(result, rows)
+    yield from static_table(result, rows)
     if result.durability.empty:
         yield from batch_blocks(result)
 

@@ -11,6 +11,7 @@ from situcrete.modulus.report import figures
 from situcrete.report.blocks import Block, Table, Typeset
 
 MOST_HEADLINES = 4
+MOST_BRIEF_ROWS = 12  # of a table of specimens in the summary
 _LABELS = {
     "reason": "End of test",
     "p_velocity": "Vp",
