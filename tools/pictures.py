@@ -20,7 +20,7 @@ from tests.web.conftest import App
 from tests.web.users import User
 
 FOLDER = Path(__file__).parents[1] / "docs" / "images"
-WINDOW = {"width": 1280, "height": 760}
+WINDOW = {"width": 1400, "height": 900}
 COLOURS = 96  # a page's few flat colours make a picture of a third of the size
 
 
