@@ -102,7 +102,7 @@ def damage(path: Path, chance: random.Random) -> bytes:
 def trial(job: Job, folder: Path, seed: int) -> str | None:
     """Run `job` with one damaged file from `folder`, a copy of the examples. Returns the failure, if any."""
     chance = random.Random(seed)
-    files = {each.name: folder / each.example for each in job.inputs if each.example}
+    files = {taken.name: folder / taken.example for taken in job.inputs if taken.example}
     victim = chance.choice(list(files.values()))
     records = re.findall(r"[\w/-]+/[\w-]+\.(?:csv|wav)", victim.read_text(encoding="utf-8"))
     if records and chance.random() < 0.6:
@@ -110,9 +110,9 @@ def trial(job: Job, folder: Path, seed: int) -> str | None:
     whole = victim.read_bytes()
     victim.write_bytes(damage(victim, chance))
     given = {
-        each.name: (files[each.name],) if each.many else files[each.name]
-        for each in job.inputs
-        if each.example
+        taken.name: (files[taken.name],) if taken.many else files[taken.name]
+        for taken in job.inputs
+        if taken.example
     }
     try:
         with warnings.catch_warnings(action="error", category=RuntimeWarning):

@@ -121,7 +121,7 @@ def through_page(scratch: str, job: Job, files: dict) -> None:
     form = {name: (io.BytesIO(path.read_bytes()), path.name) for name, path in files.items()}
     linked = {
         "modulus": EXAMPLES.glob("*-records/*"),
-        "maturity site": (files[job.inputs[0].name].with_name(each) for each in SITE_FILES),
+        "maturity site": (files[job.inputs[0].name].with_name(name) for name in SITE_FILES),
     }
     if job.command in linked:
         form["records"] = [(io.BytesIO(path.read_bytes()), path.name) for path in linked[job.command]]
@@ -141,8 +141,8 @@ def main() -> None:
                 continue
             measured = []
             for scale in (1, 10):
-                files = {each.name: folder / each.example for each in job.inputs if each.example}
-                first = next(each for each in job.inputs if each.kind == "table")
+                files = {given.name: folder / given.example for given in job.inputs if given.example}
+                first = next(given for given in job.inputs if given.kind == "table")
                 files[first.name] = table = Path(scratch if job.notes else folder, "timed.csv")
                 write_table(job, table, scale)
                 if "curve" in files:

@@ -107,7 +107,7 @@ def make_cores(rng):
     name = rng.choice(["Core", "location", "Core ID"])
     sizes, options = _sizes([True] * count, squat, rng)
     columns = {name: [f"C{row + 1}" for row in range(count)], **sizes}
-    columns[core] = [round(each * scale, digits) for each in tested]
+    columns[core] = [round(strength * scale, digits) for strength in tested]
     asked, deserved = _asked(route, grade, count, median, spread)
     sheet = Sheet.of(columns | _extras(count, rng), rng, "Core test results")
     facts = SimpleNamespace(kind=route, name=name, core=core, squat=squat, readings=[])

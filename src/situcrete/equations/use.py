@@ -110,7 +110,8 @@ def _satisfied(inputs: Mapping[str, Floats]) -> tuple[Equation, ...]:
     ):
         return equations
     given = " and ".join(name.replace("_", " ") for name in inputs) or "these columns"
-    raise InputError(f"No equation works from {given} alone", "The catalogue lists what each needs")
+    mend = "Give a rebound, velocity, strength or modulus. For frequencies or records, run modulus first"
+    raise InputError(f"No equation works from {given} alone", mend)
 
 
 def _evaluated(equations: tuple[Equation, ...], read: CatalogueInputs) -> pd.DataFrame:
