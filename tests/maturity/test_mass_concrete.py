@@ -88,3 +88,10 @@ def test_a_cold_probe_beside_a_hot_core_is_offered_as_the_air(curve, raft):
     log = raft.loc[:96].rename(columns={"air (C)": "Shade (C)"})
     answer = estimate_maturity(log, curve, target=12).mass.hold.answers[0]
     assert estimate_maturity(log, curve, target=12, column=answer.value).log.sensors == ("core", "surface")
+
+
+def test_a_raft_s_thickness_in_centimetres_frees_nothing(curve, raft):
+    core = raft.drop(columns="surface (C)").loc[:96]
+    (hold,) = estimate_maturity(core, curve, target=12, thickness=150).decision.bars
+    assert "check the unit of its 150 mm" in hold.text
+    assert estimate_maturity(core, curve, target=12, thickness=150, confirm=hold.answers[0].value).released

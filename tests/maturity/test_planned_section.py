@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from benchmarks.simulated.heat import simulated_log
-from situcrete import InputError, plan_pour
+from situcrete import InputError, estimate_maturity, plan_pour
 from situcrete.jobs.job import EXAMPLES
 
 WALL = {"thickness": 1000, "binder": 340, "placing_temperature": 20, "air": 15}
@@ -103,9 +103,22 @@ def test_refusals(options, message):
         plan_pour(**options)
 
 
-def test_a_thick_member_that_is_not_stated_warns_of_a_raft_s_difference():
+def test_a_member_that_is_not_stated_has_the_worst_difference():
     given = {"thickness": 1500, "binder": 340, "placing_temperature": 16, "air": 8}
-    unstated, wall, slab = (plan_pour(member=member, **given) for member in (None, "wall", "slab"))
+    unstated, wall, slab, raft = (
+        plan_pour(member=member, **given) for member in (None, "wall", "slab", "on-ground")
+    )
     assert wall.difference < 20 < slab.difference
-    assert (wall.notices, len(unstated.notices)) == (unstated.notices[:-1], len(wall.notices) + 1)
-    assert f"{slab.difference:.1f} °C" in unstated.notices[-1].text
+    assert (
+        unstated.difference == max(slab.difference, raft.difference) == unstated.history["difference"].max()
+    )
+    assert "difference-ahead" in set(codes(unstated)) - set(codes(wall))
+
+
+@pytest.mark.parametrize("hours", [25, 96])
+def test_a_quick_mix_of_little_heat_gets_no_early_safe_day(curve, hours):
+    log = simulated_log(thickness=400, days=12, air=3, placed=16, rise=30, tau=8, beta=1.8)
+    plan = plan_pour(
+        curve, log=log.loc[:hours], thickness=400, member="wall", placing_temperature=16, air=3, target=18
+    )
+    assert 0 < plan.safe_days - estimate_maturity(log, curve, target=18).decision.age < 2.5

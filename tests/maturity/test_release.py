@@ -482,3 +482,15 @@ def test_another_pours_breaks_hasten_nothing(curve, pour):
     assert len(estimate_maturity(log, curve, verification=parts, element="Decke 2").verification) == 2
     with pytest.raises(InputError, match='only "Decke 2" was cured with this pour, the target is not yet'):
         estimate_maturity(log, curve, verification=tested, target=own + 0.1)
+
+
+def test_hours_in_a_heated_cabin_before_the_pour_are_asked_about(curve):
+    hours = np.arange(0, 60.5, 0.5)
+    concrete = 12 + 4 * np.sin((hours - 12) / 16)
+    readings = np.where(hours < 12, 22 + np.sin(hours) / 2, concrete).round(1)
+    log = pd.DataFrame(
+        {"time": pd.Timestamp("2026-01-14 08:00") + pd.to_timedelta(hours, "h"), "slab (C)": readings}
+    )
+    lower = estimate_maturity(log, curve, cast="2026-01-14 08:00").sensors["lower"].min()
+    with pytest.raises(InputError, match="casting time as 2026-01-14 20:00"):
+        estimate_maturity(log, curve, cast="2026-01-14 08:00", target=lower - 0.2)

@@ -516,3 +516,34 @@ def test_a_remark_is_quoted_with_its_pour_and_other_targets_are_no_strengths(sit
     )
     assert statuses(result) == ["reached", "not yet"]
     assert [notice.text for notice in result.notices] == ['A: "Remarks" says: "water added" (row 2).']
+
+
+def test_a_log_that_is_named_after_another_pour_is_asked_about(site, export):
+    for name in ("Slab 1", "Slab 2"):
+        export[["time", "A core (C)"]].to_csv(f"{name}.csv", index=False)
+    row = "Slab {},2026-05-04 08:00,curve.json,Slab {}.csv,,12".format
+    assert statuses(site(row(1, 1), row(2, 2))) == ["reached", "reached"]
+    assert statuses(site(row(1, 2), row(2, 1))) == ["stopped", "stopped"]
+
+
+@pytest.mark.parametrize(
+    ("column", "cell", "status"),
+    [
+        ("Delivered", "C20/25", "stopped"),
+        ("Delivered", "C30/37", "reached"),
+        ("fck", "C20/25", "reached"),
+        ("Grid", "C4/1", "reached"),
+        ("Air (%)", "6", "reached"),
+    ],
+)
+def test_only_another_class_gainsays_a_row_s_mix(site, breaks, column, cell, status):
+    calibrate_maturity(breaks, basis="cylinder", mix="C30/37").save("c30.json")
+    row = f"A,2026-05-04 08:00,C30/37,site.csv,A*,12,{cell}"
+    assert statuses(site(row, header=f"pour,cast,mix,log,sensors,target,{column}")) == [status]
+
+
+def test_a_note_warns_only_of_sensors_that_are_in_no_pour(site):
+    def warnings(*rows):
+        return [notice.code for notice in site(*rows).note("A").all_notices() if notice.severity == "warning"]
+
+    assert (warnings(A), warnings(A, B)) == (["sensor-left-out"], [])

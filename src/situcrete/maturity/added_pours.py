@@ -58,13 +58,17 @@ def add_pours(
 
     notices = []
     for name in frame["pour"][~used].unique():
-        text = f"A break of pour {name} is far above the laboratory's curve. "
-        text += "It is left out until it is corrected or confirmed."
+        text = (
+            f"A break of pour {name} is far above the laboratory's curve. "
+            "It is left out until it is corrected or confirmed."
+        )
         answers = [confirmation("The pour's breaks are right", pour_subject(name), shown[name])]
         notices.append(source.notice("high-pour", "warning", text, answers=answers))
     if len(weak := frame["pour"][difference < -USUAL_CHECK].unique()):
-        text = f"Over {USUAL_CHECK:g} % weaker than the laboratory's curve: a break of {listed(weak)}. "
-        text += "If that persists, calibrate the mix afresh."
+        text = (
+            f"Over {USUAL_CHECK:g} % weaker than the laboratory's curve: a break of {listed(weak)}. "
+            "If that persists, calibrate the mix afresh."
+        )
         notices.append(source.notice("weak-pour", "warning", text))
     return AddedPours(
         frame[used].drop(columns="pour"), curings, checks[_COLUMNS].reset_index(drop=True), notices

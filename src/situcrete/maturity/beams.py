@@ -15,13 +15,12 @@ STRONGEST_BEAM = 15.0
 _OTHER_SHAPE = {"cube": "cylinder", "cylinder": "cube"}
 
 
-def names_beams(header: str) -> bool:
-    return _has_word(header, FLEXURAL_WORDS) and not _has_word(header, COMPRESSIVE_WORDS)
-
-
 def holds_beams(source: Table) -> bool:
     """Whether the strengths that were read are headed as flexural."""
-    return any(map(names_beams, _strength_headers(source)))
+    return any(
+        _has_word(header, FLEXURAL_WORDS) and not _has_word(header, COMPRESSIVE_WORDS)
+        for header in _strength_headers(source)
+    )
 
 
 def refuse_other_kind(source: Table, basis: str) -> None:
@@ -62,7 +61,7 @@ def shape_contradiction(source: Table, settings: Settings, basis: str) -> list[N
 
 
 def _strength_headers(source: Table) -> list[str]:
-    return [column.header for column in source.layout.columns if column.meaning == "strength"]
+    return [column.header for column in source.layout.columns_of("strength")]
 
 
 def _has_word(header: str, stems: tuple[str, ...]) -> bool:

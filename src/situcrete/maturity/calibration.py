@@ -24,9 +24,9 @@ from situcrete.maturity.beams import (
 from situcrete.maturity.curing import Curing, cured_breaks, maturity_of
 from situcrete.maturity.examples import are_example_breaks
 from situcrete.maturity.log_faults import flat_subjects
+from situcrete.maturity.model.c1074_curve import PlainCurve
 from situcrete.maturity.model.c1074_fit import choose_function, fit_plain, rate_constants
 from situcrete.maturity.model.curve import Curve
-from situcrete.maturity.model.functions import MaturityFunction
 from situcrete.maturity.model.gains import gains
 from situcrete.maturity.model.outliers import is_lower
 from situcrete.maturity.model.posterior import SurfacePosterior
@@ -37,7 +37,7 @@ from situcrete.maturity.pour_tables import UNITS
 from situcrete.maturity.read.answers import about_third_table, asking_as
 from situcrete.maturity.read.breaks import CURING_TEMPERATURE, LEAST_AGES, MixBreaks, read_breaks
 from situcrete.maturity.read.finished_pours import read_finished_pours
-from situcrete.maturity.read.strengths import ONE_MIX
+from situcrete.maturity.read.strengths import ONE_MIX, SIZE
 from situcrete.maturity.saved_curve import curve_document
 from situcrete.maturity.settings import CalibrateSettings
 from situcrete.result import Result
@@ -125,7 +125,7 @@ def run_calibration(
     flats = [subject for logged in logs for subject in flat_subjects(logged)]
     subjects = [*map(break_subject, read.source.rows), *map(pour_subject, dict(finished))]
     settings.refuse_other_confirmations(
-        [*flats, *subjects, CURING_TEMPERATURE, COLD_BATH, ONE_MIX, "mix", "basis"]
+        [*flats, *subjects, CURING_TEMPERATURE, COLD_BATH, ONE_MIX, SIZE, "mix", "basis"]
     )
     own_log = read.log.source if read.log else None
 
@@ -140,7 +140,7 @@ def run_calibration(
         raise read.source.error(cause, "Check their ages and units, and that they are of one mix")
 
     breaks, baths = Breaks.of(frame), rate_constants(frame[frame["log"] == ""], only_fixed=True)
-    function = MaturityFunction(*read.meter) if read.meter else choose_function(settings, baths)
+    function = read.meter or choose_function(settings, baths)
     maturity = maturity_of(frame, curings, function)
     if read.meter:
         maturity = np.where(frame["maturity"].isna(), maturity, frame["maturity"])
@@ -148,7 +148,7 @@ def run_calibration(
     if len(np.unique(maturity[hardened])) < LEAST_AGES:
         raise read.source.error("The breaks were cured at or under the datum", "Give a lower `datum`")
     shape = settings.shape or ("logarithmic" if read.meter else "hyperbolic")
-    plain = fit_plain(function, shape, maturity[hardened], breaks.strength[hardened])
+    plain = PlainCurve(function, shape, fit_plain(shape, maturity[hardened], breaks.strength[hardened]))
 
     frame = frame.assign(maturity=maturity)[_SAVED_COLUMNS]
     records: list[Any] = frame.to_dict("records")

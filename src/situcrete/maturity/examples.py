@@ -3,25 +3,23 @@
 import json
 from collections.abc import Iterable
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 
 from situcrete.core.arrays import Floats
+from situcrete.jobs.job import EXAMPLES
 from situcrete.maturity.read.temperatures import Log, read_log
 from situcrete.maturity.settings import LogSettings
 
-_FOLDER = Path(__file__).parent.parent / "examples"
-
 
 def are_example_breaks(strengths: Iterable[float]) -> bool:
-    saved = json.loads((_FOLDER / "curve-simulated.json").read_bytes())
+    saved = json.loads((EXAMPLES / "curve-simulated.json").read_bytes())
     return sorted(strengths) == sorted(row["strength"] for row in saved["breaks"])
 
 
 @cache
 def _example_sensors(name: str) -> Floats:
-    return read_log(_FOLDER / name, LogSettings()).readings
+    return read_log(EXAMPLES / name, LogSettings()).readings
 
 
 def is_example_log(log: Log) -> bool:

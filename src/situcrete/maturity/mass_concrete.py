@@ -13,6 +13,7 @@ import pandas as pd
 from situcrete.core.arrays import Floats
 from situcrete.core.display import Display
 from situcrete.core.notices import Answer, Notice
+from situcrete.core.settings import confirmation
 from situcrete.maturity.model.air import Air
 from situcrete.maturity.model.probe_fit import fit_probe
 from situcrete.maturity.model.probes import HOUR
@@ -26,6 +27,7 @@ from situcrete.maturity.settings import EstimateSettings, Limits
 # A core that is this many K over its start, and this many over the air, through its third day may be `THICK`.
 # Chosen on simulated pours: of the thin ones, only those under blankets stay so warm.
 _OVER_START, _OVER_AIR, _THIRD_DAY = 10.0, 17.0, 3.0
+_IN_OTHER_UNITS = 200.0  # mm; a raft's thickness is no more than this in cm or inches
 _UNLOGGED_AIR = 2.0  # K under the fresh concrete, assumed
 # Concrete that is within so many K of its peak before so many days is thin, or heated by steam.
 _NEAR_PEAK, _SOONEST_PEAK = 3.0, 0.5
@@ -71,7 +73,10 @@ def judge_mass(log: Log, readings: Floats, settings: EstimateSettings) -> MassCo
     difference = core - surface
     limit, air = settings.difference_limit, logged_air(log)
     around = air or (None if settings.air is None else Air.steady(settings.air))
-    thick = settings.thickness >= THICK if settings.thickness else _stays_hot(log.ages, core, around)
+    stated = settings.thickness or 0.0
+    shown = settings.show(stated, "mm", 0)
+    believed = stated > _IN_OTHER_UNITS or settings.confirms("thickness", shown)
+    thick = stated >= THICK if believed else _stays_hot(log.ages, core, around)
     if not (thick and np.isfinite(core).any()) and not (difference > limit).any():
         return None
     table = pd.DataFrame(
@@ -98,9 +103,12 @@ def judge_mass(log: Log, readings: Floats, settings: EstimateSettings) -> MassCo
         ]
     if thick and not around:
         answers.append(Answer("Give the day's mean air temperature", "air", "10 °C", example=True))
-    if thick and not settings.thickness:
+    if thick and not stated:
         reason += " No thickness is given, and the pour holds its heat as mass concrete does."
         answers.append(Answer("It is a thin element, of this thickness", "thickness", "300 mm", example=True))
+    elif thick and not believed:
+        reason += f" The pour holds its heat as mass concrete does, so check the unit of its {shown}."
+        answers.append(confirmation("It is that thin", "thickness", shown))
     text = f"{reason} Keep the forms and the cover on, or the concrete may crack."
     return MassConcrete(thick, table, Notice("keep-covered", "warning", text, answers=tuple(answers)), np.nan)
 

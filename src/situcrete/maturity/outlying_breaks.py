@@ -12,10 +12,11 @@ from situcrete.maturity.model.outliers import find_outlier, never_above, weakest
 from situcrete.maturity.model.posterior import SurfacePosterior
 from situcrete.maturity.model.prior import SurfacePrior
 from situcrete.maturity.model.surface_fit import Breaks, fit_surface
-from situcrete.maturity.read.answers import column_is, ignore_column
+from situcrete.maturity.read.answers import column_is
 from situcrete.maturity.read.breaks import LEAST_AGES, LEAST_POINTS, SAME_BATH, MixBreaks
 from situcrete.maturity.read.strengths import labels
 from situcrete.maturity.settings import CalibrateSettings
+from situcrete.tables.schema import ignoring
 
 # Breaks that scatter more than this about the surface are not one mix's hardening.
 MOST_SCATTER = 0.25
@@ -134,7 +135,7 @@ def _pooled_mixes(read: MixBreaks, frame: pd.DataFrame, posterior: SurfacePoster
             ]
             answers = (
                 *(by_name[:_MOST_OFFERED] or [column_is(header, "mix", "It names the mixes")]),
-                ignore_column(header, "All the breaks are of one mix"),
+                ignoring(header, "All the breaks are of one mix"),
             )
             return read.source.notice("pooled-mixes", "question", text, column=header, answers=answers)
     return None

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
 
 import numpy as np
 import pandas as pd
@@ -23,7 +23,7 @@ from situcrete.maturity.model.section import COVERS, THICK, Section, cool_from
 from situcrete.maturity.read.calorimetry import read_calorimetry
 from situcrete.maturity.read.temperatures import Log
 from situcrete.maturity.read.weather import read_weather
-from situcrete.maturity.settings import PourPlanSettings
+from situcrete.maturity.settings import Member, PourPlanSettings
 from situcrete.tables.table import Table, TableInput
 
 if TYPE_CHECKING:
@@ -37,6 +37,7 @@ _FROST_RISK = 2.0  # °C, since a clear night or a wind chills a face further
 _TENDER_DAYS = 3.0  # for which frost is watched where there is no safe day
 _FIGURES = ("likely_days", "safe_days", "peak", "peak_upper", "difference", "cover_off_days", "lowest")
 _POOR_FIT = 3.0  # K
+_SHORT_LOG = 2.0  # days; before then much of the heat is still to come, and the fit can only assume it
 _NEEDED = {
     "placing_temperature": ("How warm will the fresh concrete be?", "18 °C"),
     "air": ("What will the air's daily mean be? Or give a table as `weather`.", "10 °C"),
@@ -50,20 +51,16 @@ class _MixHeat:
 
     Attributes
     ----------
-    rise
-        The likely adiabatic rise, K.
-    spread
-        The share by which the rise may be over or under that.
-    least_upper
-        The most rise that is allowed for is never under this.
+    rise, least, most
+        The adiabatic rise in K: the likely one, and the range that is allowed for.
     misfit
         Of the heat model to the earlier pours, K.
     """
 
     rise: Floats
-    spread: float
+    least: Floats
+    most: Floats
     origin: str
-    least_upper: Floats | float = 0.0
     sources: tuple[Table, ...] = ()
     misfit: float = 0.0
 
@@ -96,12 +93,11 @@ def plan_section(
         {"cover": cover, **{name: getattr(covered, name) for name in _FIGURES}}
         for cover, covered in plans.items()
     )
-    as_slab = plan if settings.member else _under(replace(section, member="slab"), heat, air, plan)
     plan = plans[settings.cover]
     return replace(
         plan,
         sources=(*sources, *heat.sources),
-        notices=(*plan.notices, *_warnings(plan, heat, as_slab.difference or 0.0)),
+        notices=(*plan.notices, *_warnings(plan, heat)),
         covers=covers.assign(frost_risk=covers["lowest"] < _FROST_RISK),
         basis={"Mix's heat": heat.origin},
     )
@@ -124,12 +120,17 @@ def _heat_of_pours(logs: Sequence[Log], section: Section, settings: PourPlanSett
     thickness = settings.log_thickness or 1000 * section.thickness
     earlier = replace(section, thickness=thickness / 1000, cover=settings.log_cover or section.cover)
     pours = [core_of(log, settings) for log in logs]
-    fit = fit_heat(pours, earlier, thickness_known=settings.log_thickness is not None)
+    as_given = fit_heat(pours, earlier, thickness_known=True)
+    fit = as_given if settings.log_thickness else fit_heat(pours, earlier, thickness_known=False)
     # A much thinner pour has lost more of its heat, and so shows less of it.
     doubtful = fit.thickness < section.thickness / 2 or fit.misfit > _POOR_FIT
+    short = max(pour.ages[-1] for pour in pours) < _SHORT_LOG
+    spread = _RANGE_BY_BINDER if doubtful or short else _RANGE_MEASURED
+    # A mix of little heat logs much as a hotter one does in a thinner pour, so the least allows for both.
+    least = np.minimum(fit.rise, as_given.rise) * (1 - spread)
     size = settings.show(1000 * fit.thickness, "mm", 0)
     origin = f"from an earlier log, as of concrete {size} thick (cover: {earlier.cover})"
-    return _MixHeat(fit.rise, _RANGE_BY_BINDER if doubtful else _RANGE_MEASURED, origin, misfit=fit.misfit)
+    return _MixHeat(fit.rise, least, fit.rise * (1 + spread), origin, misfit=fit.misfit)
 
 
 def _heat_of_binder(calorimetry: TableInput | None, settings: PourPlanSettings) -> _MixHeat:
@@ -138,36 +139,42 @@ def _heat_of_binder(calorimetry: TableInput | None, settings: PourPlanSettings) 
     additions = f"{settings.fly_ash:g} % fly ash, {settings.slag:g} % slag"
     mix = f"{settings.show(binder, CONTENT)} of binder ({additions})"
     if calorimetry is None:
-        return _MixHeat(usual, _RANGE_BY_BINDER, f"usual for {mix}")
+        return _MixHeat(
+            usual, usual * (1 - _RANGE_BY_BINDER), usual * (1 + _RANGE_BY_BINDER), f"usual for {mix}"
+        )
     is_only_table = settings.air is not None
     run = read_calorimetry(calorimetry, settings if is_only_table else settings.for_other_table())
     ages = run.history["time"].to_numpy() * HOUR * hydration_rate(np.array(run.bath))
     rise = rise_from_calorimeter(ages, adiabatic_rise(run.history["heat"].to_numpy(), binder), usual)
     # An export per gram of paste reads a third too low, and nothing in it says so.
+    most = np.maximum(rise * (1 + _RANGE_MEASURED), usual)
     origin = f"by calorimetry, per gram of binder, for {mix}"
-    return _MixHeat(rise, _RANGE_MEASURED, origin, least_upper=usual, sources=run.sources)
+    return _MixHeat(rise, rise * (1 - _RANGE_MEASURED), most, origin, run.sources)
 
 
 def _under(section: Section, heat: _MixHeat, air: Air, plan: "PourPlan") -> "PourPlan":
     """The plan for this section.
 
     The safe day allows for the least heat in the strength, and for the most in the cooling.
+    A member that is not stated is a wall for what is likely, and the worst of all for what guards it.
     """
     settings = plan.settings
     placed, outside = settings.placing_temperature or 0.0, air.at(_AGES - np.diff(_AGES, prepend=0) / 2)
-    most = np.maximum(heat.rise * (1 + heat.spread), heat.least_upper)
-    likely, hot = (section.temperatures(rise, placed, _AGES, outside) for rise in (heat.rise, most))
-    # A member that is not stated may be a slab, whose open top makes it colder than a wall.
-    coldest = replace(section, member=settings.member or "slab")
-    cold = coldest.temperatures(heat.rise * (1 - heat.spread), placed, _AGES, outside)
+    members = [settings.member] if settings.member else get_args(Member)
+    usual, hot, cold = (
+        [replace(section, member=member).temperatures(rise, placed, _AGES, outside) for member in members]
+        for rise in (heat.rise, heat.most, heat.least)
+    )
+    likely, coldest = usual[0], np.min([case.corner for case in cold], axis=0)
+    difference = np.max([case.core - case.surface for case in usual], axis=0)
     mean_air = air.daily_mean(_AGES) if section.least_dimension >= THICK / 1000 else np.nan
-    cover_off, late_cover_off = (
+    cover_off, *late_cover_off = (
         cool_from(_AGES, case.core - np.fmin(case.surface, mean_air) > settings.difference_limit)
-        for case in (likely, hot)
+        for case in (likely, *hot)
     )
 
     def corners(ages: Floats) -> Floats:
-        return np.array([np.interp(ages, _AGES, case.corner) for case in (likely, cold)])
+        return np.array([np.interp(ages, _AGES, corner) for corner in (likely.corner, coldest)])
 
     tender_days = _TENDER_DAYS
     if settings.any_target:
@@ -177,7 +184,7 @@ def _under(section: Section, heat: _MixHeat, air: Air, plan: "PourPlan") -> "Pou
             plan,
             forecast=ahead,
             likely_days=np.maximum(ahead.estimated, cover_off),
-            safe_days=np.maximum(ahead.safe, late_cover_off),
+            safe_days=np.max([ahead.safe, *late_cover_off]),
         )
     history = pd.DataFrame(
         {
@@ -185,7 +192,7 @@ def _under(section: Section, heat: _MixHeat, air: Air, plan: "PourPlan") -> "Pou
             "core": likely.core,
             "surface": likely.surface,
             "air": outside,
-            "difference": likely.core - likely.surface,
+            "difference": difference,
             "above_air": likely.core - mean_air,
         }
     )
@@ -193,15 +200,14 @@ def _under(section: Section, heat: _MixHeat, air: Air, plan: "PourPlan") -> "Pou
         plan,
         history=history,
         peak=max(likely.core.max(), placed),
-        peak_upper=max(hot.core.max(), placed),
-        difference=history["difference"].max(),
+        peak_upper=np.max([case.core for case in hot], initial=placed),
+        difference=difference.max(),
         cover_off_days=np.nan if cover_off == _AGES[0] else cover_off,
-        lowest=cold.skin[: np.searchsorted(_AGES, tender_days) + 1].min(),
+        lowest=min(case.skin[: np.searchsorted(_AGES, tender_days) + 1].min() for case in cold),
     )
 
 
-def _warnings(plan: "PourPlan", heat: _MixHeat, as_slab: float) -> list[Notice]:
-    """`as_slab` is the greatest difference in K if the member, which was not stated, has an open top."""
+def _warnings(plan: "PourPlan", heat: _MixHeat) -> list[Notice]:
     settings, show, texts = plan.settings, plan.settings.show, {}
     if heat.misfit > _POOR_FIT:
         texts["poor-fit"] = (
@@ -218,11 +224,6 @@ def _warnings(plan: "PourPlan", heat: _MixHeat, as_slab: float) -> list[Notice]:
         texts["difference-ahead"] = (
             "The difference between core and surface is likely to pass its limit, and may cause cracks. "
             "Compare the covers below, or use a mix with less heat."
-        )
-    elif as_slab > settings.difference_limit:
-        texts["difference-ahead"] = (
-            "The difference between core and surface is that of a wall. In a slab or a raft, with an open "
-            f"top, it would be {degrees(as_slab, show)}, which is over its limit. Give the `member`."
         )
     if plan.lowest < _FROST_RISK and not (plan.forecast and plan.forecast.frost):
         texts["frost-ahead"] = (

@@ -111,7 +111,6 @@ class Extreme(NamedTuple):
     value: float
     limit: float
     where: str
-    age: float
 
     @property
     def exceeded(self) -> bool:
@@ -132,5 +131,5 @@ def extremes(log: Log, readings: Floats, settings: EstimateSettings) -> tuple[Ex
         if np.isfinite(values).any():
             at = int(np.nanargmax(values))
             where = " to ".join(log.sensors[pick(readings[:, at])] for pick in picks)
-            found.append(Extreme(name, unit, float(values[at]), limit, where, float(log.ages[at])))
+            found.append(Extreme(name, unit, float(values[at]), limit, where))
     return tuple(found)

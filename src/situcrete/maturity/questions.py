@@ -12,6 +12,7 @@ from situcrete.maturity.log_faults import FLAT_KINDS, FLAT_LOG, flat_subjects, s
 from situcrete.maturity.model.curve import Curve
 from situcrete.maturity.model.probes import placed_at
 from situcrete.maturity.read.casting import typed_time
+from situcrete.maturity.read.strengths import SIZE
 from situcrete.maturity.read.temperatures import OVERLAP_SUBJECTS
 from situcrete.maturity.release import Decision, Pour, decide, grow_pour, read_pour
 from situcrete.maturity.settings import EstimateSettings, TargetSettings
@@ -30,7 +31,17 @@ def settle(pour: Pour, decision: Decision, settings: EstimateSettings) -> list[N
     # A curve that names no mix cannot be checked against the one that was poured.
     unchecked = ([settings.mix] if settings.mix else log.mixes) if curve and not curve.mix else []
     mixes = {f"mix {mix}": mix for mix in unchecked}
-    subjects = ("target", "cast", "mix", "basis", *OVERLAP_SUBJECTS, *flat_subjects(log), *mixes)
+    subjects = (
+        "target",
+        "cast",
+        "mix",
+        "basis",
+        "thickness",
+        SIZE,
+        *OVERLAP_SUBJECTS,
+        *flat_subjects(log),
+        *mixes,
+    )
     settings.refuse_other_confirmations([*subjects, *pour.verification.subjects])
     questions = [
         Notice(

@@ -332,7 +332,7 @@ class PourPlanSettings(Limits, TargetSettings):
     )
     member: Member | None = option(
         None,
-        "A wall or column is formed on both faces, and a slab only below. Otherwise a wall.",
+        "A wall or column is formed on both faces, and a slab only below. Otherwise all are allowed for.",
         group=OF_THE_SECTION,
     )
     formwork: Formwork = option("plywood", "What the formed faces are cast against.", group=OF_THE_SECTION)

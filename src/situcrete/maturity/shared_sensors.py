@@ -12,6 +12,7 @@ from situcrete.core.settings import confirmation
 from situcrete.core.wording import listed
 from situcrete.maturity.read.casting import typed_time
 from situcrete.maturity.read.sensors import called
+from situcrete.maturity.read.temperatures import LEFT_OUT
 from situcrete.maturity.registered import sensor_names
 from situcrete.maturity.site_pours import OWN_SENSORS, SHARED, Followed, SiteFiles
 
@@ -36,7 +37,7 @@ def part_sensors(pours: Sequence[Followed], files: SiteFiles) -> Iterator[Notice
             yield from _part(judged[one], judged[other], has_spare, files)
     if spare:
         text = f"Sensors in the logs that no pour names: {listed(sorted({name for *_, name in spare}))}."
-        yield Notice("sensor-left-out", "warning", text)
+        yield Notice(LEFT_OUT, "warning", text)
 
 
 def _probes(pour: Followed, names: Sequence[str]) -> set[_Probe]:
@@ -46,9 +47,8 @@ def _probes(pour: Followed, names: Sequence[str]) -> set[_Probe]:
 def _count_mentioned(pours: Sequence[Followed], files: SiteFiles) -> Iterator[Notice]:
     """A sensor that no pour claims is that pour's whose row names it, in whatever column."""
     unread = files.register.unread.values()
-    mentioning = [pour for pour in pours if pour.judged and unread]
-    spare = _unclaimed(pours) if mentioning else set()
-    for pour in mentioning if spare else ():
+    spare = _unclaimed(pours)
+    for pour in (pour for pour in pours if pour.judged and spare and unread):
         names = [name for name in pour.highest.log.left_out if _probes(pour, [name]) <= spare]
         wanted = sensor_names(cells.texts[at] for cells in unread for at in pour.entry.rows)
         if own := sorted({names[at] for want in wanted for at in called(names, want)}):

@@ -22,6 +22,7 @@ from situcrete.maturity.estimation import NOT_REACHED, Estimate
 from situcrete.maturity.pour_tables import UNITS
 from situcrete.maturity.read.casting import typed_option, typed_time
 from situcrete.maturity.read.register import read_register
+from situcrete.maturity.read.temperatures import LEFT_OUT
 from situcrete.maturity.read.weather import read_weather
 from situcrete.maturity.registered import Registered
 from situcrete.maturity.settings import SiteSettings
@@ -94,7 +95,12 @@ class Morning(Result):
             raise InputError(cause, f"Choose from: {listed(stages or self.estimates, 20)}")
         reached = [name for name, estimate in stages.items() if estimate.released]
         estimate = stages[stage or (reached[-1] if reached else next(iter(stages)))]
-        return replace(estimate, job=ESTIMATE, letterhead=replace(self.letterhead, photographs=()))
+        log, *others = estimate.sources
+        # If the site has no sensor to spare, those that this pour leaves out are in other pours.
+        if all(notice.code != LEFT_OUT for notice in self.notices):
+            log = replace(log, notices=tuple(notice for notice in log.notices if notice.code != LEFT_OUT))
+        letterhead = replace(self.letterhead, photographs=())
+        return replace(estimate, job=ESTIMATE, sources=(log, *others), letterhead=letterhead)
 
     def parts(self) -> dict[str, Estimate]:
         """Each pour's note."""
@@ -221,7 +227,7 @@ def _warnings(pour: Followed, now: datetime | None) -> list[Notice]:
 
 def _bears_on_the_morning(notice: Notice, estimate: Estimate) -> bool:
     """Other pours' rows and sensors are not left out, and a target that is reached waits for nothing."""
-    if notice.code == "sensor-left-out" and notice.where.column is None and estimate.settings.sensors:
+    if notice.code == LEFT_OUT and estimate.settings.sensors:
         return False
     if notice.code == "target-under-breaks" and estimate.released:
         return False

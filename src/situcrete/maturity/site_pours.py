@@ -12,7 +12,7 @@ import numpy as np
 
 from situcrete.core.errors import InputError
 from situcrete.core.glossary import key
-from situcrete.core.notices import Answer, Notice
+from situcrete.core.notices import Answer, Notice, Place
 from situcrete.core.parsers import names_in
 from situcrete.core.settings import OF_READING, Settings, confirmation, options_of
 from situcrete.core.wording import folded, listed
@@ -30,6 +30,7 @@ from situcrete.maturity.registered import NO_FILE, Registered
 from situcrete.maturity.release import grow_pour, mix_of
 from situcrete.maturity.saved_curve import load_curve
 from situcrete.maturity.settings import EstimateSettings, SiteSettings
+from situcrete.tables.body import Note
 from situcrete.tables.guards import contradiction
 from situcrete.tables.reading import read_table
 from situcrete.tables.stamps import EXAMPLE
@@ -236,7 +237,7 @@ class SiteFiles:
     def _of_another_pour(
         self, entry: Registered, logs: Sequence[Path], table: Table, settings: EstimateSettings
     ) -> list[Notice]:
-        """The question about a log whose title names a pour that does not read it, and not this one."""
+        """The question about a log whose title or file name is that of a pour which does not read it."""
         readers = {pour.name for pour in self.pours_in[logs[0]]}
         others = [
             pour.name
@@ -247,13 +248,18 @@ class SiteFiles:
         def names_another(text: str) -> bool:
             return text not in table.headers and bool(names_in(text, others)) and not names_in(text, readers)
 
-        return contradiction(table, settings, OWN_LOG, f"that of {entry.title}", names_another)
+        titled = replace(table, notes=(*table.notes, *(Note(log.stem, Place(), True) for log in logs)))
+        return contradiction(titled, settings, OWN_LOG, f"that of {entry.title}", names_another)
 
     def _against_curve(self, entry: Registered, path: Path, settings: EstimateSettings) -> list[Notice]:
         """The questions about a row that may name another mix, or other specimens, than its curve's."""
         curve = self.curve(path)
         # A class under "specified strength" names the mix as much as one under an unknown header does.
-        register = self.register.with_meaning(self.register.header("specified_strength") or "", "")
+        # But a row that names its mix may have a richer one than was specified.
+        register = self.register
+        for column in register.layout.columns_of("specified_strength"):
+            if "mix" not in entry.cells or column.basis == "guess":
+                register = register.with_meaning(column.header, "")
         rivals = {
             text
             for cells in register.unread.values()
@@ -263,14 +269,15 @@ class SiteFiles:
         }
 
         def names_another(text: str) -> bool:
+            if "mix" in entry.cells and not grades_of(text):  # only a class gainsays it
+                return False
             return text in rivals or (bool(curve.mix) and is_another_mix(text, curve.mix))
 
         own = register.with_rows(np.array(entry.rows))
-        questions = shape_contradiction(own, settings, curve.basis)
-        if "mix" not in entry.cells:
-            which = f'of mix "{curve.mix}"' if curve.mix else "which serves other classes too"
-            questions += contradiction(own, settings, OWN_CURVE, f"{path.name}, {which}", names_another)
-        return questions
+        which = f'of mix "{curve.mix}"' if curve.mix else "which serves other classes too"
+        return shape_contradiction(own, settings, curve.basis) + contradiction(
+            own, settings, OWN_CURVE, f"{path.name}, {which}", names_another
+        )
 
 
 def _other_mixes(column: list[str], with_curve: list[str], mix: str) -> list[str]:

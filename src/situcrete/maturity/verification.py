@@ -22,12 +22,11 @@ from situcrete.maturity.model.field_breaks import SURPRISE, VERY_LOW, FieldBreak
 from situcrete.maturity.model.growth import grow
 from situcrete.maturity.model.intervals import Intervals
 from situcrete.maturity.model.probes import ROUNDING
-from situcrete.maturity.read.answers import ignore_column
 from situcrete.maturity.read.strengths import labels
 from situcrete.maturity.read.temperatures import Log
 from situcrete.maturity.settings import EstimateSettings
 from situcrete.tables.cells import NUMBER
-from situcrete.tables.schema import IGNORE
+from situcrete.tables.schema import IGNORE, ignoring
 from situcrete.tables.table import Table
 
 _COLUMNS = ["sensor", "age", "strength", "estimate", "lower", "under_bound", "used"]
@@ -163,7 +162,7 @@ def possible_groups(breaks: Table, table: pd.DataFrame) -> Iterator[Notice]:
                 breaks.row_answer(
                     f'Only "{weak}" was cured with this pour', texts != weak, IGNORE, cautious=True
                 ),
-                ignore_column(header, "All were cured with it"),
+                ignoring(header, "All were cured with it"),
             )
             text = f'The breaks of "{weak}" are weaker than those of "{ratios.idxmax()}". All are counted.'
             yield breaks.notice("possible-groups", "warning", text, column=header, answers=answers)

@@ -316,3 +316,29 @@ def test_a_column_headed_curing_is_offered_as_the_temperature():
         read(table)
     frame = read(table, column=asked.value.notices[0].answers[0].value)
     assert sorted(frame["temperature"]) == [20, 20, 20, 35, 35, 35]
+
+
+def test_days_under_a_header_of_hours_are_asked_about(breaks):
+    hourly = breaks.rename(columns={"age (days)": "age (h)"})
+    with pytest.raises(InputError, match="days are more likely") as asked:
+        calibrate_maturity(hourly)
+    oldest = [
+        calibrate_maturity(hourly, column=answer.value).breaks["age"].max()
+        for answer in asked.value.notices[0].answers
+    ]
+    assert oldest == pytest.approx([28, 28 / 24])
+
+
+def test_a_title_s_specimen_size_must_agree_with_the_diameter(breaks, tmp_path):
+    loads = breaks.drop(columns="strength").assign(
+        **{"load (kN)": 7.854 * breaks["strength"], "diameter (mm)": 100}
+    )
+    path = tmp_path / "breaks.csv"
+    path.write_text("Cylinders 4 x 8 in\n" + loads.to_csv(index=False))
+    assert calibrate_maturity(path).breaks["strength"].max() == pytest.approx(
+        breaks["strength"].max(), abs=0.01
+    )
+    path.write_text("Cylinders 150 x 300 mm\n" + loads.to_csv(index=False))
+    with pytest.raises(InputError, match="specimen size that is used is 100 mm") as asked:
+        calibrate_maturity(path)
+    assert len(calibrate_maturity(path, confirm=asked.value.notices[0].answers[0].value).breaks) == 6

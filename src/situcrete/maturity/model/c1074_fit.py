@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.optimize import least_squares
 
 from situcrete.core.arrays import Floats
-from situcrete.maturity.model.c1074_curve import FORMULAS, PlainCurve
+from situcrete.maturity.model.c1074_curve import FORMULAS
 from situcrete.maturity.model.functions import MaturityFunction
 from situcrete.maturity.settings import CalibrateSettings, Shape
 from situcrete.standards import astm_c1074
@@ -23,12 +23,8 @@ _CONSTANTS = {
 }
 
 
-def fit_plain(function: MaturityFunction, shape: Shape, maturity: Floats, strength: Floats) -> PlainCurve:
-    """Least squares on `strength` in MPa, against `maturity` in the unit of `function`."""
-    return PlainCurve(function, shape, _fit(shape, maturity, strength))
-
-
-def _fit(shape: Shape, maturity: Floats, strength: Floats) -> dict[str, float]:
+def fit_plain(shape: Shape, maturity: Floats, strength: Floats) -> dict[str, float]:
+    """The curve's coefficients, by least squares on `strength` in MPa."""
     if shape == "logarithmic":
         slope, intercept = np.polyfit(np.log10(maturity), strength, 1)
         return {"a": float(intercept), "b": float(slope)} if slope > 0 else {"a": strength.mean(), "b": 0.0}
@@ -74,7 +70,7 @@ def rate_constants(breaks: pd.DataFrame, only_fixed: bool = False) -> pd.DataFra
     for temperature, bath in breaks.groupby("temperature"):
         if bath["age"].nunique() >= _LEAST_AGES and bath["strength"].max() > 0:
             tests = bath["age"].to_numpy(), bath["strength"].to_numpy()
-            fitted = _fit("hyperbolic", *tests)
+            fitted = fit_plain("hyperbolic", *tests)
             if only_fixed and not fixes_rate(fitted, *tests):
                 fitted |= {"k": np.nan, "M0": np.nan}
             rows.append((temperature, *fitted.values()))

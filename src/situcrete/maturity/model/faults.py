@@ -1,6 +1,6 @@
 """Find gaps, dead probes and spikes in a log, so that none of them adds strength."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -220,14 +220,10 @@ def _own_clock(ages: Floats, raw: Floats, holes: Bools) -> tuple[Bools, Bools]:
     return np.ones_like(filled), holes
 
 
-def _ends(at: Floats, ages: Floats, longest_gap: float) -> list[LogFault]:
+def _ends(at: Floats, ages: Floats, longest_gap: float) -> Iterator[LogFault]:
     """Time before a sensor's first good reading and after its last."""
-    found = []
     if at[0] > ROUNDING:
-        late = bool(at[0] > longest_gap + ROUNDING)
-        found.append(LogFault("late start", 0.0, at[0], _UNCOUNTED, late))
+        yield LogFault("late start", 0.0, at[0], _UNCOUNTED, bool(at[0] > longest_gap + ROUNDING))
     if at[-1] < ages[-1]:
         dead = bool(ages[-1] - at[-1] > longest_gap + ROUNDING)
-        kind = "dead" if dead else "gap"
-        found.append(LogFault(kind, at[-1], ages[-1], _UNCOUNTED, dead))
-    return found
+        yield LogFault("dead" if dead else "gap", at[-1], ages[-1], _UNCOUNTED, dead)

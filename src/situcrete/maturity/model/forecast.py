@@ -1,7 +1,7 @@
 """When a target will be reached, under temperatures that are still to come."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -78,7 +78,12 @@ def carried_on(past: Intervals, temperatures: Temperatures, days: float = FORECA
     ends = past.ages[-1] + np.append(step_marks(days), days)
     lengths = np.diff(ends, prepend=past.ages[-1])
     future = np.broadcast_to(temperatures(ends - lengths / 2), (len(past.days), len(ends)))
-    return past.followed_by(ends, future, lengths * (future >= 0))
+    return replace(
+        past,
+        ages=np.concatenate([past.ages, ends]),
+        temperature=np.hstack([past.temperature, future]),
+        days=np.hstack([past.days, lengths * (future >= 0)]),
+    )
 
 
 def forecast(criterion: Criterion, past: Intervals, temperatures: Temperatures) -> Forecast:

@@ -39,15 +39,6 @@ class Intervals:
         """With no time counted before `age` days."""
         return replace(self, days=self.days * (self.ages > age)) if age else self
 
-    def followed_by(self, ages: Floats, temperature: Floats, days: Floats) -> Self:
-        """These intervals, and then further ones."""
-        return replace(
-            self,
-            ages=np.concatenate([self.ages, ages]),
-            temperature=np.hstack([self.temperature, temperature]),
-            days=np.hstack([self.days, days]),
-        )
-
 
 def empty_table(sensors: int, length: int) -> Floats:
     """A row for each sensor. A large table is in single precision."""

@@ -104,16 +104,12 @@ def shifted(ages: Floats, values: Floats) -> Bools:
     """A measured series from such a rise to its fall. A typed one may mean a move to another bath."""
     rejected = np.zeros(len(values), dtype=bool)
     for rise in lasting_rises(ages, values):
-        if not rejected[rise] and _was_measured(ages, values, int(rise)):
+        before = slice(np.searchsorted(ages, ages[rise] - _LOOK_BACK), rise + 1)
+        if not rejected[rise] and is_measured(ages[before], values[before]):
             sudden = _too_fast(ages, values, _FASTEST_RATE) | _lone_steps(ages, values)
             falls = (sudden & (np.diff(values) < 0))[rise + 1 :]
             rejected[rise + 1 : rise + 2 + int(falls.argmax()) if falls.any() else None] = True
     return rejected
-
-
-def _was_measured(ages: Floats, values: Floats, row: int) -> bool:
-    hours = slice(np.searchsorted(ages, ages[row] - _LOOK_BACK), row + 1)
-    return is_measured(ages[hours], values[hours])
 
 
 def is_measured(ages: Floats, values: Floats) -> bool:
@@ -140,7 +136,11 @@ def covering(ages: Floats, values: Floats) -> float | None:
     lone = (steps >= _COVERING_STEP) & (steps > _COVERING_RATIO * around) & (np.diff(ages) < HOUR + ROUNDING)
     rows = np.flatnonzero(lone & (ages[:-1] >= HOUR - ROUNDING))
     to_peak = ages[values.argmax()] - ages[rows]
-    rows = rows[(to_peak > 0) & (to_peak <= _DAYS_TO_PEAK) & (ages[rows] <= _DAYS_BEFORE_POUR)]
+    # A logger that waited in a heated cabin is at its warmest there, and that is no peak.
+    from_indoors = (values.max() < values[0] + _LEAP) & (ages[rows] <= 1)
+    rows = rows[
+        ((to_peak > 0) | from_indoors) & (to_peak <= _DAYS_TO_PEAK) & (ages[rows] <= _DAYS_BEFORE_POUR)
+    ]
     return float(ages[rows[0] + 1]) if len(rows) else None
 
 

@@ -9,16 +9,11 @@ from situcrete.core.notices import Answer, Notice
 from situcrete.core.settings import SECOND_TABLE
 from situcrete.maturity.settings import THE_OTHER
 from situcrete.tables.layout import Column
-from situcrete.tables.schema import IGNORE
 
 
 def column_is(header: str, meaning: str, label: str, cautious: bool = False) -> Answer:
     """The answer that gives a column this meaning. A `cautious` one is tried by the job."""
     return Answer(label, "column", f"{header}={meaning}", cautious=cautious)
-
-
-def ignore_column(header: str, label: str = "Ignore this column") -> Answer:
-    return column_is(header, IGNORE, label)
 
 
 def in_units(column: Column, units: Iterable[str], cautious: str = "") -> list[Answer]:

@@ -11,8 +11,9 @@ from situcrete.core.parsers import amounts_like
 from situcrete.core.settings import Settings, confirmation, options_of, refuse_given
 from situcrete.core.units import find_unit
 from situcrete.maturity.columns import TEMPERATURE, breaks_schema
-from situcrete.maturity.metered import Meter, with_ages_and_temperatures
-from situcrete.maturity.read.answers import column_is, ignore_column, in_units
+from situcrete.maturity.metered import with_ages_and_temperatures
+from situcrete.maturity.model.functions import MaturityFunction
+from situcrete.maturity.read.answers import column_is, in_units
 from situcrete.maturity.read.doubts import FREEZING_FAHRENHEIT
 from situcrete.maturity.read.mixes import mix_contradiction, named_mixes, names_of, only_one
 from situcrete.maturity.read.strengths import labels, read_strengths, refuse_ageless, with_strength
@@ -20,6 +21,7 @@ from situcrete.maturity.read.temperatures import Log, read_log
 from situcrete.maturity.settings import CalibrateSettings, LogSettings
 from situcrete.tables.fit import stated_unit
 from situcrete.tables.guards import contradiction
+from situcrete.tables.schema import ignoring
 from situcrete.tables.table import Table, TableInput
 
 MOST_BREAKS = 1000
@@ -31,6 +33,7 @@ _CURING_ROOM_FAHRENHEIT = (65.0, 80.0)
 # Breaks are made at 24, 48 and 72 hours, but hardly at so many days.
 _WHOLE_DAYS = (24, 48, 72)
 _EARLIEST_HOUR = 4
+_USUAL_DAYS = {7, 28}
 SAME_BATH = 5.0  # K
 
 
@@ -50,7 +53,7 @@ class MixBreaks:
     mix: str
     source: Table
     log: Log | None
-    meter: Meter | None = None
+    meter: MaturityFunction | None = None
 
 
 def read_breaks(
@@ -126,13 +129,17 @@ def _against_curing_temperature(table: Table, settings: CalibrateSettings, given
             )
             answers = [
                 *table.meanings_for(header, [TEMPERATURE]),
-                ignore_column(header, "It is another temperature"),
+                ignoring(header, "It is another temperature"),
             ]
             yield table.notice("unread-column", "question", text, column=header, answers=answers)
 
 
 def _ask_units(table: Table, frame: pd.DataFrame, bare: set[str]) -> None:
     ages, baths = frame["age"], frame["temperature"]
+    for column in table.layout.columns_of("age"):
+        if column.basis != "stated" and set((24 * ages).round(2)) >= _USUAL_DAYS:
+            cause = "These breaks are at 7 and 28 hours, and days are more likely"
+            raise table.error(cause, column="age", answers=in_units(column, ("days", "hours")))
     for name, units, doubtful in (
         ("age", ("days", "hours"), ages.min() >= _EARLIEST_HOUR and ages.isin(_WHOLE_DAYS).any()),
         (

@@ -12,9 +12,10 @@ from situcrete.core.glossary import match_header
 from situcrete.core.notices import Answer, Notice
 from situcrete.core.wording import listed
 from situcrete.maturity.columns import ELAPSED
-from situcrete.maturity.read.answers import column_is, ignore_column, in_units
+from situcrete.maturity.read.answers import column_is, in_units
 from situcrete.maturity.read.casting import AFTER_THE_LOG, typed_moment, typed_time
 from situcrete.maturity.settings import FIRST_ROW, LogSettings
+from situcrete.tables.schema import ignoring
 from situcrete.tables.stamps import EXAMPLE, SECONDS_PER_DAY, as_datetime, clock_changes, zone_offset
 from situcrete.tables.table import Table
 
@@ -161,7 +162,7 @@ def _from_ages(table: Table, settings: LogSettings, stamped: bool) -> Clock:
     began = (wall - ages * SECONDS_PER_DAY)[np.argmin(np.where(ages > 0, ages, np.inf))]
     if not np.isclose(np.nanmax(wall) - began, np.nanmax(ages) * SECONDS_PER_DAY, rtol=_SAME_PACE):
         units = ("hours", "minutes") if column.unit_guessed else ()
-        answers = [*in_units(column, units), ignore_column(column.header)]
+        answers = [*in_units(column, units), ignoring(column.header)]
         cause = "The ages run faster or slower than the time stamps, so one of the two is wrong"
         raise table.error(cause, column="age", answers=answers)
     # A logger's age may wait at zero until the pour.

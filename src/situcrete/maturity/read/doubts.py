@@ -9,9 +9,10 @@ from situcrete.core.glossary import mentions
 from situcrete.core.notices import Answer, Notice
 from situcrete.maturity.columns import PROBE
 from situcrete.maturity.plausible import POSSIBLE, WARMEST_FRESH, is_possible, is_varied
-from situcrete.maturity.read.answers import column_is, ignore_column, in_units
+from situcrete.maturity.read.answers import column_is, in_units
 from situcrete.maturity.read.sensors import CLEARLY_COLDER, Sensor
 from situcrete.maturity.settings import LogSettings
+from situcrete.tables.schema import ignoring
 from situcrete.tables.table import Table
 
 FREEZING_FAHRENHEIT = 32.0
@@ -55,7 +56,7 @@ def probe_doubts(
         too_warm = start > warmest_bare if has_no_unit else measured_from_casting and start > WARMEST_FRESH
         if ((has_no_unit and unlike_the_others) or like_a_difference) and probe.name not in settings.sensors:
             text = f'Is "{probe.name}" a probe in the concrete? It starts at {start:.1f}, unlike the others.'
-            answers += [ignore_column(header), *table.other_encoding()]
+            answers += [ignoring(header), *table.other_encoding()]
             yield table.notice("unlike-a-probe", "question", text, column=header, answers=answers)
         elif too_warm and probe.column.unit == "°C" and "°F" not in table.texts("unit"):
             text = f'"{probe.name}" is read as °C, but its start at {start:.0f} is more usual in °F.'

@@ -9,7 +9,7 @@ import pandas as pd
 
 from situcrete.core.glossary import key, match_header, words
 from situcrete.core.notices import Answer, Notice
-from situcrete.core.parsers import grades_in
+from situcrete.core.parsers import amounts_like, grades_in
 from situcrete.core.settings import Settings
 from situcrete.core.wording import listed
 from situcrete.maturity.columns import MIX
@@ -18,6 +18,7 @@ from situcrete.tables.table import Table
 
 _MOST_OFFERED, _MOST_NAMES = 8, 200
 _OTHER_CLASSES = (12, 16, 28, 32, 37)  # MPa; the rest are multiples of 5
+_AS_STRENGTH = re.compile(r"\d\d ?MPa|\d,?\d00 ?psi", re.IGNORECASE)
 
 
 def names_of(table: Table, name: str) -> list[str]:
@@ -61,7 +62,12 @@ def _agrees(text: str, mix: str) -> bool:
 
 
 def grades_of(text: str) -> set[int]:
-    """The strengths of the classes in a text. A column may be called C14, but no class is."""
+    """The strengths of the classes in a text. A column may be called C14, but no class is.
+
+    A mix may also go by its strength, as "4000 psi AE" does.
+    """
+    if named := _AS_STRENGTH.match(text):
+        return {round(amount.value) for amount in amounts_like(named[0], "MPa")}
     strengths = (strength for grade in grades_in(text) for strength in grade.strengths)
     return {strength for strength in strengths if strength % 5 == 0 or strength in _OTHER_CLASSES}
 

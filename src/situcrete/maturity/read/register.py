@@ -37,6 +37,8 @@ def read_register(given: TableInput | Table, settings: SiteSettings) -> tuple[Ta
     table = read_table(given, REGISTER, settings)
     if len(table) > MOST_POURS:
         raise table.error(f"The register has more than the limit of {MOST_POURS:,} rows", "Split it")
+    if (air := table.header("air")) and _holds_strengths(table, air):  # in %, it is the air content
+        table = table.with_meaning(air, "ignore")
     stages = dict(_target_columns(table))
     for header in stages:
         table = table.with_meaning(header, "target")

@@ -17,11 +17,12 @@ from situcrete.core.glossary import key, match_header, mentions, split_header
 from situcrete.core.notices import Notice
 from situcrete.core.wording import listed
 from situcrete.maturity.columns import AIR, FAULT_WORDS, PROBE
-from situcrete.maturity.read.answers import column_is, ignore_column
+from situcrete.maturity.read.answers import column_is
 from situcrete.tables.body import IMPLIED
 from situcrete.tables.cells import NUMBER
 from situcrete.tables.guards import groupings
 from situcrete.tables.layout import Column
+from situcrete.tables.schema import ignoring
 from situcrete.tables.table import Table
 
 # A logger's own name for a socket, as in "Ch3 Ambient", says nothing of where the probe is.
@@ -130,10 +131,10 @@ def possible_dead_probes(table: Table, wanted: Sequence[str]) -> Iterator[Notice
         if silent or mentions(commonest, FAULT_WORDS) or commonest.startswith("#"):
             answers = (
                 column_is(header, "temperature", "It is a probe that failed", cautious=True),
-                ignore_column(header),
+                ignoring(header),
             )
             text = f'"{header}" holds no good readings, and is not counted as a probe.'
-            yield table.notice("sensor-left-out", "warning", text, column=header, answers=answers)
+            yield table.notice("no-sensor", "warning", text, column=header, answers=answers)
 
 
 def with_row_groups(table: Table, ages: Floats) -> Table:
@@ -153,7 +154,7 @@ def with_row_groups(table: Table, ages: Floats) -> Table:
             answers = (
                 column_is(header, "sensor", "Each has a probe of its own", cautious=True),
                 column_is(header, "pour", "Each is a pour of its own"),
-                ignore_column(header, "The rows are one log"),
+                ignoring(header, "The rows are one log"),
             )
             text = f'"{header}" sorts the rows into {listed(names, 4)}. They are read as one log.'
             table = table.with_notices(

@@ -9,7 +9,7 @@ import pandas as pd
 from situcrete.core.arrays import Bools, Texts
 from situcrete.core.glossary import key, match_header
 from situcrete.core.notices import Answer, Notice
-from situcrete.core.parsers import names_in
+from situcrete.core.parsers import names_in, sides_in
 from situcrete.core.settings import confirmation
 from situcrete.core.specimen_names import LEAST_SLENDERNESS
 from situcrete.core.units import convert, find_unit
@@ -21,14 +21,16 @@ from situcrete.maturity.read.casting import typed_datetime
 from situcrete.maturity.read.mixes import mix_contradiction, only_one
 from situcrete.maturity.settings import LogSettings, TargetSettings
 from situcrete.tables.fit import stated_unit
-from situcrete.tables.guards import quoted_remarks, repeated_rows, unread_columns
+from situcrete.tables.guards import contradiction, quoted_remarks, repeated_rows, unread_columns
 from situcrete.tables.reading import read_table
 from situcrete.tables.schema import REMARKS, Schema
 from situcrete.tables.stamps import EXAMPLE, SECONDS_PER_DAY
 from situcrete.tables.table import Table, TableInput
 
 _SHORTEST_NAME = 3  # "A" or "2" may as well name a specimen as a pour
-ONE_MIX = "one mix"  # what a user may `confirm`
+_LARGEST_SIZE = 320  # mm; a greater one is a member's
+_NEXT_SIZE = 1.2  # moulds of 150 mm and 6 in are one size, and those of 100 mm another
+ONE_MIX, SIZE = "one mix", "specimen size"  # what a user may `confirm`
 _FOLLOWS = (0.25, 1.5)  # times the strengths. A deviation is less, and a load is more
 _ROUNDING = 0.02
 _OTHER_MIX = 0.93  # of one set, the same specimen is seldom this much the weaker at every age
@@ -55,6 +57,7 @@ def read_strengths(
         table = table.with_rows(~table.merged[header])
     else:
         _refuse_short_cylinders(table, getattr(settings, "basis", None) == "cylinder")
+        table = table.with_notices(*_size_contradiction(table, settings))
     further = unread_columns(table, lambda header, _: _could_be_breaks(table, header))
     return table.with_notices(
         *further, *_rival_columns(table, settings), *repeated_rows(table, "age", "temperature")
@@ -70,6 +73,17 @@ def _refuse_short_cylinders(table: Table, all_cylinders: bool) -> None:
     cause = f"The cylinder is under {LEAST_SLENDERNESS} diameters long, so its load overstates its strength"
     short = (slenderness < LEAST_SLENDERNESS) | (is_round & (size < LEAST_SLENDERNESS))
     table.refuse(short, cause, "Give its corrected strength")
+
+
+def _size_contradiction(table: Table, settings: LogSettings) -> list[Notice]:
+    """A load over too small a section overstates the strength."""
+    widest = table.frame.filter(["diameter", "side", "size_1"]).max().max()
+
+    def gives_wider(text: str) -> bool:
+        sides = [convert(side.value, side.unit or "mm", "mm") for side in sides_in(text)]
+        return bool(_NEXT_SIZE * widest < min(sides, default=0) <= _LARGEST_SIZE)
+
+    return contradiction(table, settings, SIZE, settings.show(widest, "mm", 0), gives_wider)
 
 
 def _could_be_breaks(table: Table, header: str) -> bool:

@@ -40,6 +40,7 @@ from situcrete.tables.stamps import Moments, StampError, as_datetime, as_moments
 from situcrete.tables.table import Table, TableInput
 
 COLDER, APART = OVERLAP_SUBJECTS = ("colder download", "separate loggers")
+LEFT_OUT = "sensor-left-out"
 MOST_READINGS = 20_000_000
 _INSTANT_DAYS = 1e-6
 _ROUNDING = 0.051  # one download may give a decimal more than another
@@ -212,7 +213,7 @@ def _chosen(
     notices = [
         table.notice(code, "warning", f"{wording}: {listed(own)}.")
         for code, wording, own in (
-            ("sensor-left-out", "Sensors left out, as asked", left_out + ignored),
+            (LEFT_OUT, "Sensors left out, as asked", left_out + ignored),
             (
                 "no-sensor",
                 "Not counted as probes, since they look like unused channels, settings or differences",

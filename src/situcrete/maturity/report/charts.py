@@ -20,7 +20,7 @@ _LINES = {
     "surface": ("Surface", BLUE),
     "air": ("Air", GREY),
     "difference": ("Core less surface", BLUE),
-    "above_air": ("Core less the day's mean air", ORANGE),
+    "above_air": ("Core less mean air", ORANGE),
 }
 
 
@@ -46,7 +46,12 @@ def draw_band(
 def label_by_age(axes: "Axes", label: str) -> None:
     """Finish a chart of the quantity with this `label` against age."""
     axes.set(xlabel="Age (days)", ylabel=label, xlim=0)
-    axes.legend(fontsize="x-small", ncols=2 if len(axes.lines) > 4 else 1)
+    legend_above(axes)
+
+
+def legend_above(axes: "Axes") -> None:
+    """There it hides no line."""
+    axes.legend(fontsize="x-small", loc="lower right", bbox_to_anchor=(1, 1), ncols=3)
 
 
 def temperature_figures(table: pd.DataFrame, settings: Limits, height: float) -> list[Figure]:

@@ -12,6 +12,7 @@ from situcrete.core.wording import listed
 from situcrete.maturity.model.growth import FORECAST_DAYS
 from situcrete.maturity.model.probes import HOUR
 from situcrete.maturity.read.casting import typed_time
+from situcrete.maturity.report.charts import legend_above
 from situcrete.maturity.site import Morning
 from situcrete.maturity.site_tables import NO_LOG, STOPPED
 from situcrete.report.blocks import Block, Figure, Heading, Headline, Note, Report, Signature, Table
@@ -152,4 +153,4 @@ def _draw_bounds(result: Morning, pours: pd.DataFrame, axes: "Axes") -> None:
     axes.set_yticks(range(len(names)), pours["pour"].str[:30])
     axes.set(xlabel=show.label("Strength", "MPa"), ylim=(len(names) - 0.5, -0.5))
     axes.grid(False, axis="y")
-    axes.legend(fontsize="x-small", loc="lower right", bbox_to_anchor=(1, 1), ncols=2)
+    legend_above(axes)

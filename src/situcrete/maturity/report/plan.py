@@ -25,7 +25,7 @@ _MEMBERS = {
     "wall": "formed on every face",
     "slab": "formed below, open on top",
     "on-ground": "on the ground",
-    None: "member not stated: a wall for the peak, and a slab, which is colder, for the safe day",
+    None: "member not stated: the likely peak and day are a wall's, and the rest allow for a slab or a raft",
 }
 _LABELS = {
     "likely_days": "Likely",
