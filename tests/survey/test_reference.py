@@ -4,6 +4,7 @@ import pytest
 from scipy import stats
 
 from situcrete import InputError, assess, plan_cores
+from situcrete.report.output import labelled_table
 from tests.survey.helpers import summary_of
 
 DOUBTED, ACCEPTED = [31, 27, 30, 33, 25, 29, 32], [36, 38, 35, 37, 34]
@@ -33,7 +34,7 @@ def test_the_difference_has_welchs_interval(walls):
 def test_the_summary_says_it_in_a_sentence(walls):
     summary = summary_of(assess(walls, reference="W2"))
     assert (
-        "W3 reads clearly lower than the reference, W2. Its mean rebound number is 29.6 against 36.0"
+        "W3 reads clearly lower than the reference, W2, in rebound number: a mean of 29.6 against 36.0"
         in summary
     )
     assert "core it at P4, P1, P5" in summary
@@ -63,3 +64,19 @@ def test_an_unknown_reference_is_asked_for(walls):
 def test_a_plan_cores_the_doubted_concrete_where_it_reads_lowest(walls, options):
     plan = plan_cores(walls, reference="W2", **options)
     assert plan.locations["location"].tolist() == ["P4", "P1", "P5"]
+
+
+@pytest.mark.parametrize("job", [assess, plan_cores])
+def test_an_unread_column_that_names_the_reference_is_offered(walls, job):
+    with pytest.raises(InputError) as refused:
+        job(walls.rename(columns={"region": "Cast as"}), reference="w2")
+    assert [answer.value for answer in refused.value.notices[0].answers] == ["Cast as=region"]
+
+
+def test_the_workbook_compares_in_the_users_units(walls):
+    result = assess(walls, reference="W2", units="us")
+    metric = result.comparison.set_index("reading")["mean"]
+    written = labelled_table(result, "comparison").set_index("reading")
+    assert written.loc["velocity", "mean"].tolist() == pytest.approx((metric["velocity"] / 0.3048).tolist())
+    assert written.loc["rebound", "mean"].tolist() == metric["rebound"].tolist()
+    assert set(written["unit"]) == {"", "ft/s"}

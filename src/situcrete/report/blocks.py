@@ -8,7 +8,7 @@ import pandas as pd
 
 from situcrete.core.display import Display
 from situcrete.core.formula import Formula, Step
-from situcrete.core.notices import Answer
+from situcrete.core.notices import Answer, Notice
 from situcrete.files.letterhead import Letterhead, Photograph
 
 if TYPE_CHECKING:
@@ -203,7 +203,7 @@ class Report:
     for_client: as issued, it has its warnings under `LIMITATIONS`, and no advice about the software. The
         job places the engineer's conclusions itself.
     unshown: the codes of the notices about figures that only the full view shows.
-    reworded: the codes of the notices that the issued document gives in its own text.
+    reworded: the notices that the issued document gives in its own text or tables.
     firms_instruments: whether the firm's list stands in where the job names no instrument.
     """
 
@@ -213,7 +213,7 @@ class Report:
     letterhead: Letterhead = field(default_factory=Letterhead)
     for_client: bool = False
     unshown: Collection[str] = ()
-    reworded: Collection[str] = ()
+    reworded: Collection[Notice] = ()
     firms_instruments: bool = True
     footer: str = ""
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
-from typing import Any
+from typing import Any, ClassVar
 
 import pandas as pd
 
@@ -23,6 +23,9 @@ class Findings:
     """The name and hash of each input after the first, such as a curve, by its option's name."""
     input_names: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     letterhead: Letterhead = field(default_factory=Letterhead)
+
+    units_by_row: ClassVar[Mapping[str, list[str]]] = {}
+    """By table, the columns whose unit each row gives in its column "unit"."""
 
     def all_notices(self) -> list[Notice]:
         """What the reader guessed or set aside, then the job's own notices.

@@ -23,11 +23,20 @@ def converted(frame: pd.DataFrame, units: Mapping[str, str], show: Display) -> p
     )
 
 
+def _in_users_units(result: Findings, name: str) -> pd.DataFrame:
+    show = result.settings.show
+    table = converted(result.tables()[name], result.units_of(name), show)
+    if columns := result.units_by_row.get(name):
+        table[columns] = table[columns].mul([show.values(1.0, unit) for unit in table["unit"]], axis="index")
+        table["unit"] = table["unit"].map(show.unit)
+    return table
+
+
 def labelled_table(result: Findings, name: str) -> pd.DataFrame:
     """One table with each unit in its header, as the reader expects it."""
     show, units = result.settings.show, result.units_of(name)
     labels = {column: show.label(_without_unit(column, unit), unit) for column, unit in units.items() if unit}
-    return converted(result.tables()[name], units, show).rename(columns=labels)
+    return _in_users_units(result, name).rename(columns=labels)
 
 
 def _without_unit(column: str, unit: str) -> str:
@@ -50,7 +59,7 @@ def _as_text(column: "pd.Series[Any]") -> "pd.Series[Any]":
 def json_text(result: Findings) -> str:
     """One object: a list of records under each table's name, then single facts, units and notes."""
     show = result.settings.show
-    tables = {name: converted(table, result.units_of(name), show) for name, table in result.tables().items()}
+    tables = {name: _in_users_units(result, name) for name in result.tables()}
     units = result.units()
     facts = {
         name: show.values(value, units[name]) if name in units and value is not None else value

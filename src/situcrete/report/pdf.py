@@ -37,7 +37,7 @@ def pdf_bytes(report: Report) -> bytes:
     files, firm = {"main.typ": _TEMPLATE.read_bytes()}, report.letterhead
     content = {
         "title": clean(report.title),
-        "footer": clean(report.footer or report.title),
+        "footer": clean(report.footer),
         "firm": clean(", ".join(filter(None, (firm.name, firm.address)))),
         "logo": firm.logo and _photograph(firm.logo, style.LOGO, files),
         "paper": "us-letter" if report.show.system == "us" else "a4",

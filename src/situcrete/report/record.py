@@ -59,8 +59,11 @@ def with_record(report: Report, result: Findings, command: str, view: View) -> R
         notice for notice in result.all_notices() if view == "full" or notice.code not in report.unshown
     ]
     if for_client:
-        kept = (notice for notice in notices if notice.code not in report.reworded)
-        notices = [replace(notice, text=_without_advice(notice.text)) for notice in kept]
+        notices = [
+            replace(notice, text=_without_advice(notice.text))
+            for notice in notices
+            if notice not in report.reworded
+        ]
     warnings = [notice for notice in notices if notice.severity != "note"]
     body = list(_unfolded(report.blocks, view))
     body = _with_limitations(body, warnings) if for_client else _with_warnings(body, warnings)
@@ -161,7 +164,7 @@ def _with_limitations(blocks: Sequence[Block], warnings: Sequence[Notice]) -> li
     rest = [
         replace(block, text=_without_advice(block.text)) if isinstance(block, Note) and block.brief else block
         for block in blocks
-        if not any(block is note for note in own)
+        if block not in own
     ]
     texts = [notice.text for notice in warnings] + [_without_advice(note.text) for note in own]
     items = (Note(text, "item") for text in dict.fromkeys(texts))

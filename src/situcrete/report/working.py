@@ -26,7 +26,7 @@ def worked(block: Steps, show: Display) -> list[Worked]:
     for step in block.steps:
         converted.append(_converted(step, units, show))
         units[step.symbol] = step.unit
-    in_both = any(step is None for step in converted)
+    in_both = None in converted
     rows = []
     for step, other in zip(block.steps, converted, strict=True):
         own = f"{format_number(step.value, 2 if step.unit in ('MPa', 'GPa') else None)} {step.unit}".strip()

@@ -62,7 +62,7 @@ _CALIBRATED = (
     Line("s", "overall deviation", "MPa", Formula("sqrt(s_c^2 + s_e^2)")),
     Line(
         "n_eff",
-        "effective degrees of freedom; k_n is taken for n_eff + 1, rounded",
+        "effective degrees of freedom; the table is entered with one more, rounded",
         formula=Formula("s^4/(s_c^4/(n - 2) + s_e^4/(m - 1))"),
     ),
     Line("f_low", "lowest core or converted reading in this region", "MPa"),

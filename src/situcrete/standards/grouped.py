@@ -88,14 +88,15 @@ class Samples:
 
     @cached_property
     def lowest(self) -> Floats:
-        found = np.full(self.size, np.nan)
-        np.fmin.at(found, self.groups, self.values)
-        return found
+        return self._extreme(np.fmin)
 
     @cached_property
     def highest(self) -> Floats:
+        return self._extreme(np.fmax)
+
+    def _extreme(self, choose: np.ufunc) -> Floats:
         found = np.full(self.size, np.nan)
-        np.fmax.at(found, self.groups, self.values)
+        choose.at(found, self.groups, self.values)
         return found
 
     @property

@@ -20,20 +20,22 @@ _LEAST_SHORTFALL, _SIGNIFICANCE = 0.15, 0.05
 _TOTALS = ["volume", "elements", "floor_area"]
 
 
-def adopted_values(found: Evaluation) -> tuple[pd.DataFrame, list[Notice]]:
+def adopted_values(found: Evaluation) -> tuple[pd.DataFrame, Evaluation | None, list[Notice]]:
     """The design values of each group, worked as one region, and of each region that is in no group.
 
     A group with a clearly weaker region gets a warning, and no higher values than that region's own.
+    The evaluation is that of the survey with each group as one region; None if there is no group.
     """
     regions, settings, lead = found.routes.regions, found.tables.settings, found.routes.leading
     if not settings.adopt:
-        return found.design.assign(regions=regions.names), []
+        return found.design.assign(regions=regions.names), None, []
     if lead and lead.accepts_concrete:
         raise InputError(
             "`adopt` groups regions for design, but an acceptance judges each alone", "Leave it out"
         )
     group_of = _group_names(regions.names, settings.adopt)
-    own, pooled, notices = found.strengths.set_index("region"), _pooled(found, group_of), []
+    grouped, notices = _grouped(found, group_of), []
+    own, pooled = found.strengths.set_index("region"), grouped.strengths.set_index("region")
     for group in pooled.index:
         members = group_of == group
         if not members[regions.names != group].any():
@@ -52,7 +54,10 @@ def adopted_values(found: Evaluation) -> tuple[pd.DataFrame, list[Notice]]:
                 text += " Meanwhile the group's values are no higher than that region's."
             notices.append(Notice("group-differs", "warning", text))
     table = design_values(pooled.reset_index(), settings)
-    return table.assign(regions=[listed(regions.names[group_of == group]) for group in pooled.index]), notices
+    table["regions"] = [
+        listed(regions.names[regions.in_file_order(group_of == group)]) for group in pooled.index
+    ]
+    return table, grouped, notices
 
 
 def _group_names(regions: Texts, statements: tuple[str, ...]) -> Texts:
@@ -70,17 +75,14 @@ def _group_names(regions: Texts, statements: tuple[str, ...]) -> Texts:
     return group_of
 
 
-def _pooled(found: Evaluation, group_of: Texts) -> pd.DataFrame:
-    """The strengths that the survey gives with each group as one region."""
+def _grouped(found: Evaluation, group_of: Texts) -> Evaluation:
     regions = found.routes.regions
     # A standard's limits of size apply to the whole group.
     codes = pd.factorize(group_of)[0]
     totals = {name: np.bincount(codes, regions.stated(name))[codes[regions.of]] for name in _TOTALS}
     locations = regions.locations.assign(region=group_of[regions.of], **totals)
     settings = replace(found.tables.settings, reference=None)
-    return evaluate(replace(found.survey, locations=locations), found.prior, settings).strengths.set_index(
-        "region"
-    )
+    return evaluate(replace(found.survey, locations=locations), found.prior, settings)
 
 
 def _weaker_region(found: Evaluation, members: Bools) -> str:

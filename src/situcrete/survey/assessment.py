@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import pandas as pd
 
@@ -10,9 +10,9 @@ from situcrete.files.disk import FilePath
 from situcrete.result import Result
 from situcrete.survey.adoption import adopted_values
 from situcrete.survey.carbonation import carbonation_table
-from situcrete.survey.comparison import compare_with_reference
+from situcrete.survey.comparison import FIGURES, compare_with_reference
 from situcrete.survey.drawings import PlacedDrawing, place_drawings
-from situcrete.survey.evaluation import evaluate
+from situcrete.survey.evaluation import Evaluation, evaluate
 from situcrete.survey.model.calibration import SurveyFit
 from situcrete.survey.notices.estimate import estimate_notices
 from situcrete.survey.notices.other_readings import ask_what_matters
@@ -26,13 +26,17 @@ from situcrete.survey.settings import AssessSettings
 from situcrete.tables.table import TableInput
 
 _OF_OUR_CORRECTION = ("core-correction", "core-ratio")
-_STRENGTHS = ("strength", "lower", "upper", "measured", "mean", "characteristic", "value", "required")
+_STRENGTHS = (
+    *("strength", "lower", "upper", "measured", "mean", "characteristic", "value", "required"),
+    *("as_tested", "predicted", "error", "rmse"),
+    *("mean_lower", "mean_upper", "characteristic_lower", "characteristic_upper"),
+    *("fck", "fcm", "fctm", "mean_over_cf", "limit", "fcd", "fcd_from_mean"),
+    *("corrected", "converted", "lower_bound", "region_value"),
+)
 _UNITS = {
-    **dict.fromkeys((*_STRENGTHS, "as_tested", "predicted", "error", "rmse"), "MPa"),
-    **dict.fromkeys(("mean_lower", "mean_upper", "characteristic_lower", "characteristic_upper"), "MPa"),
-    **dict.fromkeys(("fck", "fcm", "fctm", "mean_over_cf", "limit"), "MPa"),
-    **dict.fromkeys(("fcd", "fcd_from_mean", "corrected", "converted", "lower_bound", "region_value"), "MPa"),
-    **dict.fromkeys(("depth", "cover"), "mm"),
+    **dict.fromkeys(_STRENGTHS, "MPa"),
+    "depth": "mm",
+    "cover": "mm",
     "comparison.mean": "",
     "ecm": "GPa",
     "velocity": "m/s",
@@ -87,8 +91,11 @@ class Assessment(Result):
     survey: Survey
     calibration: SurveyFit
     routes: Routes
+    grouped: Evaluation | None
     prior: Prior
     drawings: tuple[PlacedDrawing, ...]
+
+    units_by_row: ClassVar = {"comparison": FIGURES}
 
     @property
     def as_tested(self) -> bool:
@@ -117,7 +124,7 @@ def run_assessment(
     found = evaluate(as_read, prior, settings)
     survey, tables, routes, calibration = found.survey, found.tables, found.routes, found.tables.calibration
     locations = tables.locations(routes.at_locations())
-    adopted, on_groups = adopted_values(found)
+    adopted, grouped, on_groups = adopted_values(found)
     notices = (
         # A standard that leads corrects the cores by its own factors, and says so.
         *(notice for notice in survey.notices if not (routes.leading and notice.code in _OF_OUR_CORRECTION)),
@@ -153,6 +160,7 @@ def run_assessment(
         survey=survey,
         calibration=calibration,
         routes=routes,
+        grouped=grouped,
         prior=found.prior,
         drawings=drawings,
     )

@@ -17,6 +17,8 @@ from situcrete.survey.model.readings import Readings
 from situcrete.survey.model.terms import INSTRUMENTS, VELOCITY
 from situcrete.survey.routes.standards import Routes
 
+FIGURES = ["mean", "deviation", "difference", "difference_lower", "difference_upper"]
+"""The columns that are in each row's own unit."""
 _TAIL = 0.05
 
 

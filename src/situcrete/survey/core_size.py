@@ -29,16 +29,15 @@ class CoreSize(NamedTuple):
 
 def parse_core_size(text: str | None, show: Display) -> CoreSize:
     """Read "2:1", or diameter by length such as "100x200" or "4x8 in". With no unit, it is that of `show`."""
+    size = CoreSize()
     if text is None:
-        return CoreSize()
+        return size
     if found := _RATIO.fullmatch(text):
         size = CoreSize(_number(found[1]))
     elif found := _SIDES.fullmatch(text):
         diameter = _length(found[1], found[2] or found[4], show)
         length = _length(found[3], found[4] or found[2], show)
         size = CoreSize(length / diameter if _DIAMETERS[0] <= diameter <= _DIAMETERS[1] else 0, diameter)
-    else:
-        size = CoreSize()
     if not _RATIOS[0] <= size.ratio <= _RATIOS[1]:
         raise InputError(
             f'`core_size` cannot be "{text}"',

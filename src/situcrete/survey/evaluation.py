@@ -12,6 +12,7 @@ from situcrete.survey.exclusions import without_excluded_cores, without_own_core
 from situcrete.survey.model.calibration import calibrate
 from situcrete.survey.prior import Prior
 from situcrete.survey.read.survey import Survey
+from situcrete.survey.region_names import require_reference
 from situcrete.survey.routes import names, safeguards
 from situcrete.survey.routes.standards import Routes, apply_routes
 from situcrete.survey.settings import AssessSettings
@@ -42,6 +43,7 @@ class Evaluation:
 
 def evaluate(survey: Survey, prior: Prior, settings: AssessSettings) -> Evaluation:
     """Everything that a verdict can rest on. It asks no question."""
+    require_reference(survey, settings.reference)
     survey, prior = without_own_cores(without_excluded_cores(survey, settings), prior, settings)
     routes = apply_routes(survey.locations, settings)
     locations, settings = _on_the_standards_terms(survey.locations, routes)

@@ -27,6 +27,7 @@ from situcrete.survey.prior import Prior, PriorInput, load_prior
 from situcrete.survey.read.reading import read_survey
 from situcrete.survey.read.survey import Survey
 from situcrete.survey.read.unread import is_counted_apart
+from situcrete.survey.region_names import require_reference
 from situcrete.survey.routes.placing import Placing, required_cores
 from situcrete.survey.settings import PlanSettings
 from situcrete.tables.table import TableInput
@@ -81,6 +82,7 @@ def run_plan(
         for notice in (*survey.file_notices, *notices)
     )
     try_other_readings(asked, settings, lambda other: "")
+    require_reference(survey, settings.reference)
     placing = required_cores(survey.locations, settings)
     cores, free = placing.cores, _free_locations(survey, placing)
     calibration = calibrate(survey.locations, prior.pool, laboratory=settings.laboratory)

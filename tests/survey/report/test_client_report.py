@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks.simulated.drawings import floor_survey
 from situcrete import assess, plan_cores
-from situcrete.report.blocks import Heading, Note, Table
+from situcrete.report.blocks import Heading, Headline, Note, Steps, Table
 from situcrete.report.text import print_table
 
 SURVEY = floor_survey(24, floors=2, cores=12).drop(columns=["x (m)", "y (m)"])
@@ -124,3 +124,43 @@ def test_the_terminal_warns_only_of_what_it_shows_and_still_offers_one_mix():
     assert not any("ranges are therefore wider" in note.text for note in notes("summary"))
     (reason,) = [note for note in notes("summary") if note.text.startswith("Roof: Needs a core")]
     assert [answer.value for answer in reason.answers] == ["one mix"]
+
+
+def test_a_remark_and_an_exclusion_stand_once_in_the_body():
+    survey = SURVEY.drop(columns=SURVEY.filter(like="Core").columns).assign(Remarks="", Exclude="")
+    survey.loc[0, "Remarks"], survey.loc[3, "Exclude"] = "honeycombed", "plastered"
+    cores = SURVEY.dropna()[["Location", "Core strength (MPa)"]].drop(index=3, errors="ignore")
+    cores["Remarks"] = ["voided", *[""] * (len(cores) - 1)]
+    survey.loc[cores.index[0], "Remarks"] += " damp"
+    result = assess(survey, core_results=cores, core_size="2:1")
+    paragraphs = " ".join(block.text for block in issued(result) if isinstance(block, Note))
+    assert not re.search("honeycombed|voided|plastered|no usable reading", paragraphs)
+    remarks = " ".join(tables(result)["Remarks"].frame["remarks"])
+    assert all(word in remarks for word in ("honeycombed", "voided", "damp"))
+    assert tables(result)["Excluded by the engineer"].frame["reason"].tolist() == ["plastered"]
+    assert "no-reading" not in [notice.code for notice in result.notices]
+
+
+def test_the_standards_answers_follow_the_file_and_a_group_is_worked():
+    survey = SURVEY.replace({"Floor": {"L1": "Ground", "L2": "First"}})
+    result = assess(survey, standard="en13791", adopt="Frame=*")
+    answers = [block.label for block in issued(result) if isinstance(block, Headline)]
+    assert [label.partition(":")[0] for label in answers] == ["Ground", "First"]
+    worked = [block for block in issued(result) if isinstance(block, Steps) and "13791" in block.title]
+    assert [block.title.partition(":")[0] for block in worked] == ["Ground", "First", "Frame"]
+    assert worked[-1].steps[-1].value == pytest.approx(result.adopted["fck"].item())
+
+
+def test_the_mean_that_a_remark_speaks_of_is_shown():
+    assert "mean" in tables(assess(SURVEY, standard="en13791"))["Values for design"].frame
+
+
+def test_the_checkers_appendix_keeps_to_the_family_too():
+    options = {"standard": "ntc", "knowledge_level": 1, "floor_area": 300, "checker_appendix": True}
+    assert "ACI" not in words(assess(SURVEY.drop(columns="Element", errors="ignore"), **options))
+
+
+def test_numbered_locations_keep_their_grid_reference_beside_the_carbonation():
+    survey = SURVEY.assign(Location=range(len(SURVEY), 0, -1), Carbonation=3, Cover=25)
+    table = tables(assess(survey, structure_age=30))["Carbonation at each location"].frame
+    assert table["Grid"].tolist() == survey["Grid"].tolist()

@@ -70,5 +70,5 @@ def test_a_region_of_two_locations_is_said_to_have_a_cautious_value():
         table.assign(region=["Columns"] * 8 + ["Slab"] * 2), standard="en13791", core_size="100x200"
     )
     notes = [block.text for block in assessment_report(result).blocks if isinstance(block, Note)]
-    assert [text[:24] for text in notes if "k_n lies beyond" in text] == ["Slab: The tests are few,"]
-    assert sum("The line converts the rebound number" in text for text in notes) == 1
+    assert [text[:24] for text in notes if "kn lies beyond" in text] == ["Slab: The tests are few,"]
+    assert sum("strength from x, the rebound number" in text for text in notes) == 1

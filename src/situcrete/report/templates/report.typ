@@ -118,4 +118,11 @@
 #if sys.inputs.unprintable != "" {
   (blocks.warning)[This PDF cannot print some of the characters in the names. The Word and HTML reports can.]
 }
-#for (name, ..arguments) in report.blocks { (blocks.at(name))(..arguments) }
+#for (name, ..arguments) in report.blocks {
+  // No line ends inside a name such as "G-B4". A table's columns are already wide enough for their words.
+  let made = (blocks.at(name))(..arguments)
+  if name == "table" { made } else {
+    show regex("\\S*-\\S+"): box
+    made
+  }
+}

@@ -31,7 +31,7 @@ from situcrete.report.word.table import cell, grid, printed_grids
 
 _PLACE = "{{report}}"
 """In a firm's document, the paragraph that the report replaces. With none, the report comes last."""
-_CELL_MARGINS = 0.16  # inches
+_CELL_MARGINS = 0.3  # inches: the cell's own, and the gap that LibreOffice leaves before a picture
 _NOTES = {"warning": "Report Warning", "small": "Report Note", "item": "List Bullet"}
 
 

@@ -109,7 +109,7 @@ def _add_footers(document: Any, report: Report) -> None:
     }
     for part, footer in footers.items():
         numbered = "PAGE" in part.element.xml
-        line = footer.add_paragraph(clean(report.footer or report.title), "Report Label")
+        line = footer.add_paragraph(clean(report.footer), "Report Label")
         for words, field in () if numbered else ((". Page ", "PAGE"), (" of ", "NUMPAGES")):
             line.add_run(words)
             counter = f'<w:fldSimple {nsdecls("w")} w:instr="{field}"><w:r><w:t>1</w:t></w:r></w:fldSimple>'

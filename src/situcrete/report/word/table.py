@@ -14,6 +14,7 @@ from situcrete.report.word.math import omml
 CELL_SIZE = 7  # points
 _MARGIN = 3  # points, on each side of a cell
 _WIDEST_FONT = 1.06  # against DejaVu Sans
+_MOST_UNBROKEN = 17  # rows: a short table stays on one page
 _TWIPS = 20  # in a point
 
 
@@ -41,6 +42,8 @@ def grid(rows: Sequence[Sequence[str]], shares: Sequence[float], width: float, h
         f"<w:tr><w:trPr><w:cantSplit/>{'<w:tblHeader/>' * (header and not at)}</w:trPr>{''.join(row)}</w:tr>"
         for at, row in enumerate(rows)
     )
+    if header and len(rows) <= _MOST_UNBROKEN:
+        body = body.replace("</w:pPr>", "<w:keepNext/></w:pPr>")
     return (
         f"<w:tbl {nsdecls('w', 'm')}><w:tblPr>{look}</w:tblPr><w:tblGrid>{columns}</w:tblGrid>{body}</w:tbl>"
     )

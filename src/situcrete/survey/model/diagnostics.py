@@ -1,7 +1,5 @@
 """Locations that deserve a second look."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from situcrete.core.arrays import Bools, Floats
@@ -10,19 +8,11 @@ from situcrete.survey.model.pooling import outside_range
 from situcrete.survey.model.readings import ABSENT, Readings, split
 from situcrete.survey.model.terms import INSTRUMENTS, typical_spreads
 
-
-@dataclass(frozen=True)
-class _Disagreement:
-    """Set by judgement, and tested on simulated surveys."""
-
-    fewest_pairs: int = 8
-    # The standard scores differ by this much, and by this many deviations of that difference over the mix.
-    least_gap: float = 2.0
-    gap_deviations: float = 3.0
-    least_spread: float = 0.4  # of a typical study's: readings closer together than this count as alike
-
-
-_LIMITS = _Disagreement()
+# When two tests disagree. These are set by judgement, and tested on simulated surveys.
+_FEWEST_PAIRS = 8
+# The standard scores differ by this much, and by this many deviations of that difference over the mix.
+_LEAST_GAP, _GAP_DEVIATIONS = 2.0, 3.0
+_LEAST_SPREAD = 0.4  # of a typical study's: readings closer together than this count as alike
 _MAD_TO_DEVIATION = 1.4826
 
 
@@ -52,11 +42,11 @@ def _disagreeing(readings: Readings) -> Bools:
     disagree = np.zeros(len(readings.cores), dtype=bool)
     both = np.flatnonzero((readings.kinds != ABSENT).all(axis=1))
     for rows in split(both, readings.mix_of[both], *readings.kinds[both].T):
-        if len(rows) >= _LIMITS.fewest_pairs:
+        if len(rows) >= _FEWEST_PAIRS:
             offsets, spreads = _about_median(readings.values[rows])
-            scores = offsets / np.maximum(spreads, _LIMITS.least_spread * typical_spreads(INSTRUMENTS))
+            scores = offsets / np.maximum(spreads, _LEAST_SPREAD * typical_spreads(INSTRUMENTS))
             gaps, gap_spread = _about_median(scores[:, 0] - scores[:, 1])
-            disagree[rows] = np.abs(gaps) > max(_LIMITS.least_gap, _LIMITS.gap_deviations * float(gap_spread))
+            disagree[rows] = np.abs(gaps) > max(_LEAST_GAP, _GAP_DEVIATIONS * float(gap_spread))
     return disagree
 
 

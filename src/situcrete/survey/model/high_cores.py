@@ -1,7 +1,6 @@
 """Cores, and readings at cores, so far above the rest that a slipped digit would explain them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -13,27 +12,20 @@ from situcrete.survey.model.conversion import Regression
 from situcrete.survey.model.readings import Readings
 from situcrete.survey.model.terms import INSTRUMENTS
 
-
-@dataclass(frozen=True)
-class _HighCoreLimits:
-    """Set on random cores from the published studies (docs/methods/survey.md)."""
-
-    significance_to_hold: float = 0.002
-    significance_to_name: float = 0.05
-    significance_alone: float = 0.001
-    least_ratio: float = 1.35
-    # Real cores do test up to twice what their readings suggest, and leaving those out spoils the estimates.
-    # Short of that ratio, a core is held back only when its residual is so many times the limit.
-    plausible_ratio: float = 2.0
-    plausible_excess: float = 2.0
-    # A set of cores with no readings starts from this deviation of ln(strength), worth so many cores.
-    usual_scatter: float = 0.16
-    usual_freedom: int = 4
-    stray_ratio: float = 1.3
-    fewest_readings: int = 8
-
-
-_LIMITS = _HighCoreLimits()
+# Set on random cores from the published studies (docs/methods/survey.md).
+_SIGNIFICANCE_TO_HOLD = 0.002
+_SIGNIFICANCE_TO_NAME = 0.05
+_SIGNIFICANCE_ALONE = 0.001
+_LEAST_RATIO = 1.35
+# Real cores do test up to twice what their readings suggest, and leaving those out spoils the estimates.
+# Short of that ratio, a core is held back only when its residual is so many times the limit.
+_PLAUSIBLE_RATIO = 2.0
+_PLAUSIBLE_EXCESS = 2.0
+# A set of cores with no readings starts from this deviation of ln(strength), worth so many cores.
+_USUAL_SCATTER = 0.16
+_USUAL_FREEDOM = 4
+_STRAY_RATIO = 1.3
+_FEWEST_READINGS = 8
 
 
 def excess(readings: Readings, regressions: Iterable[Regression], *, to_hold: bool = True) -> Floats:
@@ -59,13 +51,13 @@ def excess(readings: Readings, regressions: Iterable[Regression], *, to_hold: bo
             expected = np.maximum(regression.posterior.left_out, 0) ** 3
             residual = (np.cbrt(cores) - regression.posterior.left_out) / regression.posterior.left_out_spread
             if to_hold:
-                residual /= np.where(cores > _LIMITS.plausible_ratio * expected, 1, _LIMITS.plausible_excess)
-            level = _LIMITS.significance_to_hold
+                residual /= np.where(cores > _PLAUSIBLE_RATIO * expected, 1, _PLAUSIBLE_EXCESS)
+            level = _SIGNIFICANCE_TO_HOLD
             judged |= unread[rows]
         else:
-            (expected, residual), level = _among_others(cores), _LIMITS.significance_alone
-        level = level if to_hold else _LIMITS.significance_to_name
-        far = judged & (cores > _LIMITS.least_ratio * expected)
+            (expected, residual), level = _among_others(cores), _SIGNIFICANCE_ALONE
+        level = level if to_hold else _SIGNIFICANCE_TO_NAME
+        far = judged & (cores > _LEAST_RATIO * expected)
         np.maximum.at(found, rows[far], residual[far] / -ndtri(level / len(rows)))
     return found
 
@@ -78,8 +70,8 @@ def stray_readings(locations: pd.DataFrame, readings: Readings) -> Bools:
         mixes = Samples.of(values, readings.mix_of, len(readings.mixes))
         highest = mixes.highest[readings.mix_of]
         others = Samples.of(np.where(values < highest, values, np.nan), readings.mix_of, mixes.size)
-        far = values > _LIMITS.stray_ratio * others.highest[readings.mix_of]
-        enough = mixes.count[readings.mix_of] >= _LIMITS.fewest_readings
+        far = values > _STRAY_RATIO * others.highest[readings.mix_of]
+        enough = mixes.count[readings.mix_of] >= _FEWEST_READINGS
         stray[:, column] = far & enough & ~np.isnan(readings.cores)
     return stray
 
@@ -90,7 +82,5 @@ def _among_others(cores: Floats) -> tuple[Floats, Floats]:
     centred = logs - logs.mean()
     apart = centred * count / (count - 1)
     squares = (centred**2).sum() - centred * apart
-    variance = (squares + _LIMITS.usual_freedom * _LIMITS.usual_scatter**2) / (
-        count - 2 + _LIMITS.usual_freedom
-    )
+    variance = (squares + _USUAL_FREEDOM * _USUAL_SCATTER**2) / (count - 2 + _USUAL_FREEDOM)
     return np.exp(logs - apart), apart / np.sqrt(variance * count / (count - 1))

@@ -8,29 +8,22 @@ from situcrete.core.arrays import Floats
 from situcrete.survey.model.pooling import Pool
 from situcrete.survey.model.terms import REBOUND, Scale, typical_spreads
 
-
-@dataclass(frozen=True)
-class _Allowances:
-    """Tuned on left-out studies, but for the weak prior's, which are judgement (docs/methods/survey.md)."""
-
-    level_widening: float = 1.1
-    rebound_alone_slope_narrowing: float = 0.85
-    scatter_narrowing: float = 0.8
-    # Standard deviation of the bend, in cube-root MPa at one typical spread from the mean.
-    bend: float = 0.03
-    rebound_alone_bend: float = 0.02
-    # Old surfaces read hard, and more so than the few in-situ studies can show. In a structure
-    # tested with the hammer, the level starts lower and less sure, and the scatter starts larger.
-    hard_surface_drop: float = 0.1
-    hard_surface_widening: float = 1.2
-    hard_surface_scatter: float = 0.12
-    # Outside the prior's scope the studies only say roughly where to look.
-    weak_level_widening: float = 3.0
-    weak_slope_widening: float = 2.0
-    weak_scatter: float = 0.2
-
-
-_ALLOW = _Allowances()
+# Tuned on left-out studies, but for the weak prior's, which are judgement (docs/methods/survey.md).
+_LEVEL_WIDENING = 1.1
+_REBOUND_ALONE_SLOPE_NARROWING = 0.85
+_SCATTER_NARROWING = 0.8
+# Standard deviation of the bend, in cube-root MPa at one typical spread from the mean.
+_BEND = 0.03
+_REBOUND_ALONE_BEND = 0.02
+# Old surfaces read hard, and more so than the few in-situ studies can show. In a structure
+# tested with the hammer, the level starts lower and less sure, and the scatter starts larger.
+_HARD_SURFACE_DROP = 0.1
+_HARD_SURFACE_WIDENING = 1.2
+_HARD_SURFACE_SCATTER = 0.12
+# Outside the prior's scope the studies only say roughly where to look.
+_WEAK_LEVEL_WIDENING = 3.0
+_WEAK_SLOPE_WIDENING = 2.0
+_WEAK_SCATTER = 0.2
 
 
 @dataclass(frozen=True)
@@ -63,15 +56,15 @@ def site_prior(
     parameters, covariance = pool.at(scale, in_situ)
     count = len(scale.instruments)
     rebound_alone = scale.instruments == (REBOUND,)
-    slopes = [_ALLOW.rebound_alone_slope_narrowing] if rebound_alone else [1.0] * count
-    widening = np.array([_ALLOW.level_widening, *slopes, _ALLOW.scatter_narrowing])
+    slopes = [_REBOUND_ALONE_SLOPE_NARROWING] if rebound_alone else [1.0] * count
+    widening = np.array([_LEVEL_WIDENING, *slopes, _SCATTER_NARROWING])
     if in_situ and REBOUND in scale.instruments:
-        parameters[0] -= _ALLOW.hard_surface_drop
-        parameters[-1] += _ALLOW.hard_surface_scatter
-        widening[0] *= _ALLOW.hard_surface_widening
+        parameters[0] -= _HARD_SURFACE_DROP
+        parameters[-1] += _HARD_SURFACE_SCATTER
+        widening[0] *= _HARD_SURFACE_WIDENING
     if weak:
-        parameters[-1] += _ALLOW.weak_scatter
-        widening[:-1] *= [_ALLOW.weak_level_widening, *[_ALLOW.weak_slope_widening] * count]
+        parameters[-1] += _WEAK_SCATTER
+        widening[:-1] *= [_WEAK_LEVEL_WIDENING, *[_WEAK_SLOPE_WIDENING] * count]
     covariance = covariance * np.outer(widening, widening)
 
     bends, between = slice(1 + count, 1 + 2 * count), slice(1 + 2 * count, None)
@@ -82,7 +75,7 @@ def site_prior(
         squares = parameters[1:-1] ** 2 + np.diag(covariance)[1:-1]
         joint[between, between] = pool.departures.steepening_spread**2 * np.diag(squares)
     joint[: 1 + count, : 1 + count] = covariance[:-1, :-1]
-    bend = _ALLOW.rebound_alone_bend if rebound_alone else _ALLOW.bend
+    bend = _REBOUND_ALONE_BEND if rebound_alone else _BEND
     bend_spread = bend / (typical_spreads(scale.instruments) * scale.spread)
     joint[bends, bends] = np.diag(bend_spread**2) / max(count, 1)
     # A bend must leave the survey's mean level alone, so the constant takes up its average.

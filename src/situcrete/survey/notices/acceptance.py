@@ -1,7 +1,6 @@
 """What must be settled before a rule accepts new concrete."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -24,18 +23,11 @@ from situcrete.survey.settings import (
     core_subject,
 )
 
-
-@dataclass(frozen=True)
-class _AcceptanceLimits:
-    """When an acceptance is questioned. Set by judgement."""
-
-    diameter: float = 67.5  # mm: bits of 75 mm or 3 in cut cores of 68 to 70 mm, which are everyday practice
-    # Cores fall into two sets when the gap between them is this share of their mean, and wider than either.
-    least_gap: float = 0.1
-    high_ratio: float = 1.3  # to the others' mean: the cores of one placement lie closer together
-
-
-_LIMITS = _AcceptanceLimits()
+# When an acceptance is questioned. These are set by judgement.
+_LEAST_DIAMETER = 67.5  # mm: bits of 75 mm or 3 in cut cores of 68 to 70 mm, which are everyday practice
+# Cores fall into two sets when the gap between them is this share of their mean, and wider than either.
+_LEAST_GAP = 0.1
+_HIGH_RATIO = 1.3  # to the others' mean: the cores of one placement lie closer together
 
 
 def acceptance_notices(survey: Survey, routes: Routes) -> Iterator[Notice]:
@@ -84,7 +76,7 @@ def _clause_9_waits(routes: Routes) -> Iterator[Notice]:
 
 def _narrow_cores(survey: Survey, outcome: RouteOutcome) -> Iterator[Notice]:
     regions = outcome.regions
-    narrow = outcome.met[regions.of] & regions.cores.present & (regions.cores.diameter < _LIMITS.diameter)
+    narrow = outcome.met[regions.of] & regions.cores.present & (regions.cores.diameter < _LEAST_DIAMETER)
     american = outcome.route is names.ACCEPTANCE
     usual = regions.show(astm_c42.LEAST_DIAMETER if american else en13791_2019.PREFERRED_DIAMETER, "mm")
     if narrow.any():
@@ -103,7 +95,7 @@ def _deciding_cores(survey: Survey, outcome: RouteOutcome) -> Iterator[Notice]:
     at, regions, strengths, cores = survey.locations, outcome.regions, outcome.corrected, outcome.cores
     count, mean = cores.count[regions.of], cores.mean[regions.of]
     others = divide(count * mean - strengths, count - 1)
-    high = (strengths > _LIMITS.high_ratio * others) & ~at["core_confirmed"].to_numpy()
+    high = (strengths > _HIGH_RATIO * others) & ~at["core_confirmed"].to_numpy()
     instead = np.where(regions.read, others, cores.lowest[regions.of])
     deciding = high & _lost(outcome, np.where(high, instead, strengths))
     for name, row, shown in at.loc[deciding, ["location", "row", "core_shown"]].to_numpy():
@@ -163,5 +155,5 @@ def _weaker_set(strengths: Floats) -> Bools:
     ranked = np.sort(strengths)
     cut = aci318.CORES + int(np.diff(ranked[aci318.CORES - 1 : 1 - aci318.CORES]).argmax())
     low, high = ranked[:cut], ranked[cut:]
-    apart = high[0] - low[-1] > max(np.ptp(low), np.ptp(high), _LIMITS.least_gap * ranked.mean())
+    apart = high[0] - low[-1] > max(np.ptp(low), np.ptp(high), _LEAST_GAP * ranked.mean())
     return np.asarray(apart & (strengths < high[0]))

@@ -41,7 +41,8 @@ def estimate_notices(
         yield from (Notice("conversion", "warning", text) for text in _on_regressions(calibration))
     yield from _uncored(calibration, names, routes.assessed)
     yield from _on_regions(calibration)
-    marks = locations.assign(no_reading=locations["reason"] == "no usable reading")
+    # An excluded location has its own notice.
+    marks = locations.assign(no_reading=routes.regions.kept & (locations["reason"] == "no usable reading"))
     for column, text in _AT_LOCATIONS.items():
         if len(found := names[marks[column].to_numpy()]):
             yield Notice(column.replace("_", "-"), "warning", text.format(listed(sorted(found))))
@@ -149,8 +150,9 @@ def _weaknesses(regression: Regression) -> Iterator[str]:
 def _set_aside(calibration: SurveyFit) -> int:
     """How many locations have a reading that their conversion does not use."""
     kinds = calibration.readings.kinds
-    one_alone = [
-        regression.members for regression in calibration.regressions if len(regression.instruments) == 1
-    ]
     unusual_pair = (kinds != ABSENT).all(axis=1) & (kinds > COVERED).any(axis=1)
-    return sum(int(unusual_pair[members].sum()) for members in one_alone)
+    return sum(
+        int(unusual_pair[regression.members].sum())
+        for regression in calibration.regressions
+        if len(regression.instruments) == 1
+    )

@@ -42,8 +42,8 @@ def adopted_blocks(result: Assessment) -> list[Block]:
     settings, adopted, eurocode = result.settings, result.adopted, shows_eurocode(result)
     columns, labels, caption = ["value"], _LABELS, f"From {_sources(adopted, 'value_source')}."
     if eurocode:
-        columns = ["fck", "strength_class", "fcd", "fcm", "ecm", "fctm"]
-        columns += ["mean", "mean_over_cf", "fcd_from_mean"] * bool(confidence_factor(settings))
+        columns = ["fck", "strength_class", "fcd", "fcm", "ecm", "fctm", "mean"]
+        columns += ["mean_over_cf", "fcd_from_mean"] * bool(confidence_factor(settings))
         caption = _eurocode_caption(result)
     elif settings.family != "aci":
         labels = {"value": "Characteristic cylinder strength"}

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+from situcrete.core.notices import Notice
 from situcrete.report.blocks import LIMITATIONS, Block, Details, Heading, Note, Report, Signature, Table
 from situcrete.report.record import own_text
 from situcrete.survey.assessment import Assessment
@@ -13,17 +14,23 @@ from situcrete.survey.report.adopted import adopted_blocks, adopted_steps, shows
 from situcrete.survey.report.carbonation import carbonation_blocks, carbonation_record, carbonation_summary
 from situcrete.survey.report.characteristic import characteristic_blocks
 from situcrete.survey.report.comparison import comparison_blocks, comparison_summary
-from situcrete.survey.report.conversion import core_blocks, equation_blocks, main_curves, working_blocks
+from situcrete.survey.report.conversion import equation_blocks, left_out_cores, main_curves, working_blocks
 from situcrete.survey.report.figures import ranking_figure
 from situcrete.survey.report.other_conversions import other_conversions
-from situcrete.survey.report.readings import core_table, grade_blocks, left_out_blocks, repeatability
+from situcrete.survey.report.readings import core_table, grade_blocks, repeatability
 from situcrete.survey.report.record import factual_record, own_names
-from situcrete.survey.report.routes import line_figures, other_standards, outlier_blocks, route_working
+from situcrete.survey.report.routes import line_figures, other_standards, outlier_blocks, standards_working
 from situcrete.survey.report.verdicts import answer_blocks, answer_details, other_verdicts
+from situcrete.tables.schema import REMARKS
 
 _OF_THE_REGIONS_ESTIMATES = ("uncored-concrete",)
 _OF_THE_LOCATIONS_ESTIMATES = (
-    *("conversion", "flat-conversion", "beyond-prior", "weak-core", "stray-reading", "no-reading"),
+    "conversion",
+    "flat-conversion",
+    "beyond-prior",
+    "weak-core",
+    "stray-reading",
+    "no-reading",
     "carbonation-assumed",
 )
 
@@ -67,12 +74,19 @@ def assessment_report(result: Assessment) -> Report:
         _title(result),
         [_by_region(block, places) for block in blocks],
         for_client=True,
-        reworded=methods.METHOD_NOTES,
+        reworded=[notice for notice in result.all_notices() if _is_reworded(notice, result)],
         unshown=(
             *(() if estimated else _OF_THE_REGIONS_ESTIMATES),
             *(() if mapped else _OF_THE_LOCATIONS_ESTIMATES),
         ),
     )
+
+
+def _is_reworded(notice: Notice, result: Assessment) -> bool:
+    """The methods have a section, and the exclusions and the remarks each have a table."""
+    if notice.code == "remarks-quoted":
+        return any(notice.where == source.place(column=REMARKS) for source in result.sources)
+    return notice.code in (*methods.METHOD_NOTES, "excluded")
 
 
 def _title(result: Assessment) -> str:
@@ -96,6 +110,7 @@ def _summary(result: Assessment, values: Sequence[Block], estimated: bool) -> It
         yield from answer_blocks(result.routes, lead)
     elif estimated:
         yield from estimate.headlines(result)
+        yield estimate.basis_note(result)
     if result.settings.conclusions.strip():
         yield Heading("Conclusions", level=2)
         yield from own_text(result.settings.conclusions)
@@ -123,7 +138,8 @@ def _results(result: Assessment, estimated: bool) -> Iterator[Block]:
     yield from comparison_blocks(result)
     yield from carbonation_blocks(result)
     yield from grade_blocks(result.survey, settings)
-    yield from left_out_blocks(result.survey)
+    yield Table("Excluded by the engineer", result.exclusions)
+    yield Table("Rejected by a rule", result.rejected)
     yield locations.remarks(result)
     yield Heading("Against the specified strength", level=2)
     yield from other_verdicts(routes)
@@ -136,8 +152,7 @@ def _appendices(result: Assessment, estimated: bool) -> Iterator[Block]:
     yield from locations.every_location(result, estimated=estimated)
     yield from carbonation_record(result)
     yield Heading("Calculation", appendix=True)
-    for outcome, regions in result.routes.followed:
-        yield from route_working(result.routes, outcome, regions)
+    yield from standards_working(result)
     yield from adopted_steps(result)
 
 
@@ -147,8 +162,8 @@ def _for_the_checker(result: Assessment, estimated: bool) -> Iterator[Block]:
     if estimated:
         yield from equation_blocks(result)
         yield Heading("Checking the estimate", level=2)
-        yield from (*core_blocks(result), *working_blocks(result), *characteristic_blocks(result))
-    if not result.routes.leading:
+        yield from (left_out_cores(result), *working_blocks(result), *characteristic_blocks(result))
+    if not (result.routes.leading or result.settings.family):
         yield Heading("The standards", level=2)
         yield from other_standards(result.routes)
 

@@ -9,6 +9,7 @@ from situcrete.core.wording import counted, listed
 from situcrete.report import style
 from situcrete.report.blocks import Block, Figure, Note, Table
 from situcrete.survey.assessment import Assessment
+from situcrete.survey.report.record import with_carried
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -66,7 +67,11 @@ def carbonation_record(result: Assessment) -> list[Block]:
     if result.carbonation is None:
         return []
     table = result.carbonation.assign(years_left=result.carbonation["years_left"].map(_years))
-    return [Table("Carbonation at each location", table, result.units_of("carbonation"))]
+    return [
+        Table(
+            "Carbonation at each location", with_carried(table, result.survey), result.units_of("carbonation")
+        )
+    ]
 
 
 def _years(years: float) -> str:

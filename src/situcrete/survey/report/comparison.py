@@ -10,7 +10,7 @@ from situcrete.core.arrays import Floats
 from situcrete.report import style
 from situcrete.report.blocks import Block, Figure, Note, Table
 from situcrete.survey.assessment import Assessment
-from situcrete.survey.comparison import readings_by_kind
+from situcrete.survey.comparison import FIGURES, readings_by_kind
 from situcrete.survey.report.figures import READING_AXES
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def comparison_summary(result: Assessment) -> list[Block]:
     if result.comparison is None:
         return []
     rows = result.comparison.dropna(subset="difference")
-    rows = rows.iloc[np.argsort((rows["difference"] / rows["mean"]).to_numpy())[:_MOST_SENTENCES]]
+    rows = rows.loc[(rows["difference"] / rows["mean"]).nsmallest(_MOST_SENTENCES).index]
     texts = [_sentence(result, row) for _, row in rows.iterrows()]
     texts += [
         f"To find the strength of {row['region']}, core it at {row['core_at']}, where it reads lowest."
@@ -50,8 +50,8 @@ def _sentence(result: Assessment, row: "pd.Series[float]") -> str:
         finding = f"reads clearly {'lower' if upper < 0 else 'higher'} than"
     interval = f" (90 % interval {show.span(lower, upper, unit, decimals)})"
     return (
-        f"{row['region']} {finding} the reference, {result.routes.reference}."
-        f" Its mean {_kind(name.lower(), str(row['condition']))} is {show(row['mean'], unit, decimals)}"
+        f"{row['region']} {finding} the reference, {result.routes.reference},"
+        f" in {_kind(name.lower(), str(row['condition']))}: a mean of {show(row['mean'], unit, decimals)}"
         f" against {show(row['mean'] - row['difference'], unit, decimals)}, a difference of"
         f" {show(row['difference'], unit, decimals)}{'' if np.isnan(lower) else interval}."
     )
@@ -74,14 +74,13 @@ def comparison_blocks(result: Assessment) -> list[Block]:
         title = f"{_kind(name, condition)} against the reference, {result.routes.reference}"
         drawn = rows.sort_values(["is_reference", "mean"], ascending=[False, True]).head(_MOST_DRAWN)
         caption = "A bar that does not cross the dashed line marks a clear difference."
-        figures = ["mean", "deviation", "difference", "difference_lower", "difference_upper"]
         blocks += [
             Figure(title, partial(_draw, result, drawn, values), caption, True, 1.3 + 0.25 * len(drawn)),
             Table(
-                title,
-                rows[["region", "locations", *figures, *["core_at"] * bool(rows["core_at"].any())]],
-                dict.fromkeys(figures, unit),
-                dict.fromkeys(figures, 0 if unit else 1),
+                f"{_kind(name, condition)} by region",
+                rows[["region", "locations", *FIGURES, *["core_at"] * bool(rows["core_at"].any())]],
+                dict.fromkeys(FIGURES, unit),
+                dict.fromkeys(FIGURES, 0 if unit else 1),
                 _LABELS,
                 "The difference is the region's mean less the reference's. Its interval is by Welch's t.",
             ),

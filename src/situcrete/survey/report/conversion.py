@@ -64,21 +64,16 @@ def working_blocks(result: Assessment) -> list[Block]:
     return [*blocks, Table(title, rest[columns], labels=_SYMBOLS | {"a": "a"}, caption=caption)]
 
 
-def core_blocks(result: Assessment) -> list[Block]:
+def left_out_cores(result: Assessment) -> Table:
     """Each core against the estimate that is made without it."""
     cores = result.cores
-    if cores.empty:
-        return []
-    hidden = ["conversion"]
-    if np.allclose(cores["as_tested"], cores["measured"]):
-        hidden.append("as_tested")
     caption = (
         "Each core against the estimate made without it. A positive error is an overestimate."
-        f" {int(cores['within'].sum())} of {len(cores)} lie within their 90 % interval."
+        f" {cores['within'].sum()} of {len(cores)} lie within their 90 % interval."
     )
-    table = cores.drop(columns=hidden)
+    table = cores.drop(columns=["conversion", "as_tested"])
     units, labels = result.units_of("cores"), {"measured": core_label(result), "within": "In interval"}
-    return [Table("Cores, left out one at a time", table, units, labels=labels, caption=caption)]
+    return Table("Cores, left out one at a time", table, units, labels=labels, caption=caption)
 
 
 def fitted_specimen(result: Assessment) -> str:
@@ -95,8 +90,7 @@ def _shown(result: Assessment) -> list[tuple[Regression, dict[int, Conversion]]]
     for number, conversion in enumerate(result.calibration.conversions, start=1):
         if conversion.regression.instruments:
             found.setdefault(conversion.regression, {})[number] = conversion
-    largest = sorted(found, key=lambda regression: -len(regression.members))[:_MOST_SHOWN]
-    return [(regression, found[regression]) for regression in largest]
+    return sorted(found.items(), key=lambda pair: -len(pair[0].members))[:_MOST_SHOWN]
 
 
 def _scope(result: Assessment, regression: Regression) -> str:

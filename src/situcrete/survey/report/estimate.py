@@ -23,10 +23,6 @@ _LABELS = {
 }
 
 
-def headlines(result: Assessment) -> list[Block]:
-    return [*_answers(result), _basis_note(result)]
-
-
 def region_blocks(result: Assessment) -> list[Block]:
     """Under a standard, the terminal shows the table only beside a required strength."""
     regions, lead, number = (
@@ -51,7 +47,7 @@ def region_blocks(result: Assessment) -> list[Block]:
         result.units_of("regions"),
         {"chance_short": 0},
         _LABELS,
-        _basis_note(result).text if lead else "",
+        basis_note(result).text if lead else "",
         brief,
     )
     warned = any(notice.code == "uncored-concrete" for notice in result.notices)
@@ -59,7 +55,7 @@ def region_blocks(result: Assessment) -> list[Block]:
     return [table, *(Note(text, "small", brief and not warned) for text in remarks)]
 
 
-def _answers(result: Assessment) -> list[Headline]:
+def headlines(result: Assessment) -> list[Headline]:
     show, locations = result.settings.show, result.locations
     known = locations.dropna(subset="strength")
     if known.empty:
@@ -105,7 +101,7 @@ def _characteristic(result: Assessment) -> Headline:
     return Headline("Lowest estimated characteristic", value, f"region {lowest['region']}{lacking}")
 
 
-def _basis_note(result: Assessment) -> Note:
+def basis_note(result: Assessment) -> Note:
     basis = "cubes (a 2:1 core ÷ 0.82)" if result.settings.basis == "cube" else "2:1 cores"
     lead = "" if result.as_tested else f"Strengths are those of {basis}. "  # else a warning says it
     verdict = ", and no verdict on conformity" if result.settings.required is not None else ""
@@ -114,5 +110,9 @@ def _basis_note(result: Assessment) -> Note:
 
 
 def _as_printed(result: Assessment, characteristic: ArrayLike) -> Floats:
-    factor = result.settings.basis_factor
-    return within_class(characteristic, result.settings.show) if factor == 1 else np.asarray(characteristic)
+    settings = result.settings
+    return (
+        np.asarray(characteristic)
+        if settings.basis == "cube"
+        else within_class(characteristic, settings.show)
+    )

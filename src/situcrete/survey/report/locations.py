@@ -13,7 +13,7 @@ from situcrete.survey.assessment import Assessment
 from situcrete.survey.columns import TESTS
 from situcrete.survey.report.conversion import core_label
 from situcrete.survey.report.figures import READING_AXES
-from situcrete.survey.report.maps import FEWEST_FOR_CONTOURS, draw_contours, label_locations, map_figures
+from situcrete.survey.report.maps import draw_contours, label_locations, map_figures
 from situcrete.survey.report.record import own_header, varying, with_carried
 
 if TYPE_CHECKING:
@@ -42,20 +42,16 @@ def weakest(result: Assessment) -> Table:
     """By estimate or by core, whichever is lower. The weakest core of all is always among them."""
     locations = result.locations
     lowest = np.fmin(locations["strength"], locations["measured"])
-    ranked = (
-        locations.assign(lowest=lowest)
-        .dropna(subset="lowest")
-        .nsmallest(_WEAKEST_SHOWN, "lowest", keep="all")
-    )
+    ranked = locations.assign(lowest=lowest).dropna(subset="lowest")
     first = ranked.sort_values(["lowest", "lower", "location"]).head(_WEAKEST_SHOWN)
     rows = first.index.union(locations["measured"].dropna().nsmallest(1).index, sort=False)
     return _estimates(result, "Weakest locations", locations.loc[rows].drop(columns=["x", "y"]), brief=True)
 
 
 def remarks(result: Assessment) -> Table:
-    """What was noted on site, the weakest location first."""
-    remarked = result.locations[result.locations["remarks"] != ""].sort_values("strength", kind="stable")
-    return Table("Remarks on site", with_carried(remarked[["location", "remarks"]], result.survey))
+    """What was noted on site or in the laboratory."""
+    remarked = result.locations[result.locations["remarks"] != ""]
+    return Table("Remarks", with_carried(remarked[["location", "remarks"]], result.survey))
 
 
 def every_location(result: Assessment, *, estimated: bool) -> Iterator[Table]:
@@ -141,8 +137,8 @@ def _fullest_test(locations: pd.DataFrame) -> str:
 
 
 def maps_show_estimate(result: Assessment) -> bool:
-    placed = result.locations[["x", "y"]].notna().all(axis=1).any()
-    return bool(placed) and _colouring(result).column == "strength"
+    placed = result.locations.dropna(subset=["x", "y"])
+    return not placed.empty and _colouring(result).column == "strength"
 
 
 def result_maps(result: Assessment) -> list[Figure]:
@@ -151,10 +147,6 @@ def result_maps(result: Assessment) -> list[Figure]:
     caption = "Rings mark cores." if result.routes.regions.cores.present.any() else ""
     if result.locations[colouring.column].isna().any():
         caption += " Crosses mark locations with no value."
-    if result.locations.groupby("region")[list(TESTS)].count().to_numpy().max() >= FEWEST_FOR_CONTOURS:
-        name, unit = READING_AXES[_fullest_test(result.locations)]
-        contoured = result.settings.show.label(name.lower(), unit)
-        caption += f" Contours show the {contoured} within each region, smoothed where tests are dense."
     return map_figures(
         result.survey, result.drawings, colouring.name, partial(_mark, result), caption.strip()
     )
@@ -165,7 +157,10 @@ def _mark(result: Assessment, part: pd.DataFrame, axes: "Axes") -> None:
     everywhere = show.values(result.locations[column], unit)
     part = part.assign(value=everywhere)
     test = _fullest_test(result.locations)
-    draw_contours(part.assign(reading=show.values(part[test], READING_AXES[test][1])), axes)
+    reading, reading_unit = READING_AXES[test]
+    draw_contours(
+        part.assign(reading=show.values(part[test], reading_unit)), show.label(reading, reading_unit), axes
+    )
     # The weakest are drawn last, and in the darkest colour, so that nothing hides them.
     known = part.dropna(subset="value").sort_values("value", ascending=False)
     size = float(np.clip(6000 / len(part), 6, 60))

@@ -22,7 +22,7 @@ _MOST_AT_HALF_WIDTH, _MOST_LABELS, _LONGEST_LABEL = 30, 300, 14
 _PLOT_SHARE = 0.85  # of a figure's width or height
 _LIGHTENED = [80 + level * 175 // 255 for level in range(256)]  # so that marks stand out on a drawing
 _MARGIN = 0.25  # of the surveyed area's size: enough of the drawing to show its grid lines' names
-FEWEST_FOR_CONTOURS, _FEWEST_SMOOTHED = 8, 100
+_FEWEST_FOR_CONTOURS, _FEWEST_SMOOTHED = 8, 100
 _LONGEST_SIDE = 1.5  # times that of the usual triangle between neighbours: any longer spans a gap
 
 Marker = Callable[[pd.DataFrame, "Axes"], None]
@@ -160,25 +160,30 @@ def label_locations(part: pd.DataFrame, first: "pd.Index[int]", axes: "Axes") ->
             )
 
 
-def draw_contours(part: pd.DataFrame, axes: "Axes") -> None:
-    """Of each region's `reading`. None crosses an opening, or leaves the surveyed area."""
+def draw_contours(part: pd.DataFrame, name: str, axes: "Axes") -> None:
+    """Of each region's `reading`. None crosses an opening, or leaves the surveyed area.
+
+    name: the reading's, for the legend. Unnamed, a contour would be read against the colour scale.
+    """
     from matplotlib.ticker import MaxNLocator
     from matplotlib.tri import Triangulation
 
     read = part.dropna(subset="reading").groupby(["region", "across", "up"], as_index=False)["reading"].mean()
     for _, points in read.groupby("region"):
         places = points[["across", "up"]].to_numpy()
-        if len(points) < FEWEST_FOR_CONTOURS or np.linalg.matrix_rank(places - places[0], rtol=1e-6) < 2:
+        if len(points) < _FEWEST_FOR_CONTOURS or np.linalg.matrix_rank(places - places[0], rtol=1e-6) < 2:
             continue
         mesh = Triangulation(places[:, 0], places[:, 1])
         corners = places[mesh.triangles]
         longest = np.linalg.norm(corners - np.roll(corners, 1, axis=1), axis=2).max(axis=1)
         mesh.set_mask(longest > _LONGEST_SIDE * np.median(longest))
         readings = points["reading"].to_numpy()
-        if len(points) >= _FEWEST_SMOOTHED:  # or the contours would follow the scatter
+        if smoothed := len(points) >= _FEWEST_SMOOTHED:  # or the contours would follow the scatter
             ends, others = mesh.edges.ravel(), mesh.edges[:, ::-1].ravel()
             sums, counts = (np.bincount(ends, weights, len(points)) for weights in (readings[others], None))
             readings = (readings + sums) / (1 + counts)
         levels = MaxNLocator(3).tick_values(*read["reading"].quantile([0.05, 0.95]))
         lines = axes.tricontour(mesh, readings, levels, colors=style.PURPLE, linewidths=0.8)
         axes.clabel(lines, fontsize=5.5, fmt="%g")
+        label = f"{name}, contoured within each region{' and smoothed' * smoothed}"
+        axes.legend(lines.legend_elements()[0][:1], [label], **style.ABOVE)

@@ -37,27 +37,22 @@ _DIRECTION = (
     " downward."
 )
 _COUNTED = {
+    "location": "locations",
     "rebound": "rebound",
     "velocity": "pulse velocity",
     "carbonation": "carbonation",
     "cover": "cover",
+    "core_raw": "cores",
 }
 
 
 def extent_of_testing(result: Assessment) -> Iterator[Block]:
     locations = result.survey.locations
-    counts = locations.groupby("region", sort=False)[["location", *_COUNTED, "core_raw"]].count()
-    totals = counts.sum()
-    tests = [f"{name} at {totals[column]}" for column, name in _COUNTED.items() if totals[column]]
-    text = f"The survey has {counted(len(locations), 'location')}"
-    text += f" in {len(counts)} regions" * (len(counts) > 1)
-    text += f", with {', '.join(tests)}" * bool(tests)
-    yield Note(
-        f"{text}. It includes {counted(totals['core_raw'], 'core')}." if totals["core_raw"] else f"{text}."
-    )
-    if len(counts) > 1:
-        labels = {"location": "locations", "velocity": "pulse velocity", "core_raw": "cores"}
-        yield Table("Tests in each region", counts.loc[:, totals > 0].rename(columns=labels).reset_index())
+    counts = locations.groupby("region", sort=False)[list(_COUNTED)].count().rename(columns=_COUNTED)
+    in_regions = f" in {len(counts)} regions" * (len(counts) > 1)
+    cores = counted(counts["cores"].sum(), "core")
+    yield Note(f"The survey has {counted(len(locations), 'location')}{in_regions}, with {cores}.")
+    yield Table("Number of tests", counts.loc[:, counts.any()].reset_index())
 
 
 def knowledge_level(result: Assessment) -> Iterator[Block]:
@@ -160,9 +155,9 @@ def limitations(result: Assessment, *, estimated: bool) -> Iterator[Block]:
 def _unconfirmed(result: Assessment) -> Iterator[Note]:
     """All that nobody has checked against a standard's own text. Clause 9 has its own notice."""
     routes, settings = result.routes, result.settings
-    followed = [outcome.route for outcome, _ in routes.followed]
-    unchecked = [route for route in followed if not settings.checked(route.document)]
-    for record in dict.fromkeys(filter(None, (settings.checked(route.document) for route in followed))):
+    records = {outcome.route: settings.checked(outcome.route.document) for outcome, _ in routes.followed}
+    unchecked = [route for route, record in records.items() if not record]
+    for record in dict.fromkeys(filter(None, records.values())):
         yield Note(f"{record}.", "item", brief=True)
     points = [route.unconfirmed for route in unchecked if route.unconfirmed and route is not names.DISPUTE]
     bears_on_the_answer = bool(points)

@@ -16,8 +16,9 @@ def other_conversions(result: Assessment) -> list[Block]:
         return []
     own_errors = np.full(len(result.locations), np.nan)
     own_errors[~np.isnan(result.calibration.readings.cores)] = result.cores["error"]
-    own = {mix: own_errors[members] for mix, members in conversions.mixes.items()}
-    ours = [error_row(mix, "situcrete", ("all",), errors) for mix, errors in own.items()]
+    ours = [
+        error_row(mix, "situcrete", ("all",), own_errors[rows]) for mix, rows in conversions.mixes.items()
+    ]
     ranking = pd.concat([pd.DataFrame(ours), conversions.errors]).drop(columns=["equation", "note"])
     ranking = ranking.sort_values(["mix", "rmse"], kind="stable")
     equations = conversions.errors[["mix", "method", "equation", "note"]]

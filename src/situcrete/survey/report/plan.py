@@ -45,10 +45,10 @@ def _precision(result: Plan) -> list[Block]:
         Heading("Why these locations"),
         *_diminishing_note(result),
         Note(
-            "Each core goes where it will most narrow the strength estimates over the whole survey, given the"
-            " cores before it. Each mix, or each region where no mix is stated, gets one core before any gets"
-            " a second. The widths are forecasts: the real ones depend on the strengths and the scatter that"
-            " the cores show."
+            "A standard's cores go where its rule asks. Any other goes where it will most narrow the strength"
+            " estimates over the whole survey, given the cores before it. Each mix, or each region where no"
+            " mix is stated, gets one core before any gets a second. The widths are forecasts: the real ones"
+            " depend on the strengths and the scatter that the cores show."
         ),
         Figure("Precision gained with each core", partial(_draw_widths, result)),
         Figure("The cores among the readings", partial(_draw_readings, result)),
@@ -76,9 +76,9 @@ def _order(result: Plan) -> Table:
         "location",
         *varying(surveyed),
         *(name for name in ("x", "y", *INSTRUMENTS) if surveyed[name].notna().any()),
-        *(() if result.in_doubt else ("interval_width", "narrowing")),
-        *(["needed_for"] if planned["needed_for"].any() else ()),
     ]
+    if not result.in_doubt:
+        columns += ["interval_width", "narrowing", *["needed_for"] * bool(planned["needed_for"].any())]
     positions = {name: own_header(result.survey, name) for name in ("x", "y")}
     return Table(
         "Drilling order",
@@ -118,7 +118,7 @@ def _draw_widths(result: Plan, axes: "Axes") -> None:
 
 def _draw_readings(result: Plan, axes: "Axes") -> None:
     show, surveyed = result.settings.show, result.survey.locations
-    missing = {name: result.locations[name].isna().sum() for name in INSTRUMENTS}
+    missing = result.locations.isna().sum()
     first, second = sorted(INSTRUMENTS, key=missing.__getitem__)
     values = {name: show.values(surveyed[name].to_numpy(), unit) for name, (_, unit) in READING_AXES.items()}
     axes.set_xlabel(show.label(*READING_AXES[first]))

@@ -55,14 +55,6 @@ _SIZES = ("core_length", "core_diameter")
 _UNITS = {"velocity": "m/s", "core_raw": "MPa", "core_load": "kN", "corrected": "MPa"}
 
 
-def left_out_blocks(survey: Survey) -> list[Block]:
-    """The readings and cores that were not used, and why."""
-    return [
-        Table("Excluded by the engineer", survey.exclusions, brief=True),
-        Table("Rejected by a rule", survey.rejected),
-    ]
-
-
 def correction_used(routes: Routes) -> str:
     return routes.leading.route.correction if routes.leading else routes.settings.core_correction
 
@@ -120,7 +112,7 @@ def grade_blocks(survey: Survey, settings: AssessSettings) -> Iterator[Block]:
     title, steps, last = _GRADES[settings.velocity_grades]
     bands = ", ".join(f"{name} {settings.show(least, 'm/s')}" for name, least in steps.items())
     best_first = graded.sort_values("velocity", ascending=False)["velocity_grade"].unique()
-    counts = graded.groupby(["region", "velocity_grade"], sort=False).size().unstack(fill_value=0)
+    counts = pd.crosstab(graded["region"], graded["velocity_grade"])
     yield Table(
         "Locations by grade of direct pulse velocity",
         counts[list(best_first)].rename_axis(columns=None).reset_index(),

@@ -13,6 +13,7 @@ from situcrete.core.wording import listed
 from situcrete.report import style
 from situcrete.report.blocks import Block, Figure, Note, Steps, Table, Typeset
 from situcrete.standards import en13791_2019
+from situcrete.survey.assessment import Assessment
 from situcrete.survey.report.figures import READING_AXES
 from situcrete.survey.report.verdicts import MOST_HEADLINES, region_title
 from situcrete.survey.routes import names
@@ -49,12 +50,14 @@ def other_standards(routes: Routes) -> Iterator[Block]:
         " standard corrects the cores by its own factors, and is followed as secondary sources give it.",
         brief=brief,
     )
-    lacking = table[~table["applies"] & ~unasked].groupby(["route", "reason"], sort=False)["region"]
-    frame = lacking.agg(
+    # The table goes by region, and this one by standard.
+    lacking = table[~table["applies"] & ~unasked].sort_index(
+        key=lambda rows: rows % len(routes.outcomes), kind="stable"
+    )
+    regions = lacking.groupby(["route", "reason"], sort=False)["region"]
+    frame = regions.agg(
         lambda found: "all" if len(found) == routes.regions.size else listed(found)
     ).reset_index()
-    order = [route.title for route in names.ROUTES.values()]
-    frame = frame.sort_values("route", key=lambda titles: titles.map(order.index), kind="stable")
     shown = frame[["route", "region", "reason"]]
     yield Table(
         "Standards that give no value", shown, labels={"route": "Standard"}, brief=brief and valued.empty
@@ -74,25 +77,43 @@ def outlier_blocks(routes: Routes) -> Iterator[Block]:
         yield Note("No core is an outlier by the Grubbs test at 1 %, or by the modified Z-score.", "small")
 
 
-def route_working(routes: Routes, outcome: RouteOutcome, regions: Bools) -> Iterator[Block]:
+def standards_working(result: Assessment) -> Iterator[Block]:
+    """Of each region, and of each group that adopts the value that it gives as one region."""
+    for outcome, regions in result.routes.followed:
+        yield from _route_working(result.routes, outcome, regions)
+    if grouped := result.grouped:
+        adopted = result.adopted
+        own_value = (adopted["regions"] != adopted["region"]) & adopted["value"].eq(
+            grouped.strengths["value"]
+        )
+        for outcome, regions in grouped.routes.followed:
+            yield from _route_working(grouped.routes, outcome, regions & own_value.to_numpy())
+    if any(outcome.route is names.CALIBRATED for outcome, _ in result.routes.followed):
+        yield Typeset("f_est", en13791_2019.LOCATION_BOUND, caption=_BOUND_TERMS)
+
+
+def _route_working(routes: Routes, outcome: RouteOutcome, regions: Bools) -> Iterator[Block]:
     """Past a few regions, the weakest is worked in full and a table gives the others' figures."""
     route, working, show = outcome.route, outcome.working, routes.regions.show
-    applying, printed = np.flatnonzero(regions), dict(working.values)
+    applying, printed = routes.regions.in_file_order(regions), dict(working.values)
     for criterion in outcome.criteria:
         found, limit = criterion.symbol, criterion.limit
         printed[found], printed[limit] = short_of(printed[found], printed[limit], show)
     weakest = applying[np.lexsort((outcome.value[applying], outcome.accepted[applying]))[:1]]
-    for region in (applying if len(applying) <= MOST_HEADLINES else weakest).tolist():
+    few = len(applying) <= MOST_HEADLINES
+    for region in applying if few else weakest:
         steps = [replace(step, value=float(printed[step.symbol][region])) for step in working.steps(region)]
         yield Steps(
             region_title(routes.regions.names[region], route.title),
             [step for step in steps if not np.isnan(step.value)],
         )
-    if len(applying) > MOST_HEADLINES and route.fractile == "mean":
+    if few:
+        return
+    if route.fractile == "mean":
         yield Note(
             "The other regions are worked in the same way, and their figures stand against the limits above."
         )
-    elif len(applying) > MOST_HEADLINES:
+    else:
         lines = [line for line in working.lines if line.formula is None or line is working.lines[-1]]
         figures = {line.symbol: printed[line.symbol][applying] for line in lines}
         yield Table(
@@ -103,8 +124,6 @@ def route_working(routes: Routes, outcome: RouteOutcome, regions: Bools) -> Iter
             {symbol: symbol for symbol in figures} | {"f_ck_is": "fck,is"},
             "The steps are those above.",
         )
-    if route is names.CALIBRATED:
-        yield Typeset("f_est", en13791_2019.LOCATION_BOUND, caption=_BOUND_TERMS)
 
 
 def line_figures(routes: Routes) -> Iterator[Block]:

@@ -75,7 +75,7 @@ def _answers(routes: Routes, outcome: RouteOutcome) -> pd.DataFrame:
     if outcome.accepts_concrete:
         rows["specified"] = [_scope(routes, outcome, region) for region in rows.index]
         rows["reason"] = outcome.texts(findings=routes.assessed.sum() <= MOST_HEADLINES)
-    return rows[routes.assessed]
+    return rows.take(routes.regions.in_file_order(routes.assessed))
 
 
 def other_verdicts(routes: Routes) -> Iterator[Block]:

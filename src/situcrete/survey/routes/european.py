@@ -168,14 +168,14 @@ def _calibrated_on(test: str, lines: Lines, regions: Regions) -> RouteOutcome:
         beyond = en.extrapolation(lines, regions.mix, end)
         _need_cored_end(outcome, fitted, beyond, f"{side} {test}")
 
-    outcome.caveat(True, f"The line converts the {_READING[test]}, x.")
+    outcome.caveat(True, f"A line through the cores gives strength from x, the {_READING[test]}.")
     outcome.caveat(
         working.values["k_n"] > en.k_n(en.LEAST_CORES),
-        "The tests are few, so k_n lies beyond the standard's table and the value is cautious. Test more"
-        " locations, or adopt one value for several regions.",
+        "The tests are few, so the factor kn lies beyond the standard's table and the value is cautious."
+        " Test more locations, or adopt one value for several regions.",
     )
-    unread = regions.count(np.isnan(reading))
-    outcome.caveat(unread > 0, lambda i: f"There is no such reading at {counted(unread[i], 'location')}.")
+    unread = regions.count(np.isnan(reading) & regions.kept)
+    outcome.caveat(unread > 0, lambda i: f"There is no {test} reading at {counted(unread[i], 'location')}.")
     outcome.caveat(unnamed, "One line is fitted to the cores of all the regions, as for one mix.")
     outcome.caveat(own.count == 0, "The region has no core of its own, so it uses the line of its mix.")
     return _conclude(outcome, working)

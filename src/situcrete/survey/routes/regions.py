@@ -33,6 +33,7 @@ class Regions:
         self.of, self.names = coded(locations["region"])
         self.mix_of, self.mix_names = coded(locations["mix"])
         self.size = len(self.names)
+        self.kept: Bools = (locations["excluded"] == "").to_numpy()
         mixes = self.samples(self.mix_of.astype(np.float64))
         self.mix: Ints = mixes.lowest.astype(np.intp)
         self.several_mixes: Bools = mixes.varies | self.samples(self.column("lightweight")).varies
@@ -55,8 +56,7 @@ class Regions:
     @cached_property
     def drillable(self) -> Bools:
         """The locations where a further core may go."""
-        kept = self.locations["drillable"] & (self.locations["excluded"] == "")
-        return np.asarray(kept & np.isnan(self.column("core_raw")))
+        return np.asarray(self.locations["drillable"] & self.kept & np.isnan(self.column("core_raw")))
 
     @cached_property
     def weakest_first(self) -> Ints:
@@ -96,6 +96,10 @@ class Regions:
         own, group_of = (self.mix, self.mix_of) if route is CALIBRATED else (np.arange(self.size), self.of)
         groups, names = group_of[cores], self.locations["location"].to_numpy()[cores]
         return np.isin(own, groups), lambda i: listed(sorted(names[groups == own[i]]))
+
+    def in_file_order(self, chosen: Bools) -> Ints:
+        """The places of these regions, with the ground floor before the first as the user wrote them."""
+        return pd.unique(self.of[chosen[self.of]])
 
     def any(self, chosen: Bools) -> Bools:
         return self.count(chosen) > 0

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from situcrete.core.arrays import Bools, Floats, Texts
-from situcrete.core.errors import InputError
-from situcrete.core.notices import Answer
+from situcrete.core.wording import folded
 from situcrete.standards.en206 import CLASSES
 from situcrete.survey.routes import names
 from situcrete.survey.routes.outcome import RouteOutcome
@@ -39,7 +38,7 @@ class Specified:
         name, cylinder, cube, rule = zip(*(read[pair] for pair in given), strict=True)
         mixes = [(found.name if (found := parse_class(mix)) else "") for mix in regions.mix_names]
         own = np.where(classes != "", np.array(mixes, dtype=object)[regions.mix], "")
-        assessed = ~_is_reference(regions.names, settings.reference)
+        assessed = np.array([folded(region) != folded(settings.reference or "") for region in regions.names])
         rules = np.where(assessed, np.array(rule, dtype=object), "")
         return cls(np.array(name, dtype=object), np.array(cylinder), np.array(cube), rules, own, assessed)
 
@@ -55,20 +54,6 @@ class Specified:
             lambda i: f"The mix is named {self.mixes_class[i]}, but the class given is {self.name[i]}.",
         )
         return own
-
-
-def _is_reference(regions: Texts, reference: str | None) -> Bools:
-    named = np.array([name.casefold().split() == (reference or "").casefold().split() for name in regions])
-    if reference and len(regions) < 2:
-        raise InputError(
-            "`reference` compares regions, and the survey has only one",
-            'Name the doubted and the accepted concrete in a column "region"',
-            answers=[Answer("A column of another name holds them", "column", "Pour=region", example=True)],
-        )
-    if reference and not named.any():
-        answers = [Answer(f"{name} is the accepted concrete", "reference", name) for name in regions[:8]]
-        raise InputError(f'`reference` is "{reference}", and no region has that name', answers=answers)
-    return named
 
 
 def _required_fc(settings: SurveySettings) -> float:
