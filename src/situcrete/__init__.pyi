@@ -1715,7 +1715,7 @@ def plan_pour(
     width
         The section's other side, for a column or a beam. In mm.
     member
-        A wall or column is formed on both faces, and a slab only below. Otherwise a wall.
+        A wall or column is formed on both faces, and a slab only below. Otherwise all are allowed for.
     formwork
         What the formed faces are cast against.
     cover

@@ -37,6 +37,8 @@ class Result(Findings):
 
     input_paths: tuple[Path, ...] = ()
     job: Maker | None = None
+    # Reports match rows by name, so they are written from the result whose names are all text.
+    with_text_names: "Result | None" = None
 
     def with_given_names(self) -> Self:
         """Names that a DataFrame gave as integers, as integers again, so that the tables join back to it."""
@@ -47,7 +49,7 @@ class Result(Findings):
             )
             for name, table in (self.tables() if numbered else {}).items()
         }
-        return replace(self, **tables)
+        return replace(self, with_text_names=self, **tables) if tables else self
 
     @property
     def can_save(self) -> bool:

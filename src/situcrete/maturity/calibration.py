@@ -27,6 +27,7 @@ from situcrete.maturity.log_faults import flat_subjects
 from situcrete.maturity.model.c1074_curve import PlainCurve
 from situcrete.maturity.model.c1074_fit import choose_function, fit_plain, rate_constants
 from situcrete.maturity.model.curve import Curve
+from situcrete.maturity.model.functions import MaturityFunction
 from situcrete.maturity.model.gains import gains
 from situcrete.maturity.model.outliers import is_lower
 from situcrete.maturity.model.posterior import SurfacePosterior
@@ -140,7 +141,7 @@ def run_calibration(
         raise read.source.error(cause, "Check their ages and units, and that they are of one mix")
 
     breaks, baths = Breaks.of(frame), rate_constants(frame[frame["log"] == ""], only_fixed=True)
-    function = read.meter or choose_function(settings, baths)
+    function = MaturityFunction(*read.meter) if read.meter else choose_function(settings, baths)
     maturity = maturity_of(frame, curings, function)
     if read.meter:
         maturity = np.where(frame["maturity"].isna(), maturity, frame["maturity"])

@@ -1,12 +1,14 @@
 """Breaks whose temperature-time factor was read from a maturity meter."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 
 from situcrete.core.errors import InputError
 from situcrete.core.notices import Answer, Notice
-from situcrete.maturity.model.functions import MaturityFunction
-from situcrete.maturity.settings import LOWEST_METER_DATUM, CalibrateSettings
+from situcrete.maturity.settings import LOWEST_METER_DATUM, CalibrateSettings, FunctionName
+from situcrete.standards import astm_c1074, nen5970
 
 _USUAL_DATUMS = np.array([0.0, -10.0])
 _CURING_ROOM = 23.0  # °C
@@ -14,9 +16,17 @@ _CURING_ROOM = 23.0  # °C
 _SAME_DATUM = 3.0  # K
 
 
+class Meter(NamedTuple):
+    """How the meter counted: its function, its datum or C value, and how that is known."""
+
+    function: FunctionName
+    constant: float
+    origin: str
+
+
 def with_ages_and_temperatures(
     breaks: pd.DataFrame, settings: CalibrateSettings
-) -> tuple[pd.DataFrame, MaturityFunction, list[Notice]]:
+) -> tuple[pd.DataFrame, Meter, list[Notice]]:
     """The plain curve takes the meter's readings as they are. The lower bound needs ages and temperatures.
 
     Parameters
@@ -26,11 +36,7 @@ def with_ages_and_temperatures(
     """
     mean_excess = breaks["maturity"] / (24 * breaks["age"])  # of the specimens' temperature over the datum
     if settings.c_value:
-        meter, notices, implied = (
-            MaturityFunction("nen5970", settings.c_value, "given"),
-            list[Notice](),
-            np.nan,
-        )
+        meter, notices, implied = Meter("nen5970", settings.c_value, "given"), list[Notice](), np.nan
     else:
         meter, notices = _nurse_saul(float((breaks["temperature"] - mean_excess).median()), settings)
         implied = meter.constant + float(mean_excess.median())
@@ -41,7 +47,8 @@ def with_ages_and_temperatures(
         )
         notices.append(Notice("curing-room", "warning", text))
     temperature = breaks["temperature"].fillna(_CURING_ROOM if np.isnan(implied) else implied)
-    daily = pd.Series(meter.daily(temperature.to_numpy()), breaks.index)
+    rate = nen5970.weighted_maturity_rate if settings.c_value else astm_c1074.nurse_saul_rate
+    daily = pd.Series(24 * rate(temperature.to_numpy(), meter.constant), breaks.index)
     filled = breaks.assign(
         temperature=temperature,
         age=breaks["age"].fillna(breaks["maturity"] / daily.where(daily > 0)),
@@ -50,16 +57,14 @@ def with_ages_and_temperatures(
     return filled, meter, notices
 
 
-def _nurse_saul(implied: float, settings: CalibrateSettings) -> tuple[MaturityFunction, list[Notice]]:
+def _nurse_saul(implied: float, settings: CalibrateSettings) -> tuple[Meter, list[Notice]]:
     """`implied` is the datum that the breaks' ages and temperatures give, or NaN if they have none."""
     datum, origin, show = settings.datum, "given", settings.show
     if datum is None and np.isnan(implied):
         # The higher of the usual datums counts less of a pour's maturity, so it releases nothing early.
         text = f"The meter's datum is taken as {show(0, '°C', 0)}. If it was lower, releases will be late."
         answers = (Answer(f"It was {show(-10, '°C', 0)}", "datum", "-10 °C"),)
-        return MaturityFunction("nurse-saul", 0.0, "assumed"), [
-            Notice("datum", "warning", text, answers=answers)
-        ]
+        return Meter("nurse-saul", 0.0, "assumed"), [Notice("datum", "warning", text, answers=answers)]
     if datum is None:
         datum = float(_USUAL_DATUMS[np.abs(_USUAL_DATUMS - implied).argmin()])
         origin = "as the breaks' ages and temperatures show"
@@ -72,4 +77,4 @@ def _nurse_saul(implied: float, settings: CalibrateSettings) -> tuple[MaturityFu
             f"{show(datum, '°C', 0)}. With the wrong datum, a pour's maturity cannot be compared with them",
             "Give the meter's `datum`, and check the unit of the maturities and the curing temperature",
         )
-    return MaturityFunction("nurse-saul", datum, origin), []
+    return Meter("nurse-saul", datum, origin), []

@@ -164,3 +164,10 @@ def test_numbered_locations_keep_their_grid_reference_beside_the_carbonation():
     survey = SURVEY.assign(Location=range(len(SURVEY), 0, -1), Carbonation=3, Cover=25)
     table = tables(assess(survey, structure_age=30))["Carbonation at each location"].frame
     assert table["Grid"].tolist() == survey["Grid"].tolist()
+
+
+@pytest.mark.parametrize("suffix", [".html", ".docx", ".xlsx"])
+def test_a_frame_with_numbered_locations_is_reported_and_keeps_its_numbers(suffix):
+    result = assess(SURVEY.assign(Location=range(len(SURVEY), 0, -1)))
+    assert result.locations["location"].tolist() == list(range(len(SURVEY), 0, -1))
+    assert result.report_bytes(suffix)

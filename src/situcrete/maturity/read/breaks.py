@@ -11,8 +11,7 @@ from situcrete.core.parsers import amounts_like
 from situcrete.core.settings import Settings, confirmation, options_of, refuse_given
 from situcrete.core.units import find_unit
 from situcrete.maturity.columns import TEMPERATURE, breaks_schema
-from situcrete.maturity.metered import with_ages_and_temperatures
-from situcrete.maturity.model.functions import MaturityFunction
+from situcrete.maturity.metered import Meter, with_ages_and_temperatures
 from situcrete.maturity.read.answers import column_is, in_units
 from situcrete.maturity.read.doubts import FREEZING_FAHRENHEIT
 from situcrete.maturity.read.mixes import mix_contradiction, named_mixes, names_of, only_one
@@ -53,7 +52,7 @@ class MixBreaks:
     mix: str
     source: Table
     log: Log | None
-    meter: MaturityFunction | None = None
+    meter: Meter | None = None
 
 
 def read_breaks(
