@@ -127,7 +127,12 @@ class Table(Body):
             replace(column, meaning=meaning) if column.header == header else column
             for column in self.layout.columns
         )
-        return replace(self, layout=replace(self.layout, columns=tuple(columns)))
+        notices = (
+            notice
+            for notice in self.notices
+            if (notice.code, notice.where.column) != ("column-guessed", header)
+        )
+        return replace(self, layout=replace(self.layout, columns=tuple(columns)), notices=tuple(notices))
 
     def linked(self, written: str) -> Path:
         """The file that a cell names. Every path in a table goes through here."""

@@ -188,3 +188,10 @@ def test_a_title_with_shorter_cores_is_asked_about(tmp_path, title):
     with pytest.raises(InputError, match="core size that is used") as raised:
         assess(path, core_size="2:1")
     assert assess(path, core_size=raised.value.notices[0].answers[0].value).regions["mean"][0] < 24
+
+
+def test_a_column_that_gives_way_to_the_cores_numbers_is_not_said_to_name_the_locations():
+    cores = {"Core": ["C1", "C2", "C3"], "Core strength (MPa)": [26, 27, 28], "Photo": ["a1", "a2", "a3"]}
+    result = assess(pd.DataFrame(cores), core_size="100x200")
+    assert result.locations["location"].tolist() == cores["Core"]
+    assert "column-guessed" not in [notice.code for notice in result.all_notices()]

@@ -115,3 +115,11 @@ def test_impacts_numbered_under_a_merged_header(tmp_path, group):
     book.active.merge_cells("B1:K1")
     book.save(tmp_path / "site.xlsx")
     assert assess(tmp_path / "site.xlsx").locations["rebound"].tolist() == [34]
+
+
+def test_whole_numbers_that_repeat_in_a_large_survey_may_be_its_readings():
+    rebound = np.random.default_rng(0).integers(24, 36, 60)
+    cores = np.where(np.arange(60) % 10 == 0, 0.9 * rebound + np.arange(60) % 7, np.nan)
+    survey = pd.DataFrame({"location": range(60), "Tryb": rebound, "core strength (MPa)": cores})
+    with pytest.raises(InputError, match="Tryb"):
+        assess(survey, core_size="100x200")

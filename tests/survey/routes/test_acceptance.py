@@ -192,6 +192,18 @@ def test_a_mix_named_as_another_class_is_not_judged():
     assert "named C40/50" in reason(result, "en13791-9")
 
 
+@pytest.mark.parametrize("mix", ["40 MPa", "C40/50", "5000 psi pump mix"])
+def test_a_mix_named_by_a_higher_strength_is_not_judged(mix):
+    result = judge({"core strength": SLAB, "mix": mix}, specified_strength=28)
+    assert f"named {mix}" in reason(result, "aci318")
+
+
+@pytest.mark.parametrize("mix", ["28 MPa", "4000 psi", "M40", "Pump mix"])
+def test_a_mix_whose_name_agrees_or_states_no_strength_is_judged(mix):
+    plain = verdicts(judge({"core strength": SLAB}, specified_strength=28))
+    assert verdicts(judge({"core strength": SLAB, "mix": mix}, specified_strength=28)) == plain != []
+
+
 def test_a_workbook_resumes_with_its_class(tmp_path):
     judge(SLAB, specified_strength="C30/37", volume=90, **CHECKED).report(tmp_path / "job.xlsx")
     assert verdicts(assess(tmp_path / "job.xlsx")) == [["en13791-9", "met"]]

@@ -33,6 +33,7 @@ GROUPS_DIFFER, GROUPS_ALIKE = "groups-differ", "groups-alike"
 MOST = 0.8  # of the locations; where fewer have a strength, someone chose where to drill
 _OF_THE_CORES = (0.25, 2.0)  # of their median, for what could be another core: a tensile strength is less
 _LEAST_COVER = 10  # mm: a depth under this is no cover
+_FEW_VALUES = 5  # measured values are more varied, even in whole numbers
 _ROUNDING = 0.006
 _CLEARLY_LESS = 0.9
 _SIGNIFICANCE = 0.005  # for one column: four that mean nothing then raise a notice in 2 % of files
@@ -68,7 +69,7 @@ def _could_be(table: Table, at: pd.DataFrame, header: str, quantity: Quantity) -
     unit, has_unit = fitting_units(header, cells, quantity)[0], bool(stated_unit(header, cells))
     values = convert(cells.numbers(), unit, quantity.unit)
     beside_cores = 2 * (cells.filled & cored).sum() > max(cells.filled.sum(), cored.sum() - 1)
-    constant = cells.filled.sum() > 2 and 3 * len(cells.distinct) <= cells.filled.sum()
+    constant = cells.filled.sum() > 2 and len(cells.distinct) <= min(cells.filled.sum() / 3, _FEW_VALUES)
     judged = (at["specified_class"] != "").any() or at["specified_strength"].notna().any()
     has_rebound, sized = at["rebound"].notna().any(), "core_length" in table or "core_ratio" in table
     match quantity.name:

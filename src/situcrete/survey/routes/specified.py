@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from situcrete.core.arrays import Bools, Floats, Texts
+from situcrete.core.parsers import amounts_like, grades_in
 from situcrete.core.wording import folded
 from situcrete.standards.en206 import CLASSES
 from situcrete.survey.routes import names
@@ -12,6 +13,8 @@ from situcrete.survey.routes.outcome import RouteOutcome
 from situcrete.survey.routes.regions import Regions
 from situcrete.survey.settings import AssessSettings, SurveySettings
 from situcrete.survey.strength_class import StrengthClass, parse_class
+
+_SAME_STRENGTH = 1.03  # 4000 psi is also called 28 MPa
 
 
 @dataclass(frozen=True)
@@ -23,8 +26,8 @@ class Specified:
     cube: Floats
     rule: Texts
     """The name of the rule that judges the region; empty where nothing is specified."""
-    mixes_class: Texts
-    """The class that the region's mix is named as, if it is."""
+    rival_mix: Texts
+    """The name of the region's mix, if that contradicts what is specified."""
     assessed: Bools
     """False for the reference concrete, which no rule judges."""
 
@@ -34,13 +37,20 @@ class Specified:
         classes[regions.of] = regions.locations["specified_class"].to_numpy(dtype=object)
         strengths = np.nan_to_num(regions.stated("specified_strength"), nan=_required_fc(settings))
         given = list(zip(classes, strengths.tolist(), strict=True))
+        mixes = [regions.mix_names[mix] for mix in regions.mix]
         read = {pair: _read(*pair, settings) for pair in set(given)}
         name, cylinder, cube, rule = zip(*(read[pair] for pair in given), strict=True)
-        mixes = [(found.name if (found := parse_class(mix)) else "") for mix in regions.mix_names]
-        own = np.where(classes != "", np.array(mixes, dtype=object)[regions.mix], "")
+        rivals = [_rival(mix, read[pair], bool(pair[0])) for mix, pair in zip(mixes, given, strict=True)]
         assessed = np.array([folded(region) != folded(settings.reference or "") for region in regions.names])
         rules = np.where(assessed, np.array(rule, dtype=object), "")
-        return cls(np.array(name, dtype=object), np.array(cylinder), np.array(cube), rules, own, assessed)
+        return cls(
+            np.array(name, dtype=object),
+            np.array(cylinder),
+            np.array(cube),
+            rules,
+            np.array(rivals, dtype=object),
+            assessed,
+        )
 
     def strength(self, outcome: RouteOutcome, strengths: Floats, needs: str = "") -> Floats:
         """`strengths` where this rule judges the region, and NaN elsewhere, where it `needs` them."""
@@ -50,10 +60,21 @@ class Specified:
             outcome.refuse(np.isnan(own) & ~other, f"Needs {needs}.")
             outcome.refuse(other, "This specified strength belongs to another standard.")
         outcome.refuse(
-            ~np.isnan(own) & (self.mixes_class != "") & (self.mixes_class != self.name),
-            lambda i: f"The mix is named {self.mixes_class[i]}, but the class given is {self.name[i]}.",
+            ~np.isnan(own) & (self.rival_mix != ""),
+            lambda i: f"The mix is named {self.rival_mix[i]}, but {self.name[i]} is specified.",
         )
         return own
+
+
+def _rival(mix: str, specified: StrengthClass, is_class: bool) -> str:
+    """The mix's name, if it is another class than the one specified, or states a higher strength."""
+    if is_class and (found := parse_class(mix)):
+        return found.name if found.name != specified.name else ""
+    # "M30" alone may be a mix's number, and states nothing.
+    stated: list[float] = [min(grade.strengths) for grade in grades_in(mix) if len(grade.strengths) > 1]
+    stated += [amount.value for amount in amounts_like(mix, "MPa")]
+    highest = np.fmax(specified.cylinder, specified.cube) * _SAME_STRENGTH
+    return mix if min(stated, default=0) > highest else ""
 
 
 def _required_fc(settings: SurveySettings) -> float:
