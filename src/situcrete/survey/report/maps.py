@@ -185,5 +185,5 @@ def draw_contours(part: pd.DataFrame, name: str, axes: "Axes") -> None:
         levels = MaxNLocator(3).tick_values(*read["reading"].quantile([0.05, 0.95]))
         lines = axes.tricontour(mesh, readings, levels, colors=style.PURPLE, linewidths=0.8)
         axes.clabel(lines, fontsize=5.5, fmt="%g")
-        label = f"{name}, contoured within each region{' and smoothed' * smoothed}"
-        axes.legend(lines.legend_elements()[0][:1], [label], **style.ABOVE)
+        label = f"{name} in each region{', smoothed' * smoothed}"
+        axes.legend(lines.legend_elements()[0][:1], [label], frameon=False, **style.ABOVE)
