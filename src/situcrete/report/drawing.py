@@ -74,7 +74,9 @@ def draw(figure: Figure, kind: str, dpi: int = 180) -> Drawing:
     """The figure as a file of this `kind`: "svg" or "png"."""
     with _house_style():
         canvas, stream = _canvas(figure), io.BytesIO()
-        _lay_out(canvas)
+        # Laid out here, the figure is drawn once. Left to `savefig`, it would be drawn twice.
+        ConstrainedLayoutEngine(compress=True).execute(canvas)
+        canvas.set_layout_engine(None)
         canvas.savefig(stream, format=kind, dpi=dpi, metadata=dict.fromkeys(_METADATA[kind]))
     axes = canvas.axes[0]
     box = axes.get_position()
@@ -132,16 +134,6 @@ def _canvas(figure: Figure) -> Canvas:
     figure.draw(axes := canvas.add_subplot())
     _settle(axes)
     return canvas
-
-
-def _lay_out(canvas: Canvas) -> None:
-    """Laid out here, the figure is drawn once. Left to `savefig`, it would be drawn twice."""
-    # Margins measured around axes that a fixed aspect has shrunk are too narrow, and cut labels off.
-    aspect = canvas.axes[0].get_aspect()
-    canvas.axes[0].set_aspect("auto")
-    ConstrainedLayoutEngine().execute(canvas)
-    canvas.set_layout_engine(None)
-    canvas.axes[0].set_aspect(aspect)
 
 
 def _settle(axes: Axes) -> None:

@@ -20,14 +20,16 @@ def issue(visit: Visit, person: str) -> None:
     if visit.project.kind == "site" and visit.project.tray:
         cause = "Some files are not placed yet, and one may be a failed break"
         raise InputError(cause, "Place or discard them first")
-    typed, title, released = visit.typed, visit.part.name, None
+    typed, title, released, by_maturity = visit.typed, visit.part.name, None, False
     result = visit.result(author=typed.get("author") or person, issue_date=typed.get("issue_date") or now())
     if visit.part.role == "pour":
         note = cast("Estimate", result)
         title, released = note.settings.element, note.settings.any_target if note.released else None
+        by_maturity = not note.settings.target
     document = store.keep("", result.report_bytes(".pdf"))
+    number = len(store.issued(key)) + 1
     issued = Issued(
-        key, len(store.issued(key)) + 1, now(), person, title, seen, document.sha256, visit.key, released
+        key, number, now(), person, title, seen, document.sha256, visit.key, released, by_maturity
     )
     if store.revision(key) != visit.revision or not store.add([], [issued]):
         cause = "The project has changed since you looked, so nothing was issued"
@@ -38,12 +40,11 @@ def issue(visit: Visit, person: str) -> None:
 def undone_releases(issued: list[Issued], project: Project, lines: Lines) -> list[Issued]:
     """The notes which released a pour that has since been deleted, or no longer reaches their target."""
 
-    def highest_reached(pour: str) -> float:
-        reached = (
-            target for target in lines.get(pour, {}).get("targets", ()) if target["status"] == "reached"
-        )
-        return max((target["target"] or target["target_maturity"] for target in reached), default=0.0)
+    def highest_reached(note: Issued) -> float:
+        kind = "target_maturity" if note.by_maturity else "target"
+        targets = lines.get(note.part, {}).get("targets", ())
+        return max((target[kind] or 0.0 for target in targets if target["status"] == "reached"), default=0.0)
 
     standing = (note for note in issued if note.number not in project.withdrawn)
     # The margin is for rounding alone.
-    return [note for note in standing if (note.released or 0) > highest_reached(note.part) + 1e-6]
+    return [note for note in standing if (note.released or 0) > highest_reached(note) + 1e-6]

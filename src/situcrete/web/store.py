@@ -26,7 +26,7 @@ CREATE TABLE IF NOT EXISTS revisions
     (key TEXT, number INTEGER, time TEXT, words TEXT, undo_to INTEGER, state BLOB, PRIMARY KEY (key, number));
 CREATE TABLE IF NOT EXISTS files (sha256 TEXT PRIMARY KEY, data BLOB);
 CREATE TABLE IF NOT EXISTS issued (key TEXT, number INTEGER, time TEXT, person TEXT, title TEXT,
-    revision INTEGER, sha256 TEXT, part TEXT, released REAL, PRIMARY KEY (key, number));
+    revision INTEGER, sha256 TEXT, part TEXT, released REAL, by_maturity INTEGER, PRIMARY KEY (key, number));
 CREATE TABLE IF NOT EXISTS memory (topic TEXT PRIMARY KEY, value TEXT);
 PRAGMA user_version = {FORMAT_VERSION};
 """
@@ -50,6 +50,7 @@ class Issued(NamedTuple):
     """A document as it was issued, and the revision that made it.
 
     released: the target of a note that releases a pour; None for any other document.
+    by_maturity: that target is a maturity, and not a strength.
     """
 
     key: str
@@ -61,6 +62,7 @@ class Issued(NamedTuple):
     sha256: str
     part: str
     released: float | None
+    by_maturity: bool = False
 
 
 class Store:
@@ -112,7 +114,7 @@ class Store:
         with self._connection() as connection:
             try:
                 connection.executemany("INSERT INTO revisions VALUES (?, ?, ?, ?, ?, ?)", revisions)
-                connection.executemany("INSERT INTO issued VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", issued)
+                connection.executemany("INSERT INTO issued VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", issued)
             except sqlite3.IntegrityError:
                 connection.rollback()
                 return False

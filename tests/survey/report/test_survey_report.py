@@ -1,9 +1,11 @@
+import io
 import json
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from PIL import Image
 from scipy.stats import norm
 
 from situcrete import assess, plan_cores
@@ -131,3 +133,10 @@ def test_a_large_regions_chances_are_left_to_the_workbook(simulate):
     tables = tables_of(assess(simulate(size=1500)[0]))
     assert tables["Check of the characteristic strength"]["mean"].tolist() == [pytest.approx(5, abs=0.01)]
     assert "Chance of a test under the characteristic strength" not in tables
+
+
+def test_no_label_of_a_map_is_cut_off():
+    result = assess(EXAMPLES / "frame-simulated.csv", core_results=EXAMPLES / "frame-cores-simulated.csv")
+    maps = [block for block in report_of(result).blocks if isinstance(block, Figure) and block.site_map]
+    images = [np.asarray(Image.open(io.BytesIO(draw(figure, "png").data)).convert("L")) for figure in maps]
+    assert [image[:, [0, -1]].min() for image in images] == [255] * 3

@@ -13,7 +13,7 @@ from situcrete.survey.assessment import Assessment
 from situcrete.survey.columns import TESTS
 from situcrete.survey.report.conversion import core_label
 from situcrete.survey.report.figures import READING_AXES
-from situcrete.survey.report.maps import draw_contours, label_locations, map_figures
+from situcrete.survey.report.maps import TICKS, draw_contours, label_locations, map_figures
 from situcrete.survey.report.record import own_header, varying, with_carried
 
 if TYPE_CHECKING:
@@ -174,4 +174,6 @@ def _mark(result: Assessment, part: pd.DataFrame, axes: "Axes") -> None:
     )
     axes.plot(unknown["across"], unknown["up"], "x", color=style.INK)
     label_locations(part, known.index[::-1][:_WEAKEST_SHOWN].union(cored.index, sort=False), axes)
-    axes.figure.colorbar(dots, cax=axes.inset_axes((1.02, 0, 0.025, 1)), label=show.label(name, unit))
+    scale = axes.inset_axes((1.02, 0, 0.025, 1))
+    axes.figure.colorbar(dots, cax=scale, label=show.label(name, unit))
+    scale.locator_params(axis="y", nbins=TICKS)

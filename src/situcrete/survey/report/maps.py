@@ -25,6 +25,9 @@ _MARGIN = 0.25  # of the surveyed area's size: enough of the drawing to show its
 _FEWEST_FOR_CONTOURS, _FEWEST_SMOOTHED = 8, 100
 _LONGEST_SIDE = 1.5  # times that of the usual triangle between neighbours: any longer spans a gap
 
+TICKS = 6
+"""Fixed, since ticks that change with a map's final size would push its labels out of the figure."""
+
 Marker = Callable[[pd.DataFrame, "Axes"], None]
 """Draws these locations, whose `across` and `up` are their places on the axes."""
 
@@ -119,6 +122,7 @@ def _window(panel: _Panel) -> tuple[float, float, float, float]:
 def _draw(survey: Survey, panel: _Panel, mark: Marker, axes: "Axes") -> None:
     left, right, bottom, top = _window(panel)
     axes.set(xlim=(left, right), ylim=(bottom, top), aspect="equal", autoscale_on=False)
+    axes.locator_params(nbins=TICKS)
     if panel.sheet is None:
         axes.set(xlabel=own_header(survey, "x"), ylabel=own_header(survey, "y"))
     else:
