@@ -25,7 +25,7 @@ def issue(visit: Visit, person: str) -> None:
     if visit.part.role == "pour":
         note = cast("Estimate", result)
         title, released = note.settings.element, note.settings.any_target if note.released else None
-        by_maturity = not note.settings.target
+        by_maturity = bool(note.settings.target_maturity)
     document = store.keep("", result.report_bytes(".pdf"))
     number = len(store.issued(key)) + 1
     issued = Issued(
