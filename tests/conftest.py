@@ -1,3 +1,6 @@
+import gc
+import shutil
+
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
@@ -40,6 +43,13 @@ def shared_data():
     return DATA
 
 
+@pytest.fixture(scope="session")
+def chromium():
+    """The browser's program. The headless shell is much the quickest."""
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None) or pytest.skip("no Chromium is on the PATH")
+
+
 @pytest.fixture
 def cli(tmp_path, monkeypatch):
     """Run the command line in an empty folder: cli("assess", path, "--json").stdout."""
@@ -48,3 +58,9 @@ def cli(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("COLUMNS", "2000")  # so that no sentence is wrapped
     return lambda *words: CliRunner().invoke(build(), [str(word) for word in words], catch_exceptions=False)
+
+
+def pytest_collection_finish():
+    """The libraries live for the whole run, so the garbage collector need not search them again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)

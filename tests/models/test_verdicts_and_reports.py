@@ -1,4 +1,3 @@
-import shutil
 import subprocess
 
 import numpy as np
@@ -70,15 +69,13 @@ def test_explain_names_the_inputs_that_it_did_not_draw():
     assert note[-5:] in ("i, j.", "j, i.")
 
 
-def test_the_map_shows_its_values_in_a_browser(specimens, tmp_path):
-    if not (browser := shutil.which("chromium")):
-        pytest.skip("needs Chromium")
+def test_the_map_shows_its_values_in_a_browser(specimens, chromium, tmp_path):
     result = explain_model(specimens, target="strength", model="linear", folds=2, pair="velocity,rebound")
     figure = result.figures()["two_inputs_together"]
     figure.savefig(tmp_path / "map.svg")
     figure.draw_without_rendering()
     options = ["--headless", "--no-sandbox", "--window-size=1000,700", f"--user-data-dir={tmp_path / 'own'}"]
-    command = [browser, *options, f"--screenshot={tmp_path / 'map.png'}", (tmp_path / "map.svg").as_uri()]
+    command = [chromium, *options, f"--screenshot={tmp_path / 'map.png'}", (tmp_path / "map.svg").as_uri()]
     subprocess.run(command, check=True, capture_output=True)
     rows = result.joint_dependence
     inches = figure.axes[0].transData.transform(rows[["first_value", "second_value"]]) / figure.dpi

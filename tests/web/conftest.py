@@ -1,5 +1,4 @@
 import logging
-import shutil
 import tempfile
 import threading
 from pathlib import Path
@@ -82,12 +81,9 @@ def form_user(client):
 
 
 @pytest.fixture(scope="session")
-def browser():
-    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if program is None:
-        pytest.skip("no Chromium is on the PATH")
+def browser(chromium):
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture
