@@ -154,7 +154,8 @@ class Job:
         """The result as blocks, with its record."""
         from situcrete.report.record import with_record
 
-        result, words = result.with_text_names or result, ["situcrete", self.command]
+        result = result.with_text_names or result
+        words = ["situcrete", self.command]
         for taken in self.inputs:
             flag = "" if taken is self.inputs[0] else f"{flag_of(taken.name)} "
             words += [flag + quoted(name) for name in result.input_names.get(taken.name, ())]

@@ -10,6 +10,8 @@ _EUROPEAN = re.compile(r"c?(\d+)/(\d+)(?:[,;(-]?x[0cdsfam].*)?")  # exposure cla
 _BY_CUBE = re.compile(r"(m|rck)-?(\d+)")
 _CUBE_RULES = {"m": ("M", "is456"), "rck": ("Rck ", "ntc2018")}
 _CUBE_STRENGTHS = (5, 120)
+SAME_STRENGTH = 0.03
+"""The share by which two statements of one strength may differ: 4000 psi is also called 28 MPa."""
 CLASS_FORMS = "Give a class of EN 206 such as C30/37, a grade such as M25 or Rck 30, or a strength"
 
 

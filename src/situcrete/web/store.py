@@ -62,7 +62,7 @@ class Issued(NamedTuple):
     sha256: str
     part: str
     released: float | None
-    by_maturity: bool = False
+    by_maturity: bool
 
 
 class Store:

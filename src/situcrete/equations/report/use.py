@@ -11,6 +11,7 @@ from situcrete.equations.use import EquationUse
 from situcrete.models.titles import in_words
 from situcrete.report.blocks import Block, Heading, Headline, Note, Report, Steps, Table, Typeset
 from situcrete.standards.published.equation import Equation
+from situcrete.survey.report.readings import left_out_tables
 
 _MOST_ANSWERS = 4
 _RESULTS_ACROSS = 6
@@ -31,8 +32,7 @@ def equations_report(result: EquationUse) -> Report:
                 blocks.append(Heading("Results by location", appendix=True))
         blocks += _on_table(result, result.values) if result.sources else _on_values(result, result.values)
         if result.survey:
-            blocks.append(Table("Excluded by the engineer", result.survey.exclusions, brief=True))
-            blocks.append(Table("Rejected by a rule", result.survey.rejected))
+            blocks += left_out_tables(result.survey, brief=True)
     blocks.append(Heading("The equations", appendix=result.ranking is not None))
     for equation in result.equations:
         blocks += _entry(equation, brief=len(result.equations) <= _MOST_ANSWERS)

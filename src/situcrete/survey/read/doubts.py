@@ -18,7 +18,7 @@ from situcrete.survey.cell_words import is_reason
 from situcrete.survey.columns import CORRECTED, CRUSHING, SPECIFIED, TESTS
 from situcrete.survey.read.unread import MOST
 from situcrete.survey.settings import SurveySettings
-from situcrete.survey.strength_class import parse_class
+from situcrete.survey.strength_class import SAME_STRENGTH, parse_class
 from situcrete.tables import guards
 from situcrete.tables.schema import IGNORE, ignoring
 from situcrete.tables.table import Table
@@ -67,7 +67,7 @@ def _other_specification(table: Table, at: pd.DataFrame, settings: SurveySetting
 
     def disagrees(text: str) -> bool:
         values = [value for value, _ in said(text)]
-        return bool(values) and not np.isclose(np.array(values)[:, None], used, rtol=0.03).any()
+        return bool(values) and not np.isclose(np.array(values)[:, None], used, rtol=SAME_STRENGTH).any()
 
     if not used:
         return []

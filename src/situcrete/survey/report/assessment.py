@@ -17,7 +17,7 @@ from situcrete.survey.report.comparison import comparison_blocks, comparison_sum
 from situcrete.survey.report.conversion import equation_blocks, left_out_cores, main_curves, working_blocks
 from situcrete.survey.report.figures import ranking_figure
 from situcrete.survey.report.other_conversions import other_conversions
-from situcrete.survey.report.readings import core_table, grade_blocks, repeatability
+from situcrete.survey.report.readings import core_table, grade_blocks, left_out_tables, repeatability
 from situcrete.survey.report.record import factual_record, own_names
 from situcrete.survey.report.routes import line_figures, other_standards, outlier_blocks, standards_working
 from situcrete.survey.report.verdicts import answer_blocks, answer_details, other_verdicts
@@ -138,8 +138,7 @@ def _results(result: Assessment, estimated: bool) -> Iterator[Block]:
     yield from comparison_blocks(result)
     yield from carbonation_blocks(result)
     yield from grade_blocks(result.survey, settings)
-    yield Table("Excluded by the engineer", result.exclusions)
-    yield Table("Rejected by a rule", result.rejected)
+    yield from left_out_tables(result.survey)
     yield locations.remarks(result)
     yield Heading("Against the specified strength", level=2)
     yield from other_verdicts(routes)

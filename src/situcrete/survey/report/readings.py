@@ -55,6 +55,14 @@ _SIZES = ("core_length", "core_diameter")
 _UNITS = {"velocity": "m/s", "core_raw": "MPa", "core_load": "kN", "corrected": "MPa"}
 
 
+def left_out_tables(survey: Survey, *, brief: bool = False) -> list[Table]:
+    """The readings and cores that were not used, and why. `brief` puts the exclusions in the summary."""
+    return [
+        Table("Excluded by the engineer", survey.exclusions, brief=brief),
+        Table("Rejected by a rule", survey.rejected),
+    ]
+
+
 def correction_used(routes: Routes) -> str:
     return routes.leading.route.correction if routes.leading else routes.settings.core_correction
 

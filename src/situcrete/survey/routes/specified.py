@@ -12,9 +12,7 @@ from situcrete.survey.routes import names
 from situcrete.survey.routes.outcome import RouteOutcome
 from situcrete.survey.routes.regions import Regions
 from situcrete.survey.settings import AssessSettings, SurveySettings
-from situcrete.survey.strength_class import StrengthClass, parse_class
-
-_SAME_STRENGTH = 1.03  # 4000 psi is also called 28 MPa
+from situcrete.survey.strength_class import SAME_STRENGTH, StrengthClass, parse_class
 
 
 @dataclass(frozen=True)
@@ -37,10 +35,13 @@ class Specified:
         classes[regions.of] = regions.locations["specified_class"].to_numpy(dtype=object)
         strengths = np.nan_to_num(regions.stated("specified_strength"), nan=_required_fc(settings))
         given = list(zip(classes, strengths.tolist(), strict=True))
-        mixes = [regions.mix_names[mix] for mix in regions.mix]
         read = {pair: _read(*pair, settings) for pair in set(given)}
         name, cylinder, cube, rule = zip(*(read[pair] for pair in given), strict=True)
-        rivals = [_rival(mix, read[pair], bool(pair[0])) for mix, pair in zip(mixes, given, strict=True)]
+        mixes = list(zip(regions.mix.tolist(), given, strict=True))
+        rivals = {
+            (mix, pair): _rival(regions.mix_names[mix], read[pair], is_class=bool(pair[0]))
+            for mix, pair in set(mixes)
+        }
         assessed = np.array([folded(region) != folded(settings.reference or "") for region in regions.names])
         rules = np.where(assessed, np.array(rule, dtype=object), "")
         return cls(
@@ -48,7 +49,7 @@ class Specified:
             np.array(cylinder),
             np.array(cube),
             rules,
-            np.array(rivals, dtype=object),
+            np.array([rivals[mix] for mix in mixes], dtype=object),
             assessed,
         )
 
@@ -66,14 +67,14 @@ class Specified:
         return own
 
 
-def _rival(mix: str, specified: StrengthClass, is_class: bool) -> str:
+def _rival(mix: str, specified: StrengthClass, *, is_class: bool) -> str:
     """The mix's name, if it is another class than the one specified, or states a higher strength."""
     if is_class and (found := parse_class(mix)):
         return found.name if found.name != specified.name else ""
     # "M30" alone may be a mix's number, and states nothing.
     stated: list[float] = [min(grade.strengths) for grade in grades_in(mix) if len(grade.strengths) > 1]
     stated += [amount.value for amount in amounts_like(mix, "MPa")]
-    highest = np.fmax(specified.cylinder, specified.cube) * _SAME_STRENGTH
+    highest = np.fmax(specified.cylinder, specified.cube) * (1 + SAME_STRENGTH)
     return mix if min(stated, default=0) > highest else ""
 
 
